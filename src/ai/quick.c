@@ -1,0 +1,73 @@
+#include "ai/quick.h"
+
+gboolean quick_can_play(Level level, const GameRules *rules)
+{
+    return level != LEVEL_BEST || rules->is_solved;
+}
+
+static gboolean can_win_at_once(const GameRules *rules, const GameState *state, Seat mover)
+{
+    Move moves[GAME_MAX_MOVES];
+    int n_moves = rules->legal_moves(state, moves);
+    for (int i = 0; i < n_moves; i++) {
+        GameState next = *state;
+        if (rules->apply(&next, moves[i]) == outcome_won_by(mover))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+typedef enum {
+    PROSPECT_LOSES,
+    PROSPECT_ALLOWS_A_WIN,
+    PROSPECT_SAFE,
+    PROSPECT_WINS,
+} Prospect;
+
+static Prospect prospect_of(const Board *board, Move move)
+{
+    Seat mover = board_turn(board);
+    GameState next = board->state;
+    Outcome outcome = board->rules->apply(&next, move);
+    if (outcome == OUTCOME_OPEN && can_win_at_once(board->rules, &next, seat_other(mover)))
+        return PROSPECT_ALLOWS_A_WIN;
+    if (outcome_winner(outcome) == SEAT_NONE)
+        return PROSPECT_SAFE;
+    return outcome_winner(outcome) == mover ? PROSPECT_WINS : PROSPECT_LOSES;
+}
+
+static int easy_moves(const Board *board, Move moves[GAME_MAX_MOVES])
+{
+    int n_legal = board_legal_moves(board, moves);
+    int n_kept = 0;
+    Prospect best = PROSPECT_LOSES;
+    for (int i = 0; i < n_legal; i++) {
+        Prospect prospect = prospect_of(board, moves[i]);
+        if (prospect > best) {
+            best = prospect;
+            n_kept = 0;
+        }
+        if (prospect == best)
+            moves[n_kept++] = moves[i];
+    }
+    return n_kept;
+}
+
+Move quick_choose(Level level, const Board *board, Solver *solver, Rng *rng)
+{
+    Move moves[GAME_MAX_MOVES] = {0};
+    int n_moves = 0;
+    switch (level) {
+    case LEVEL_RANDOM:
+        n_moves = board_legal_moves(board, moves);
+        break;
+    case LEVEL_EASY:
+        n_moves = easy_moves(board, moves);
+        break;
+    case LEVEL_BEST:
+        n_moves = solver_best_moves(solver, board, moves);
+        break;
+    }
+    g_assert(n_moves > 0);
+    return moves[rng_below(rng, n_moves)];
+}

@@ -1,0 +1,92 @@
+#include "ai/solver.h"
+
+#include <string.h>
+
+typedef struct {
+    const GameRules *rules;
+    GameState state;
+    Seat mover;
+    int n_best;
+    int best_score;
+    Move best[GAME_MAX_MOVES];
+} Solved;
+
+struct Solver {
+    GHashTable *known; /* A set of Solved, found by rules and state. */
+};
+
+static guint hash_position(gconstpointer data)
+{
+    guint64 words[GAME_STATE_BYTES / sizeof(guint64)];
+    memcpy(words, &((const Solved *)data)->state, sizeof words);
+    guint64 hash = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+        hash = (hash ^ words[i]) * 0x9e3779b97f4a7c15U;
+    return (guint)(hash >> 32);
+}
+
+static gboolean same_position(gconstpointer a, gconstpointer b)
+{
+    const Solved *one = a;
+    const Solved *other = b;
+    return one->rules == other->rules && one->mover == other->mover &&
+           memcmp(one->state.bytes, other->state.bytes, GAME_STATE_BYTES) == 0;
+}
+
+Solver *solver_new(void)
+{
+    Solver *solver = g_new0(Solver, 1);
+    solver->known = g_hash_table_new_full(hash_position, same_position, g_free, NULL);
+    return solver;
+}
+
+void solver_free(Solver *solver)
+{
+    g_hash_table_unref(solver->known);
+    g_free(solver);
+}
+
+static const Solved *solve(Solver *solver, const Board *board)
+{
+    g_assert(board->rules->is_solved);
+    Solved solved = {.rules = board->rules, .state = board->state, .mover = board_turn(board)};
+    const Solved *known = g_hash_table_lookup(solver->known, &solved);
+    if (known)
+        return known;
+
+    Move moves[GAME_MAX_MOVES];
+    int n_moves = board_legal_moves(board, moves);
+    solved.best_score = G_MININT;
+    for (int i = 0; i < n_moves; i++) {
+        int score = solver_score(solver, board, moves[i]);
+        if (score > solved.best_score) {
+            solved.best_score = score;
+            solved.n_best = 0;
+        }
+        if (score == solved.best_score)
+            solved.best[solved.n_best++] = moves[i];
+    }
+    Solved *kept = g_memdup2(&solved, sizeof solved);
+    g_hash_table_add(solver->known, kept);
+    return kept;
+}
+
+int solver_score(Solver *solver, const Board *board, Move move)
+{
+    Board next = *board;
+    board_play(&next, move);
+    if (next.outcome == OUTCOME_TIE)
+        return 0;
+    if (next.outcome != OUTCOME_OPEN)
+        return outcome_winner(next.outcome) == board_turn(board) ? GAME_MAX_MOVES : -GAME_MAX_MOVES;
+    /* Each move on the way takes the score one step towards a tie. */
+    int score = -solve(solver, &next)->best_score;
+    return score - (score > 0) + (score < 0);
+}
+
+int solver_best_moves(Solver *solver, const Board *board, Move moves[GAME_MAX_MOVES])
+{
+    const Solved *solved = solve(solver, board);
+    memcpy(moves, solved->best, solved->n_best);
+    return solved->n_best;
+}

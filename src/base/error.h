@@ -1,0 +1,10 @@
+/* The error domain for failures that a person reads and no code tells apart. */
+#pragma once
+
+#include <glib.h>
+
+#define NOUGHTS_ERROR noughts_error_quark()
+GQuark noughts_error_quark(void);
+
+/* Sets the error and returns FALSE, so that a check reads `return fail(error, ...)`. */
+gboolean fail(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);

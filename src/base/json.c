@@ -1,0 +1,134 @@
+#include "base/json.h"
+
+#include "base/error.h"
+#include "base/limits.h"
+
+#include <math.h>
+#include <string.h>
+
+/* json-glib appends ".0" to an exponent, so a number must print without one. */
+#define LARGEST_PLAIN_REAL 1e15
+#define MOST_PLAIN_DECIMALS 4
+
+static void put_key(JsonBuilder *builder, const char *key)
+{
+    if (key)
+        json_builder_set_member_name(builder, key);
+}
+
+void json_put_null(JsonBuilder *builder, const char *key)
+{
+    put_key(builder, key);
+    json_builder_add_null_value(builder);
+}
+
+void json_put_text(JsonBuilder *builder, const char *key, const char *text_or_null)
+{
+    if (!text_or_null) {
+        json_put_null(builder, key);
+        return;
+    }
+    g_autofree char *mended =
+        g_utf8_validate(text_or_null, -1, NULL) ? NULL : g_utf8_make_valid(text_or_null, -1);
+    put_key(builder, key);
+    json_builder_add_string_value(builder, mended ? mended : text_or_null);
+}
+
+void json_put_int(JsonBuilder *builder, const char *key, gint64 number)
+{
+    put_key(builder, key);
+    json_builder_add_int_value(builder, number);
+}
+
+void json_put_bool(JsonBuilder *builder, const char *key, gboolean value)
+{
+    put_key(builder, key);
+    json_builder_add_boolean_value(builder, value);
+}
+
+void json_put_real(JsonBuilder *builder, const char *key, double number, int decimals)
+{
+    if (!isfinite(number) || fabs(number) >= LARGEST_PLAIN_REAL) {
+        json_put_null(builder, key);
+        return;
+    }
+    double scale = pow(10, MIN(decimals, MOST_PLAIN_DECIMALS));
+    double rounded = round(number * scale) / scale;
+    put_key(builder, key);
+    json_builder_add_double_value(builder, rounded == 0 ? 0 : rounded); /* Never -0. */
+}
+
+void json_open_object(JsonBuilder *builder, const char *key)
+{
+    put_key(builder, key);
+    json_builder_begin_object(builder);
+}
+
+void json_open_array(JsonBuilder *builder, const char *key)
+{
+    put_key(builder, key);
+    json_builder_begin_array(builder);
+}
+
+char *json_render(JsonBuilder *builder)
+{
+    g_autoptr(JsonNode) root = json_builder_get_root(builder);
+    g_autoptr(JsonGenerator) generator = json_generator_new();
+    json_generator_set_root(generator, root);
+    GString *text = json_generator_to_gstring(generator, g_string_new(NULL));
+    /* The one control character that json-glib leaves bare. */
+    g_string_replace(text, "\x1f", "\\u001f", 0);
+    return g_string_free(text, FALSE);
+}
+
+/* json-glib also takes comments and single quotes, which could hide brackets from this count,
+ * so those are refused. */
+static gboolean check_shape(const char *text, GError **error)
+{
+    int depth = 0;
+    guint line = 1;
+    gboolean in_string = FALSE;
+    for (const char *c = text; *c; c++) {
+        line += *c == '\n';
+        if (*c == '"') {
+            in_string = !in_string;
+        } else if (in_string) {
+            if (g_str_has_prefix(c, "\\u0000"))
+                return fail(error, "line %u: a string may not hold \\u0000", line);
+            c += c[0] == '\\' && c[1];
+        } else if (*c == '\'') {
+            return fail(error, "line %u: JSON strings need double quotes", line);
+        } else if (*c == '/' || *c == '#') {
+            return fail(error, "line %u: JSON has no comments", line);
+        } else if (*c == '[' || *c == '{') {
+            if (++depth > LIMIT_JSON_DEPTH_LEVELS)
+                return fail(error, "line %u: nested too deep: the limit is %d levels", line,
+                            LIMIT_JSON_DEPTH_LEVELS);
+        } else if ((*c == ']' || *c == '}') && depth > 0) {
+            depth--;
+        }
+    }
+    return TRUE;
+}
+
+JsonNode *json_read(const char *text, GError **error)
+{
+    if (!check_shape(text, error))
+        return NULL;
+    g_autoptr(JsonParser) parser = json_parser_new();
+    g_autoptr(GError) cause = NULL;
+    if (!json_parser_load_from_data(parser, text, -1, &cause)) {
+        const char *unnamed = "<data>:";
+        if (g_str_has_prefix(cause->message, unnamed))
+            fail(error, "not valid JSON: line %s", cause->message + strlen(unnamed));
+        else
+            fail(error, "not valid JSON: %s", cause->message);
+        return NULL;
+    }
+    JsonNode *root = json_parser_get_root(parser);
+    if (!root) {
+        fail(error, "empty: there is no JSON value");
+        return NULL;
+    }
+    return json_node_copy(root);
+}

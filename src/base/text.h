@@ -1,0 +1,18 @@
+/* Other people's text: reading numbers from it, and showing it safely. */
+#pragma once
+
+#include <glib.h>
+
+/* Printable ASCII that shows every byte: \n, \r, \t, \\, \" and \xNN. A length of -1 means a
+ * C string. */
+char *text_escape(const char *bytes, gssize length);
+
+/* The escaped bytes in double quotes, cut short with ... where they would swamp a message. */
+char *text_quote(const char *bytes, gssize length);
+
+/* Decimal digits only: no sign, space or separator. */
+gboolean text_to_number(const char *text, guint64 min, guint64 max, guint64 *number,
+                        GError **error);
+
+/* The candidate with the fewest edits from the word. The list ends with NULL. */
+const char *text_nearest(const char *word, const char *const *candidates);

@@ -1,0 +1,80 @@
+/* The hub: players, lobby, matches, series and clocks. It does no I/O and knows no wire. This is
+ * its face to the driver that runs it; peer.h is its face to players. */
+#pragma once
+
+#include "ai/level.h"
+#include "base/secret.h"
+#include "base/timers.h"
+#include "core/match.h"
+
+typedef struct Hub Hub;
+
+typedef struct {
+    Level house_level;
+    gboolean house_is_person; /* `noughts host`: whoever asks for the house challenges player1. */
+    gboolean registered_only;
+    gint64 turn_time_ms;
+    gint64 grace_ms;
+} HubSettings;
+
+/* All that the lab's board class keeps, from one player's side. */
+typedef struct {
+    const char *names[2];   /* By seat; NULL before any series. */
+    const char *last_mover; /* NULL before any move. */
+    Seat seat;
+    Tally tally;
+} SeriesStats;
+
+/* What the hub needs from the world. None of these may call back into the hub. */
+typedef struct {
+    /* An id that has never been used, or 0 if none can be had just now. */
+    guint64 (*take_match_id)(void *data);
+    gint64 (*wall_clock_ms)(void *data);
+    Secret (*make_secret)(void *data);
+    /* The driver answers MATCH_ENDED with hub_recorded(). */
+    void (*match_changed)(void *data, const Match *match, MatchChange change);
+    /* From the first seat's side. */
+    void (*series_ended)(void *data, const SeriesStats *stats);
+    /* The driver answers with hub_search_done(), unless it is cancelled first. */
+    void (*start_search)(void *data, const Match *match, gint64 budget_ms, guint64 seed);
+    void (*cancel_search)(void *data, guint64 match_id);
+} HubDriver;
+
+Hub *hub_new(const HubSettings *settings, Timers *timers, guint64 seed, const HubDriver *driver,
+             void *data);
+/* Every connected peer must have left first. */
+void hub_free(Hub *hub);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Hub, hub_free)
+
+Timers *hub_timers(const Hub *hub);
+const HubSettings *hub_settings(const Hub *hub);
+/* New times apply from the next turn, and a new level from the next series. */
+void hub_configure(Hub *hub, const HubSettings *settings);
+
+/* The result of this match is on disk. */
+void hub_recorded(Hub *hub, guint64 match_id);
+/* Saving failed: waiting results are announced as unrecorded, and no match starts until they are
+ * all on disk. */
+void hub_recording_failed(Hub *hub);
+gboolean hub_is_healthy(const Hub *hub);
+
+void hub_search_done(Hub *hub, guint64 match_id, int ply, Move move);
+
+/* Starts no more matches. */
+void hub_drain(Hub *hub);
+/* Drains, and aborts every match being played. */
+void hub_abort_matches(Hub *hub);
+
+/* Matches being played, or ended and not yet on disk. */
+guint hub_count_open_matches(const Hub *hub);
+/* The open matches, newest first, at most `most`. The elements are const Match. */
+GPtrArray *hub_list_matches(const Hub *hub, guint most);
+
+/* A name that has played before, in its first spelling. The hash is NULL unless it is registered.
+ */
+void hub_remember_name(Hub *hub, const char *name, const SecretHash *token_hash);
+gboolean hub_name_is_registered(const Hub *hub, const char *name);
+
+/* Sends away everyone who uses the name, aborting their matches. Returns how many were connected.
+ */
+guint hub_kick(Hub *hub, const char *name, const char *why);

@@ -1,0 +1,148 @@
+/* A player's side of the hub: typed calls in, events out. Both protocol levels translate to this.
+ * A call that fails sets a REFUSAL_ERROR and changes nothing. */
+#pragma once
+
+#include "base/duration.h"
+#include "core/hub.h"
+#include "core/refusal.h"
+
+typedef struct Peer Peer;
+
+typedef enum {
+    PEER_IDLE,
+    PEER_WAITING,
+    PEER_PLAYING, /* Until it has heard EVENT_OVER. */
+    PEER_WATCHING,
+} PeerState;
+
+typedef enum {
+    OPPONENT_HOUSE,
+    OPPONENT_HOUSE_LEVEL,
+    OPPONENT_ANYONE,
+    OPPONENT_NAMED,
+} OpponentKind;
+
+/* WHO: house, house:LEVEL, anyone or a name. */
+typedef struct {
+    OpponentKind kind;
+    Level level;
+    char name[NAME_SIZE];
+} Opponent;
+
+gboolean opponent_parse(const char *text, Opponent *opponent, GError **error);
+
+/* The match that a player asks for. */
+typedef struct {
+    const GameRules *rules;
+    Opponent opponent;
+    Seat seat; /* SEAT_NONE for either. */
+    TimeControl clock;
+} Seek;
+
+typedef enum {
+    EVENT_WAITING,   /* seek */
+    EVENT_CANCELLED, /* */
+    EVENT_DECLINED,  /* name */
+    EVENT_CHALLENGE, /* name, seek */
+    EVENT_START,     /* match, seat */
+    EVENT_TURN,      /* match, time_ms */
+    EVENT_MOVED,     /* match, ply */
+    EVENT_OVER,      /* match, seat, recorded */
+    EVENT_OFFER,     /* name */
+    EVENT_AWAY,      /* name */
+    EVENT_BACK,      /* name */
+    EVENT_LEFT,      /* name */
+    EVENT_REPLACED,  /* The peer is no longer the listener's: forget it. */
+    EVENT_KICKED,    /* text; likewise forget the peer. */
+} PeerEventKind;
+
+typedef struct {
+    PeerEventKind kind;
+    const Match *match;
+    const Seek *seek;
+    const char *name;
+    const char *text;
+    Seat seat; /* The listener's own; SEAT_NONE for a watcher. */
+    int ply;
+    gint64 time_ms;
+    gboolean recorded;
+} PeerEvent;
+
+/* Events may arrive during any call into the hub, the peer's own included. A listener may look
+ * at the peer, but must put off any call that changes something. */
+typedef void (*PeerListener)(void *data, const PeerEvent *event);
+
+typedef struct {
+    const char *name;
+    const char *token;  /* Or NULL. */
+    const char *resume; /* Or NULL. */
+    gboolean is_lab;    /* It cannot resume, so it gets no grace, and it hears no challenges. */
+    gboolean is_host;   /* The person who plays the house, and so may be called player1. */
+} PeerIdentity;
+
+/* Sends no events. Follow it with peer_catch_up(), once the player has been welcomed. */
+Peer *peer_join(Hub *hub, const PeerIdentity *identity, PeerListener listener, void *data,
+                GError **error);
+/* Replays the latest match of a resumed peer, and delivers waiting challenges. */
+void peer_catch_up(Peer *peer);
+
+/* Both give up the pointer, and no events follow. After a drop the seat is kept for the grace
+ * time; leaving abandons any match at once, with the detail (or NULL) on its record. */
+void peer_drop(Peer *peer);
+void peer_leave(Peer *peer, const char *detail);
+
+const char *peer_name(const Peer *peer);
+const char *peer_resume_secret(const Peer *peer);
+PeerState peer_state(const Peer *peer);
+/* The match that it plays or watches, else its latest, else NULL. */
+const Match *peer_match(const Peer *peer);
+SeriesStats peer_stats(const Peer *peer);
+
+/* Whether it waits on us: the house is thinking, or its result is being saved. An event ends
+ * that. */
+gboolean peer_is_held(const Peer *peer);
+
+gboolean peer_play(Peer *peer, const Seek *seek, GError **error);
+gboolean peer_again(Peer *peer, GError **error);
+gboolean peer_accept(Peer *peer, const char *name, GError **error);
+gboolean peer_decline(Peer *peer, const char *name, GError **error);
+gboolean peer_cancel(Peer *peer, GError **error);
+
+/* Which match and ply a command is meant for. */
+typedef struct {
+    guint64 match_id; /* 0 for the current one. */
+    int ply;          /* -1 for the current one. */
+} Aim;
+#define AIM_CURRENT ((Aim){.ply = -1})
+
+gboolean peer_move(Peer *peer, const char *move_name, Aim aim, GError **error);
+gboolean peer_resign(Peer *peer, Aim aim, GError **error);
+
+/* Loses the match being played, if there is one. */
+void peer_forfeit(Peer *peer, Reason reason, const char *detail);
+/* Resigns the match being played, if there is one; before its own first move, aborts it. */
+void peer_give_up(Peer *peer);
+/* The detail to record should its present turn run out; NULL for none. */
+void peer_explain_timeout(Peer *peer, const char *detail);
+
+/* An id of 0 follows one live match after another. */
+gboolean peer_watch(Peer *peer, guint64 match_id, GError **error);
+gboolean peer_unwatch(Peer *peer, GError **error);
+
+/* The connected peers, at most `most`, as const Peer. Returns how many there are in all. */
+guint hub_list_peers(const Hub *hub, guint most, GPtrArray *peers);
+
+/* Guessing, for a lab client against the house whose moves have more than one reading.
+ *
+ * While it is on, the peer's matches start provisional and unrated. The house does not move in
+ * them, the rules do not end them, the clock runs against the peer alone, and the peer hears no
+ * EVENT_TURN or EVENT_MOVED: its caller plays both sides and shows the likelier board. If the peer
+ * leaves or times out while that board is finished, the board's result stands. */
+void peer_start_guessing(Peer *peer);
+/* Replaces the board that spectators see, and restarts the turn's clock. */
+void peer_show_guess(Peer *peer, const Board *board);
+/* Ends the match with the result of the finished board on show. It stays provisional. */
+void peer_conclude_guess(Peer *peer);
+/* The board is certain, and guessing is over for good. The hub takes the match on from here: it
+ * ends it, plays the house's move or sends EVENT_TURN. */
+void peer_settle_guess(Peer *peer, const Board *board);

@@ -1,0 +1,51 @@
+#include "games/registry.h"
+
+#include <strings.h>
+
+/* One line a game. Its file defines NAME_rules. */
+/* clang-format off */
+#define EACH_GAME(GAME) \
+    GAME(tictactoe)     \
+    GAME(eight)
+/* clang-format on */
+
+#define DECLARATION(name) extern const GameRules name##_rules;
+#define ENTRY(name) &name##_rules,
+#define COMMA_AND_NAME(name) "," #name
+
+EACH_GAME(DECLARATION) /* NOLINT(readability-redundant-declaration): the header names one. */
+
+static const GameRules *const games[] = {EACH_GAME(ENTRY)};
+static const char names[] = EACH_GAME(COMMA_AND_NAME);
+
+size_t games_count(void)
+{
+    return sizeof games / sizeof games[0];
+}
+
+const GameRules *games_at(size_t index)
+{
+    return games[index];
+}
+
+size_t games_index_of(const GameRules *rules)
+{
+    size_t index = 0;
+    while (games[index] != rules)
+        index++;
+    return index;
+}
+
+const GameRules *games_find(const char *name)
+{
+    for (size_t i = 0; i < games_count(); i++) {
+        if (strcasecmp(name, games[i]->name) == 0)
+            return games[i];
+    }
+    return NULL;
+}
+
+const char *games_names(void)
+{
+    return &names[1];
+}

@@ -1,0 +1,17 @@
+/* The list of games. */
+#pragma once
+
+#include "games/game.h"
+
+/* The lab's game, and the default everywhere. */
+extern const GameRules tictactoe_rules;
+
+size_t games_count(void);
+const GameRules *games_at(size_t index);
+size_t games_index_of(const GameRules *rules);
+
+/* Ignores case. NULL if there is no such game. */
+const GameRules *games_find(const char *name);
+
+/* Every name, in order, with commas between: "tictactoe,eight". */
+const char *games_names(void);

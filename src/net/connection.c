@@ -1,0 +1,199 @@
+#include "net/connection.h"
+
+#include "base/limits.h"
+
+#include <errno.h>
+#include <glib-unix.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <sys/epoll.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+/* A larger buffer is given back once it is empty. */
+#define KEPT_OUTPUT_BYTES 256
+
+typedef enum {
+    PHASE_OPEN,
+    PHASE_FLUSHING,
+    /* Closing with input unread resets the connection, which can destroy our last words at the
+     * peer. So we end our side and discard what still arrives. */
+    PHASE_LINGERING,
+    PHASE_OVERFLOWED,
+} Phase;
+
+struct Connection {
+    ReactorWatch watch;
+    const ConnectionHandler *handler;
+    void *data;
+    GString *output;
+    Timer linger;
+    Phase phase;
+    gboolean is_paused;
+    gboolean has_input_ended;
+};
+
+static void release(Connection *connection)
+{
+    timer_stop(&connection->linger);
+    g_string_free(connection->output, TRUE);
+    reactor_retire(&connection->watch);
+}
+
+static void end(Connection *connection, ConnectionEnd how)
+{
+    release(connection);
+    connection->handler->ended(connection->data, how);
+}
+
+static void on_linger_over(void *connection)
+{
+    end(connection, CONNECTION_CLOSED);
+}
+
+static void break_off(Connection *connection)
+{
+    end(connection, connection->phase == PHASE_OPEN ? CONNECTION_BROKEN : CONNECTION_CLOSED);
+}
+
+static void update_interest(Connection *connection, gboolean wants_to_write)
+{
+    gboolean wants_to_read = !connection->has_input_ended && !connection->is_paused;
+    reactor_modify(&connection->watch,
+                   (wants_to_read ? EPOLLIN : 0) | (wants_to_write ? EPOLLOUT : 0));
+}
+
+static gboolean write_output(Connection *connection)
+{
+    GString *output = connection->output;
+    if (output->len == 0)
+        return TRUE;
+    ssize_t written = send(connection->watch.fd, output->str, output->len, MSG_NOSIGNAL);
+    if (written < 0)
+        return errno == EAGAIN || errno == EINTR;
+    g_string_erase(output, 0, written);
+    if (output->len == 0 && output->allocated_len > KEPT_OUTPUT_BYTES) {
+        g_string_free(output, TRUE);
+        connection->output = g_string_new(NULL);
+    }
+    return TRUE;
+}
+
+static void flush(ReactorWatch *watch)
+{
+    Connection *connection = (Connection *)watch;
+    if (connection->phase == PHASE_OVERFLOWED) {
+        end(connection, CONNECTION_OVERFLOWED);
+        return;
+    }
+    gboolean had_output = connection->output->len > 0;
+    if (!write_output(connection)) {
+        break_off(connection);
+        return;
+    }
+    update_interest(connection, connection->output->len > 0);
+    if (connection->output->len > 0)
+        return;
+
+    if (connection->phase == PHASE_OPEN) {
+        if (had_output && connection->handler->drained)
+            connection->handler->drained(connection->data);
+    } else if (connection->has_input_ended) {
+        end(connection, CONNECTION_CLOSED);
+    } else if (connection->phase == PHASE_FLUSHING) {
+        shutdown(watch->fd, SHUT_WR);
+        connection->phase = PHASE_LINGERING;
+    }
+}
+
+static void read_input(Connection *connection)
+{
+    char bytes[LIMIT_READ_BYTES];
+    ssize_t length = recv(connection->watch.fd, bytes, sizeof bytes, 0);
+    if (length < 0) {
+        if (errno != EAGAIN && errno != EINTR)
+            break_off(connection);
+    } else if (length == 0) {
+        connection->has_input_ended = TRUE;
+        reactor_queue_flush(&connection->watch);
+        if (connection->phase == PHASE_OPEN)
+            connection->handler->input_ended(connection->data);
+    } else if (connection->phase == PHASE_OPEN) {
+        connection->handler->received(connection->data, bytes, (size_t)length);
+    }
+}
+
+static void ready(ReactorWatch *watch, guint32 events)
+{
+    Connection *connection = (Connection *)watch;
+    if (events & EPOLLOUT)
+        reactor_queue_flush(watch);
+    if (events & EPOLLIN)
+        read_input(connection);
+    else if (events & (EPOLLERR | EPOLLHUP))
+        break_off(connection);
+}
+
+Connection *connection_new(Reactor *reactor, int fd, const ConnectionHandler *handler, void *data)
+{
+    int on = 1;
+    setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on); /* Fails harmlessly off TCP. */
+    g_unix_set_fd_nonblocking(fd, TRUE, NULL);
+
+    Connection *connection = g_new0(Connection, 1);
+    connection->watch =
+        (ReactorWatch){.reactor = reactor, .fd = fd, .ready = ready, .flush = flush};
+    if (!reactor_add(&connection->watch, EPOLLIN)) {
+        int cause = errno;
+        close(fd);
+        g_free(connection);
+        errno = cause;
+        return NULL;
+    }
+    connection->handler = handler;
+    connection->data = data;
+    connection->output = g_string_new(NULL);
+    timer_init(&connection->linger, reactor_timers(reactor), on_linger_over, connection);
+    return connection;
+}
+
+void connection_send(Connection *connection, const char *bytes, size_t length)
+{
+    if (connection->phase != PHASE_OPEN)
+        return;
+    /* Only mark it: the broadcast that got us here may still be walking its list. */
+    if (connection->output->len + length > LIMIT_OUTPUT_BYTES)
+        connection->phase = PHASE_OVERFLOWED;
+    else
+        g_string_append_len(connection->output, bytes, (gssize)length);
+    reactor_queue_flush(&connection->watch);
+}
+
+size_t connection_unsent_bytes(const Connection *connection)
+{
+    return connection->output->len;
+}
+
+void connection_set_paused(Connection *connection, gboolean paused)
+{
+    if (connection->phase != PHASE_OPEN)
+        return;
+    connection->is_paused = paused;
+    update_interest(connection, (connection->watch.events & EPOLLOUT) != 0);
+}
+
+void connection_close(Connection *connection)
+{
+    if (connection->phase != PHASE_OPEN)
+        return;
+    connection->phase = PHASE_FLUSHING;
+    connection->is_paused = FALSE;
+    timer_start(&connection->linger, LIMIT_LINGER_MS);
+    reactor_queue_flush(&connection->watch);
+}
+
+void connection_free(Connection *connection)
+{
+    write_output(connection);
+    release(connection);
+}

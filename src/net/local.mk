@@ -1,0 +1,10 @@
+noinst_LIBRARIES += src/libnet.a
+src_libnet_a_SOURCES = \
+	src/net/connection.c \
+	src/net/connection.h \
+	src/net/listener.c \
+	src/net/listener.h \
+	src/net/reactor.c \
+	src/net/reactor.h \
+	src/net/socket.c \
+	src/net/socket.h

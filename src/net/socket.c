@@ -1,0 +1,190 @@
+#include "net/socket.h"
+
+#include "base/error.h"
+#include "base/limits.h"
+
+#include <errno.h>
+#include <glib-unix.h>
+#include <netdb.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <poll.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+/* Some containers allow a billion; nothing is gained past this. */
+#define MOST_USEFUL_DESCRIPTORS (1024 * 1024)
+
+typedef struct addrinfo Candidates;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Candidates, freeaddrinfo)
+
+static Candidates *resolve(const char *host, guint16 port, GError **error)
+{
+    g_autofree char *service = g_strdup_printf("%u", port);
+    Candidates hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV};
+    Candidates *found = NULL;
+    int status = getaddrinfo(host, service, &hints, &found);
+    if (status != 0) {
+        fail(error, "cannot find the host %s: %s", host, gai_strerror(status));
+        return NULL;
+    }
+    return found;
+}
+
+static void set_option(int fd, int level, int option, int value)
+{
+    setsockopt(fd, level, option, &value, sizeof value);
+}
+
+static int close_keeping_errno(int fd)
+{
+    int cause = errno;
+    close(fd);
+    errno = cause;
+    return -1;
+}
+
+static int listen_on(const Candidates *candidate)
+{
+    int fd = socket(candidate->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (fd < 0)
+        return -1;
+    set_option(fd, SOL_SOCKET, SO_REUSEADDR, 1);
+    if (candidate->ai_family == AF_INET6)
+        set_option(fd, IPPROTO_IPV6, IPV6_V6ONLY, 0);
+    if (bind(fd, candidate->ai_addr, candidate->ai_addrlen) < 0 || listen(fd, SOMAXCONN) < 0)
+        return close_keeping_errno(fd);
+    return fd;
+}
+
+static const char *every_interface(void)
+{
+    int probe = socket(AF_INET6, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (probe < 0)
+        return "0.0.0.0";
+    close(probe);
+    return "::";
+}
+
+static const char *listening_cure(int cause)
+{
+    switch (cause) {
+    case EADDRINUSE:
+        return "stop the program that uses that port, or choose another port";
+    case EACCES:
+        return "ports below 1024 need privileges; choose a higher one";
+    default:
+        return "choose an address of this machine";
+    }
+}
+
+int socket_listen(const Address *address, const char *flag, GError **error)
+{
+    const char *host = *address->host ? address->host : every_interface();
+    g_autoptr(Candidates) candidates = resolve(host, address->port, error);
+    if (!candidates)
+        return -1;
+    /* For a name such as localhost, IPv4 is what lab programs will dial. */
+    const Candidates *chosen = candidates;
+    for (const Candidates *each = candidates; each && chosen->ai_family != AF_INET;
+         each = each->ai_next) {
+        if (each->ai_family == AF_INET)
+            chosen = each;
+    }
+    int fd = listen_on(chosen);
+    if (fd < 0) {
+        int cause = errno;
+        g_autofree char *text = address_format(address);
+        fail(error, "cannot listen on %s: %s; %s with %s", text, g_strerror(cause),
+             listening_cure(cause), flag);
+    }
+    return fd;
+}
+
+/* Returns 0 once it is connected, else the cause. */
+static int await_connection(int fd, gint64 deadline_us)
+{
+    struct pollfd wait = {.fd = fd, .events = POLLOUT};
+    int n_ready = 0;
+    do {
+        n_ready = poll(&wait, 1, (int)MAX((deadline_us - g_get_monotonic_time()) / 1000, 0));
+    } while (n_ready < 0 && errno == EINTR);
+    int cause = ETIMEDOUT;
+    socklen_t size = sizeof cause;
+    if (n_ready > 0)
+        getsockopt(fd, SOL_SOCKET, SO_ERROR, &cause, &size);
+    return cause;
+}
+
+static int connect_to(const Candidates *candidate, gint64 deadline_us)
+{
+    int fd = socket(candidate->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    if (fd < 0)
+        return -1;
+    if (connect(fd, candidate->ai_addr, candidate->ai_addrlen) < 0) {
+        if (errno == EINPROGRESS)
+            errno = await_connection(fd, deadline_us);
+        if (errno != 0)
+            return close_keeping_errno(fd);
+    }
+    g_unix_set_fd_nonblocking(fd, FALSE, NULL);
+    set_option(fd, IPPROTO_TCP, TCP_NODELAY, 1);
+    return fd;
+}
+
+int socket_connect(const Address *address, GError **error)
+{
+    const char *host = *address->host ? address->host : DEFAULT_HOST;
+    g_autoptr(Candidates) candidates = resolve(host, address->port, error);
+    if (!candidates)
+        return -1;
+    gint64 deadline_us = g_get_monotonic_time() + (gint64)LIMIT_CONNECT_MS * 1000;
+    for (const Candidates *each = candidates; each; each = each->ai_next) {
+        int fd = connect_to(each, deadline_us);
+        if (fd >= 0)
+            return fd;
+    }
+    int cause = errno;
+    g_autofree char *text = address_format(address);
+    fail(error, "cannot connect to %s: %s%s", text, g_strerror(cause),
+         cause == ECONNREFUSED ? " (is a host running there?)" : "");
+    return -1;
+}
+
+Address socket_address_of(const struct sockaddr_storage *from)
+{
+    static const char mapped[] = "::ffff:";
+    Address address = {0};
+    char host[sizeof address.host];
+    char port[NI_MAXSERV];
+    if ((from->ss_family != AF_INET && from->ss_family != AF_INET6) ||
+        getnameinfo((const struct sockaddr *)from, sizeof *from, host, sizeof host, port,
+                    sizeof port, NI_NUMERICHOST | NI_NUMERICSERV) != 0)
+        return address;
+    gboolean is_mapped = g_str_has_prefix(host, mapped) && strchr(host, '.');
+    g_strlcpy(address.host, host + (is_mapped ? strlen(mapped) : 0), sizeof address.host);
+    address.port = (guint16)g_ascii_strtoull(port, NULL, 10);
+    return address;
+}
+
+Address socket_local_address(int fd)
+{
+    struct sockaddr_storage bound = {0};
+    socklen_t size = sizeof bound;
+    getsockname(fd, (struct sockaddr *)&bound, &size);
+    Address address = socket_address_of(&bound);
+    if (strcmp(address.host, "::") == 0 || strcmp(address.host, "0.0.0.0") == 0)
+        address.host[0] = '\0';
+    return address;
+}
+
+guint socket_raise_descriptor_limit(void)
+{
+    struct rlimit limit;
+    getrlimit(RLIMIT_NOFILE, &limit);
+    struct rlimit raised = {MIN(limit.rlim_max, MOST_USEFUL_DESCRIPTORS), limit.rlim_max};
+    if (raised.rlim_cur > limit.rlim_cur && setrlimit(RLIMIT_NOFILE, &raised) == 0)
+        limit = raised;
+    return (guint)MIN(limit.rlim_cur, MOST_USEFUL_DESCRIPTORS);
+}

@@ -1,0 +1,48 @@
+/* One connection's conversation with the hub: bytes in, bytes out, no I/O. It works out which
+ * level the client speaks, and runs that level's speaker. */
+#pragma once
+
+#include "core/peer.h"
+
+typedef struct Session Session;
+typedef struct Dialect Dialect;
+
+/* Where a session's output goes. None of these may call back into the session. */
+typedef struct {
+    void (*send)(void *data, const char *bytes, size_t length);
+    /* Flush, close, and then call session_free(). */
+    void (*close)(void *data);
+    /* Stop or start feeding: enough input is waiting. */
+    void (*set_paused)(void *data, gboolean paused);
+    /* For the operator. Notes are sentences; a trace is one escaped message. */
+    void (*note)(void *data, const char *event, const char *text);
+    void (*trace)(void *data, gboolean is_sent, const char *text); /* Only when tracing. */
+    void (*refused)(void *data, Refusal refusal);
+} SessionDriver;
+
+typedef enum {
+    SESSION_EITHER_LEVEL,
+    SESSION_LAB_ONLY,
+    SESSION_HOST_SEAT, /* The full level, for the person who is player1. */
+} SessionKind;
+
+typedef struct {
+    SessionKind kind;
+    Dialect *dialect;              /* The session takes a reference. */
+    const GameRules *default_game; /* For a `play` that names none. */
+    guint64 seed;
+    gboolean trace;
+} SessionSettings;
+
+Session *session_new(Hub *hub, const SessionSettings *settings, const SessionDriver *driver,
+                     void *data);
+
+/* The connection is gone, whether or not the session asked for that. */
+void session_free(Session *session);
+
+/* What arrived in one read. */
+void session_feed(Session *session, const char *bytes, size_t length);
+void session_end_input(Session *session);
+
+/* The server is stopping: say goodbye and close. */
+void session_dismiss(Session *session);

@@ -1,0 +1,51 @@
+/* What a session asks of one protocol level, and what it offers in return. Private to proto. */
+#pragma once
+
+#include "proto/session.h"
+
+typedef struct {
+    const char *bytes; /* Not terminated. */
+    size_t length;     /* May be 0. */
+    gboolean has_ended;
+} SpeakerInput;
+
+typedef struct {
+    void *(*create)(Session *session);
+    /* Acts on at most one message, and returns whether it did anything: it is called again until
+     * it returns FALSE. Runs after each feed, at the end of input and after session_wake(), never
+     * inside an event of the hub. Once input has ended and nothing is left to wait for, it must
+     * call session_close(). */
+    gboolean (*step)(void *speaker, const SpeakerInput *input);
+    /* The session is about to close, for a reason of ours: tell the client, if the level can. */
+    void (*dismiss)(void *speaker, const char *why);
+    /* Must give up its peer. */
+    void (*destroy)(void *speaker);
+} SpeakerClass;
+
+extern const SpeakerClass full_speaker_class;
+extern const SpeakerClass lab_speaker_class;
+
+Hub *session_hub(const Session *session);
+const SessionSettings *session_settings(const Session *session);
+
+/* Takes one whole message off the front of the input, and traces it. The input's bytes stay valid
+ * until step() returns. */
+void session_consume(Session *session, size_t length);
+
+/* Sends and traces one message. Safe inside an event of the hub, as are the calls below. */
+void session_send(Session *session, const char *bytes, size_t length);
+
+/* Has step() run again soon. */
+void session_wake(Session *session);
+
+/* No more steps follow. The speaker is destroyed soon after, but never during this call. */
+void session_close(Session *session);
+
+/* The peer whose state decides whether silence closes the connection; NULL once it is lost. */
+void session_set_peer(Session *session, const Peer *peer);
+
+/* Sends an `error` line, and counts it. */
+void session_send_error(Session *session, Refusal refusal, const char *text);
+
+/* A sentence for the log, under a constant event name. */
+void session_note(Session *session, const char *event, const char *format, ...) G_GNUC_PRINTF(3, 4);

@@ -1,0 +1,41 @@
+/* The state directory's database, as its one writing process uses it. Writes happen on a thread
+ * of the store's own; every call here is for the thread that opened it, and only store_open() and
+ * store_close() wait for the disk. */
+#pragma once
+
+#include "base/secret.h"
+#include "core/match.h"
+
+typedef struct Store Store;
+
+/* Called from the thread-default main context of store_open()'s caller. */
+typedef struct {
+    /* These results are on disk, in the order that they were handed in. */
+    void (*recorded)(void *data, const guint64 *match_ids, guint n_ids, gint64 commit_us);
+    /* A commit failed. The store keeps its results and tries again until recorded() follows. */
+    void (*failed)(void *data, const char *why);
+} StoreObserver;
+
+/* Creates the directory and the database as needed, locks them against other processes, and
+ * migrates. What it refuses, it leaves untouched. */
+Store *store_open(const char *state_dir, const StoreObserver *observer, void *data, GError **error);
+
+/* Writes what is queued, for at most the given time, and frees the store. The error says how many
+ * results could not be saved. No observer call follows. */
+gboolean store_close(Store *store, gint64 patience_ms, GError **error);
+
+/* Never the same id twice, even after a crash. 0 if the ids reserved on disk have run out. */
+guint64 store_take_match_id(Store *store);
+
+/* Queues a copy of an ended match. */
+void store_record(Store *store, const Match *match);
+
+/* Every stored player, as of opening. The hash is NULL for a name that is not registered. */
+typedef void (*StoreNameFunc)(void *data, const char *name, const SecretHash *token_hash);
+gboolean store_each_name(Store *store, StoreNameFunc func, void *data, GError **error);
+
+/* Registers names, each with a fresh rating, or (with no hashes) opens them again: all or none,
+ * in order with the queued results. `done` runs like the observer, with a NULL error on success. */
+typedef void (*StoreDoneFunc)(void *data, const GError *error);
+void store_set_registered(Store *store, const char *const *names, const SecretHash *token_hashes,
+                          StoreDoneFunc done, void *data);

@@ -1,0 +1,52 @@
+/* The HTTP endpoint, on a thread of its own. The calls here are for the game loop: they hand over
+ * copies and never wait. A request sees all that was handed over before it arrived. */
+#pragma once
+
+#include "base/address.h"
+#include "core/match.h"
+#include "core/refusal.h"
+
+typedef struct Web Web;
+
+#define HISTOGRAM_BUCKETS 8
+
+/* Durations, counted under the bounds 100 us, 1 ms, 10 ms ... and a last one without bound. */
+typedef struct {
+    guint64 counts[HISTOGRAM_BUCKETS]; /* Each duration counts in one bucket only. */
+    gint64 total_us;
+} Histogram;
+
+static inline void histogram_add(Histogram *histogram, gint64 us)
+{
+    int bucket = 0;
+    for (gint64 bound = 100; us > bound && bucket < HISTOGRAM_BUCKETS - 1; bound *= 10)
+        bucket++;
+    histogram->counts[bucket]++;
+    histogram->total_us += us;
+}
+
+/* What only the game loop knows. */
+typedef struct {
+    gboolean healthy; /* Results reach the disk. */
+    guint connections;
+    guint64 connections_accepted;
+    guint64 refusals[N_REFUSALS];
+    Histogram loop_delay;
+    Histogram commit_time;
+} Vitals;
+
+typedef struct {
+    int listen_fd;         /* Taken, even on failure. */
+    const char *state_dir; /* Of an open store; NULL to remember only recent matches, in memory. */
+    const Address *game_address; /* Where players join; NULL if they cannot, as in an arena. */
+    guint max_connections;
+} WebSettings;
+
+Web *web_start(const WebSettings *settings, GError **error);
+void web_stop(Web *web);
+
+/* A match stays in the live view until MATCH_RECORDED. */
+void web_match_changed(Web *web, const Match *match, MatchChange change);
+
+/* Cheap enough for every turn of the loop. Until the first call, all is healthy. */
+void web_set_vitals(Web *web, const Vitals *vitals);
