@@ -1,0 +1,74 @@
+#include "ai/review.h"
+
+const char *value_name(Value value)
+{
+    static const char *const names[] = {"loss", "tie", "win"};
+    return names[value];
+}
+
+/* A slower win is still a win, so only the score's sign matters. */
+static Value value_of(Solver *solver, const Board *board, Move move)
+{
+    int score = solver_score(solver, board, move);
+    if (score == 0)
+        return VALUE_TIE;
+    return score > 0 ? VALUE_WIN : VALUE_LOSS;
+}
+
+static void review_move(Solver *solver, const Board *board, Move played, ReviewedMove *reviewed)
+{
+    Move moves[GAME_MAX_MOVES];
+    solver_best_moves(solver, board, moves);
+    *reviewed = (ReviewedMove){.best = value_of(solver, board, moves[0]),
+                               .value = value_of(solver, board, played)};
+    if (reviewed->value == reviewed->best)
+        return;
+    int n_moves = board_legal_moves(board, moves);
+    for (int i = 0; i < n_moves; i++) {
+        if (value_of(solver, board, moves[i]) == reviewed->best)
+            reviewed->better[reviewed->n_better++] = moves[i];
+    }
+}
+
+void review_board(Solver *solver, const Board *board, Review *review)
+{
+    review->board = *board;
+    review->deciding_ply = REVIEW_NO_MISTAKE;
+    Board position = board_start(board->rules);
+    for (int ply = 0; ply < board->n_moves; ply++) {
+        review_move(solver, &position, board->moves[ply], &review->moves[ply]);
+        if (review->moves[ply].n_better > 0)
+            review->deciding_ply = ply;
+        board_play(&position, board->moves[ply]);
+    }
+}
+
+char *review_describe_move(const Review *review, int ply)
+{
+    const ReviewedMove *move = &review->moves[ply];
+    if (move->n_better == 0)
+        return NULL;
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "move %d turned a %s into a %s; ", ply + 1, value_name(move->best),
+                    value_name(move->value));
+    for (int i = 0; i < move->n_better; i++) {
+        if (i > 0)
+            g_string_append(text, i + 1 < move->n_better ? ", " : " or ");
+        g_string_append(text, review->board.rules->move_names[move->better[i]]);
+    }
+    g_string_append(text, " held it");
+    return g_string_free(text, FALSE);
+}
+
+char *review_summary(const Review *review)
+{
+    if (review->deciding_ply != REVIEW_NO_MISTAKE)
+        return review_describe_move(review, review->deciding_ply);
+    if (review->board.n_moves == 0)
+        return g_strdup("no move was made");
+    Value start = review->moves[0].best;
+    if (start == VALUE_TIE)
+        return g_strdup("no move was a mistake: perfect play ties this game");
+    return g_strdup_printf("no move was a mistake: perfect play wins this game for the %s seat",
+                           seat_name(start == VALUE_WIN ? SEAT_FIRST : SEAT_SECOND));
+}
