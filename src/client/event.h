@@ -1,0 +1,62 @@
+/* What a client hears, and what it knows, at either protocol level. Every text is printable ASCII,
+ * every name is well formed and every move is legal, whatever the host sent. */
+#pragma once
+
+#include "core/peer.h"
+
+typedef enum {
+    CLIENT_WELCOMED,  /* name, our own. Once: now ask to play or watch. */
+    CLIENT_WAITING,   /* seek, its rules alone */
+    CLIENT_CANCELLED, /* */
+    CLIENT_DECLINED,  /* name */
+    CLIENT_CHALLENGE, /* name, seek */
+    CLIENT_START,     /* match. Once a match: a resume does not repeat what was heard. */
+    CLIENT_TURN,      /* match, time_ms. Comes again if a resume shows that our move was lost. */
+    CLIENT_MOVED,     /* match, whose last move is the new one; ours too */
+    CLIENT_OVER,      /* match, result, recorded. The statistics already count it. */
+    CLIENT_OFFER,     /* name: the opponent wants a rematch */
+    CLIENT_AWAY,      /* name */
+    CLIENT_BACK,      /* name */
+    CLIENT_LEFT,      /* name: the series is over */
+    CLIENT_REFUSED,   /* refusal, text: a call changed nothing */
+    CLIENT_COMMENT,   /* text: one line of the answer to client_who() */
+    /* text. The connection broke, and calls are dropped until CLIENT_RESUMED or CLIENT_CLOSED. */
+    CLIENT_RECONNECTING,
+    /* After whatever we missed. Waiting and watching are taken up again by themselves. */
+    CLIENT_RESUMED,
+    CLIENT_CLOSED, /* end, text. The last event. */
+} ClientEventKind;
+
+typedef enum {
+    CLIENT_END_QUIT,        /* As we asked. */
+    CLIENT_END_DISMISSED,   /* The host said goodbye, or a lab host closed between matches. */
+    CLIENT_END_UNREACHABLE, /* There never was a connection. */
+    CLIENT_END_REFUSED,     /* The host would not have us; see `refusal`. */
+    CLIENT_END_LAB_HOST,    /* The answer to `hello` was no `welcome`: a dialect may work. */
+    CLIENT_END_REPLACED,    /* Another connection took the seat, or the operator sent us away. */
+    CLIENT_END_LOST,        /* It broke, and could not be resumed. */
+    CLIENT_END_GARBLED,     /* The host broke the protocol or the rules. */
+} ClientEnd;
+
+typedef struct {
+    ClientEventKind kind;
+    const Match *match; /* As client_match() gives it. */
+    const Seek *seek;
+    const char *name;
+    const char *text; /* For CLIENT_CLOSED, the cause and any cure, fit to show. */
+    gint64 time_ms;   /* To the nearest deadline; 0 if there is none. */
+    Result result;
+    gboolean recorded; /* FALSE only if the host said that it could not save the result. */
+    Refusal refusal;
+    ClientEnd end;
+} ClientEvent;
+
+typedef enum {
+    CLIENT_IS_CONNECTING, /* For the first time, or again. */
+    CLIENT_IS_IDLE,
+    CLIENT_IS_WAITING, /* For an opponent, or for the answer to an offer. */
+    CLIENT_IS_PLAYING,
+    CLIENT_IS_WATCHING,
+    CLIENT_IS_CLOSING, /* After client_quit(). */
+    CLIENT_IS_CLOSED,
+} ClientState;

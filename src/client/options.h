@@ -1,0 +1,35 @@
+/* CLIENT-FLAGS: what every client program asks of its user. */
+#pragma once
+
+#include "base/address.h"
+#include "base/cli.h"
+#include "core/peer.h"
+
+typedef struct Dialect Dialect;
+
+typedef struct {
+    Address address;
+    char name[NAME_SIZE];
+    char *token;      /* From --token-file, or NULL. Owned. */
+    Seek seek;        /* Its rules are NULL unless --game was given: the host then chooses. */
+    Dialect *dialect; /* Speak the lab level; NULL for the full level. Owns a reference. */
+    gboolean trace;
+} ClientOptions;
+
+/* The shared_options of a program whose settings open with a ClientOptions. */
+extern const CliOption client_flags[];
+
+/* This machine's default port, the user's login name, and the house in either seat. */
+ClientOptions client_options_default(void);
+void client_options_clear(ClientOptions *options);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ClientOptions, client_options_clear)
+
+/* After cli_parse(): reads ADDR, which may be NULL, and refuses flags that contradict each other.
+ * A failure is a usage error. */
+gboolean client_options_finish(ClientOptions *options, const char *address, GError **error);
+
+/* Parsers for other tables: into a `const GameRules *`, and into an Opponent. */
+gboolean client_parse_game(const CliOption *option, const char *text, void *rules_field,
+                           GError **error);
+gboolean client_parse_opponent(const CliOption *option, const char *text, void *opponent_field,
+                               GError **error);
