@@ -1,0 +1,69 @@
+/* Any STRATEGY as a source of moves: a level, mcts:N, exec:COMMAND or codingame:COMMAND. A player
+ * plays one match at a time. Each search has a thread of its own and each command a process, so
+ * many players think at once. Calls are for the reactor's thread.
+ *
+ *     player_begin(), player_think() on each of its turns, player_end(), and so on.
+ *
+ * Every call brings the match as it stands, and the player catches up on the moves it has not
+ * seen, so a match may begin after an opening. */
+#pragma once
+
+#include "core/match.h"
+#include "net/reactor.h"
+
+typedef struct Player Player;
+
+typedef struct {
+    const char *strategy;
+    const GameRules *rules; /* Of all its matches. */
+    const char *name;       /* For the name of its log file. */
+    const char *log_dir;    /* Keeps a command's standard error, as NAME.log; or NULL. */
+    /* For one move. With 0, a codingame: bot has 1000 ms and then 100 ms, `best` takes what the
+     * house would, and an exec: bot has what player_think() allows. A command gets a margin on top
+     * of this, and more for starting up. */
+    gint64 turn_time_ms;
+} PlayerSettings;
+
+/* A legal move, or a forfeit. */
+typedef struct {
+    Move move;          /* MOVE_NONE in a forfeit. */
+    Reason forfeit;     /* REASON_NONE, or TIMEOUT, ILLEGAL_MOVE or CRASHED. */
+    const char *detail; /* Of a forfeit: one printable line with the cause and any exit status. */
+    const char *stderr_tail; /* Of a forfeit: printable lines, each ending in LF; may be empty. */
+    gint64 overrun_ms;       /* How far into the margin the move came; else 0. */
+} PlayerAnswer;
+
+/* Called by the main loop, once for each player_think() that no player_end() cut short. It may make
+ * any call, player_free() included, after which the answer's texts are gone. */
+typedef void (*PlayerFunc)(void *data, const PlayerAnswer *answer);
+
+/* Whether this is a STRATEGY that can play the game, which may be NULL for any. Starts nothing; a
+ * failure is a usage error. */
+gboolean player_check_strategy(const char *strategy, const GameRules *rules, GError **error);
+/* FALSE for codingame: bots, which know only the empty board. */
+gboolean player_takes_openings(const char *strategy);
+
+/* Starts a command at once, and fails if it cannot. Copies the settings. The reactor must run on
+ * the thread-default main context. */
+Player *player_new(Reactor *reactor, const PlayerSettings *settings, PlayerFunc answered,
+                   void *data, GError **error);
+
+/* Before any match: fails if a shell or an interpreter started but found nothing to run. Where that
+ * is in doubt it blocks until half a second after player_new(), so make all the players first. */
+gboolean player_confirm_start(Player *player, GError **error);
+
+/* Returns once its thread, or its process and all that process's descendants, are gone. They also
+ * go if this program dies in any other way. */
+void player_free(Player *player);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Player, player_free)
+
+/* With the same seed and the same moves, a strategy of fixed effort plays the same match, whatever
+ * it played before. */
+void player_begin(Player *player, const Match *match, Seat seat, guint64 seed);
+
+/* It is this player's turn. `deadline_ms` is the time left on a clock that someone else keeps, or 0
+ * for none; a search takes a safe share of it. */
+void player_think(Player *player, const Match *match, gint64 deadline_ms);
+
+/* The match has its reason and winner. Stops any thinking. */
+void player_end(Player *player, const Match *match);
