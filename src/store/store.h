@@ -30,6 +30,10 @@ guint64 store_take_match_id(Store *store);
 /* Queues a copy of an ended match. */
 void store_record(Store *store, const Match *match);
 
+/* Queues a small text for reader_note(), such as the terms of an arena's run. It reaches the disk
+ * no later than the results queued after it. */
+void store_set_note(Store *store, const char *key, const char *text);
+
 /* Every stored player, as of opening. The hash is NULL for a name that is not registered. */
 typedef void (*StoreNameFunc)(void *data, const char *name, const SecretHash *token_hash);
 gboolean store_each_name(Store *store, StoreNameFunc func, void *data, GError **error);
