@@ -2,8 +2,17 @@ noinst_LIBRARIES += src/libai.a
 src_libai_a_SOURCES = \
 	src/ai/level.c \
 	src/ai/level.h \
+	src/ai/mcts.c \
+	src/ai/mcts.h \
 	src/ai/quick.c \
 	src/ai/quick.h \
+	src/ai/search_pool.c \
 	src/ai/search_pool.h \
 	src/ai/solver.c \
-	src/ai/solver.h
+	src/ai/solver.h \
+	src/ai/strategy.c \
+	src/ai/strategy.h
+
+noinst_PROGRAMS += bin/bench-search
+bin_bench_search_SOURCES = tools/bench/search.c
+bin_bench_search_LDADD = $(CORE_LINK)

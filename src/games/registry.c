@@ -6,7 +6,9 @@
 /* clang-format off */
 #define EACH_GAME(GAME) \
     GAME(tictactoe)     \
-    GAME(eight)
+    GAME(eight)         \
+    GAME(connect4)      \
+    GAME(ultimate)
 /* clang-format on */
 
 #define DECLARATION(name) extern const GameRules name##_rules;

@@ -1,0 +1,249 @@
+#include "ai/mcts.h"
+
+#include "base/limits.h"
+
+#include <math.h>
+#include <string.h>
+
+#define LIMIT_TREE_BYTES (32 * KIB_BYTES * KIB_BYTES)
+#define LIMIT_KEPT_VISITS (1U << 30)
+
+#define EXPLORATION 0.7F
+#define VISITS_BEFORE_EXPANDING 2
+
+/* A move, and what is known of the position after it. */
+typedef struct {
+    guint32 visits;
+    guint32 half_points; /* Won by the move's player. */
+    guint32 first_child; /* Children lie side by side. */
+    guint8 n_children;
+    Move move;
+    guint8 proof; /* An Outcome. */
+} Node;
+
+#define MAX_NODES ((guint32)(LIMIT_TREE_BYTES / sizeof(Node)))
+
+struct Mcts {
+    Board root;
+    Node *nodes; /* The root comes first. */
+    guint32 n_nodes;
+    guint32 capacity;
+};
+
+Mcts *mcts_new(void)
+{
+    return g_new0(Mcts, 1);
+}
+
+void mcts_free(Mcts *tree)
+{
+    g_free(tree->nodes);
+    g_free(tree);
+}
+
+/* Room for one more expansion, if the cap allows. Moves the nodes. */
+static gboolean reserve(Mcts *tree)
+{
+    if (tree->n_nodes + GAME_MAX_MOVES <= tree->capacity)
+        return TRUE;
+    if (tree->capacity == MAX_NODES)
+        return FALSE;
+    tree->capacity = CLAMP(tree->capacity * 2, 1024, MAX_NODES);
+    tree->nodes = g_renew(Node, tree->nodes, tree->capacity);
+    return tree->n_nodes + GAME_MAX_MOVES <= tree->capacity;
+}
+
+static int half_points_for(Outcome outcome, Seat seat)
+{
+    return outcome == OUTCOME_TIE ? 1 : 2 * (outcome == outcome_won_by(seat));
+}
+
+/* One winning move proves a position; anything less takes a proof of every move. */
+static Outcome proof_from_children(const Mcts *tree, const Node *node, Seat mover)
+{
+    Outcome proof = outcome_won_by(seat_other(mover));
+    for (int i = 0; i < node->n_children; i++) {
+        Outcome child = tree->nodes[node->first_child + i].proof;
+        if (child == outcome_won_by(mover))
+            return child;
+        proof = MAX(proof, child == OUTCOME_TIE || child == OUTCOME_OPEN ? child : proof);
+    }
+    return proof;
+}
+
+static void expand(Mcts *tree, Node *node, const GameState *state, Seat mover, Rng *rng)
+{
+    const GameRules *rules = tree->root.rules;
+    Move moves[GAME_MAX_MOVES];
+    int n_moves = rules->legal_moves(state, moves);
+    Node *children = &tree->nodes[tree->n_nodes];
+    for (int i = 0; i < n_moves; i++) {
+        GameState next = *state;
+        Node child = {.move = moves[i], .proof = rules->apply(&next, moves[i])};
+        /* Shuffled, so that equal moves are tried and chosen in no fixed order. */
+        guint32 place = rng_below(rng, i + 1);
+        children[i] = child;
+        children[i] = children[place];
+        children[place] = child;
+    }
+    node->first_child = tree->n_nodes;
+    node->n_children = n_moves;
+    node->proof = proof_from_children(tree, node, mover);
+    tree->n_nodes += n_moves;
+}
+
+static Node *select_child(const Mcts *tree, const Node *node, Seat mover)
+{
+    Node *children = &tree->nodes[node->first_child];
+    float curiosity = EXPLORATION * sqrtf(logf((float)node->visits + 1));
+    Node *best = children;
+    float best_value = -1;
+    for (Node *child = children; child < children + node->n_children; child++) {
+        if (child->proof == outcome_won_by(seat_other(mover)))
+            continue;
+        if (child->visits == 0)
+            return child;
+        float visits = (float)child->visits;
+        float value = (float)child->half_points / (2 * visits) + curiosity / sqrtf(visits);
+        if (value > best_value) {
+            best_value = value;
+            best = child;
+        }
+    }
+    return best;
+}
+
+static Outcome play_out(const GameRules *rules, GameState *state, Rng *rng)
+{
+    if (rules->playout)
+        return rules->playout(state, rng);
+    Outcome outcome = OUTCOME_OPEN;
+    while (outcome == OUTCOME_OPEN) {
+        Move moves[GAME_MAX_MOVES];
+        int n_moves = rules->legal_moves(state, moves);
+        outcome = rules->apply(state, moves[rng_below(rng, n_moves)]);
+    }
+    return outcome;
+}
+
+static void simulate(Mcts *tree, Rng *rng)
+{
+    const GameRules *rules = tree->root.rules;
+    gboolean has_room = reserve(tree);
+    GameState state = tree->root.state;
+    Seat mover = board_turn(&tree->root);
+    Node *path[GAME_MAX_MOVES + 1];
+    int depth = 0;
+    Node *node = path[0] = tree->nodes;
+    while (node->proof == OUTCOME_OPEN && node->n_children > 0) {
+        node = path[++depth] = select_child(tree, node, mover);
+        rules->apply(&state, node->move);
+        mover = seat_other(mover);
+    }
+    if (node->proof == OUTCOME_OPEN && has_room && node->visits >= VISITS_BEFORE_EXPANDING)
+        expand(tree, node, &state, mover, rng);
+
+    gboolean is_proved = node->proof != OUTCOME_OPEN;
+    Outcome outcome = is_proved ? node->proof : play_out(rules, &state, rng);
+    for (; depth >= 0; depth--) {
+        node = path[depth];
+        if (is_proved && node->proof == OUTCOME_OPEN) {
+            node->proof = proof_from_children(tree, node, mover);
+            is_proved = node->proof != OUTCOME_OPEN;
+        }
+        mover = seat_other(mover);
+        node->visits++;
+        node->half_points += half_points_for(outcome, mover);
+    }
+}
+
+void mcts_run(Mcts *tree, guint simulations, Rng *rng)
+{
+    for (guint i = 0; i < simulations && tree->nodes->proof == OUTCOME_OPEN; i++)
+        simulate(tree, rng);
+}
+
+/* The node that stands for this board, or NULL. */
+static const Node *find_board(const Mcts *tree, const Board *board)
+{
+    const Board *root = &tree->root;
+    if (root->rules != board->rules || root->n_moves > board->n_moves ||
+        memcmp(root->moves, board->moves, root->n_moves) != 0)
+        return NULL;
+    const Node *node = tree->nodes;
+    for (int ply = root->n_moves; ply < board->n_moves; ply++) {
+        if (node->n_children == 0)
+            return NULL;
+        node = &tree->nodes[node->first_child];
+        while (node->move != board->moves[ply])
+            node++;
+    }
+    return node;
+}
+
+void mcts_set_root(Mcts *tree, const Board *board, Rng *rng)
+{
+    const Node *kept = find_board(tree, board);
+    g_autofree Node *old = tree->nodes;
+    *tree = (Mcts){.root = *board};
+    reserve(tree);
+    tree->n_nodes = 1;
+    if (!kept || kept->n_children == 0 || kept->visits > LIMIT_KEPT_VISITS) {
+        tree->nodes[0] = (Node){0};
+        expand(tree, tree->nodes, &board->state, board_turn(board), rng);
+        return;
+    }
+    /* Breadth first, with the new array as the queue. */
+    tree->nodes[0] = *kept;
+    for (guint32 i = 0; i < tree->n_nodes; i++) {
+        reserve(tree);
+        Node *node = &tree->nodes[i];
+        memcpy(&tree->nodes[tree->n_nodes], &old[node->first_child],
+               node->n_children * sizeof(Node));
+        node->first_child = tree->n_nodes;
+        tree->n_nodes += node->n_children;
+    }
+}
+
+gboolean mcts_is_decided(const Mcts *tree)
+{
+    const Node *root = tree->nodes;
+    Outcome loss = outcome_won_by(seat_other(board_turn(&tree->root)));
+    int n_playable = 0;
+    for (int i = 0; i < root->n_children; i++)
+        n_playable += tree->nodes[root->first_child + i].proof != loss;
+    return root->proof != OUTCOME_OPEN || n_playable == 1;
+}
+
+/* Proved wins come first, the quickest (which took the fewest visits to prove) before the rest.
+ * Proved losses come last, the most stubborn first. */
+static gint64 merit(const Node *child, Seat mover)
+{
+    if (child->proof == outcome_won_by(mover))
+        return G_MAXINT64 - child->visits;
+    if (child->proof == outcome_won_by(seat_other(mover)))
+        return G_MININT64 + child->visits;
+    return (gint64)child->visits + child->half_points;
+}
+
+Move mcts_favourite(const Mcts *tree)
+{
+    Seat mover = board_turn(&tree->root);
+    const Node *children = &tree->nodes[tree->nodes->first_child];
+    const Node *best = children;
+    for (int i = 1; i < tree->nodes->n_children; i++) {
+        if (merit(&children[i], mover) > merit(best, mover))
+            best = &children[i];
+    }
+    return best->move;
+}
+
+guint mcts_visits(const Mcts *tree)
+{
+    return tree->nodes->visits;
+}
+
+Outcome mcts_proof(const Mcts *tree)
+{
+    return tree->nodes->proof;
+}

@@ -1,0 +1,30 @@
+/* Monte Carlo tree search (UCT) that proves wins, losses and ties where it reaches the end. Its
+ * memory is capped: a full tree stops growing, and goes on sampling from its leaves. */
+#pragma once
+
+#include "games/board.h"
+
+#include <glib.h>
+
+typedef struct Mcts Mcts;
+
+Mcts *mcts_new(void);
+void mcts_free(Mcts *tree);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Mcts, mcts_free)
+
+/* The board is open. If it continues the previous root, what is known about it is kept. */
+void mcts_set_root(Mcts *tree, const Board *board, Rng *rng);
+
+/* Runs fewer simulations only if the root's outcome gets proved. */
+void mcts_run(Mcts *tree, guint simulations, Rng *rng);
+
+/* Whether more search could not change the choice. */
+gboolean mcts_is_decided(const Mcts *tree);
+
+Move mcts_favourite(const Mcts *tree);
+
+/* Simulations that have passed through the root, those kept from earlier roots included. */
+guint mcts_visits(const Mcts *tree);
+
+/* The root's outcome under perfect play, or OUTCOME_OPEN while that is not proved. */
+Outcome mcts_proof(const Mcts *tree);
