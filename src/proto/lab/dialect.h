@@ -1,0 +1,69 @@
+/* A dialect: how one lab program spells the lab's messages. See noughts-dialect(5). script.h holds
+ * a conversation in one. A dialect never changes once made, so threads may share it. */
+#pragma once
+
+#include <glib.h>
+
+#define DIALECT_CELLS 9
+#define DIALECT_NAME_MARK "{name}"
+#define DIALECT_HOST_MARK "{host}"
+
+/* The kinds of message, each a field of a dialect file. */
+typedef enum {
+    PHRASE_GREETING,
+    PHRASE_NAME,
+    PHRASE_REPLY,
+    PHRASE_CELLS,
+    PHRASE_HOST_CELLS,
+    PHRASE_AFTER_MOVE,
+    PHRASE_AFTER_LAST_MOVE,
+    PHRASE_AGAIN,
+    PHRASE_QUIT,
+    PHRASE_AGAIN_REPLY,
+} Phrase;
+#define N_PHRASES (PHRASE_AGAIN_REPLY + 1)
+
+typedef struct Dialect Dialect;
+
+/* `auto`, a built-in name, or the path of a JSON file. The only call here that does I/O. */
+Dialect *dialect_load(const char *name_or_path, GError **error);
+
+/* `auto` or a built-in name, in any case; else NULL. */
+Dialect *dialect_built_in(const char *name);
+
+/* From a dialect file's text. Errors start with the name, then give the field and the reason. */
+Dialect *dialect_parse(const char *name, const char *text, GError **error);
+
+Dialect *dialect_ref(Dialect *dialect);
+void dialect_unref(Dialect *dialect);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dialect, dialect_unref)
+
+/* The built-in name, or the path as given. */
+const char *dialect_name(const Dialect *dialect);
+
+/* Only the house can guess: a client and a human host must refuse `auto`. */
+gboolean dialect_is_auto(const Dialect *dialect);
+
+/* Whether it is `lines`, where a bad move gets an `error` line and another try. */
+gboolean dialect_can_refuse(const Dialect *dialect);
+
+/* Such a dialect needs a port that serves the lab level alone. */
+gboolean dialect_host_speaks_first(const Dialect *dialect);
+
+/* Whether the host plays X, and says `again` or `quit`. */
+gboolean dialect_host_moves_first(const Dialect *dialect);
+
+/* With {name} and {host} unfilled, and no terminator. The list ends with NULL. */
+const char *const *dialect_phrases(const Dialect *dialect, Phrase phrase);
+const char *dialect_field_name(Phrase phrase);
+
+const char *dialect_terminator(const Dialect *dialect);
+
+/* The pause between two messages in a row from one side; 0 where there is a terminator. */
+int dialect_gap_ms(const Dialect *dialect);
+
+/* The names that dialect_built_in() knows, `auto` first; NULL past the end. */
+const char *dialect_built_in_name(size_t index);
+
+/* What --list-dialects prints, ending with a line end. */
+char *dialect_list_text(void);

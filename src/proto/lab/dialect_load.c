@@ -1,0 +1,32 @@
+/* Reading a dialect's file: kept apart, since the rest of this layer does no I/O. */
+#include "base/error.h"
+#include "base/text.h"
+#include "base/text_file.h"
+#include "proto/lab/dialect.h"
+
+#include <string.h>
+
+static void explain_unknown_name(const char *name, GError **error)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (size_t i = 0; dialect_built_in_name(i); i++)
+        g_strv_builder_add(builder, dialect_built_in_name(i));
+    g_auto(GStrv) names = g_strv_builder_end(builder);
+    g_autofree char *list = g_strjoinv(", ", names);
+    g_autofree char *quoted = text_quote(name, -1);
+    fail(error, "there is no dialect or file called %s; give a JSON file, or one of %s", quoted,
+         list);
+}
+
+Dialect *dialect_load(const char *name_or_path, GError **error)
+{
+    Dialect *built_in = dialect_built_in(name_or_path);
+    if (built_in)
+        return built_in;
+    if (!strpbrk(name_or_path, "./") && !g_file_test(name_or_path, G_FILE_TEST_EXISTS)) {
+        explain_unknown_name(name_or_path, error);
+        return NULL;
+    }
+    g_autofree char *text = text_file_read(name_or_path, error);
+    return text ? dialect_parse(name_or_path, text, error) : NULL;
+}

@@ -1,0 +1,10 @@
+/* What the script's reader needs of it. */
+#pragma once
+
+#include "proto/lab/script.h"
+
+/* The dialect's spellings for the stage: for a move, the mover's cells; for an answer, `again`. */
+const char *const *script_phrases(const Script *script);
+
+/* Fills in {name} and {host}. */
+char *script_fill(const Script *script, const char *text);

@@ -1,0 +1,221 @@
+/* Finding the due message in a stream of bytes. */
+#include "base/limits.h"
+#include "base/name.h"
+#include "proto/lab/script_private.h"
+
+#include <string.h>
+
+/* How far into a name the next message is looked for. */
+#define LIMIT_GLUED_NAME_BYTES (2 * LIMIT_NAME_BYTES)
+/* Letters and digits alone could be the end of a name, unless there are this many. */
+#define UNMISTAKABLE_BYTES 6
+
+/* The search for the longest of several spellings at the front of some bytes. */
+typedef struct {
+    const char *bytes;
+    size_t length;
+    gboolean is_framed; /* The bytes are exactly one message. */
+    gboolean could_grow;
+    Heard best;
+} Search;
+
+static gboolean starts_alike(const char *bytes, size_t length, const char *text)
+{
+    for (size_t i = 0; i < length && text[i]; i++) {
+        if (g_ascii_tolower(bytes[i]) != g_ascii_tolower(text[i]))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static void try_spelling(Search *search, const Script *script, const char *phrase, int choice)
+{
+    g_autofree char *text = script_fill(script, phrase);
+    size_t size = strlen(text);
+    if (!starts_alike(search->bytes, search->length, text) ||
+        (search->is_framed && size != search->length))
+        return;
+    if (size > search->length)
+        search->could_grow = TRUE;
+    else if (size > search->best.length)
+        search->best = (Heard){.status = HEARD_MESSAGE, .length = size, .choice = choice};
+}
+
+static void try_due_spellings(Search *search, const Script *script)
+{
+    const char *const *phrases = script_phrases(script);
+    if (script->stage != STAGE_MOVE && script->stage != STAGE_ANSWER) {
+        try_spelling(search, script, phrases[script->index], CHOICE_NONE);
+        return;
+    }
+    for (int i = 0; phrases[i]; i++)
+        try_spelling(search, script, phrases[i], script->stage == STAGE_MOVE ? i : CHOICE_AGAIN);
+    for (phrases = dialect_phrases(script->dialect, PHRASE_QUIT); *phrases; phrases++)
+        try_spelling(search, script, *phrases, CHOICE_QUIT);
+}
+
+static size_t count_blanks(const char *bytes, size_t length)
+{
+    size_t count = 0;
+    while (count < length && g_ascii_isspace(bytes[count]))
+        count++;
+    return count;
+}
+
+static Heard wrong(size_t length)
+{
+    return (Heard){.status = HEARD_WRONG, .length = length};
+}
+
+static Heard incomplete(const LabInput *input)
+{
+    return input->flow == FLOW_ENDED ? wrong(input->length) : (Heard){.status = HEARD_NOTHING};
+}
+
+static Heard read_bare(const Script *script, const LabInput *input)
+{
+    Search search = {.bytes = input->bytes, .length = input->length};
+    try_due_spellings(&search, script);
+    if (search.best.length > 0)
+        return search.could_grow && input->flow == FLOW_OPEN ? (Heard){.status = HEARD_UNSURE}
+                                                             : search.best;
+    if (search.could_grow)
+        return incomplete(input);
+    size_t blanks = count_blanks(input->bytes, input->length);
+    return blanks ? (Heard){.status = HEARD_BLANK, .length = blanks} : wrong(input->length);
+}
+
+/* Where the due message gives its speaker's name, if that is still unknown; else NULL. */
+static const char *find_name_mark(const Script *script)
+{
+    Side speaker = script_speaker(script);
+    if (script->stage > STAGE_REPLY || script->names[speaker])
+        return NULL;
+    return strstr(script_phrases(script)[script->index],
+                  speaker == SIDE_HOST ? DIALECT_HOST_MARK : DIALECT_NAME_MARK);
+}
+
+static gboolean could_end_a_name(const char *bytes, size_t length)
+{
+    for (size_t i = 0; i < length; i++) {
+        if (!g_ascii_isalnum(bytes[i]))
+            return FALSE;
+    }
+    return length < UNMISTAKABLE_BYTES;
+}
+
+/* Whether the speaker's next message starts after this much of a name. "ann1,1" is a name and a
+ * move, but "ann5" must stay whole: most of these programs call themselves player2. */
+static gboolean next_message_follows(const Script *script, const char *bytes, size_t length,
+                                     size_t name_length)
+{
+    Side speaker = script_speaker(script);
+    g_autofree char *name = g_strndup(bytes, name_length);
+    Script ahead = *script;
+    ahead.names[speaker] = name;
+    script_advance(&ahead, CHOICE_NONE);
+    gboolean speaks_at_once = script_speaker(&ahead) == speaker;
+    while (ahead.stage == STAGE_REPLY && script_speaker(&ahead) != speaker)
+        script_advance(&ahead, CHOICE_NONE);
+    if (script_speaker(&ahead) != speaker)
+        return FALSE;
+
+    Search search = {.bytes = bytes + name_length, .length = length - name_length};
+    try_due_spellings(&search, &ahead);
+    if (search.best.length == 0 || search.best.choice == CHOICE_QUIT)
+        return FALSE;
+    gboolean is_labs_host = speaks_at_once && speaker == SIDE_HOST && name_equal(name, HOUSE_NAME);
+    return is_labs_host || !could_end_a_name(search.bytes, search.best.length);
+}
+
+/* A name that nothing closes ends at a line end, at the speaker's next message, or in silence. */
+static gboolean find_open_name_end(const Script *script, const LabInput *input, Heard *heard)
+{
+    const char *name = input->bytes + heard->name_start;
+    size_t most = input->length - heard->name_start;
+    size_t length = 0;
+    while (length < most && name[length] != '\n' &&
+           !(length > 0 && length <= LIMIT_GLUED_NAME_BYTES &&
+             next_message_follows(script, name, most, length)))
+        length++;
+    gboolean is_line = length < most && name[length] == '\n';
+    heard->length = heard->name_start + length + is_line;
+    heard->name_length = length - (is_line && length > 0 && name[length - 1] == '\r');
+    return length < most || input->flow != FLOW_OPEN;
+}
+
+/* `input` is one whole message if it is framed. */
+static Heard read_name(const Script *script, const LabInput *input, gboolean is_framed)
+{
+    const char *phrase = script_phrases(script)[script->index];
+    const char *mark = find_name_mark(script);
+    g_autofree char *unfilled = g_strndup(phrase, mark - phrase);
+    g_autofree char *before = script_fill(script, unfilled);
+    const char *after = mark + strlen(DIALECT_NAME_MARK);
+    Heard heard = {HEARD_MESSAGE, .choice = CHOICE_NONE, .has_name = TRUE,
+                   .name_start = strlen(before)};
+    if (!starts_alike(input->bytes, input->length, before))
+        return wrong(input->length);
+    if (input->length < heard.name_start + (*before && !is_framed))
+        return incomplete(input);
+    if (!*after && !is_framed)
+        return find_open_name_end(script, input, &heard) ? heard : (Heard){.status = HEARD_UNSURE};
+
+    for (size_t end = heard.name_start; end <= input->length; end++) {
+        heard.name_length = end - heard.name_start;
+        g_autofree char *name = g_strndup(input->bytes + heard.name_start, heard.name_length);
+        Script named = *script;
+        named.names[script_speaker(script)] = name;
+        g_autofree char *rest = script_fill(&named, after);
+        heard.length = end + strlen(rest);
+        if ((is_framed ? heard.length == input->length : heard.length <= input->length) &&
+            starts_alike(input->bytes + end, input->length - end, rest))
+            return heard;
+    }
+    return incomplete(input);
+}
+
+static Heard read_framed(const Script *script, const char *bytes, size_t length)
+{
+    if (find_name_mark(script))
+        return read_name(script, &(LabInput){bytes, length, FLOW_ENDED}, TRUE);
+    Search search = {.bytes = bytes, .length = length, .is_framed = TRUE};
+    try_due_spellings(&search, script);
+    if (search.best.length > 0)
+        return search.best;
+
+    /* People type stray spaces. */
+    size_t blanks = count_blanks(bytes, length);
+    if (blanks == length)
+        return (Heard){.status = HEARD_BLANK};
+    search.bytes += blanks;
+    search.length -= blanks;
+    while (g_ascii_isspace(search.bytes[search.length - 1]))
+        search.length--;
+    try_due_spellings(&search, script);
+    return search.best.length > 0 ? search.best : wrong(length);
+}
+
+static Heard read_terminated(const Script *script, const LabInput *input, const char *terminator)
+{
+    const char *end = memmem(input->bytes, input->length, terminator, strlen(terminator));
+    if (!end && input->flow != FLOW_ENDED)
+        return (Heard){.status = HEARD_NOTHING};
+    size_t length = end ? (size_t)(end - input->bytes) : input->length;
+    gboolean is_crlf = *terminator == '\n' && length > 0 && input->bytes[length - 1] == '\r';
+    Heard heard = read_framed(script, input->bytes, length - is_crlf);
+    heard.length = end ? length + strlen(terminator) : length;
+    return heard;
+}
+
+Heard script_read(const Script *script, const LabInput *input)
+{
+    const char *terminator = dialect_terminator(script->dialect);
+    if (input->length == 0)
+        return (Heard){.status = HEARD_NOTHING};
+    if (script->stage == STAGE_DONE)
+        return wrong(input->length);
+    if (*terminator)
+        return read_terminated(script, input, terminator);
+    return find_name_mark(script) ? read_name(script, input, FALSE) : read_bare(script, input);
+}
