@@ -1,0 +1,1 @@
+EXTRA_DIST += tools/run tools/setup.sh tools/test
