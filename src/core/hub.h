@@ -33,6 +33,8 @@ typedef struct {
     Secret (*make_secret)(void *data);
     /* The driver answers MATCH_ENDED with hub_recorded(). */
     void (*match_changed)(void *data, const Match *match, MatchChange change);
+    /* hub_is_healthy() has a new answer, which no player has heard of yet. */
+    void (*health_changed)(void *data);
     /* From the first seat's side. */
     void (*series_ended)(void *data, const SeriesStats *stats);
     /* The driver answers with hub_search_done(), unless it is cancelled first. */

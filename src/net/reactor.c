@@ -18,6 +18,7 @@ struct Reactor {
     gint64 clock_us;
     GPtrArray *to_flush;
     GPtrArray *retired;
+    gboolean is_woken;
     ReactorTurnFunc on_turn;
     void *turn_data;
 };
@@ -34,7 +35,7 @@ static void advance_clock(Reactor *reactor)
 
 static gint64 ms_until_work(const Reactor *reactor)
 {
-    if (reactor->to_flush->len > 0 || reactor->retired->len > 0)
+    if (reactor->is_woken || reactor->to_flush->len > 0 || reactor->retired->len > 0)
         return 0;
     gint64 due_ms = timers_next_due_ms(reactor->timers);
     return due_ms == TIME_NEVER ? -1 : MAX(due_ms - timers_now_ms(reactor->timers), 0);
@@ -89,6 +90,7 @@ static void flush_queued(Reactor *reactor)
 static gboolean dispatch(GSource *source, GSourceFunc callback, gpointer data)
 {
     Reactor *reactor = (Reactor *)source;
+    reactor->is_woken = FALSE;
     /* The clock was read before this wait, so all that was sent by that time is seen here. */
     handle_ready(reactor);
     timers_fire_due(reactor->timers);
@@ -143,6 +145,11 @@ void reactor_on_turn(Reactor *reactor, ReactorTurnFunc func, void *data)
 {
     reactor->on_turn = func;
     reactor->turn_data = data;
+}
+
+void reactor_wake(Reactor *reactor)
+{
+    reactor->is_woken = TRUE;
 }
 
 static gboolean control(ReactorWatch *watch, int operation, guint32 events)

@@ -21,6 +21,9 @@ Timers *reactor_timers(const Reactor *reactor);
 typedef void (*ReactorTurnFunc)(void *data, gint64 busy_us);
 void reactor_on_turn(Reactor *reactor, ReactorTurnFunc func, void *data);
 
+/* Has a turn run soon, even with nothing to read or write. */
+void reactor_wake(Reactor *reactor);
+
 /* The rest is for connections and listeners. */
 typedef struct ReactorWatch ReactorWatch;
 

@@ -168,6 +168,19 @@ Address socket_address_of(const struct sockaddr_storage *from)
     return address;
 }
 
+char *socket_origin_of(const struct sockaddr_storage *from)
+{
+    Address address = socket_address_of(from);
+    if (!*address.host || g_str_has_prefix(address.host, "127.") ||
+        strcmp(address.host, "::1") == 0)
+        return NULL;
+    if (!strchr(address.host, ':'))
+        return g_strdup(address.host);
+    guint64 prefix = 0;
+    memcpy(&prefix, &((const struct sockaddr_in6 *)from)->sin6_addr, sizeof prefix);
+    return g_strdup_printf("%016" G_GINT64_MODIFIER "x", GUINT64_FROM_BE(prefix));
+}
+
 Address socket_local_address(int fd)
 {
     struct sockaddr_storage bound = {0};

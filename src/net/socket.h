@@ -18,5 +18,9 @@ Address socket_local_address(int fd);
 /* In numbers; an IPv4 peer of an IPv6 socket reads as IPv4. */
 Address socket_address_of(const struct sockaddr_storage *from);
 
+/* What a peer counts against in a limit per address: its IPv4 address, or its IPv6 /64, since one
+ * machine may own all of that. NULL for this machine's loopback. */
+char *socket_origin_of(const struct sockaddr_storage *from);
+
 /* Lifts the soft limit on descriptors to the hard one, and returns it. */
 guint socket_raise_descriptor_limit(void);

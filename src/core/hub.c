@@ -1,0 +1,108 @@
+/* The hub as a whole: its life, its settings, and what an operator does to it. */
+#include "core/internal.h"
+
+Hub *hub_new(const HubSettings *settings, Timers *timers, guint64 seed, const HubDriver *driver,
+             void *data)
+{
+    Hub *hub = g_new0(Hub, 1);
+    hub->settings = *settings;
+    hub->timers = timers;
+    hub->driver = driver;
+    hub->data = data;
+    hub->rng = rng_from_seed(seed);
+    hub->solver = solver_new();
+    hub->names = names_new();
+    hub->resumable = g_hash_table_new(g_str_hash, g_str_equal);
+    hub->matches =
+        g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, (GDestroyNotify)live_match_unref);
+    return hub;
+}
+
+void hub_free(Hub *hub)
+{
+    g_assert(g_queue_is_empty(&hub->connected));
+    hub_abort_matches(hub);
+    while (!g_queue_is_empty(&hub->away))
+        peer_leave(g_queue_peek_head(&hub->away), NULL);
+    while (!g_queue_is_empty(&hub->lapsed))
+        peer_leave(g_queue_peek_head(&hub->lapsed), NULL);
+    g_hash_table_unref(hub->matches);
+    g_hash_table_unref(hub->resumable);
+    g_hash_table_unref(hub->names);
+    solver_free(hub->solver);
+    g_free(hub);
+}
+
+Timers *hub_timers(const Hub *hub)
+{
+    return hub->timers;
+}
+
+const HubSettings *hub_settings(const Hub *hub)
+{
+    return &hub->settings;
+}
+
+void hub_configure(Hub *hub, const HubSettings *settings)
+{
+    hub->settings = *settings;
+}
+
+void hub_drain(Hub *hub)
+{
+    hub->is_draining = TRUE;
+    for (GList *link = hub->connected.head; link; link = link->next) {
+        Peer *peer = link->data;
+        if (peer->state == PEER_WAITING) {
+            lobby_withdraw(peer);
+            tell(peer, (PeerEvent){.kind = EVENT_CANCELLED});
+        }
+    }
+}
+
+void hub_abort_matches(Hub *hub)
+{
+    hub_drain(hub);
+    for (GList *link = hub->match_order.tail; link; link = link->prev) {
+        LiveMatch *live = link->data;
+        if (live->phase == PHASE_PLAYING)
+            live_match_end(live, SEAT_NONE, REASON_ABORTED, "the server stopped");
+    }
+}
+
+guint hub_count_open_matches(const Hub *hub)
+{
+    return hub->match_order.length;
+}
+
+GPtrArray *hub_list_matches(const Hub *hub, guint most)
+{
+    GPtrArray *matches = g_ptr_array_new();
+    for (GList *link = hub->match_order.head; link && matches->len < most; link = link->next)
+        g_ptr_array_add(matches, &((LiveMatch *)link->data)->match);
+    return matches;
+}
+
+guint hub_list_peers(const Hub *hub, guint most, GPtrArray *peers)
+{
+    for (GList *link = hub->connected.head; link && peers->len < most; link = link->next)
+        g_ptr_array_add(peers, link->data);
+    return hub->connected.length;
+}
+
+guint hub_kick(Hub *hub, const char *name, const char *why)
+{
+    guint n_connected = 0;
+    /* Looked up each time, because the entry may go with its last user. */
+    for (NameEntry *entry = names_find(hub, name); entry && entry->peers.head;
+         entry = names_find(hub, name)) {
+        Peer *peer = entry->peers.head->data;
+        LiveMatch *live = referee_running_match(peer);
+        if (live)
+            live_match_end(live, SEAT_NONE, REASON_ABORTED, "the operator removed a player");
+        n_connected += peer->listener != NULL;
+        tell(peer, (PeerEvent){.kind = EVENT_KICKED, .text = why});
+        peer_leave(peer, NULL);
+    }
+    return n_connected;
+}

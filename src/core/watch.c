@@ -1,0 +1,88 @@
+/* Peers that follow other people's matches. */
+#include "core/internal.h"
+
+static void attach(Peer *peer, LiveMatch *live)
+{
+    peer->watched = live;
+    peer_wait_in(peer, &live->watchers);
+    live_match_replay(live, peer, SEAT_NONE);
+}
+
+static void detach(Peer *peer)
+{
+    peer_stop_waiting_in(peer);
+    peer->watched = NULL;
+}
+
+static void follow_newest(Peer *peer)
+{
+    for (GList *link = peer->hub->match_order.head; link; link = link->next) {
+        if (((LiveMatch *)link->data)->phase == PHASE_PLAYING) {
+            attach(peer, link->data);
+            return;
+        }
+    }
+    peer_wait_in(peer, &peer->hub->followers);
+}
+
+gboolean peer_watch(Peer *peer, guint64 match_id, GError **error)
+{
+    if (!lobby_check_idle(peer, error))
+        return FALSE;
+    LiveMatch *live = g_hash_table_lookup(peer->hub->matches, &match_id);
+    if (match_id && (!live || live->phase > PHASE_RECORDING))
+        return refuse(error, REFUSAL_NO_MATCH, "match %" G_GUINT64_FORMAT " is not being played",
+                      match_id);
+    series_leave(peer);
+    peer->state = PEER_WATCHING;
+    peer->is_following = !live;
+    if (live)
+        attach(peer, live);
+    else
+        follow_newest(peer);
+    return TRUE;
+}
+
+void watch_stop(Peer *peer)
+{
+    detach(peer);
+    lobby_make_idle(peer);
+}
+
+gboolean peer_unwatch(Peer *peer, GError **error)
+{
+    if (peer->state != PEER_WATCHING)
+        return refuse(error, REFUSAL_NO_MATCH, "you are not watching");
+    watch_stop(peer);
+    return TRUE;
+}
+
+void watch_tell_all(LiveMatch *live, PeerEvent event)
+{
+    event.seat = SEAT_NONE;
+    for (GList *link = live->watchers.head; link; link = link->next)
+        tell(link->data, event);
+}
+
+void watch_match_started(LiveMatch *live)
+{
+    GQueue *followers = &live->series->hub->followers;
+    while (followers->head) {
+        Peer *peer = followers->head->data;
+        detach(peer);
+        attach(peer, live);
+    }
+}
+
+void watch_match_announced(LiveMatch *live)
+{
+    while (live->watchers.head) {
+        Peer *peer = live->watchers.head->data;
+        if (peer->is_following) {
+            detach(peer);
+            follow_newest(peer);
+        } else {
+            watch_stop(peer);
+        }
+    }
+}

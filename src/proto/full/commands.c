@@ -1,0 +1,321 @@
+/* What a client may say at the full level, and the hub's call for each. */
+#include "proto/full/full.h"
+
+#include "base/text.h"
+#include "games/registry.h"
+
+#include <string.h>
+
+#define MOST_FIELDS 3
+
+typedef struct {
+    const char *name;
+    const char *usage; /* What follows the name. */
+    const char *help;
+    int min_arguments;
+    int max_arguments;
+    const char *fields[MOST_FIELDS + 1];
+    gboolean works_unnamed;
+    gboolean (*run)(FullSpeaker *speaker, const Line *line, GError **error);
+} Command;
+
+static gboolean bad_field(GError **error, const char *key, const GError *cause)
+{
+    return refuse(error, REFUSAL_BAD_ARGUMENT, "%s: %s", key, cause->message);
+}
+
+static gboolean run_hello(FullSpeaker *speaker, const Line *line, GError **error)
+{
+    if (speaker->peer)
+        return refuse(error, REFUSAL_BUSY, "you are already %s", peer_name(speaker->peer));
+    if (line->n_arguments != 1)
+        return refuse(error, REFUSAL_BAD_NAME, "say hello NAME, with a name of letters and digits");
+    const char *comments = line_field(line, "comments");
+    gboolean is_off = comments && g_ascii_strcasecmp(comments, "off") == 0;
+    if (comments && !is_off && g_ascii_strcasecmp(comments, "on") != 0)
+        return refuse(error, REFUSAL_BAD_ARGUMENT, "comments: choose on or off");
+
+    Session *session = speaker->session;
+    PeerIdentity identity = {
+        .name = line->arguments[0],
+        .token = line_field(line, "token"),
+        .resume = line_field(line, "resume"),
+        .is_host = session_settings(session)->kind == SESSION_HOST_SEAT,
+    };
+    speaker->peer = peer_join(session_hub(session), &identity, full_on_event, speaker, error);
+    if (!speaker->peer)
+        return FALSE;
+    speaker->wants_comments = !is_off;
+    session_set_peer(session, speaker->peer);
+    full_send_welcome(speaker);
+    full_hint(speaker, "Say play to play the house, or help to see every command.");
+    peer_catch_up(speaker->peer);
+    return TRUE;
+}
+
+static gboolean read_seek(const Line *line, Seek *seek, GError **error)
+{
+    if (line->n_arguments > 0 && !(seek->rules = games_find(line->arguments[0]))) {
+        g_autofree char *quoted = text_quote(line->arguments[0], -1);
+        return refuse(error, REFUSAL_UNKNOWN_GAME, "there is no game %s; the games are %s", quoted,
+                      games_names());
+    }
+    g_autoptr(GError) cause = NULL;
+    const char *vs = line_field(line, "vs");
+    if (vs && !opponent_parse(vs, &seek->opponent, &cause))
+        return bad_field(error, "vs", cause);
+    const char *seat = line_field(line, "seat");
+    if (seat && (!seat_from_name(seat, &seek->seat) || seek->seat == SEAT_NONE))
+        return refuse(error, REFUSAL_BAD_ARGUMENT, "seat: choose first or second");
+    const char *clock = line_field(line, "clock");
+    if (clock && !time_control_parse(clock, &seek->clock, &cause))
+        return bad_field(error, "clock", cause);
+    return TRUE;
+}
+
+static gboolean run_play(FullSpeaker *speaker, const Line *line, GError **error)
+{
+    Seek seek = {.rules = session_settings(speaker->session)->default_game, .seat = SEAT_NONE};
+    return read_seek(line, &seek, error) && peer_play(speaker->peer, &seek, error);
+}
+
+static gboolean read_aim(const Line *line, Aim *aim, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    *aim = AIM_CURRENT;
+    const char *match = line_field(line, "match");
+    if (match && !text_to_number(match, 0, G_MAXINT64, &aim->match_id, &cause))
+        return bad_field(error, "match", cause);
+    if (match && aim->match_id == 0)
+        return refuse(error, REFUSAL_STALE_MOVE, "there is no match 0");
+    const char *ply = line_field(line, "ply");
+    guint64 number = 0;
+    if (ply && !text_to_number(ply, 0, G_MAXINT, &number, &cause))
+        return bad_field(error, "ply", cause);
+    if (ply)
+        aim->ply = (int)number;
+    return TRUE;
+}
+
+static gboolean run_move(FullSpeaker *speaker, const Line *line, GError **error)
+{
+    Aim aim;
+    return read_aim(line, &aim, error) && peer_move(speaker->peer, line->arguments[0], aim, error);
+}
+
+static gboolean run_again(FullSpeaker *speaker, const Line *line, GError **error)
+{
+    if (!peer_again(speaker->peer, error))
+        return FALSE;
+    if (peer_state(speaker->peer) == PEER_IDLE)
+        full_hint(speaker, "Waiting for your opponent to agree; cancel takes the offer back.");
+    return TRUE;
+}
+
+static gboolean run_accept(FullSpeaker *speaker, const Line *line, GError **error)
+{
+    return peer_accept(speaker->peer, line->arguments[0], error);
+}
+
+static gboolean run_decline(FullSpeaker *speaker, const Line *line, GError **error)
+{
+    return peer_decline(speaker->peer, line->arguments[0], error);
+}
+
+static gboolean run_resign(FullSpeaker *speaker, const Line *line, GError **error)
+{
+    Aim aim;
+    return read_aim(line, &aim, error) && peer_resign(speaker->peer, aim, error);
+}
+
+static gboolean run_cancel(FullSpeaker *speaker, const Line *line, GError **error)
+{
+    return peer_cancel(speaker->peer, error);
+}
+
+static gboolean run_watch(FullSpeaker *speaker, const Line *line, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    guint64 id = 0;
+    if (line->n_arguments > 0 && !text_to_number(line->arguments[0], 1, G_MAXINT64, &id, &cause))
+        return bad_field(error, "the match", cause);
+    if (id == 0 && peer_state(speaker->peer) == PEER_IDLE)
+        full_hint(speaker, "Following one live match after another; unwatch stops.");
+    return peer_watch(speaker->peer, id, error);
+}
+
+static gboolean run_unwatch(FullSpeaker *speaker, const Line *line, GError **error)
+{
+    if (!peer_unwatch(speaker->peer, error))
+        return FALSE;
+    full_hint(speaker, "You are no longer watching.");
+    return TRUE;
+}
+
+static gboolean run_board(FullSpeaker *speaker, const Line *line, GError **error)
+{
+    full_show_board(speaker);
+    return TRUE;
+}
+
+static gboolean run_who(FullSpeaker *speaker, const Line *line, GError **error)
+{
+    full_show_who(speaker);
+    return TRUE;
+}
+
+static gboolean run_help(FullSpeaker *speaker, const Line *line, GError **error)
+{
+    full_show_help(speaker);
+    return TRUE;
+}
+
+static gboolean run_stats(FullSpeaker *speaker, const Line *line, GError **error)
+{
+    full_send_stats(speaker);
+    return TRUE;
+}
+
+static gboolean run_ping(FullSpeaker *speaker, const Line *line, GError **error)
+{
+    full_send_word(speaker, "pong");
+    return TRUE;
+}
+
+/* The speaker says goodbye once any result has been announced. */
+static gboolean run_quit(FullSpeaker *speaker, const Line *line, GError **error)
+{
+    speaker->is_quitting = TRUE;
+    if (speaker->peer)
+        peer_give_up(speaker->peer);
+    return TRUE;
+}
+
+static const Command commands[] = {
+    {.name = "hello",
+     .usage = "NAME [token=T] [resume=R] [comments=off]",
+     .help = "say who you are",
+     .max_arguments = LINE_MAX_ITEMS,
+     .fields = {"token", "resume", "comments"},
+     .works_unnamed = TRUE,
+     .run = run_hello},
+    {.name = "play",
+     .usage = "[GAME] [vs=WHO] [seat=first|second] [clock=1m+2s]",
+     .help = "start a match",
+     .max_arguments = 1,
+     .fields = {"vs", "seat", "clock"},
+     .run = run_play},
+    {.name = "move",
+     .usage = "M [match=ID] [ply=N]",
+     .help = "make a move; M alone does too",
+     .min_arguments = 1,
+     .max_arguments = 1,
+     .fields = {"match", "ply"},
+     .run = run_move},
+    {.name = "again", .help = "play the same opponent again", .run = run_again},
+    {.name = "accept",
+     .usage = "NAME",
+     .help = "take a challenge",
+     .min_arguments = 1,
+     .max_arguments = 1,
+     .run = run_accept},
+    {.name = "decline",
+     .usage = "NAME",
+     .help = "turn a challenge down",
+     .min_arguments = 1,
+     .max_arguments = 1,
+     .run = run_decline},
+    {.name = "resign",
+     .usage = "[match=ID]",
+     .help = "give up this match",
+     .fields = {"match"},
+     .run = run_resign},
+    {.name = "cancel", .help = "stop waiting for an opponent", .run = run_cancel},
+    {.name = "watch",
+     .usage = "[ID]",
+     .help = "follow one match, or one after another",
+     .max_arguments = 1,
+     .run = run_watch},
+    {.name = "unwatch", .help = "stop watching", .run = run_unwatch},
+    {.name = "board", .help = "show the board", .run = run_board},
+    {.name = "who", .help = "list players and live matches", .run = run_who},
+    {.name = "stats", .help = "show this series' statistics", .run = run_stats},
+    {.name = "ping", .help = "check the connection", .works_unnamed = TRUE, .run = run_ping},
+    {.name = "help", .help = "show this list", .works_unnamed = TRUE, .run = run_help},
+    {.name = "quit", .help = "resign any match and leave", .works_unnamed = TRUE, .run = run_quit},
+};
+
+void full_list_commands(FullSpeaker *speaker)
+{
+    const int width = 28;
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        g_autofree char *form = g_strjoin(" ", commands[i].name, commands[i].usage, NULL);
+        gboolean fits = (int)strlen(form) < width;
+        if (!fits)
+            full_comment(speaker, "  %s", form);
+        full_comment(speaker, "  %-*s%s", width, fits ? form : "", commands[i].help);
+    }
+}
+
+static gboolean is_phrase(const Line *line, const char *word, const char *argument)
+{
+    return line->n_arguments == 1 && strcmp(line->word, word) == 0 &&
+           g_ascii_strcasecmp(line->arguments[0], argument) == 0;
+}
+
+/* No command has a digit in it, and every move does. */
+static gboolean is_bare_move(const Line *line)
+{
+    const char *word = line->word;
+    return line->n_arguments == 0 && (g_ascii_isdigit(word[0]) || g_ascii_isdigit(word[1]));
+}
+
+/* Rewrites the lab's two phrases and a bare move as the commands that they stand for. */
+static void expand_shorthand(Line *line)
+{
+    if (is_bare_move(line)) {
+        line->arguments[line->n_arguments++] = line->word;
+        line->word = "move";
+    } else if (is_phrase(line, "play", "again")) {
+        line->n_arguments = 0;
+        line->word = "again";
+    } else if (is_phrase(line, "fun", "times")) {
+        line->n_arguments = 0;
+        line->word = "quit";
+    }
+}
+
+static gboolean check_form(const Command *command, const Line *line, GError **error)
+{
+    const char *usage = command->usage ? command->usage : "alone";
+    if (line->n_arguments < command->min_arguments || line->n_arguments > command->max_arguments)
+        return refuse(error, REFUSAL_BAD_ARGUMENT, "write: %s %s", command->name, usage);
+    for (int i = 0; i < line->n_fields; i++) {
+        const LineField *field = &line->fields[i];
+        const char *const *known = command->fields;
+        while (*known && g_ascii_strcasecmp(*known, field->key) != 0)
+            known++;
+        if (*known && line_field(line, *known) == field->value)
+            continue;
+        g_autofree char *quoted = text_quote(field->key, -1);
+        return refuse(error, REFUSAL_BAD_ARGUMENT, "the field %s is %s; write: %s %s", quoted,
+                      *known ? "repeated" : "unknown", command->name, usage);
+    }
+    return TRUE;
+}
+
+gboolean full_run_command(FullSpeaker *speaker, Line *line, GError **error)
+{
+    expand_shorthand(line);
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        const Command *command = &commands[i];
+        if (strcmp(line->word, command->name) != 0)
+            continue;
+        if (!speaker->peer && !command->works_unnamed)
+            return refuse(error, REFUSAL_BAD_NAME, "say hello NAME first");
+        return check_form(command, line, error) && command->run(speaker, line, error);
+    }
+    /* Cut at any "=", so that a stray token=T is not echoed. */
+    g_autofree char *quoted = text_quote(line->word, (gssize)strcspn(line->word, "="));
+    return refuse(error, REFUSAL_UNKNOWN_COMMAND, "%s is not a command; help lists them", quoted);
+}

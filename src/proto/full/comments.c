@@ -1,0 +1,157 @@
+/* Boards and hints for a person on netcat. */
+#include "proto/full/full.h"
+
+#include "games/board_text.h"
+#include "games/registry.h"
+
+#include <string.h>
+
+#define PREFIX "# "
+
+void full_comment(FullSpeaker *speaker, const char *format, ...)
+{
+    g_autoptr(GString) line = g_string_new(PREFIX);
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_append_vprintf(line, format, arguments);
+    va_end(arguments);
+    g_string_append_c(line, '\n');
+    session_send(speaker->session, line->str, line->len);
+}
+
+void full_hint(FullSpeaker *speaker, const char *text)
+{
+    if (speaker->wants_comments)
+        full_comment(speaker, "%s", text);
+}
+
+static void draw(FullSpeaker *speaker, const Match *match)
+{
+    BoardText drawing = board_text(&match->board, PREFIX);
+    for (const char *line = drawing.text; *line;) {
+        size_t length = strcspn(line, "\n") + 1;
+        session_send(speaker->session, line, length);
+        line += length;
+    }
+}
+
+static void name_players(FullSpeaker *speaker, const Match *match)
+{
+    full_comment(speaker, "%s: %s (X) against %s (O). %s", match->board.rules->title,
+                 match->names[SEAT_FIRST], match->names[SEAT_SECOND], match->board.rules->summary);
+}
+
+static void describe_result(FullSpeaker *speaker, const Match *match)
+{
+    if (!match_counts(match))
+        full_comment(speaker, "The match was aborted, and counts for nobody.");
+    else if (match->winner == SEAT_NONE)
+        full_comment(speaker, "It is a tie.");
+    else if (match->reason == REASON_RULES)
+        full_comment(speaker, "%s wins.", match->names[match->winner]);
+    else
+        full_comment(speaker, "%s wins (%s).", match->names[match->winner],
+                     reason_name(match->reason));
+}
+
+static void hint_moved(FullSpeaker *speaker, const PeerEvent *event)
+{
+    /* Only for the latest move of a replay, and `over` draws the final board. */
+    const Board *board = &event->match->board;
+    if (event->seat == SEAT_NONE && event->ply + 1 == board->n_moves &&
+        board->outcome == OUTCOME_OPEN)
+        draw(speaker, event->match);
+}
+
+void full_hint_event(FullSpeaker *speaker, const PeerEvent *event)
+{
+    switch (event->kind) {
+    case EVENT_WAITING:
+        full_comment(speaker, "Waiting for an opponent; cancel stops.");
+        break;
+    case EVENT_CHALLENGE:
+        full_comment(speaker, "Answer with accept %s or decline %s.", event->name, event->name);
+        break;
+    case EVENT_START:
+        name_players(speaker, event->match);
+        break;
+    case EVENT_TURN:
+        draw(speaker, event->match);
+        full_comment(speaker, "Your move, as %s: type %s.", seat_mark(event->seat),
+                     event->match->board.rules->move_help);
+        break;
+    case EVENT_MOVED:
+        hint_moved(speaker, event);
+        break;
+    case EVENT_OVER:
+        draw(speaker, event->match);
+        describe_result(speaker, event->match);
+        if (event->seat != SEAT_NONE && !speaker->is_quitting)
+            full_comment(speaker, "Say again for a rematch, or quit.");
+        break;
+    case EVENT_OFFER:
+        full_comment(speaker, "%s wants a rematch; say again to agree.", event->name);
+        break;
+    case EVENT_AWAY:
+        full_comment(speaker, "%s lost the connection, and has a little while to return.",
+                     event->name);
+        break;
+    case EVENT_LEFT:
+        full_comment(speaker, "The series is over: stats sums it up, and play starts another.");
+        break;
+    default:
+        break;
+    }
+}
+
+void full_show_board(FullSpeaker *speaker)
+{
+    const Match *match = peer_match(speaker->peer);
+    if (!match) {
+        full_comment(speaker, "There is no board yet; say play to start a match.");
+        return;
+    }
+    name_players(speaker, match);
+    draw(speaker, match);
+    if (match_turn(match) != SEAT_NONE)
+        full_comment(speaker, "%s is to move.", match->names[match_turn(match)]);
+    else if (match->reason != REASON_NONE && peer_state(speaker->peer) != PEER_WATCHING)
+        describe_result(speaker, match);
+}
+
+void full_show_help(FullSpeaker *speaker)
+{
+    full_comment(speaker, "%s play. On your turn, type a move such as 5.",
+                 speaker->peer ? "To begin, say" : "To begin, say hello NAME and then");
+    full_comment(speaker, "Commands:");
+    full_list_commands(speaker);
+    full_comment(speaker, "WHO is house, house:random, house:easy, house:best, anyone or a name.");
+    full_comment(speaker, "Games:");
+    for (size_t i = 0; i < games_count(); i++)
+        full_comment(speaker, "  %-11s a move is %s", games_at(i)->name, games_at(i)->move_help);
+}
+
+void full_show_who(FullSpeaker *speaker)
+{
+    static const char *const states[] = {
+        [PEER_IDLE] = "idle",
+        [PEER_WAITING] = "waiting",
+        [PEER_PLAYING] = "playing",
+        [PEER_WATCHING] = "watching",
+    };
+    const Hub *hub = session_hub(speaker->session);
+    g_autoptr(GPtrArray) peers = g_ptr_array_new();
+    guint n_peers = hub_list_peers(hub, LIMIT_WHO_LINES, peers);
+    g_autoptr(GPtrArray) matches = hub_list_matches(hub, LIMIT_WHO_LINES);
+
+    full_comment(speaker, "Players: %u. Live matches: %u.", n_peers, hub_count_open_matches(hub));
+    for (guint i = 0; i < peers->len; i++) {
+        const Peer *peer = peers->pdata[i];
+        full_comment(speaker, "player %s %s", peer_name(peer), states[peer_state(peer)]);
+    }
+    for (guint i = 0; i < matches->len; i++) {
+        const Match *match = matches->pdata[i];
+        full_comment(speaker, "match %" G_GUINT64_FORMAT " %s %s %s", match->id,
+                     match->board.rules->name, match->names[SEAT_FIRST], match->names[SEAT_SECOND]);
+    }
+}

@@ -1,0 +1,324 @@
+#include "proto/speaker.h"
+
+#include "proto/lab/dialect.h"
+#include "proto/line.h"
+#include "proto/line_writer.h"
+#include "proto/opening.h"
+
+#include <string.h>
+
+/* A larger input buffer is given back once it is empty. */
+#define KEPT_INPUT_BYTES 256
+
+struct Session {
+    Hub *hub;
+    SessionSettings settings;
+    const SessionDriver *driver;
+    void *data;
+    const SpeakerClass *class; /* NULL until the level is known. */
+    void *speaker;
+    const Peer *peer;
+
+    GString *input;
+    size_t consumed;
+    gboolean has_input_ended;
+    gboolean is_paused;
+    gboolean is_closing;
+
+    Timer work; /* Ends the wait for a prefix; later, runs the speaker. */
+    Timer silence;
+    gint64 active_at_ms;
+};
+
+static gint64 now_ms(const Session *session)
+{
+    return timers_now_ms(hub_timers(session->hub));
+}
+
+static void choose_level(Session *session, const SpeakerClass *class)
+{
+    timer_stop(&session->work);
+    session->class = class;
+    session->speaker = class->create(session);
+}
+
+static void turn_away_web_client(Session *session)
+{
+    static const char reply[] = "HTTP/1.1 400 Bad Request\r\n"
+                                "Content-Type: text/plain\r\n"
+                                "Connection: close\r\n\r\n"
+                                "This port is for players, not HTTP. The server prints its HTTP "
+                                "address when it starts.\n";
+    session_consume(session, session->input->len);
+    session_send(session, reply, sizeof reply - 1);
+    session_note(session, "wrong-port", "turned away an HTTP request on the players' port");
+    session_close(session);
+}
+
+static void read_opening(Session *session, gboolean may_wait)
+{
+    Opening opening = opening_of(session->input->str, session->input->len);
+    if (session->input->len == 0) {
+        if (session->has_input_ended)
+            session_close(session);
+    } else if (opening == OPENING_FULL) {
+        choose_level(session, &full_speaker_class);
+    } else if (opening == OPENING_WEB) {
+        turn_away_web_client(session);
+    } else if (opening == OPENING_LAB || !may_wait || session->has_input_ended) {
+        choose_level(session, &lab_speaker_class);
+    } else {
+        timer_start(&session->work, LIMIT_PREFIX_WAIT_MS);
+    }
+}
+
+static SpeakerInput pending_input(const Session *session)
+{
+    return (SpeakerInput){.bytes = session->input->str + session->consumed,
+                          .length = session->input->len - session->consumed,
+                          .has_ended = session->has_input_ended};
+}
+
+/* Bare lab messages have no line end, so a long run of them is too long only once the speaker can
+ * make nothing of it. */
+static gboolean is_next_message_too_long(const Session *session, gboolean is_speaker_stuck)
+{
+    SpeakerInput input = pending_input(session);
+    if (input.length <= LIMIT_LINE_BYTES || (session->peer && peer_is_held(session->peer)))
+        return FALSE;
+    const char *end = memchr(input.bytes, '\n', input.length);
+    if (!end && session->class == &lab_speaker_class && session->peer && !is_speaker_stuck)
+        return FALSE;
+    size_t length = end ? (size_t)(end - input.bytes) : input.length;
+    return length > LIMIT_LINE_BYTES + (size_t)(length > 0 && input.bytes[length - 1] == '\r');
+}
+
+static gboolean close_if_too_long(Session *session, gboolean is_speaker_stuck)
+{
+    if (session->is_closing || !is_next_message_too_long(session, is_speaker_stuck))
+        return FALSE;
+    session_send_error(session, REFUSAL_LINE_TOO_LONG,
+                       "a message may have " G_STRINGIFY(LIMIT_LINE_BYTES) " bytes at most");
+    session_note(session, "line-too-long", "closed: a message of more than %d bytes",
+                 LIMIT_LINE_BYTES);
+    session_close(session);
+    return TRUE;
+}
+
+/* Returns whether more may be waiting. */
+static gboolean take_steps(Session *session)
+{
+    for (int i = 0; i < LIMIT_MESSAGES_PER_TURN; i++) {
+        if (session->is_closing || close_if_too_long(session, FALSE))
+            return FALSE;
+        SpeakerInput input = pending_input(session);
+        if (!session->class->step(session->speaker, &input)) {
+            close_if_too_long(session, TRUE);
+            return FALSE;
+        }
+    }
+    return !session->is_closing;
+}
+
+static void tidy_input(Session *session)
+{
+    g_string_erase(session->input, 0, (gssize)session->consumed);
+    session->consumed = 0;
+    if (session->input->len == 0 && session->input->allocated_len > KEPT_INPUT_BYTES) {
+        g_string_free(session->input, TRUE);
+        session->input = g_string_new(NULL);
+    }
+    gboolean is_full = session->input->len >= LIMIT_HELD_INPUT_BYTES;
+    if (is_full != session->is_paused && !session->is_closing) {
+        session->is_paused = is_full;
+        session->driver->set_paused(session->data, is_full);
+    }
+}
+
+static void run(Session *session, gboolean may_wait)
+{
+    if (!session->class && !session->is_closing)
+        read_opening(session, may_wait);
+    if (session->class) {
+        /* The pause lets the loop serve everyone else, and so slows a flood. */
+        if (take_steps(session))
+            timer_start(&session->work, 1);
+    }
+    tidy_input(session);
+}
+
+static void destroy_speaker(Session *session)
+{
+    session->peer = NULL;
+    if (session->speaker)
+        session->class->destroy(g_steal_pointer(&session->speaker));
+}
+
+static void on_work_due(void *data)
+{
+    Session *session = data;
+    if (session->is_closing)
+        destroy_speaker(session);
+    else
+        run(session, FALSE);
+}
+
+static void dismiss(Session *session, const char *why)
+{
+    if (session->speaker && !session->is_closing)
+        session->class->dismiss(session->speaker, why);
+    session_close(session);
+}
+
+static void on_silence(void *data)
+{
+    Session *session = data;
+    const Peer *peer = session->peer;
+    if (peer && (peer_state(peer) == PEER_PLAYING || peer_state(peer) == PEER_WATCHING))
+        session->active_at_ms = now_ms(session);
+    /* Checked only now, to spare every message a change of the timer. */
+    gint64 left_ms = session->active_at_ms + LIMIT_IDLE_MS - now_ms(session);
+    if (peer && left_ms > 0) {
+        timer_start(&session->silence, left_ms);
+        return;
+    }
+    g_autofree char *why =
+        peer ? g_strdup_printf("idle for %d minutes", LIMIT_IDLE_MS / MINUTE_MS)
+             : g_strdup_printf("no name within %d minutes", LIMIT_NAMELESS_MS / MINUTE_MS);
+    session_note(session, "silent", "closed: %s%s", why,
+                 session->class ? ""
+                                : "; a lab client that waits for the host to speak first needs "
+                                  "--lab with a dialect that has a greeting");
+    dismiss(session, why);
+}
+
+Session *session_new(Hub *hub, const SessionSettings *settings, const SessionDriver *driver,
+                     void *data)
+{
+    Session *session = g_new0(Session, 1);
+    session->hub = hub;
+    session->settings = *settings;
+    dialect_ref(settings->dialect);
+    session->driver = driver;
+    session->data = data;
+    session->input = g_string_new(NULL);
+    timer_init(&session->work, hub_timers(hub), on_work_due, session);
+    timer_init(&session->silence, hub_timers(hub), on_silence, session);
+
+    if (settings->kind == SESSION_HOST_SEAT) {
+        choose_level(session, &full_speaker_class);
+        return session;
+    }
+    timer_start(&session->silence, LIMIT_NAMELESS_MS);
+    if (settings->kind == SESSION_LAB_ONLY) {
+        choose_level(session, &lab_speaker_class);
+        session_wake(session);
+    }
+    return session;
+}
+
+void session_free(Session *session)
+{
+    session->is_closing = TRUE;
+    destroy_speaker(session);
+    timer_stop(&session->work);
+    timer_stop(&session->silence);
+    dialect_unref(session->settings.dialect);
+    g_string_free(session->input, TRUE);
+    g_free(session);
+}
+
+void session_feed(Session *session, const char *bytes, size_t length)
+{
+    if (session->is_closing)
+        return;
+    g_string_append_len(session->input, bytes, (gssize)length);
+    run(session, TRUE);
+}
+
+void session_end_input(Session *session)
+{
+    session->has_input_ended = TRUE;
+    run(session, TRUE);
+}
+
+void session_dismiss(Session *session)
+{
+    dismiss(session, "the server is stopping");
+}
+
+Hub *session_hub(const Session *session)
+{
+    return session->hub;
+}
+
+const SessionSettings *session_settings(const Session *session)
+{
+    return &session->settings;
+}
+
+static void trace(Session *session, gboolean is_sent, const char *bytes, size_t length)
+{
+    if (!session->settings.trace)
+        return;
+    g_autofree char *text = line_for_trace(bytes, length);
+    session->driver->trace(session->data, is_sent, text);
+}
+
+void session_consume(Session *session, size_t length)
+{
+    g_assert(session->consumed + length <= session->input->len);
+    trace(session, FALSE, session->input->str + session->consumed, length);
+    session->consumed += length;
+    session->active_at_ms = now_ms(session);
+}
+
+void session_send(Session *session, const char *bytes, size_t length)
+{
+    if (session->is_closing)
+        return;
+    trace(session, TRUE, bytes, length);
+    session->driver->send(session->data, bytes, length);
+}
+
+void session_wake(Session *session)
+{
+    session->active_at_ms = now_ms(session);
+    if (!session->is_closing)
+        timer_start(&session->work, 0);
+}
+
+void session_close(Session *session)
+{
+    if (session->is_closing)
+        return;
+    session->is_closing = TRUE;
+    timer_stop(&session->silence);
+    timer_start(&session->work, 0);
+    session->driver->close(session->data);
+}
+
+void session_set_peer(Session *session, const Peer *peer)
+{
+    session->peer = peer;
+}
+
+void session_send_error(Session *session, Refusal refusal, const char *text)
+{
+    LineWriter line;
+    line_begin(&line, "error");
+    line_put(&line, "code", refusal_name(refusal));
+    line_put(&line, "text", text);
+    line_end(&line);
+    session_send(session, line.bytes, line.length);
+    session->driver->refused(session->data, refusal);
+}
+
+void session_note(Session *session, const char *event, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    session->driver->note(session->data, event, text);
+}

@@ -1,0 +1,148 @@
+/* The players' ports, and the limits on who gets through them. */
+#include "server/internal.h"
+
+#include "base/log.h"
+#include "net/connection.h"
+#include "net/listener.h"
+#include "net/socket.h"
+#include "proto/lab/dialect.h"
+
+#include <string.h>
+
+typedef struct {
+    Server *server;
+    Listener *listener;
+    Dialect *lab_dialect; /* NULL where both levels are served. */
+} Port;
+
+typedef struct {
+    Server *server;
+    Connection *connection;
+    GList link;
+} TurnedAway;
+
+guint admission_http_share(const Server *server)
+{
+    return MIN(server->descriptor_limit / 4, LIMIT_HTTP_CONNECTIONS);
+}
+
+guint server_max_connections(const Server *server)
+{
+    guint reserve = MIN(server->descriptor_limit / 2, LIMIT_RESERVED_DESCRIPTORS);
+    guint room = server->descriptor_limit - admission_http_share(server) - reserve;
+    guint64 wanted = server->settings.max_connections;
+    return wanted ? (guint)MIN(wanted, room) : room;
+}
+
+static void forget(void *data, ConnectionEnd how)
+{
+    TurnedAway *visitor = data;
+    g_queue_unlink(&visitor->server->turned_away, &visitor->link);
+    g_free(visitor);
+}
+
+static void cut_off_oldest(Server *server)
+{
+    TurnedAway *visitor = g_queue_peek_head(&server->turned_away);
+    connection_free(visitor->connection);
+    forget(visitor, CONNECTION_CLOSED);
+}
+
+void admission_forget_turned_away(Server *server)
+{
+    while (server->turned_away.length > 0)
+        cut_off_oldest(server);
+}
+
+/* It lingers like any other connection, so that the reason reaches it, but only a few may. */
+static void turn_away(Server *server, int fd, const char *label, const char *why)
+{
+    static const ConnectionHandler handler = {.ended = forget};
+    server->vitals.refusals[REFUSAL_SERVER_FULL]++;
+    log_event(LOG_KIND_WARNING, "server-full", "%s: turned away: %s", label, why);
+    if (server->turned_away.length == LIMIT_TURNED_AWAY_CONNECTIONS)
+        cut_off_oldest(server);
+
+    TurnedAway *visitor = g_new0(TurnedAway, 1);
+    visitor->connection = connection_new(server->reactor, fd, &handler, visitor);
+    if (!visitor->connection) {
+        g_free(visitor);
+        return;
+    }
+    visitor->server = server;
+    visitor->link.data = visitor;
+    g_queue_push_tail_link(&server->turned_away, &visitor->link);
+    g_autofree char *line =
+        g_strdup_printf("error code=%s text=%s\n", refusal_name(REFUSAL_SERVER_FULL), why);
+    connection_send(visitor->connection, line, strlen(line));
+    connection_close(visitor->connection);
+}
+
+static guint count_from(const Server *server, const char *origin)
+{
+    return GPOINTER_TO_UINT(g_hash_table_lookup(server->visitors_by_origin, origin));
+}
+
+static void set_count_from(Server *server, const char *origin, guint count)
+{
+    if (count == 0)
+        g_hash_table_remove(server->visitors_by_origin, origin);
+    else
+        g_hash_table_insert(server->visitors_by_origin, g_strdup(origin), GUINT_TO_POINTER(count));
+}
+
+void admission_release(Server *server, const char *origin)
+{
+    set_count_from(server, origin, count_from(server, origin) - 1);
+}
+
+static void on_accepted(void *data, int fd, const struct sockaddr_storage *from)
+{
+    Port *port = data;
+    Server *server = port->server;
+    Address address = socket_address_of(from);
+    g_autofree char *label = address_format(&address);
+    g_autofree char *origin = socket_origin_of(from);
+    guint64 most_from_one = server->settings.max_per_address;
+
+    if (server->visitors.length >= server_max_connections(server)) {
+        turn_away(server, fd, label, "the server has all the connections that it allows");
+    } else if (origin && most_from_one && count_from(server, origin) >= most_from_one) {
+        turn_away(server, fd, label, "your address has all the connections that one may have");
+    } else {
+        Arrival arrival = {
+            .fd = fd,
+            .kind = port->lab_dialect ? SESSION_LAB_ONLY : SESSION_EITHER_LEVEL,
+            .dialect = port->lab_dialect ? port->lab_dialect : server->settings.dialect,
+            .label = label,
+            .origin = origin,
+        };
+        if (visitor_admit(server, &arrival) && origin)
+            set_count_from(server, origin, count_from(server, origin) + 1);
+    }
+}
+
+gboolean server_listen(Server *server, int fd, Dialect *lab_dialect, GError **error)
+{
+    Address address = socket_local_address(fd);
+    g_autofree Port *port = g_new0(Port, 1);
+    port->server = server;
+    port->listener = listener_new(server->reactor, fd, on_accepted, port, error);
+    if (!port->listener)
+        return FALSE;
+    port->lab_dialect = lab_dialect ? dialect_ref(lab_dialect) : NULL;
+    if (server->ports->len == 0)
+        server->game_address = address;
+    g_ptr_array_add(server->ports, g_steal_pointer(&port));
+    return TRUE;
+}
+
+void admission_close_ports(Server *server)
+{
+    for (guint i = 0; i < server->ports->len; i++) {
+        g_autofree Port *port = server->ports->pdata[i];
+        listener_free(port->listener);
+        g_clear_pointer(&port->lab_dialect, dialect_unref);
+    }
+    g_ptr_array_set_size(server->ports, 0);
+}

@@ -1,0 +1,184 @@
+/* The server's life: starting, reconfiguring, draining and stopping. */
+#include "server/internal.h"
+
+#include "base/error.h"
+#include "net/socket.h"
+#include "proto/lab/dialect.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+static void on_turn(void *data, gint64 busy_us)
+{
+    Server *server = data;
+    histogram_add(&server->vitals.loop_delay, busy_us);
+    server_publish_vitals(server);
+    if (server->drained && hub_count_open_matches(server->hub) == 0) {
+        ServerDrainedFunc drained = server->drained;
+        server->drained = NULL;
+        drained(server->drained_data);
+    }
+}
+
+static void remember_name(void *hub, const char *name, const SecretHash *token_hash)
+{
+    hub_remember_name(hub, name, token_hash);
+}
+
+static gboolean open_store(Server *server, GError **error)
+{
+    server->store = store_open(server->state_dir, &server_store_observer, server, error);
+    return server->store && store_each_name(server->store, remember_name, server->hub, error);
+}
+
+Server *server_new(const ServerSettings *settings, const char *state_dir, GError **error)
+{
+    guint descriptor_limit = socket_raise_descriptor_limit();
+    g_autoptr(GMainContext) context = g_main_context_ref_thread_default();
+    Reactor *reactor = reactor_new(context, error);
+    if (!reactor)
+        return NULL;
+
+    Server *server = g_new0(Server, 1);
+    server->settings = *settings;
+    dialect_ref(settings->dialect);
+    server->state_dir = g_strdup(state_dir);
+    server->context = g_steal_pointer(&context);
+    server->reactor = reactor;
+    server->descriptor_limit = descriptor_limit;
+    server->session_seeds = rng_from_seed(~settings->seed);
+    server->ports = g_ptr_array_new();
+    server->visitors_by_origin = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    server->unsaved_ids = g_array_new(FALSE, FALSE, sizeof(guint64));
+    Timers *timers = reactor_timers(reactor);
+    timer_init(&server->unsaved_timer, timers, server_record_unsaved, server);
+    server->hub = hub_new(&settings->hub, timers, settings->seed, &server_hub_driver, server);
+    server->searches = search_pool_new(server_on_search_done, server);
+    reactor_on_turn(reactor, on_turn, server);
+
+    if (state_dir && !open_store(server, error)) {
+        server_close(server, NULL);
+        return NULL;
+    }
+    return server;
+}
+
+void server_configure(Server *server, const ServerSettings *settings)
+{
+    dialect_ref(settings->dialect);
+    dialect_unref(server->settings.dialect);
+    server->settings = *settings;
+    hub_configure(server->hub, &settings->hub);
+}
+
+gboolean server_serve_http(Server *server, int fd, GError **error)
+{
+    g_assert(!server->web);
+    WebSettings settings = {
+        .listen_fd = fd,
+        .state_dir = server->state_dir,
+        .game_address = server->ports->len > 0 ? &server->game_address : NULL,
+        .max_connections = admission_http_share(server),
+    };
+    server->web = web_start(&settings, error);
+    server_publish_vitals(server);
+    return server->web != NULL;
+}
+
+int server_open_host_seat(Server *server, GError **error)
+{
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0) {
+        Arrival arrival = {.fd = ends[0],
+                           .kind = SESSION_HOST_SEAT,
+                           .dialect = server->settings.dialect,
+                           .label = HOUSE_NAME};
+        if (visitor_admit(server, &arrival))
+            return ends[1];
+        close(ends[1]);
+    }
+    fail(error, "cannot open the host's seat: %s", g_strerror(errno));
+    return -1;
+}
+
+void server_drain(Server *server, ServerDrainedFunc drained, void *data)
+{
+    hub_drain(server->hub);
+    server->drained = drained;
+    server->drained_data = data;
+    reactor_wake(server->reactor);
+}
+
+static gboolean has_announced_all(const Server *server)
+{
+    return hub_count_open_matches(server->hub) == 0 || !hub_is_healthy(server->hub);
+}
+
+static gboolean has_no_visitors(const Server *server)
+{
+    return server->visitors.length == 0;
+}
+
+static gboolean keep_ticking(void *unused)
+{
+    return G_SOURCE_CONTINUE;
+}
+
+static void run_until(Server *server, gboolean (*is_done)(const Server *), gint64 patience_ms)
+{
+    gint64 deadline_us = g_get_monotonic_time() + patience_ms * 1000;
+    g_autoptr(GSource) tick = g_timeout_source_new(LIMIT_SLEEP_MS);
+    g_source_set_callback(tick, keep_ticking, NULL, NULL);
+    g_source_attach(tick, server->context);
+    while (!is_done(server) && g_get_monotonic_time() < deadline_us)
+        g_main_context_iteration(server->context, TRUE);
+    g_source_destroy(tick);
+}
+
+gboolean server_close(Server *server, GError **error)
+{
+    gint64 deadline_us = g_get_monotonic_time() + (gint64)LIMIT_SHUTDOWN_MS * 1000;
+    server->drained = NULL;
+    admission_close_ports(server);
+    hub_abort_matches(server->hub);
+    run_until(server, has_announced_all, LIMIT_RECORDING_MS);
+    hub_recording_failed(server->hub); /* Any result still on its way is announced as such. */
+    visitors_dismiss(server);
+    run_until(server, has_no_visitors, LIMIT_FAREWELL_MS);
+    visitors_cut_off(server);
+    admission_forget_turned_away(server);
+
+    hub_free(server->hub);
+    search_pool_free(server->searches);
+    g_clear_pointer(&server->web, web_stop);
+    gint64 patience_ms = MAX((deadline_us - g_get_monotonic_time()) / 1000, 0);
+    gboolean saved = !server->store || store_close(server->store, patience_ms, error);
+
+    timer_stop(&server->unsaved_timer);
+    reactor_free(server->reactor);
+    g_main_context_unref(server->context);
+    g_array_unref(server->unsaved_ids);
+    g_hash_table_unref(server->visitors_by_origin);
+    g_ptr_array_unref(server->ports);
+    dialect_unref(server->settings.dialect);
+    g_free(server->state_dir);
+    g_free(server);
+    return saved;
+}
+
+const Vitals *server_vitals(Server *server)
+{
+    server->vitals.healthy = hub_is_healthy(server->hub);
+    server->vitals.connections = server->visitors.length;
+    return &server->vitals;
+}
+
+Hub *server_hub(const Server *server)
+{
+    return server->hub;
+}
+
+Store *server_store(const Server *server)
+{
+    return server->store;
+}

@@ -1,0 +1,115 @@
+/* What the hub, the store, the searches and the web say to each other. */
+#include "server/internal.h"
+
+#include "base/log.h"
+
+void server_publish_vitals(Server *server)
+{
+    if (server->web)
+        web_set_vitals(server->web, server_vitals(server));
+}
+
+static guint64 take_match_id(void *data)
+{
+    Server *server = data;
+    return server->store ? store_take_match_id(server->store) : ++server->last_match_id;
+}
+
+static gint64 wall_clock_ms(void *server)
+{
+    return g_get_real_time() / 1000;
+}
+
+static Secret make_secret(void *server)
+{
+    return secret_new();
+}
+
+static void match_changed(void *data, const Match *match, MatchChange change)
+{
+    Server *server = data;
+    if (server->web)
+        web_match_changed(server->web, match, change);
+    if (change != MATCH_ENDED)
+        return;
+    if (server->store) {
+        store_record(server->store, match);
+    } else {
+        g_array_append_val(server->unsaved_ids, match->id);
+        timer_start(&server->unsaved_timer, 0);
+    }
+}
+
+static void health_changed(void *data)
+{
+    Server *server = data;
+    server_publish_vitals(server);
+    if (hub_is_healthy(server->hub))
+        log_event(LOG_KIND_WARNING, "store-recovered", "every result is saved; matches may start");
+    else
+        log_event(LOG_KIND_WARNING, "store-behind",
+                  "results are waiting to be saved; no match starts until they are");
+}
+
+static void series_ended(void *server, const SeriesStats *stats)
+{
+    const Tally *tally = &stats->tally;
+    log_event(LOG_KIND_INFO, "series-ended",
+              "statistics for %s: first=%s second=%s last=%s played=%" G_GUINT64_FORMAT
+              " wins=%" G_GUINT64_FORMAT " losses=%" G_GUINT64_FORMAT " ties=%" G_GUINT64_FORMAT,
+              stats->names[stats->seat], stats->names[SEAT_FIRST], stats->names[SEAT_SECOND],
+              stats->last_mover ? stats->last_mover : "none", tally->played, tally->wins,
+              tally->losses, tally->ties);
+}
+
+static void start_search(void *data, const Match *match, gint64 budget_ms, guint64 seed)
+{
+    search_pool_start(((Server *)data)->searches, match->id, &match->board, budget_ms, seed);
+}
+
+static void cancel_search(void *data, guint64 match_id)
+{
+    search_pool_cancel(((Server *)data)->searches, match_id);
+}
+
+const HubDriver server_hub_driver = {
+    .take_match_id = take_match_id,
+    .wall_clock_ms = wall_clock_ms,
+    .make_secret = make_secret,
+    .match_changed = match_changed,
+    .health_changed = health_changed,
+    .series_ended = series_ended,
+    .start_search = start_search,
+    .cancel_search = cancel_search,
+};
+
+void server_on_search_done(void *server, guint64 match_id, int ply, Move move)
+{
+    hub_search_done(((Server *)server)->hub, match_id, ply, move);
+}
+
+void server_record_unsaved(void *data)
+{
+    Server *server = data;
+    for (guint i = 0; i < server->unsaved_ids->len; i++)
+        hub_recorded(server->hub, g_array_index(server->unsaved_ids, guint64, i));
+    g_array_set_size(server->unsaved_ids, 0);
+}
+
+static void recorded(void *data, const guint64 *match_ids, guint n_ids, gint64 commit_us)
+{
+    Server *server = data;
+    histogram_add(&server->vitals.commit_time, commit_us);
+    for (guint i = 0; i < n_ids; i++)
+        hub_recorded(server->hub, match_ids[i]);
+    /* Its players may all be gone, and a drain waits for the end of a turn. */
+    reactor_wake(server->reactor);
+}
+
+static void failed(void *data, const char *why)
+{
+    log_event(LOG_KIND_ERROR, "store-failed", "cannot save results: %s; trying again", why);
+    hub_recording_failed(((Server *)data)->hub);
+}
+
+const StoreObserver server_store_observer = {.recorded = recorded, .failed = failed};
