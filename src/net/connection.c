@@ -161,6 +161,9 @@ void connection_send(Connection *connection, const char *bytes, size_t length)
 {
     if (connection->phase != PHASE_OPEN)
         return;
+    /* Only what the kernel will not take counts as unread. */
+    if (connection->output->len + length > LIMIT_OUTPUT_BYTES)
+        write_output(connection);
     /* Only mark it: the broadcast that got us here may still be walking its list. */
     if (connection->output->len + length > LIMIT_OUTPUT_BYTES)
         connection->phase = PHASE_OVERFLOWED;
