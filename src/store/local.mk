@@ -1,4 +1,27 @@
 noinst_LIBRARIES += src/libstore.a
 src_libstore_a_SOURCES = \
+	src/store/db.c \
+	src/store/db.h \
+	src/store/finder.c \
+	src/store/finder.h \
+	src/store/glicko.c \
+	src/store/glicko.h \
+	src/store/ledger.c \
+	src/store/ledger.h \
+	src/store/match_row.c \
+	src/store/match_row.h \
+	src/store/reader.c \
 	src/store/reader.h \
-	src/store/store.h
+	src/store/reader_private.h \
+	src/store/schema.c \
+	src/store/schema.h \
+	src/store/state_dir.c \
+	src/store/state_dir.h \
+	src/store/store.c \
+	src/store/store.h \
+	src/store/store_private.h \
+	src/store/writer.c
+
+noinst_PROGRAMS += bin/bench-fill-store
+bin_bench_fill_store_SOURCES = tools/bench/fill_store.c
+bin_bench_fill_store_LDADD = $(STORE_LINK)

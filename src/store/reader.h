@@ -86,8 +86,8 @@ typedef struct {
     int rating; /* After that match. */
 } RatingPoint;
 
-/* Of RatingPoint, oldest first, since the name was last registered. A history of more than `most`
- * is thinned evenly, and keeps its latest point. */
+/* Of RatingPoint, oldest first, since the name was last registered. It reaches back at most
+ * LIMIT_HISTORY_MATCHES, is thinned evenly to `most`, and keeps its latest point. */
 GArray *reader_rating_history(Reader *reader, const char *name, const GameRules *game, guint most,
                               GError **error);
 

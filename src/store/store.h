@@ -12,7 +12,8 @@ typedef struct Store Store;
 typedef struct {
     /* These results are on disk, in the order that they were handed in. */
     void (*recorded)(void *data, const guint64 *match_ids, guint n_ids, gint64 commit_us);
-    /* A commit failed. The store keeps its results and tries again until recorded() follows. */
+    /* A commit failed. The store keeps its results and tries again until recorded() follows.
+     * Retries fail silently, unless they take in a new result. */
     void (*failed)(void *data, const char *why);
 } StoreObserver;
 
@@ -39,7 +40,8 @@ typedef void (*StoreNameFunc)(void *data, const char *name, const SecretHash *to
 gboolean store_each_name(Store *store, StoreNameFunc func, void *data, GError **error);
 
 /* Registers names, each with a fresh rating, or (with no hashes) opens them again: all or none,
- * in order with the queued results. `done` runs like the observer, with a NULL error on success. */
+ * in order with the queued results. `done` runs like the observer, with a NULL error on success;
+ * at the latest, inside store_close(). A failure is final: this is not tried again. */
 typedef void (*StoreDoneFunc)(void *data, const GError *error);
 void store_set_registered(Store *store, const char *const *names, const SecretHash *token_hashes,
                           StoreDoneFunc done, void *data);

@@ -1,0 +1,174 @@
+#include "store/db.h"
+
+#include "base/limits.h"
+
+G_DEFINE_QUARK(db_error, db_error)
+
+#define LIMIT_DATABASE_LOCK_MS (4 * SECOND_MS)
+
+struct Db {
+    sqlite3 *handle;
+    GHashTable *statements; /* By the address of their SQL. */
+    GError *failure;
+};
+
+static void note_failure(Db *db)
+{
+    if (db->failure)
+        return;
+    int code = sqlite3_errcode(db->handle) & 0xff;
+    int cause = sqlite3_system_errno(db->handle);
+    const char *message = sqlite3_errmsg(db->handle);
+    if (cause && (code == SQLITE_IOERR || code == SQLITE_CANTOPEN))
+        db->failure = g_error_new(DB_ERROR, code, "%s (%s)", message, g_strerror(cause));
+    else
+        db->failure = g_error_new_literal(DB_ERROR, code, message);
+}
+
+static void finalize(void *statement)
+{
+    sqlite3_finalize(statement);
+}
+
+Db *db_open(const char *path, DbMode mode, GError **error)
+{
+    g_autofree char *escaped = g_uri_escape_string(path, "/", FALSE);
+    g_autofree char *uri =
+        g_strconcat("file://", escaped, mode == DB_READ_STILL ? "?immutable=1" : "", NULL);
+    int access = mode == DB_WRITE ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY;
+
+    g_autoptr(Db) db = g_new0(Db, 1);
+    db->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize);
+    if (sqlite3_open_v2(uri, &db->handle, access | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, NULL)) {
+        note_failure(db);
+        g_propagate_error(error, g_steal_pointer(&db->failure));
+        return NULL;
+    }
+    sqlite3_busy_timeout(db->handle, LIMIT_DATABASE_LOCK_MS);
+    return g_steal_pointer(&db);
+}
+
+void db_free(Db *db)
+{
+    g_hash_table_unref(db->statements);
+    sqlite3_close(db->handle);
+    g_clear_error(&db->failure);
+    g_free(db);
+}
+
+sqlite3 *db_handle(const Db *db)
+{
+    return db->handle;
+}
+
+static int bind_value(sqlite3_stmt *statement, int index, const DbValue *value)
+{
+    switch (value->type) {
+    case SQLITE_INTEGER:
+        return sqlite3_bind_int64(statement, index, value->integer);
+    case SQLITE_FLOAT:
+        return sqlite3_bind_double(statement, index, value->real);
+    case SQLITE_TEXT:
+        return sqlite3_bind_text(statement, index, value->text, -1, SQLITE_STATIC);
+    default:
+        return sqlite3_bind_null(statement, index);
+    }
+}
+
+sqlite3_stmt *db_query(Db *db, const char *sql, const DbValue *parameters)
+{
+    if (db->failure)
+        return NULL;
+    sqlite3_stmt *statement = g_hash_table_lookup(db->statements, sql);
+    if (statement) {
+        sqlite3_reset(statement);
+    } else if (sqlite3_prepare_v3(db->handle, sql, -1, SQLITE_PREPARE_PERSISTENT, &statement,
+                                  NULL) == SQLITE_OK) {
+        g_hash_table_insert(db->statements, (void *)sql, statement);
+    } else {
+        note_failure(db);
+        return NULL;
+    }
+    int n_parameters = sqlite3_bind_parameter_count(statement);
+    for (int i = 0; i < n_parameters; i++) {
+        if (bind_value(statement, i + 1, &parameters[i]) != SQLITE_OK)
+            note_failure(db);
+    }
+    return statement;
+}
+
+gboolean db_next(Db *db, sqlite3_stmt *rows)
+{
+    if (db->failure)
+        return FALSE;
+    int status = sqlite3_step(rows);
+    if (status != SQLITE_ROW && status != SQLITE_DONE)
+        note_failure(db);
+    return status == SQLITE_ROW;
+}
+
+gint64 db_first_number(Db *db, sqlite3_stmt *rows)
+{
+    gint64 number = db_next(db, rows) ? sqlite3_column_int64(rows, 0) : 0;
+    sqlite3_reset(rows);
+    return number;
+}
+
+const char *db_text(sqlite3_stmt *row, int column)
+{
+    const char *text = (const char *)sqlite3_column_text(row, column);
+    return text ? text : "";
+}
+
+gboolean db_is_null(sqlite3_stmt *row, int column)
+{
+    return sqlite3_column_type(row, column) == SQLITE_NULL;
+}
+
+void db_script(Db *db, const char *sql)
+{
+    if (!db->failure && sqlite3_exec(db->handle, sql, NULL, NULL, NULL) != SQLITE_OK)
+        note_failure(db);
+}
+
+void db_damaged(Db *db, const char *format, ...)
+{
+    if (db->failure)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    db->failure = g_error_new_valist(DB_ERROR, SQLITE_CORRUPT, format, arguments);
+    va_end(arguments);
+}
+
+gboolean db_has_failed(const Db *db)
+{
+    return db->failure != NULL;
+}
+
+void db_begin_reading(Db *db)
+{
+    DB_RUN(db, "BEGIN");
+}
+
+void db_begin_writing(Db *db)
+{
+    DB_RUN(db, "BEGIN IMMEDIATE");
+}
+
+gboolean db_end(Db *db, GError **error)
+{
+    /* A query left half read would hold its snapshot, and the log could never be reused. */
+    for (sqlite3_stmt *each = NULL; (each = sqlite3_next_stmt(db->handle, each));) {
+        if (sqlite3_stmt_busy(each))
+            sqlite3_reset(each);
+    }
+    if (!sqlite3_get_autocommit(db->handle))
+        DB_RUN(db, "COMMIT");
+    if (!db->failure)
+        return TRUE;
+    if (!sqlite3_get_autocommit(db->handle))
+        sqlite3_exec(db->handle, "ROLLBACK", NULL, NULL, NULL);
+    g_propagate_error(error, g_steal_pointer(&db->failure));
+    return FALSE;
+}

@@ -1,0 +1,9 @@
+/* Which matches pass a filter, found through the indexes: the cost follows the size of the
+ * answer, not of the store. */
+#pragma once
+
+#include "store/db.h"
+#include "store/reader.h"
+
+/* At most `most` ids, as guint64 in the filter's order. `rated_only` needs a player. */
+GArray *finder_find(Db *db, const MatchFilter *filter, gboolean rated_only, guint most);

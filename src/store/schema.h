@@ -1,0 +1,21 @@
+/* The database's tables and their versions. docs/storage.md describes them. */
+#pragma once
+
+#include "store/db.h"
+
+/* "Nght", in the file's header. */
+#define SCHEMA_APPLICATION_ID 0x4e676874
+
+/* How many ids a row of `spans` covers. Part of the format. */
+#define SCHEMA_SPAN_IDS 1024
+
+/* The scripts that lead from each version to the next, from 0; then NULL. */
+const char *const *schema_steps(void);
+gint64 schema_current_version(void);
+gint64 schema_version_of(Db *db);
+
+/* Runs the steps that the database lacks, in one transaction. */
+gboolean schema_migrate(Db *db, const char *const *steps, GError **error);
+
+/* Fails the connection if a table or column of the database's version is missing. */
+void schema_check_columns(Db *db);

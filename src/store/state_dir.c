@@ -1,0 +1,195 @@
+#include "store/state_dir.h"
+
+#include "base/error.h"
+#include "base/limits.h"
+#include "store/schema.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Reading every page of a larger file would slow the start; that is left to `verify`. */
+#define LIMIT_CHECKED_AT_START_BYTES (4096 * KIB_BYTES)
+
+#define RESTORE_ADVICE "restore a backup, or move it away to start afresh"
+
+int state_dir_lock(const char *state_dir, GError **error)
+{
+    int fd = -1;
+    if (g_mkdir_with_parents(state_dir, 0700) == 0)
+        fd = open(state_dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (fd < 0) {
+        fail(error, "cannot use %s as the state directory: %s", state_dir, g_strerror(errno));
+        return -1;
+    }
+    if (flock(fd, LOCK_EX | LOCK_NB) == 0)
+        return fd;
+    if (errno == EWOULDBLOCK)
+        fail(error,
+             "the state directory %s is in use: another noughtsd or noughts-arena is already "
+             "running and has locked it; stop that one, or choose another --state-dir",
+             state_dir);
+    else
+        fail(error, "cannot lock the state directory %s: %s", state_dir, g_strerror(errno));
+    close(fd);
+    return -1;
+}
+
+static gboolean sync_path(const char *path)
+{
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return FALSE;
+    gboolean synced = fsync(fd) == 0;
+    close(fd);
+    return synced;
+}
+
+gboolean state_dir_publish(const char *draft, const char *path, GError **error)
+{
+    g_autofree char *directory = g_path_get_dirname(path);
+    if (sync_path(draft) && rename(draft, path) == 0 && sync_path(directory))
+        return TRUE;
+    return fail(error, "%s", g_strerror(errno));
+}
+
+static char *database_path(const char *state_dir)
+{
+    g_autofree char *path = g_build_filename(state_dir, STATE_DATABASE_NAME, NULL);
+    return g_canonicalize_filename(path, NULL);
+}
+
+/* -1 with errno set if there is no such file. */
+static gint64 file_size(const char *path, const char *suffix)
+{
+    g_autofree char *name = g_strconcat(path, suffix, NULL);
+    struct stat status;
+    return stat(name, &status) == 0 ? status.st_size : -1;
+}
+
+/* Words a failure of SQLite's for the operator. */
+static gboolean explain(const char *path, const GError *cause, GError **error)
+{
+    if (cause->code == SQLITE_NOTADB)
+        return fail(error, "%s is damaged, or is not a database; " RESTORE_ADVICE, path);
+    if (cause->code == SQLITE_CORRUPT || cause->code == SQLITE_ERROR)
+        return fail(error, "%s is damaged (%s); " RESTORE_ADVICE, path, cause->message);
+    return fail(error, "cannot open %s: %s", path, cause->message);
+}
+
+static gboolean end_or_explain(Db *db, const char *path, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    return db_end(db, &cause) || explain(path, cause, error);
+}
+
+static Db *open_ours(const char *path, DbMode mode, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(Db) db = db_open(path, mode, &cause);
+    if (!db) {
+        explain(path, cause, error);
+        return NULL;
+    }
+    gint64 application = DB_NUMBER(db, "PRAGMA application_id");
+    gint64 version = schema_version_of(db);
+    if (!end_or_explain(db, path, error))
+        return NULL;
+    if (file_size(path, "") == 0)
+        fail(error, "%s is damaged (the file is empty); " RESTORE_ADVICE, path);
+    else if (application != SCHEMA_APPLICATION_ID || version < 1)
+        fail(error, "%s is not a Noughts database; move it away, or choose another --state-dir",
+             path);
+    else if (version > schema_current_version())
+        fail(error,
+             "%s has schema version %" G_GINT64_FORMAT ", from a newer release; this one knows "
+             "up to version %" G_GINT64_FORMAT ": upgrade Noughts",
+             path, version, schema_current_version());
+    else
+        return g_steal_pointer(&db);
+    return NULL;
+}
+
+/* Read-only, because merely closing a writable connection moves the log into the file. */
+static gboolean inspect(const char *path, GError **error)
+{
+    DbMode mode = file_size(path, "-wal") < 0 ? DB_READ_STILL : DB_READ;
+    g_autoptr(Db) db = open_ours(path, mode, error);
+    if (!db)
+        return FALSE;
+    db_begin_reading(db);
+    schema_check_columns(db);
+    if (DB_NUMBER(db, "SELECT count(*) FROM marks") != 1)
+        db_damaged(db, "the record of match ids is gone");
+    DB_NUMBER(db, "SELECT max(id) FROM matches");
+    if (file_size(path, "") <= LIMIT_CHECKED_AT_START_BYTES &&
+        !DB_NUMBER(db, "SELECT quick_check = 'ok' FROM pragma_quick_check(1)"))
+        db_damaged(db, "it fails SQLite's integrity check");
+    return end_or_explain(db, path, error);
+}
+
+static gboolean write_empty_tables(const char *path, GError **error)
+{
+    int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    if (fd < 0)
+        return fail(error, "%s", g_strerror(errno));
+    close(fd);
+    g_autoptr(Db) db = db_open(path, DB_WRITE, error);
+    if (!db)
+        return FALSE;
+    db_script(db, "PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF");
+    return schema_migrate(db, schema_steps(), error);
+}
+
+/* Under another name until it is whole, so that an empty database is always a damaged one. */
+static gboolean create(const char *path, GError **error)
+{
+    if (file_size(path, "-wal") > 0)
+        return fail(error,
+                    "%s is missing, but its log %s-wal is there; put the database back, or remove "
+                    "the log to start afresh",
+                    path, path);
+    g_autofree char *draft = g_strconcat(path, ".new", NULL);
+    if (write_empty_tables(draft, error) && state_dir_publish(draft, path, error))
+        return TRUE;
+    unlink(draft);
+    g_prefix_error(error, "cannot create %s: ", path);
+    return FALSE;
+}
+
+Db *state_dir_open_to_write(const char *state_dir, GError **error)
+{
+    g_autofree char *path = database_path(state_dir);
+    gboolean is_missing = access(path, F_OK) < 0 && errno == ENOENT;
+    if (!(is_missing ? create(path, error) : inspect(path, error)))
+        return NULL;
+    g_autoptr(Db) db = open_ours(path, DB_WRITE, error);
+    if (!db)
+        return NULL;
+    db_script(db, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
+                  "PRAGMA temp_store = MEMORY; PRAGMA cache_size = -8192;"
+                  "PRAGMA journal_size_limit = 16777216");
+    if (schema_migrate(db, schema_steps(), error))
+        return g_steal_pointer(&db);
+    g_prefix_error(error, "cannot open %s for writing: ", path);
+    return NULL;
+}
+
+Db *state_dir_open_to_read(const char *state_dir, GError **error)
+{
+    g_autofree char *path = database_path(state_dir);
+    if (access(path, R_OK) < 0) {
+        fail(error, "cannot read %s: %s", path, g_strerror(errno));
+        return NULL;
+    }
+    g_autoptr(Db) db = open_ours(path, DB_READ, error);
+    if (db && schema_version_of(db) < schema_current_version()) {
+        fail(error, "%s is from an older release; start noughtsd once to bring it up to date",
+             path);
+        return NULL;
+    }
+    return g_steal_pointer(&db);
+}

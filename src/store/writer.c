@@ -1,0 +1,195 @@
+/* The store's thread: gathers jobs, commits them in groups, and tries again after a failure. */
+#include "store/store_private.h"
+
+#define LIMIT_GATHER_MS 5
+#define LIMIT_WRITE_LOCK_MS (4 * SECOND_MS)
+#define LIMIT_LOCK_POLL_MS 10
+#define LIMIT_RETRY_MS 250
+
+#define MS_US 1000
+
+/* Everything below that touches shared fields holds the mutex, which only commit() lets go. */
+
+static void sleep_until(Store *store, gint64 when_us)
+{
+    struct timespec when = timespec_from_us(when_us);
+    pthread_cond_clockwait(&store->wake, &store->mutex, CLOCK_MONOTONIC, &when);
+}
+
+/* Unlike SQLite's own handler, this one gives way to store_close(). */
+static int wait_for_lock(void *data, int n_waits)
+{
+    Store *store = data;
+    gint64 now_us = g_get_monotonic_time();
+    if (n_waits == 0)
+        store->locked_since_us = now_us;
+    pthread_mutex_lock(&store->mutex);
+    gboolean must_close = store->close_by_us && now_us >= store->close_by_us;
+    pthread_mutex_unlock(&store->mutex);
+    if (must_close || now_us - store->locked_since_us >= LIMIT_WRITE_LOCK_MS * MS_US)
+        return FALSE;
+    g_usleep(LIMIT_LOCK_POLL_MS * MS_US);
+    return TRUE;
+}
+
+static void send_report(Store *store, Report report)
+{
+    g_queue_push_tail(&store->reports, g_memdup2(&report, sizeof report));
+}
+
+static void take_jobs(Store *store)
+{
+    for (GList *link; (link = g_queue_pop_head_link(&store->jobs));)
+        g_queue_push_tail_link(&store->taken, link);
+}
+
+/* A JOB_TOKENS commits alone, as it is the one kind that is not tried again. */
+static guint count_batch(const GQueue *jobs)
+{
+    guint n_jobs = 0;
+    for (const GList *link = jobs->head; link; link = link->next, n_jobs++) {
+        if (((const Job *)link->data)->kind == JOB_TOKENS)
+            return MAX(n_jobs, 1);
+    }
+    return n_jobs;
+}
+
+static void apply(Ledger *ledger, const Job *job)
+{
+    switch (job->kind) {
+    case JOB_MATCH:
+        ledger_add_match(ledger, job->match);
+        break;
+    case JOB_NOTE:
+        ledger_set_note(ledger, job->key, job->text);
+        break;
+    case JOB_TOKENS:
+        for (guint i = 0; job->names[i]; i++)
+            ledger_set_token(ledger, job->names[i],
+                             job->token_hashes ? job->token_hashes + i : NULL);
+        break;
+    }
+}
+
+/* Writes the first jobs, and the id to go on from unless that is 0. */
+static gboolean commit(Store *store, guint n_jobs, guint64 next_id, GError **error)
+{
+    pthread_mutex_unlock(&store->mutex);
+    ledger_begin(store->ledger);
+    const GList *link = store->taken.head;
+    for (guint i = 0; i < n_jobs && !db_has_failed(store->db); i++, link = link->next)
+        apply(store->ledger, link->data);
+    if (next_id)
+        ledger_set_next_match_id(store->ledger, next_id);
+    gboolean committed = ledger_commit(store->ledger, error);
+    pthread_mutex_lock(&store->mutex);
+    return committed;
+}
+
+static void report_success(Store *store, guint n_jobs, gint64 commit_us)
+{
+    g_autoptr(GArray) ids = g_array_sized_new(FALSE, FALSE, sizeof(guint64), n_jobs);
+    for (guint i = 0; i < n_jobs; i++) {
+        Job *job = g_queue_pop_head_link(&store->taken)->data;
+        if (job->kind == JOB_MATCH)
+            g_array_append_val(ids, job->match->id);
+        if (job->kind == JOB_TOKENS)
+            send_report(store, (Report){.tokens = job});
+        else
+            job_free(job);
+    }
+    store->n_unsaved -= ids->len;
+    if (ids->len)
+        send_report(store, (Report){.match_ids = g_steal_pointer(&ids), .commit_us = commit_us});
+}
+
+/* The observer hears of a failure once for each result, not at every retry. */
+static void report_failure(Store *store, const GError *error)
+{
+    gboolean is_news = FALSE;
+    take_jobs(store);
+    for (GList *link = store->taken.head, *next; link; link = next) {
+        Job *job = link->data;
+        next = link->next;
+        if (job->kind == JOB_TOKENS) {
+            g_queue_unlink(&store->taken, link);
+            send_report(store, (Report){.tokens = job, .error = g_error_copy(error)});
+        } else if (job->kind == JOB_MATCH && !job->has_failed) {
+            is_news = job->has_failed = TRUE;
+        }
+    }
+    if (is_news)
+        send_report(store, (Report){.error = g_error_copy(error)});
+    g_free(store->last_failure);
+    store->last_failure = g_strdup(error->message);
+}
+
+static gboolean write_batch(Store *store, guint n_jobs)
+{
+    guint64 reserve_below = store_is_short_of_ids(store) ? store->next_id + LIMIT_RESERVED_IDS : 0;
+    gint64 started_us = g_get_monotonic_time();
+    g_autoptr(GError) error = NULL;
+    gboolean committed = commit(store, n_jobs, reserve_below, &error);
+    if (committed) {
+        store->reserved_below = MAX(store->reserved_below, reserve_below);
+        report_success(store, n_jobs, g_get_monotonic_time() - started_us);
+    } else {
+        report_failure(store, error);
+    }
+    pthread_mutex_unlock(&store->mutex);
+    g_source_set_ready_time(store->doorbell, 0);
+    pthread_mutex_lock(&store->mutex);
+    return committed;
+}
+
+/* A commit costs as much as dozens of results, so after one, wait a moment for as many as were
+ * in the last round. A lone pair of players is a round of one, and never waits. */
+static void gather(Store *store, guint n_expected)
+{
+    gint64 until_us = g_get_monotonic_time() + LIMIT_GATHER_MS * MS_US;
+    store->jobs_to_wake = n_expected;
+    while (store->jobs.length < n_expected && !store->close_by_us &&
+           g_get_monotonic_time() < until_us)
+        sleep_until(store, until_us);
+}
+
+static void pause_before_retry(Store *store)
+{
+    gint64 until_us = g_get_monotonic_time() + LIMIT_RETRY_MS * MS_US;
+    sleep_until(store, store->close_by_us ? MIN(until_us, store->close_by_us) : until_us);
+}
+
+/* FALSE once the store is closing with nothing left to write. */
+static gboolean wait_for_work(Store *store)
+{
+    store->jobs_to_wake = 1;
+    while (!store->jobs.length && !store->taken.length && !store->close_by_us &&
+           !store_is_short_of_ids(store))
+        pthread_cond_wait(&store->wake, &store->mutex);
+    store->jobs_to_wake = 0;
+    take_jobs(store);
+    return store->taken.length || !store->close_by_us;
+}
+
+void *writer_run(void *store_data)
+{
+    Store *store = store_data;
+    sqlite3_busy_handler(db_handle(store->db), wait_for_lock, store);
+    pthread_mutex_lock(&store->mutex);
+    while (wait_for_work(store)) {
+        guint n_jobs = count_batch(&store->taken);
+        if (write_batch(store, n_jobs))
+            gather(store, store->taken.length ? 0 : n_jobs + store->jobs.length);
+        else if (store->close_by_us && g_get_monotonic_time() >= store->close_by_us)
+            break;
+        else
+            pause_before_retry(store);
+    }
+    /* Hand back the unused ids. That is not worth waiting for: at worst they are skipped. */
+    store->close_by_us = g_get_monotonic_time();
+    commit(store, 0, store->next_id, NULL);
+    pthread_mutex_unlock(&store->mutex);
+    g_clear_pointer(&store->ledger, ledger_free);
+    g_clear_pointer(&store->db, db_free);
+    return NULL;
+}
