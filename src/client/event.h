@@ -10,19 +10,20 @@ typedef enum {
     CLIENT_CANCELLED, /* */
     CLIENT_DECLINED,  /* name */
     CLIENT_CHALLENGE, /* name, seek */
-    CLIENT_START,     /* match. Once a match: a resume does not repeat what was heard. */
-    CLIENT_TURN,      /* match, time_ms. Comes again if a resume shows that our move was lost. */
-    CLIENT_MOVED,     /* match, whose last move is the new one; ours too */
-    CLIENT_OVER,      /* match, result, recorded. The statistics already count it. */
-    CLIENT_OFFER,     /* name: the opponent wants a rematch */
-    CLIENT_AWAY,      /* name */
-    CLIENT_BACK,      /* name */
-    CLIENT_LEFT,      /* name: the series is over */
-    CLIENT_REFUSED,   /* refusal, text: a call changed nothing */
-    CLIENT_COMMENT,   /* text: one line of the answer to client_who() */
-    /* text. The connection broke, and calls are dropped until CLIENT_RESUMED or CLIENT_CLOSED. */
+    CLIENT_START,   /* match. A player hears it once; a watcher again when the board is replaced. */
+    CLIENT_TURN,    /* match, time_ms. Comes again after a resume, if it is still our turn. */
+    CLIENT_MOVED,   /* match, whose last move is the new one; ours too */
+    CLIENT_OVER,    /* match, result, recorded. The statistics already count it. */
+    CLIENT_OFFER,   /* name: the opponent wants a rematch */
+    CLIENT_AWAY,    /* name */
+    CLIENT_BACK,    /* name */
+    CLIENT_LEFT,    /* name: the series is over */
+    CLIENT_REFUSED, /* refusal, text: a call changed nothing */
+    CLIENT_COMMENT, /* text: a line of the answer to client_who(), or a hint */
+    /* text. The connection broke. Moves are refused until CLIENT_TURN; other calls are kept. */
     CLIENT_RECONNECTING,
-    /* After whatever we missed. Waiting and watching are taken up again by themselves. */
+    /* After whatever we missed. Waiting and watching are taken up again by themselves. If the host
+     * has forgotten us, any match was aborted, and CLIENT_LEFT ended its series. */
     CLIENT_RESUMED,
     CLIENT_CLOSED, /* end, text. The last event. */
 } ClientEventKind;

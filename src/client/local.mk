@@ -1,5 +1,8 @@
 noinst_LIBRARIES += src/libclient.a
 src_libclient_a_SOURCES = \
-	src/client/client.h \
+	src/client/client.c src/client/client.h \
+	src/client/engine.c src/client/engine.h src/client/engine_private.h \
 	src/client/event.h \
-	src/client/options.h
+	src/client/full.h src/client/full_lines.c src/client/full_link.c src/client/full_requests.c \
+	src/client/lab.c \
+	src/client/options.c src/client/options.h

@@ -10,6 +10,7 @@ typedef struct Dialect Dialect;
 typedef struct {
     Address address;
     char name[NAME_SIZE];
+    gboolean is_name_given;
     char *token;      /* From --token-file, or NULL. Owned. */
     Seek seek;        /* Its rules are NULL unless --game was given: the host then chooses. */
     Dialect *dialect; /* Speak the lab level; NULL for the full level. Owns a reference. */
@@ -21,12 +22,16 @@ extern const CliOption client_flags[];
 
 /* This machine's default port, the user's login name, and the house in either seat. */
 ClientOptions client_options_default(void);
+ClientOptions client_options_copy(const ClientOptions *options);
 void client_options_clear(ClientOptions *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ClientOptions, client_options_clear)
 
 /* After cli_parse(): reads ADDR, which may be NULL, and refuses flags that contradict each other.
  * A failure is a usage error. */
 gboolean client_options_finish(ClientOptions *options, const char *address, GError **error);
+
+/* The text's first letters and digits, or the fallback if it has none. */
+void client_name_from(const char *text, const char *fallback, char name[NAME_SIZE]);
 
 /* Parsers for other tables: into a `const GameRules *`, and into an Opponent. */
 gboolean client_parse_game(const CliOption *option, const char *text, void *rules_field,

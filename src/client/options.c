@@ -1,0 +1,217 @@
+#include "client/options.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "base/text_file.h"
+#include "games/registry.h"
+#include "proto/lab/dialect.h"
+
+#include <string.h>
+
+#define LIMIT_TOKEN_BYTES 256
+
+gboolean client_parse_game(const CliOption *option, const char *text, void *rules_field,
+                           GError **error)
+{
+    const GameRules *rules = games_find(text);
+    if (!rules) {
+        g_autofree char *quoted = text_quote(text, -1);
+        return fail(error, "there is no game %s: choose from %s", quoted, games_names());
+    }
+    *(const GameRules **)rules_field = rules;
+    return TRUE;
+}
+
+gboolean client_parse_opponent(const CliOption *option, const char *text, void *opponent_field,
+                               GError **error)
+{
+    return opponent_parse(text, opponent_field, error);
+}
+
+static gboolean parse_name(const CliOption *option, const char *text, void *options_field,
+                           GError **error)
+{
+    ClientOptions *options = options_field;
+    /* Whether it is reserved depends on the level: lab hosts know no such thing. */
+    if (!name_is_well_formed(text))
+        return name_check(text, error);
+    g_strlcpy(options->name, text, sizeof options->name);
+    options->is_name_given = TRUE;
+    return TRUE;
+}
+
+static gboolean parse_seat(const CliOption *option, const char *text, void *seat_field,
+                           GError **error)
+{
+    Seat *seat = seat_field;
+    if (seat_from_name(text, seat) && *seat != SEAT_NONE)
+        return TRUE;
+    g_autofree char *quoted = text_quote(text, -1);
+    return fail(error, "%s is not a seat: choose first or second", quoted);
+}
+
+static gboolean parse_clock(const CliOption *option, const char *text, void *clock_field,
+                            GError **error)
+{
+    return time_control_parse(text, clock_field, error);
+}
+
+static gboolean parse_dialect(const CliOption *option, const char *text, void *dialect_field,
+                              GError **error)
+{
+    g_autoptr(Dialect) dialect = dialect_load(text, error);
+    if (!dialect)
+        return FALSE;
+    if (dialect_is_auto(dialect))
+        return fail(error, "a client cannot guess: name the host's dialect, such as digits1");
+    Dialect **field = dialect_field;
+    g_clear_pointer(field, dialect_unref);
+    *field = g_steal_pointer(&dialect);
+    return TRUE;
+}
+
+static gboolean take_token(ClientOptions *options, const char *token, const char *path,
+                           GError **error)
+{
+    size_t length = strspn(token, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_+/.");
+    /* The error leaves the text out: it may be most of a secret. */
+    if (length == 0 || length > LIMIT_TOKEN_BYTES || token[length])
+        return fail(error, "%s: expected a token, or NAME,TOKEN lines as noughtsctl prints them",
+                    path);
+    g_free(options->token);
+    options->token = g_strdup(token);
+    return TRUE;
+}
+
+/* A bare token, or a list of NAME,TOKEN lines, of which a single one also supplies the name. */
+static gboolean parse_token_file(const CliOption *option, const char *path, void *options_field,
+                                 GError **error)
+{
+    ClientOptions *options = options_field;
+    g_autofree char *text = text_file_read(path, error);
+    if (!text)
+        return FALSE;
+    if (!strchr(g_strstrip(text), ','))
+        return take_token(options, text, path, error);
+
+    g_auto(GStrv) lines = g_strsplit(text, "\n", 0);
+    for (char **line = lines; *line; line++) {
+        g_auto(GStrv) parts = g_strsplit(*line, ",", 2);
+        if (g_strv_length(parts) != 2 || !name_is_well_formed(g_strstrip(parts[0])))
+            continue;
+        if (!options->is_name_given && !lines[1])
+            g_strlcpy(options->name, parts[0], sizeof options->name);
+        if (name_equal(parts[0], options->name))
+            return take_token(options, g_strstrip(parts[1]), path, error);
+    }
+    return fail(error, "%s: there is no token for %s; choose a name in it with --name", path,
+                options->name);
+}
+
+/* Options are stored in the table's order, so --token-file knows the name. */
+const CliOption client_flags[] = {
+    {.name = "name",
+     .value_name = "NAME",
+     .help = "Play under this name: letters and digits",
+     .parse = parse_name},
+    {.name = "token-file",
+     .value_name = "FILE",
+     .help = "Read a registered name's token from this file",
+     .parse = parse_token_file},
+    {.name = "game",
+     .value_name = "G",
+     .help = "The game (default: the host's, usually tictactoe)",
+     .offset = offsetof(ClientOptions, seek.rules),
+     .parse = client_parse_game},
+    {.name = "vs",
+     .value_name = "WHO",
+     .help = "house (the default), house:LEVEL, anyone, or a name",
+     .offset = offsetof(ClientOptions, seek.opponent),
+     .parse = client_parse_opponent},
+    {.name = "seat",
+     .value_name = "SEAT",
+     .help = "Insist on moving first or second",
+     .offset = offsetof(ClientOptions, seek.seat),
+     .parse = parse_seat},
+    {.name = "clock",
+     .value_name = "D+D",
+     .help = "Play with a clock and an increment, such as 1m+2s",
+     .offset = offsetof(ClientOptions, seek.clock),
+     .parse = parse_clock},
+    {.name = "dialect",
+     .value_name = "DIALECT",
+     .help = "Speak the lab level in this dialect: a name or a file",
+     .offset = offsetof(ClientOptions, dialect),
+     .parse = parse_dialect},
+    {.name = "trace",
+     .help = "Show every message sent and received",
+     .offset = offsetof(ClientOptions, trace),
+     .parse = cli_switch},
+    {0},
+};
+
+void client_name_from(const char *text, const char *fallback, char name[NAME_SIZE])
+{
+    size_t length = 0;
+    for (; *text && length < LIMIT_NAME_BYTES; text++) {
+        if (g_ascii_isalnum(*text))
+            name[length++] = *text;
+    }
+    name[length] = '\0';
+    if (length == 0)
+        g_strlcpy(name, fallback, NAME_SIZE);
+}
+
+ClientOptions client_options_default(void)
+{
+    ClientOptions options = {
+        .address = {.host = DEFAULT_HOST, .port = DEFAULT_GAME_PORT},
+        .seek = {.opponent = {.kind = OPPONENT_HOUSE}, .seat = SEAT_NONE},
+    };
+    const char *login = g_get_user_name();
+    client_name_from(name_is_reserved(login) ? "" : login, "guest", options.name);
+    return options;
+}
+
+ClientOptions client_options_copy(const ClientOptions *options)
+{
+    ClientOptions copy = *options;
+    copy.token = g_strdup(options->token);
+    copy.dialect = options->dialect ? dialect_ref(options->dialect) : NULL;
+    return copy;
+}
+
+void client_options_clear(ClientOptions *options)
+{
+    g_clear_pointer(&options->token, g_free);
+    g_clear_pointer(&options->dialect, dialect_unref);
+}
+
+/* The flag that asks for something which the lab level cannot say, or NULL. */
+static const char *flag_beyond_lab(const ClientOptions *options)
+{
+    const Seek *seek = &options->seek;
+    Seat hosts_seat = dialect_host_moves_first(options->dialect) ? SEAT_FIRST : SEAT_SECOND;
+    if (seek->rules && seek->rules != &tictactoe_rules)
+        return "--game";
+    if (seek->opponent.kind != OPPONENT_HOUSE)
+        return "--vs";
+    if (seek->seat == hosts_seat)
+        return "--seat";
+    if (seek->clock.base_ms)
+        return "--clock";
+    return options->token ? "--token-file" : NULL;
+}
+
+gboolean client_options_finish(ClientOptions *options, const char *address, GError **error)
+{
+    if (address && !address_parse(address, DEFAULT_GAME_PORT, &options->address, error))
+        return FALSE;
+    if (!options->dialect)
+        return name_check(options->name, error);
+    const char *flag = flag_beyond_lab(options);
+    return !flag || fail(error,
+                         "this %s does not go with --dialect: the lab level is tic-tac-toe against "
+                         "the host, in fixed seats, with no clock or token",
+                         flag);
+}
