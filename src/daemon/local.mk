@@ -1,4 +1,21 @@
 noinst_LIBRARIES += src/libdaemon.a
 src_libdaemon_a_SOURCES = \
+	src/daemon/config_file.c \
+	src/daemon/config_file.h \
+	src/daemon/daemon.c \
+	src/daemon/daemon.h \
+	src/daemon/log_queue.c \
+	src/daemon/log_queue.h \
+	src/daemon/log_writer.c \
+	src/daemon/log_writer.h \
+	src/daemon/ports.c \
+	src/daemon/ports.h \
+	src/daemon/setting_kinds.c \
+	src/daemon/setting_kinds.h \
+	src/daemon/settings.c \
+	src/daemon/settings.h \
 	src/daemon/state_dir.c \
 	src/daemon/state_dir.h
+
+DAEMON_LINK = src/libdaemon.a $(SERVER_LINK) $(SYSTEMD_LIBS)
+EXTRA_DIST += src/daemon/main.c

@@ -1,0 +1,49 @@
+#include "base/log.h"
+#include "daemon/daemon.h"
+#include "daemon/log_writer.h"
+#include "proto/lab/dialect.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static int print_text(const CliProgram *program, char *owned_text)
+{
+    g_autofree char *text = owned_text;
+    if (fputs(text, stdout) < 0 || fflush(stdout) != 0)
+        return cli_failure(program, "cannot write the output: %s", g_strerror(errno));
+    return EXIT_SUCCESS;
+}
+
+int main(int argc, char **argv)
+{
+    g_autoptr(GArray) options = settings_list_options();
+    const CliProgram program = {
+        .name = "noughtsd",
+        .summary =
+            "Hosts turn-based games for people, bots and lab programs, and keeps the results.",
+        .epilogue =
+            "ADDR is HOST, HOST:PORT, [V6]:PORT or :PORT; port 0 picks one. D is a duration: "
+            "250ms, 30s, 5m.\n"
+            "--check-config alone shows the defaults. See noughtsd(8) and noughtsd.conf(5).",
+        .options = (const CliOption *)options->data,
+    };
+    g_autoptr(Settings) given = settings_new();
+    g_autoptr(CliArguments) flags = cli_parse(&program, argc, argv, given);
+    if (given->list_dialects)
+        return print_text(&program, dialect_list_text());
+
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Settings) merged = given->config ? settings_load(given->config, flags, &error) : NULL;
+    if (error)
+        return cli_failure(&program, "%s", error->message);
+    const Settings *settings = merged ? merged : given;
+    if (settings->check_config)
+        return print_text(&program, settings_describe(settings));
+
+    LogWriter *log = log_writer_start();
+    if (!daemon_run(settings, flags, &error))
+        log_event(LOG_KIND_ERROR, "failed", "%s", error->message);
+    log_writer_finish(log);
+    return error ? EXIT_FAILURE : EXIT_SUCCESS;
+}

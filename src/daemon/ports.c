@@ -1,0 +1,187 @@
+#include "daemon/ports.h"
+
+#include "base/error.h"
+#include "base/log.h"
+#include "base/text.h"
+#include "net/socket.h"
+#include "proto/lab/dialect.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <systemd/sd-daemon.h>
+#include <unistd.h>
+
+/* In the order that the server wants them. */
+typedef enum {
+    PORT_GAME,
+    PORT_LAB,
+    PORT_HTTP,
+} PortKind;
+
+typedef struct {
+    PortKind kind;
+    int fd; /* -1 once the server has it. */
+    Address address;
+    Dialect *lab;
+} Port;
+
+struct Ports {
+    GArray *list;
+};
+
+static void clear_port(void *data)
+{
+    const Port *port = data;
+    if (port->fd >= 0)
+        close(port->fd);
+}
+
+static void add(Ports *ports, PortKind kind, int fd, Dialect *lab)
+{
+    Port port = {.kind = kind, .fd = fd, .address = socket_local_address(fd), .lab = lab};
+    g_array_append_val(ports->list, port);
+}
+
+static const Port *find(const Ports *ports, PortKind kind)
+{
+    for (guint i = 0; i < ports->list->len; i++) {
+        if (g_array_index(ports->list, Port, i).kind == kind)
+            return &g_array_index(ports->list, Port, i);
+    }
+    return NULL;
+}
+
+static gboolean inherit(Ports *ports, int fd, const char *name, gboolean wants_http, GError **error)
+{
+    g_autofree char *quoted = text_quote(name, -1);
+    gboolean is_http = strcmp(name, "http") == 0;
+    if (!is_http && strcmp(name, "game") != 0)
+        return fail(error, "was passed a socket named %s; set FileDescriptorName= to game or http",
+                    quoted);
+    if (sd_is_socket_inet(fd, AF_UNSPEC, SOCK_STREAM, TRUE, 0) <= 0)
+        return fail(error,
+                    "the socket %s is not a listening TCP port; give ListenStream= an "
+                    "address, and leave Accept= off",
+                    quoted);
+    if (is_http && find(ports, PORT_HTTP))
+        return fail(error, "was passed two sockets named %s; it serves HTTP on one", quoted);
+    if (is_http && !wants_http) {
+        log_event(LOG_KIND_WARNING, "socket-unused",
+                  "http is off, so nothing answers on the socket named http; stop its unit");
+        close(fd);
+    } else {
+        add(ports, is_http ? PORT_HTTP : PORT_GAME, fd, NULL);
+    }
+    return TRUE;
+}
+
+static gboolean inherit_all(Ports *ports, gboolean wants_http, GError **error)
+{
+    g_auto(GStrv) names = NULL;
+    int count = sd_listen_fds_with_names(TRUE, &names);
+    if (count < 0)
+        return fail(error, "cannot take the sockets in LISTEN_FDS: %s", g_strerror(-count));
+    for (int i = 0; i < count; i++) {
+        if (!inherit(ports, SD_LISTEN_FDS_START + i, names[i], wants_http, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean bind_port(Ports *ports, PortKind kind, const Address *address, Dialect *lab,
+                          GError **error)
+{
+    static const char *const flags[] = {
+        [PORT_GAME] = "--listen", [PORT_LAB] = "--lab", [PORT_HTTP] = "--http"};
+    int fd = socket_listen(address, flags[kind], error);
+    if (fd >= 0)
+        add(ports, kind, fd, lab);
+    return fd >= 0;
+}
+
+static gboolean bind_the_rest(Ports *ports, const Settings *settings, GError **error)
+{
+    if (!find(ports, PORT_GAME) && !bind_port(ports, PORT_GAME, &settings->listen, NULL, error))
+        return FALSE;
+    for (guint i = 0; i < settings->labs->len; i++) {
+        const LabPort *lab = &g_array_index(settings->labs, LabPort, i);
+        if (!bind_port(ports, PORT_LAB, &lab->address, lab->dialect, error))
+            return FALSE;
+    }
+    return !settings->http.is_on || find(ports, PORT_HTTP) ||
+           bind_port(ports, PORT_HTTP, &settings->http.address, NULL, error);
+}
+
+static int compare_kinds(const void *a, const void *b)
+{
+    return (int)((const Port *)a)->kind - (int)((const Port *)b)->kind;
+}
+
+Ports *ports_open(const Settings *settings, GError **error)
+{
+    g_autoptr(Ports) ports = g_new(Ports, 1);
+    ports->list = g_array_new(FALSE, FALSE, sizeof(Port));
+    g_array_set_clear_func(ports->list, clear_port);
+    if (!inherit_all(ports, settings->http.is_on, error) || !bind_the_rest(ports, settings, error))
+        return NULL;
+    g_array_sort(ports->list, compare_kinds);
+    return g_steal_pointer(&ports);
+}
+
+void ports_free(Ports *ports)
+{
+    g_array_unref(ports->list);
+    g_free(ports);
+}
+
+gboolean ports_hand_over(Ports *ports, Server *server, GError **error)
+{
+    for (guint i = 0; i < ports->list->len; i++) {
+        Port *port = &g_array_index(ports->list, Port, i);
+        int fd = g_steal_fd(&port->fd);
+        gboolean taken = port->kind == PORT_HTTP ? server_serve_http(server, fd, error)
+                                                 : server_listen(server, fd, port->lab, error);
+        if (!taken)
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* The address as someone on this machine would dial it. */
+static Address dialled(const Port *port)
+{
+    Address address = port->address;
+    if (!*address.host)
+        g_strlcpy(address.host, DEFAULT_HOST, sizeof address.host);
+    return address;
+}
+
+static void announce(const Port *port)
+{
+    Address local = dialled(port);
+    g_autofree char *address = address_format(port->kind == PORT_HTTP ? &local : &port->address);
+    if (port->kind == PORT_GAME)
+        printf("listening for players on %s\n", address);
+    else if (port->kind == PORT_LAB)
+        printf("listening for lab clients on %s (%s)\n", address, dialect_name(port->lab));
+    else
+        printf("serving HTTP on http://%s/%s\n", address,
+               *port->address.host ? "" : " and on every other interface");
+}
+
+void ports_announce(const Ports *ports)
+{
+    for (guint i = 0; i < ports->list->len; i++)
+        announce(&g_array_index(ports->list, Port, i));
+
+    const Port *game = find(ports, PORT_GAME);
+    Address local = dialled(game);
+    g_autofree char *address = address_format(&local);
+    printf("to play: noughts play %s\n", address);
+    printf("     or: nc %s %u, then type help\n", local.host, local.port);
+    if (!*game->address.host)
+        printf("from other machines: noughts play %s:%u\n", g_get_host_name(), local.port);
+    else if (g_str_has_prefix(local.host, "127.") || strcmp(local.host, "::1") == 0)
+        printf("only this machine can join; to let others in, listen on :%u\n", local.port);
+    fflush(stdout);
+}

@@ -1,0 +1,204 @@
+#include "daemon/setting_kinds.h"
+
+#include "base/duration.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "daemon/settings.h"
+#include "proto/lab/dialect.h"
+
+#include <string.h>
+
+static gboolean is_word(const char *text, const char *word)
+{
+    return g_ascii_strcasecmp(text, word) == 0;
+}
+
+static void format_switch(const void *field, GPtrArray *values)
+{
+    g_ptr_array_add(values, g_strdup(*(const gboolean *)field ? "yes" : "no"));
+}
+
+const SettingKind kind_switch = {.parse = cli_switch, .format = format_switch};
+
+static void format_number(const void *field, GPtrArray *values)
+{
+    g_ptr_array_add(values, g_strdup_printf("%" G_GUINT64_FORMAT, *(const guint64 *)field));
+}
+
+const SettingKind kind_number = {.parse = cli_number, .format = format_number};
+
+static gboolean parse_number_or_auto(const CliOption *option, const char *text, void *field,
+                                     GError **error)
+{
+    *(guint64 *)field = 0;
+    return is_word(text, "auto") || cli_number(option, text, field, error);
+}
+
+static void format_number_or_auto(const void *field, GPtrArray *values)
+{
+    if (*(const guint64 *)field)
+        format_number(field, values);
+    else
+        g_ptr_array_add(values, g_strdup("auto"));
+}
+
+const SettingKind kind_number_or_auto = {.parse = parse_number_or_auto,
+                                         .format = format_number_or_auto};
+
+static void format_duration(const void *field, GPtrArray *values)
+{
+    g_ptr_array_add(values, duration_format(*(const gint64 *)field));
+}
+
+const SettingKind kind_duration = {.parse = cli_duration, .format = format_duration};
+
+static gboolean parse_level(const CliOption *option, const char *text, void *field, GError **error)
+{
+    return level_parse(text, field, error);
+}
+
+static void format_level(const void *field, GPtrArray *values)
+{
+    g_ptr_array_add(values, g_strdup(level_name(*(const Level *)field)));
+}
+
+const SettingKind kind_level = {.parse = parse_level, .format = format_level};
+
+static void format_address(const void *field, GPtrArray *values)
+{
+    g_ptr_array_add(values, address_format(field));
+}
+
+static gboolean parse_address(const CliOption *option, const char *text, void *field,
+                              GError **error)
+{
+    return address_parse(text, DEFAULT_GAME_PORT, field, error);
+}
+
+const SettingKind kind_address = {.parse = parse_address, .format = format_address};
+
+static gboolean parse_http(const CliOption *option, const char *text, void *field, GError **error)
+{
+    HttpPort *http = field;
+    /* Otherwise `no` and `yes` would pass for host names. */
+    if (cli_switch(option, text, &http->is_on, NULL))
+        return TRUE;
+    http->is_on = TRUE;
+    return address_parse(text, DEFAULT_HTTP_PORT, &http->address, error);
+}
+
+static void format_http(const void *field, GPtrArray *values)
+{
+    const HttpPort *http = field;
+    g_ptr_array_add(values, http->is_on ? address_format(&http->address) : g_strdup("off"));
+}
+
+const SettingKind kind_http = {.parse = parse_http, .format = format_http};
+
+static gboolean parse_seed(const CliOption *option, const char *text, void *field, GError **error)
+{
+    Seed *seed = field;
+    seed->is_fixed = !is_word(text, "random");
+    return !seed->is_fixed || cli_number(option, text, &seed->value, error);
+}
+
+static void format_seed(const void *field, GPtrArray *values)
+{
+    const Seed *seed = field;
+    if (seed->is_fixed)
+        format_number(&seed->value, values);
+    else
+        g_ptr_array_add(values, g_strdup("random"));
+}
+
+const SettingKind kind_seed = {.parse = parse_seed, .format = format_seed};
+
+const SettingKind kind_text = {.parse = cli_text};
+
+/* No shell expands a ~ in a config file, or after the = of a flag. */
+static char *resolve_path(const Settings *settings, const char *path)
+{
+    if (g_str_has_prefix(path, "~/"))
+        return g_build_filename(g_get_home_dir(), path + 2, NULL);
+    return g_canonicalize_filename(path, settings->base_dir);
+}
+
+static gboolean parse_state_dir(const CliOption *option, const char *text, void *field,
+                                GError **error)
+{
+    Settings *settings = field;
+    g_autofree char *path = resolve_path(settings, text);
+    return cli_text(option, *text ? path : "", &settings->state_dir, error);
+}
+
+static void format_state_dir(const void *field, GPtrArray *values)
+{
+    g_ptr_array_add(values, g_strdup(((const Settings *)field)->state_dir));
+}
+
+const SettingKind kind_state_dir = {.parse = parse_state_dir, .format = format_state_dir};
+
+static Dialect *find_dialect(const Settings *settings, const char *text, GError **error)
+{
+    Dialect *built_in = dialect_built_in(text);
+    if (built_in)
+        return built_in;
+    /* A bare word that names no file is left to fail as a name, which lists the names. */
+    g_autofree char *path = resolve_path(settings, text);
+    gboolean is_file = strpbrk(text, "/.") || g_file_test(path, G_FILE_TEST_IS_REGULAR);
+    return dialect_load(is_file ? path : text, error);
+}
+
+static gboolean parse_dialect(const CliOption *option, const char *text, void *field,
+                              GError **error)
+{
+    Settings *settings = field;
+    g_autoptr(Dialect) dialect = find_dialect(settings, text, error);
+    if (!dialect)
+        return FALSE;
+    if (dialect_host_speaks_first(dialect))
+        return fail(error,
+                    "in %s the host speaks first, which needs a port of its own: use "
+                    "--lab ADDR=DIALECT",
+                    dialect_name(dialect));
+    g_clear_pointer(&settings->server.dialect, dialect_unref);
+    settings->server.dialect = g_steal_pointer(&dialect);
+    return TRUE;
+}
+
+static void format_dialect(const void *field, GPtrArray *values)
+{
+    g_ptr_array_add(values, g_strdup(dialect_name(((const Settings *)field)->server.dialect)));
+}
+
+const SettingKind kind_dialect = {.parse = parse_dialect, .format = format_dialect};
+
+static gboolean parse_lab(const CliOption *option, const char *text, void *field, GError **error)
+{
+    Settings *settings = field;
+    g_auto(GStrv) parts = g_strsplit(text, "=", 2);
+    if (g_strv_length(parts) != 2) {
+        g_autofree char *quoted = text_quote(text, -1);
+        return fail(error, "%s is not ADDR=DIALECT, such as :7334=digits0", quoted);
+    }
+    LabPort lab = {0};
+    if (!address_parse(g_strstrip(parts[0]), DEFAULT_GAME_PORT, &lab.address, error))
+        return FALSE;
+    lab.dialect = find_dialect(settings, g_strstrip(parts[1]), error);
+    if (!lab.dialect)
+        return FALSE;
+    g_array_append_val(settings->labs, lab);
+    return TRUE;
+}
+
+static void format_lab(const void *field, GPtrArray *values)
+{
+    const GArray *labs = ((const Settings *)field)->labs;
+    for (guint i = 0; i < labs->len; i++) {
+        const LabPort *lab = &g_array_index(labs, LabPort, i);
+        g_autofree char *address = address_format(&lab->address);
+        g_ptr_array_add(values, g_strconcat(address, "=", dialect_name(lab->dialect), NULL));
+    }
+}
+
+const SettingKind kind_lab = {.parse = parse_lab, .format = format_lab, .repeats = TRUE};

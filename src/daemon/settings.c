@@ -1,0 +1,261 @@
+#include "daemon/settings.h"
+
+#include "base/error.h"
+#include "base/limits.h"
+#include "base/text_file.h"
+#include "daemon/config_file.h"
+#include "daemon/setting_kinds.h"
+#include "daemon/state_dir.h"
+#include "games/registry.h"
+#include "proto/lab/dialect.h"
+
+#include <string.h>
+
+#define FIELD(name) offsetof(Settings, name)
+
+typedef struct {
+    CliOption option; /* Its parser is the kind's. */
+    const SettingKind *kind;
+    const char *preset;
+    Applies applies;
+} Setting;
+
+/* Those that are flags only come last. */
+static const Setting table[] = {
+    {.option = {.name = "listen",
+                .value_name = "ADDR",
+                .help = "Where players connect; :PORT is every interface",
+                .offset = FIELD(listen)},
+     .kind = &kind_address,
+     .preset = "127.0.0.1:7333",
+     .applies = APPLIES_ON_RESTART},
+    {.option = {.name = "http",
+                .value_name = "ADDR|off",
+                .help = "Where to serve the page and the API",
+                .offset = FIELD(http)},
+     .kind = &kind_http,
+     .preset = "127.0.0.1:7380",
+     .applies = APPLIES_ON_RESTART},
+    {.option = {.name = "lab",
+                .value_name = "ADDR=DIALECT",
+                .help = "One more port, for lab clients alone; may repeat"},
+     .kind = &kind_lab,
+     .applies = APPLIES_ON_RESTART},
+    {.option = {.name = "state-dir",
+                .value_name = "DIR",
+                .help = "Where results are kept (default: ~/.local/state/noughts)"},
+     .kind = &kind_state_dir,
+     .applies = APPLIES_ON_RESTART},
+    {.option = {.name = "seed",
+                .value_name = "N",
+                .help = "Make the house's choices repeatable",
+                .offset = FIELD(seed)},
+     .kind = &kind_seed,
+     .preset = "random",
+     .applies = APPLIES_ON_RESTART},
+    {.option = {.name = "house",
+                .value_name = "LEVEL",
+                .help = "How well the house plays: random, easy or best",
+                .offset = FIELD(server.hub.house_level)},
+     .kind = &kind_level,
+     .preset = "best"},
+    {.option = {.name = "dialect",
+                .value_name = "DIALECT",
+                .help = "How lab clients spell moves: a name or a JSON file"},
+     .kind = &kind_dialect,
+     .preset = "auto"},
+    {.option = {.name = "turn-time",
+                .value_name = "D",
+                .help = "The time for one move",
+                .offset = FIELD(server.hub.turn_time_ms),
+                .min = 1},
+     .kind = &kind_duration,
+     .preset = "10m"},
+    {.option = {.name = "grace",
+                .value_name = "D",
+                .help = "How long a dropped player keeps the seat",
+                .offset = FIELD(server.hub.grace_ms)},
+     .kind = &kind_duration,
+     .preset = "30s"},
+    {.option = {.name = "max-connections",
+                .value_name = "N",
+                .help = "The most players and watchers at once",
+                .offset = FIELD(server.max_connections),
+                .min = 1,
+                .max = G_MAXINT},
+     .kind = &kind_number_or_auto,
+     .preset = "auto"},
+    {.option = {.name = "max-per-address",
+                .value_name = "N",
+                .help = "The most from one address, loopback aside",
+                .offset = FIELD(server.max_per_address),
+                .min = 1,
+                .max = G_MAXINT},
+     .kind = &kind_number,
+     .preset = G_STRINGIFY(LIMIT_PER_ADDRESS_CONNECTIONS)},
+    {.option = {.name = "registered-only",
+                .help = "Admit only names added with noughtsctl",
+                .offset = FIELD(server.hub.registered_only)},
+     .kind = &kind_switch},
+    {.option = {.name = "trace",
+                .help = "Log every message sent and received",
+                .offset = FIELD(server.trace)},
+     .kind = &kind_switch},
+    {.option = {.name = "config",
+                .value_name = "FILE",
+                .help = "Read settings from a file; flags win over it",
+                .offset = FIELD(config)},
+     .kind = &kind_text,
+     .applies = APPLIES_AS_FLAG_ONLY},
+    {.option = {.name = "check-config",
+                .help = "Print the settings in force, and exit",
+                .offset = FIELD(check_config)},
+     .kind = &kind_switch,
+     .applies = APPLIES_AS_FLAG_ONLY},
+    {.option = {.name = "list-dialects",
+                .help = "Print the built-in dialects, and exit",
+                .offset = FIELD(list_dialects)},
+     .kind = &kind_switch,
+     .applies = APPLIES_AS_FLAG_ONLY},
+};
+
+#define N_SETTINGS G_N_ELEMENTS(table)
+
+static gboolean store(Settings *settings, const Setting *setting, const char *text, GError **error)
+{
+    void *field = (char *)settings + setting->option.offset;
+    return setting->kind->parse(&setting->option, text, field, error);
+}
+
+static void clear_lab(void *lab)
+{
+    dialect_unref(((LabPort *)lab)->dialect);
+}
+
+Settings *settings_new(void)
+{
+    Settings *settings = g_new0(Settings, 1);
+    settings->labs = g_array_new(FALSE, FALSE, sizeof(LabPort));
+    g_array_set_clear_func(settings->labs, clear_lab);
+    settings->state_dir = state_dir_default();
+    settings->server.default_game = &tictactoe_rules;
+    for (size_t i = 0; i < N_SETTINGS; i++) {
+        if (table[i].preset && !store(settings, &table[i], table[i].preset, NULL))
+            g_assert_not_reached();
+    }
+    return settings;
+}
+
+void settings_free(Settings *settings)
+{
+    g_array_unref(settings->labs);
+    g_free(settings->state_dir);
+    dialect_unref(settings->server.dialect);
+    g_free(settings->config);
+    g_free(settings);
+}
+
+GArray *settings_list_options(void)
+{
+    GArray *options = g_array_new(TRUE, TRUE, sizeof(CliOption));
+    for (size_t i = 0; i < N_SETTINGS; i++) {
+        CliOption option = table[i].option;
+        option.parse = table[i].kind->parse;
+        g_array_append_val(options, option);
+    }
+    return options;
+}
+
+static gboolean apply_entry(Settings *settings, const ConfigEntry *entry,
+                            const ConfigEntry *earlier, GError **error)
+{
+    const Setting *setting = &table[entry->key];
+    const char *key = setting->option.name;
+    if (setting->applies == APPLIES_AS_FLAG_ONLY)
+        return fail(error, "%s works only on the command line, as --%s", key, key);
+    if (earlier && !setting->kind->repeats && strcmp(earlier->value, entry->value) != 0)
+        return fail(error, "%s is already set on line %u; keep one of the two", key, earlier->line);
+    if (store(settings, setting, entry->value, error))
+        return TRUE;
+    g_prefix_error(error, "%s: ", key);
+    return FALSE;
+}
+
+gboolean settings_apply_text(Settings *settings, const char *path, const char *text, GError **error)
+{
+    const char *keys[N_SETTINGS + 1] = {0};
+    for (size_t i = 0; i < N_SETTINGS; i++)
+        keys[i] = table[i].option.name;
+    g_autoptr(GArray) entries = config_parse(path, text, keys, error);
+    if (!entries)
+        return FALSE;
+
+    g_autofree char *full_path = g_canonicalize_filename(path, NULL);
+    g_autofree char *base_dir = g_path_get_dirname(full_path);
+    settings->base_dir = base_dir;
+    const ConfigEntry *latest[N_SETTINGS] = {0};
+    gboolean applied = TRUE;
+    for (guint i = 0; applied && i < entries->len; i++) {
+        const ConfigEntry *entry = &g_array_index(entries, ConfigEntry, i);
+        applied = apply_entry(settings, entry, latest[entry->key], error);
+        if (!applied)
+            g_prefix_error(error, "%s:%u: ", path, entry->line);
+        latest[entry->key] = entry;
+    }
+    settings->base_dir = NULL;
+    return applied;
+}
+
+Settings *settings_load(const char *config, const CliArguments *flags, GError **error)
+{
+    g_autoptr(Settings) settings = settings_new();
+    if (config) {
+        g_autofree char *text = text_file_read(config, error);
+        if (!text || !settings_apply_text(settings, config, text, error))
+            return NULL;
+    }
+    if (cli_was_given(flags, "lab"))
+        g_array_set_size(settings->labs, 0);
+    return cli_apply(flags, settings, error) ? g_steal_pointer(&settings) : NULL;
+}
+
+static char *describe(const Settings *settings, const Setting *setting)
+{
+    g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
+    setting->kind->format((const char *)settings + setting->option.offset, values);
+    GString *lines = g_string_new(NULL);
+    for (guint i = 0; i < values->len; i++) {
+        g_autofree char *value = config_quote(values->pdata[i]);
+        g_string_append_printf(lines, "%s = %s\n", setting->option.name, value);
+    }
+    return g_string_free(lines, FALSE);
+}
+
+char *settings_describe(const Settings *settings)
+{
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; table[i].applies != APPLIES_AS_FLAG_ONLY; i++) {
+        g_autofree char *lines = describe(settings, &table[i]);
+        g_string_append(text, lines);
+    }
+    return g_string_free(text, FALSE);
+}
+
+char *settings_list_changes(const Settings *old, const Settings *new, Applies applies)
+{
+    GString *keys = g_string_new(NULL);
+    for (size_t i = 0; table[i].applies != APPLIES_AS_FLAG_ONLY; i++) {
+        g_autofree char *before = describe(old, &table[i]);
+        g_autofree char *after = describe(new, &table[i]);
+        if (table[i].applies == applies && strcmp(before, after) != 0)
+            g_string_append_printf(keys, "%s%s", keys->len ? ", " : "", table[i].option.name);
+    }
+    return g_string_free(keys, FALSE);
+}
+
+ServerSettings settings_for_server(const Settings *settings)
+{
+    ServerSettings server = settings->server;
+    server.seed = settings->seed.is_fixed ? settings->seed.value : secret_seed();
+    return server;
+}
