@@ -1,0 +1,14 @@
+/* The likely cure for a message that was not the one due, for a student to read. */
+#pragma once
+
+#include "proto/lab/script.h"
+
+#define CURE_DIALECT_FILE                                                                          \
+    "describe its messages in a dialect file, which noughts-check client --save-dialect writes"
+
+#define CURE_TAKEN_CELL                                                                            \
+    "mark both players' moves on the board, clear it for each match, and check that both sides "   \
+    "count cells from the same number"
+
+/* One sentence of printable ASCII, without a full stop. */
+char *cure_for_bytes(const Script *script, const char *bytes, size_t length);

@@ -1,0 +1,217 @@
+/* The lab level's side of the hub, and the explanations of how a connection ended. */
+#include "base/text.h"
+#include "games/registry.h"
+#include "proto/lab/cure.h"
+#include "proto/lab/lab.h"
+
+#include <string.h>
+
+#define GUEST "guest"
+
+static char *quote(const GString *bytes)
+{
+    return text_quote(bytes->str, (gssize)bytes->len);
+}
+
+static void note_failure(Lab *lab, const char *detail)
+{
+    session_note(lab->session, "lab-failure", "%s (dialect %s): %s",
+                 *lab->name ? lab->name : "a client", dialect_name(lab->script.dialect), detail);
+}
+
+static void say_farewell(Lab *lab, const char *why)
+{
+    if (!lab->farewell)
+        lab->farewell = g_strdup(why);
+}
+
+static void hear_over(Lab *lab, const Match *match)
+{
+    lab->phase = PHASE_OVER;
+    lab->board = match->board;
+    if (match->reason == REASON_RULES)
+        return;
+    if (match->reason == REASON_TIMEOUT && match->detail)
+        note_failure(lab, match->detail);
+    g_autofree char *why = g_strdup_printf("the match has ended: %s", reason_name(match->reason));
+    say_farewell(lab, why);
+}
+
+static void hear(void *data, const PeerEvent *event)
+{
+    Lab *lab = data;
+    switch (event->kind) {
+    case EVENT_START:
+    case EVENT_MOVED:
+        lab->phase = PHASE_PLAYING;
+        lab->board = event->match->board;
+        break;
+    case EVENT_OVER:
+        hear_over(lab, event->match);
+        break;
+    case EVENT_DECLINED:
+    case EVENT_CANCELLED:
+        say_farewell(lab, "the host will not play just now");
+        break;
+    case EVENT_LEFT:
+        say_farewell(lab, "the host has ended the series");
+        break;
+    case EVENT_REPLACED:
+    case EVENT_KICKED:
+        lab->peer = NULL;
+        session_set_peer(lab->session, NULL);
+        say_farewell(lab, event->text ?: "the seat was taken over");
+        break;
+    default:
+        break;
+    }
+    session_wake(lab->session);
+}
+
+/* Nobody at this level can be asked for another name, so whatever was sent is made to serve. */
+static void choose_name(Lab *lab)
+{
+    g_autoptr(GString) kept = g_string_new(NULL);
+    for (const char *c = lab->script.names[SIDE_CLIENT] ?: lab->received->str; *c; c++) {
+        if (g_ascii_isalnum(*c))
+            g_string_append_c(kept, *c);
+    }
+    g_strlcpy(lab->name, kept->str, sizeof lab->name);
+    const Hub *hub = session_hub(lab->session);
+    for (guint n = 1; !name_check(lab->name, NULL) || hub_name_is_registered(hub, lab->name); n++) {
+        g_autofree char *ending = n == 1 ? g_strdup(GUEST) : g_strdup_printf("%u" GUEST, n);
+        g_snprintf(lab->name, sizeof lab->name, "%.*s%s", (int)(LIMIT_NAME_BYTES - strlen(ending)),
+                   kept->str, ending);
+    }
+    if (!g_str_has_prefix(kept->str, lab->name)) {
+        g_autofree char *quoted = text_quote(kept->str, -1);
+        session_note(lab->session, "lab-renamed", "the name %s is not free, so it plays as %s",
+                     quoted, lab->name);
+    }
+}
+
+/* Before the host's name, any client shows an error line to its user; later it would be taken for
+ * a move. */
+static void close_refused(Lab *lab, Refusal refusal, const char *why)
+{
+    if (lab->script.stage <= STAGE_REPLY || dialect_can_refuse(lab->script.dialect))
+        session_send_error(lab->session, refusal, why);
+    session_note(lab->session, "lab-closed", "%s: %s", lab->name, why);
+    session_close(lab->session);
+}
+
+static gboolean join(Lab *lab, GError **error)
+{
+    Hub *hub = session_hub(lab->session);
+    if (hub_settings(hub)->registered_only)
+        return refuse(error, REFUSAL_BAD_TOKEN,
+                      "only registered players may play here, and the lab level has no tokens");
+    lab->peer =
+        peer_join(hub, &(PeerIdentity){.name = lab->name, .is_lab = TRUE}, hear, lab, error);
+    if (!lab->peer)
+        return FALSE;
+    session_set_peer(lab->session, lab->peer);
+    if (lab->learner)
+        peer_start_guessing(lab->peer);
+    Seek seek = {.rules = &tictactoe_rules,
+                 .opponent.kind = OPPONENT_HOUSE,
+                 .seat = script_seat(&lab->script, SIDE_CLIENT)};
+    return peer_play(lab->peer, &seek, error);
+}
+
+void lab_join(Lab *lab)
+{
+    g_autoptr(GError) error = NULL;
+    choose_name(lab);
+    lab->phase = PHASE_ASKING;
+    if (!join(lab, &error))
+        close_refused(lab, error->code, error->message);
+}
+
+void lab_ask_again(Lab *lab)
+{
+    g_autoptr(GError) error = NULL;
+    lab->phase = PHASE_ASKING;
+    if (!peer_again(lab->peer, &error))
+        close_refused(lab, error->code, error->message);
+}
+
+void lab_play(Lab *lab, Move move)
+{
+    g_autoptr(GError) error = NULL;
+    if (!peer_move(lab->peer, tictactoe_rules.move_names[move], AIM_CURRENT, &error))
+        close_refused(lab, error->code, error->message);
+}
+
+void lab_quit(Lab *lab)
+{
+    if (lab->peer)
+        peer_give_up(lab->peer);
+    session_close(lab->session);
+}
+
+void lab_fail(Lab *lab, const char *expected, const char *cure)
+{
+    g_autofree char *received = quote(lab->received);
+    g_autofree char *detail =
+        g_strdup_printf("received %s; expected %s; likely cure: %s", received, expected, cure);
+    note_failure(lab, detail);
+    if (lab->peer)
+        peer_forfeit(lab->peer, REASON_ILLEGAL_MOVE, detail);
+    session_close(lab->session);
+}
+
+static char *explain_silence(const Lab *lab, const char *expected)
+{
+    g_autofree char *sent = quote(lab->sent);
+    g_autofree char *received = quote(lab->received);
+    const char *cure = "it may be waiting too, for a line end or another message, or be unable "
+                       "to read ours: run noughts-check client, and state its --dialect";
+    if (dialect_can_refuse(lab->script.dialect))
+        cure = "move in time, and end each message with a line end";
+    else if (lab->input.length > 0)
+        cure = "that is only the start of a message: send the rest, or state another --dialect";
+    else if (lab->board.n_moves == 0 && g_ascii_isdigit(lab->name[strlen(lab->name) - 1]))
+        cure = "if its first move ran into its name, receive the host's name before moving; else "
+               "run noughts-check client";
+    return g_strdup_printf("last received %s, last sent %s; expected %s; likely cure: %s", received,
+                           sent, expected, cure);
+}
+
+gboolean lab_wait(Lab *lab, const char *expected)
+{
+    if (lab->farewell) {
+        close_refused(lab, REFUSAL_NO_MATCH, lab->farewell);
+    } else if (lab->input.has_ended && (expected || lab->input.length == 0)) {
+        session_close(lab->session);
+    } else if (expected && lab->phase == PHASE_PLAYING) {
+        g_autofree char *detail = explain_silence(lab, expected);
+        peer_explain_timeout(lab->peer, detail);
+    }
+    return FALSE;
+}
+
+/* A client that cannot read a move usually crashes, and closing is all that we see of it. */
+static char *explain_leaving(const Lab *lab)
+{
+    g_autofree char *sent = quote(lab->sent);
+    g_autofree char *received = quote(lab->received);
+    return g_strdup_printf("the connection closed in mid-match: last received %s, last sent %s; "
+                           "expected a move; likely cure: if it crashed on reading that, state its "
+                           "--dialect, or " CURE_DIALECT_FILE,
+                           received, sent);
+}
+
+void lab_leave(Lab *lab)
+{
+    if (!lab->peer)
+        return;
+    const Match *match = peer_match(lab->peer);
+    gboolean is_mid_match = lab->phase == PHASE_PLAYING && match_turn(match) != SEAT_NONE;
+    gboolean is_program = !dialect_can_refuse(lab->script.dialect);
+    g_autofree char *detail = is_mid_match && is_program ? explain_leaving(lab) : NULL;
+    if (detail && match->board.n_moves > (int)script_seat(&lab->script, SIDE_CLIENT))
+        note_failure(lab, detail);
+    session_set_peer(lab->session, NULL);
+    peer_leave(g_steal_pointer(&lab->peer), detail);
+}
