@@ -1,5 +1,7 @@
 noinst_LIBRARIES += src/libai.a
 src_libai_a_SOURCES = \
+	src/ai/endgame.c \
+	src/ai/endgame.h \
 	src/ai/level.c \
 	src/ai/level.h \
 	src/ai/mcts.c \
@@ -10,6 +12,7 @@ src_libai_a_SOURCES = \
 	src/ai/search_pool.h \
 	src/ai/solver.c \
 	src/ai/solver.h \
+	src/ai/stop.h \
 	src/ai/strategy.c \
 	src/ai/strategy.h
 

@@ -1,18 +1,24 @@
 #include "ai/mcts.h"
 
-#include "base/limits.h"
-
 #include <math.h>
 #include <string.h>
 
-#define LIMIT_TREE_BYTES (32 * KIB_BYTES * KIB_BYTES)
 #define LIMIT_KEPT_VISITS (1U << 30)
 
+#ifndef EXPLORATION
 #define EXPLORATION 0.7F
+#endif
+#ifndef VISITS_BEFORE_EXPANDING
 #define VISITS_BEFORE_EXPANDING 2
+#endif
+#define FIRST_CAPACITY 1024
+#define UNTRIED_MEAN 1000.0F /* Beats any move that has been tried. */
+#define LOST_MEAN (-1000.0F)
 
 /* A move, and what is known of the position after it. */
 typedef struct {
+    float mean;   /* These two follow from the rest. Keeping them saves a division and a root */
+    float spread; /* for every child at every step down. */
     guint32 visits;
     guint32 half_points; /* Won by the move's player. */
     guint32 first_child; /* Children lie side by side. */
@@ -21,18 +27,20 @@ typedef struct {
     guint8 proof; /* An Outcome. */
 } Node;
 
-#define MAX_NODES ((guint32)(LIMIT_TREE_BYTES / sizeof(Node)))
-
 struct Mcts {
     Board root;
     Node *nodes; /* The root comes first. */
     guint32 n_nodes;
     guint32 capacity;
+    guint32 max_nodes;
 };
 
-Mcts *mcts_new(void)
+Mcts *mcts_new(size_t max_bytes)
 {
-    return g_new0(Mcts, 1);
+    Mcts *tree = g_new0(Mcts, 1);
+    tree->max_nodes = max_bytes / sizeof(Node);
+    g_assert(tree->max_nodes >= FIRST_CAPACITY);
+    return tree;
 }
 
 void mcts_free(Mcts *tree)
@@ -46,9 +54,9 @@ static gboolean reserve(Mcts *tree)
 {
     if (tree->n_nodes + GAME_MAX_MOVES <= tree->capacity)
         return TRUE;
-    if (tree->capacity == MAX_NODES)
+    if (tree->capacity == tree->max_nodes)
         return FALSE;
-    tree->capacity = CLAMP(tree->capacity * 2, 1024, MAX_NODES);
+    tree->capacity = CLAMP(tree->capacity * 2, FIRST_CAPACITY, tree->max_nodes);
     tree->nodes = g_renew(Node, tree->nodes, tree->capacity);
     return tree->n_nodes + GAME_MAX_MOVES <= tree->capacity;
 }
@@ -56,6 +64,18 @@ static gboolean reserve(Mcts *tree)
 static int half_points_for(Outcome outcome, Seat seat)
 {
     return outcome == OUTCOME_TIE ? 1 : 2 * (outcome == outcome_won_by(seat));
+}
+
+/* After a change to a node's counts or proof. `player` made its move. */
+static inline void appraise(Node *node, Seat player)
+{
+    static const float mean_of_proof[] = {LOST_MEAN, 0.5F, 1};
+    float share = 1 / (float)MAX(node->visits, 1);
+    node->spread = sqrtf(share);
+    if (node->proof != OUTCOME_OPEN)
+        node->mean = mean_of_proof[half_points_for(node->proof, player)];
+    else
+        node->mean = node->visits ? (float)node->half_points * share / 2 : UNTRIED_MEAN;
 }
 
 /* One winning move proves a position; anything less takes a proof of every move. */
@@ -66,7 +86,8 @@ static Outcome proof_from_children(const Mcts *tree, const Node *node, Seat move
         Outcome child = tree->nodes[node->first_child + i].proof;
         if (child == outcome_won_by(mover))
             return child;
-        proof = MAX(proof, child == OUTCOME_TIE || child == OUTCOME_OPEN ? child : proof);
+        if (child == OUTCOME_OPEN || (child == OUTCOME_TIE && proof != OUTCOME_OPEN))
+            proof = child;
     }
     return proof;
 }
@@ -80,6 +101,7 @@ static void expand(Mcts *tree, Node *node, const GameState *state, Seat mover, R
     for (int i = 0; i < n_moves; i++) {
         GameState next = *state;
         Node child = {.move = moves[i], .proof = rules->apply(&next, moves[i])};
+        appraise(&child, mover);
         /* Shuffled, so that equal moves are tried and chosen in no fixed order. */
         guint32 place = rng_below(rng, i + 1);
         children[i] = child;
@@ -92,25 +114,29 @@ static void expand(Mcts *tree, Node *node, const GameState *state, Seat mover, R
     tree->n_nodes += n_moves;
 }
 
-static Node *select_child(const Mcts *tree, const Node *node, Seat mover)
+/* A float's bits are its logarithm in fixed point, to within 0.06: plenty for this. */
+static float rough_log(guint32 number)
+{
+    union {
+        float real;
+        gint32 bits;
+    } pun = {.real = (float)number};
+    return (float)(pun.bits - (127 << 23)) * (float)(G_LN2 / (1 << 23));
+}
+
+static Node *select_child(const Mcts *tree, const Node *node)
 {
     Node *children = &tree->nodes[node->first_child];
-    float curiosity = EXPLORATION * sqrtf(logf((float)node->visits + 1));
-    Node *best = children;
-    float best_value = -1;
-    for (Node *child = children; child < children + node->n_children; child++) {
-        if (child->proof == outcome_won_by(seat_other(mover)))
-            continue;
-        if (child->visits == 0)
-            return child;
-        float visits = (float)child->visits;
-        float value = (float)child->half_points / (2 * visits) + curiosity / sqrtf(visits);
-        if (value > best_value) {
-            best_value = value;
-            best = child;
-        }
+    float curiosity = EXPLORATION * sqrtf(rough_log(node->visits + 1));
+    int best = 0;
+    float best_value = LOST_MEAN;
+    for (int i = 0; i < node->n_children; i++) {
+        float value = children[i].mean + curiosity * children[i].spread;
+        /* Written so as to need no branch, which would be a coin toss to predict. */
+        best += (i - best) * (value > best_value);
+        best_value = MAX(value, best_value);
     }
-    return best;
+    return &children[best];
 }
 
 static Outcome play_out(const GameRules *rules, GameState *state, Rng *rng)
@@ -136,7 +162,7 @@ static void simulate(Mcts *tree, Rng *rng)
     int depth = 0;
     Node *node = path[0] = tree->nodes;
     while (node->proof == OUTCOME_OPEN && node->n_children > 0) {
-        node = path[++depth] = select_child(tree, node, mover);
+        node = path[++depth] = select_child(tree, node);
         rules->apply(&state, node->move);
         mover = seat_other(mover);
     }
@@ -154,6 +180,7 @@ static void simulate(Mcts *tree, Rng *rng)
         mover = seat_other(mover);
         node->visits++;
         node->half_points += half_points_for(outcome, mover);
+        appraise(node, mover);
     }
 }
 
@@ -161,6 +188,14 @@ void mcts_run(Mcts *tree, guint simulations, Rng *rng)
 {
     for (guint i = 0; i < simulations && tree->nodes->proof == OUTCOME_OPEN; i++)
         simulate(tree, rng);
+}
+
+static Node *child_for(const Mcts *tree, const Node *node, Move move)
+{
+    Node *child = &tree->nodes[node->first_child];
+    while (child->move != move)
+        child++;
+    return child;
 }
 
 /* The node that stands for this board, or NULL. */
@@ -174,9 +209,7 @@ static const Node *find_board(const Mcts *tree, const Board *board)
     for (int ply = root->n_moves; ply < board->n_moves; ply++) {
         if (node->n_children == 0)
             return NULL;
-        node = &tree->nodes[node->first_child];
-        while (node->move != board->moves[ply])
-            node++;
+        node = child_for(tree, node, board->moves[ply]);
     }
     return node;
 }
@@ -185,7 +218,7 @@ void mcts_set_root(Mcts *tree, const Board *board, Rng *rng)
 {
     const Node *kept = find_board(tree, board);
     g_autofree Node *old = tree->nodes;
-    *tree = (Mcts){.root = *board};
+    *tree = (Mcts){.root = *board, .max_nodes = tree->max_nodes};
     reserve(tree);
     tree->n_nodes = 1;
     if (!kept || kept->n_children == 0 || kept->visits > LIMIT_KEPT_VISITS) {
@@ -203,6 +236,8 @@ void mcts_set_root(Mcts *tree, const Board *board, Rng *rng)
         node->first_child = tree->n_nodes;
         tree->n_nodes += node->n_children;
     }
+    /* A proof that came from outside does not say which move it rests on. */
+    tree->nodes->proof = proof_from_children(tree, tree->nodes, board_turn(board));
 }
 
 gboolean mcts_is_decided(const Mcts *tree)
@@ -226,21 +261,48 @@ static gint64 merit(const Node *child, Seat mover)
     return (gint64)child->visits + child->half_points;
 }
 
-Move mcts_favourite(const Mcts *tree)
+static Move best_move(const Mcts *tree, gboolean only_unproved)
 {
     Seat mover = board_turn(&tree->root);
     const Node *children = &tree->nodes[tree->nodes->first_child];
-    const Node *best = children;
-    for (int i = 1; i < tree->nodes->n_children; i++) {
-        if (merit(&children[i], mover) > merit(best, mover))
-            best = &children[i];
+    Move best = MOVE_NONE;
+    gint64 best_merit = G_MININT64;
+    for (const Node *child = children; child < children + tree->nodes->n_children; child++) {
+        if ((!only_unproved || child->proof == OUTCOME_OPEN) && merit(child, mover) >= best_merit) {
+            best = child->move;
+            best_merit = merit(child, mover);
+        }
     }
-    return best->move;
+    return best;
+}
+
+Move mcts_favourite(const Mcts *tree)
+{
+    return best_move(tree, FALSE);
+}
+
+Move mcts_best_unproved(const Mcts *tree)
+{
+    return best_move(tree, TRUE);
+}
+
+void mcts_prove_move(Mcts *tree, Move move, Outcome outcome)
+{
+    Seat mover = board_turn(&tree->root);
+    Node *child = child_for(tree, tree->nodes, move);
+    child->proof = outcome;
+    appraise(child, mover);
+    tree->nodes->proof = proof_from_children(tree, tree->nodes, mover);
 }
 
 guint mcts_visits(const Mcts *tree)
 {
     return tree->nodes->visits;
+}
+
+size_t mcts_bytes(const Mcts *tree)
+{
+    return tree->capacity * sizeof(Node);
 }
 
 Outcome mcts_proof(const Mcts *tree)

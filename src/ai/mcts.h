@@ -2,13 +2,17 @@
  * memory is capped: a full tree stops growing, and goes on sampling from its leaves. */
 #pragma once
 
+#include "base/limits.h"
 #include "games/board.h"
 
 #include <glib.h>
 
+#define LIMIT_TREE_BYTES (32 * KIB_BYTES * KIB_BYTES)
+
 typedef struct Mcts Mcts;
 
-Mcts *mcts_new(void);
+/* Changing the root takes as much again, for a moment. */
+Mcts *mcts_new(size_t max_bytes);
 void mcts_free(Mcts *tree);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Mcts, mcts_free)
 
@@ -23,8 +27,16 @@ gboolean mcts_is_decided(const Mcts *tree);
 
 Move mcts_favourite(const Mcts *tree);
 
+/* Of the moves whose outcome is not proved, the most promising. The root is not decided. */
+Move mcts_best_unproved(const Mcts *tree);
+
+/* Takes a move's outcome under perfect play from a search that knows it. */
+void mcts_prove_move(Mcts *tree, Move move, Outcome outcome);
+
 /* Simulations that have passed through the root, those kept from earlier roots included. */
 guint mcts_visits(const Mcts *tree);
+
+size_t mcts_bytes(const Mcts *tree);
 
 /* The root's outcome under perfect play, or OUTCOME_OPEN while that is not proved. */
 Outcome mcts_proof(const Mcts *tree);

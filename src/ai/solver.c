@@ -17,12 +17,7 @@ struct Solver {
 
 static guint hash_position(gconstpointer data)
 {
-    guint64 words[GAME_STATE_BYTES / sizeof(guint64)];
-    memcpy(words, &((const Solved *)data)->state, sizeof words);
-    guint64 hash = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
-        hash = (hash ^ words[i]) * 0x9e3779b97f4a7c15U;
-    return (guint)(hash >> 32);
+    return (guint)game_state_hash(&((const Solved *)data)->state, 0);
 }
 
 static gboolean same_position(gconstpointer a, gconstpointer b)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ai/level.h"
+#include "ai/stop.h"
 #include "games/board.h"
 
 typedef struct {
@@ -19,9 +20,6 @@ typedef struct Thinker Thinker;
 Thinker *thinker_new(Strategy strategy);
 void thinker_free(Thinker *thinker);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Thinker, thinker_free)
-
-/* Asked several times a millisecond during a search. The clock is the caller's business. */
-typedef gboolean (*StopFunc)(void *data);
 
 /* The board is open. `best` in a game that is not solved searches until it is told to stop or has
  * proved the result; without a StopFunc it makes a fixed effort. `mcts` stops after its

@@ -35,7 +35,7 @@ static uint64_t fours(uint64_t discs, int step)
     return pairs & pairs >> 2 * step;
 }
 
-static bool has_four(uint64_t discs)
+static inline bool has_four(uint64_t discs)
 {
     return fours(discs, 1) | fours(discs, STRIDE - 1) | fours(discs, STRIDE) |
            fours(discs, STRIDE + 1);

@@ -1,5 +1,6 @@
 #include "games/game.h"
 
+#include <string.h>
 #include <strings.h>
 
 static const char *const seat_names[] = {"first", "second", "none"};
@@ -24,6 +25,18 @@ const char *seat_mark(Seat seat)
 {
     static const char *const marks[] = {"X", "O", ""};
     return marks[seat];
+}
+
+uint64_t game_state_hash(const GameState *state, uint64_t salt)
+{
+    uint64_t hash = rng_from_seed(salt).state;
+    for (size_t i = 0; i < GAME_STATE_BYTES; i += sizeof hash) {
+        uint64_t word = 0;
+        memcpy(&word, &state->bytes[i], sizeof word);
+        hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
+        hash ^= hash >> 32;
+    }
+    return rng_from_seed(hash).state;
 }
 
 Move game_find_move(const GameRules *rules, const char *name)

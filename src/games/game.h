@@ -121,5 +121,8 @@ bool seat_from_name(const char *name, Seat *seat);
 /* "X", "O" or "". */
 const char *seat_mark(Seat seat);
 
+/* Every bit depends on the whole state and on the salt. */
+uint64_t game_state_hash(const GameState *state, uint64_t salt);
+
 /* Ignores case. MOVE_NONE if the game has no move of that name. */
 Move game_find_move(const GameRules *rules, const char *name);

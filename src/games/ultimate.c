@@ -87,7 +87,7 @@ static const char *refusal(const GameState *state, Move move)
     return game->barred >> board & 1 ? sent_to[nth_member(ALL_NINE ^ game->barred, 0)] : NULL;
 }
 
-static Outcome close_board(Ultimate *game, Seat mover, unsigned board)
+static inline Outcome close_board(Ultimate *game, Seat mover, unsigned board)
 {
     game->closed |= 1U << board;
     game->won[mover] |= (in_lines[game->marks[mover][board]] != 0) << board;
@@ -116,15 +116,29 @@ static Outcome apply(GameState *state, Move move)
     return outcome;
 }
 
-/* A free choice picks a board first, then a cell in it: faster than weighing boards by their room,
- * and as good a sample. */
+/* One of the open boards, each weighed by its free cells, so that every move is as likely. */
+static inline unsigned draw_open_board(const Ultimate *game, Rng *dice)
+{
+    unsigned totals[NINE];
+    unsigned total = 0;
+#pragma GCC unroll 9
+    for (unsigned board = 0; board < NINE; board++)
+        totals[board] = total += size_of[free_cells(game, board)] * (~game->closed >> board & 1);
+    unsigned drawn = rng_below(dice, total);
+    unsigned passed = 0;
+#pragma GCC unroll 9
+    for (unsigned board = 0; board < NINE; board++)
+        passed += totals[board] <= drawn;
+    return passed;
+}
+
 static Outcome playout(const GameState *state, Rng *rng)
 {
     Ultimate game = *(const Ultimate *)state;
     Rng dice = {rng_next(rng)};
     Seat mover = game.turn;
-    unsigned boards = ALL_NINE ^ game.barred;
-    unsigned board = nth_member(boards, rng_below(&dice, size_of[boards]));
+    unsigned allowed = ALL_NINE ^ game.barred;
+    unsigned board = size_of[allowed] == 1 ? nth_member(allowed, 0) : draw_open_board(&game, &dice);
     for (;;) {
         unsigned cells = free_cells(&game, board);
         unsigned cell = nth_member(cells, rng_below(&dice, size_of[cells]));
@@ -132,11 +146,7 @@ static Outcome playout(const GameState *state, Rng *rng)
         if (outcome != OUTCOME_OPEN)
             return outcome;
         mover = seat_other(mover);
-        board = cell;
-        if (game.closed >> cell & 1) {
-            boards = ALL_NINE ^ game.closed;
-            board = nth_member(boards, rng_below(&dice, size_of[boards]));
-        }
+        board = game.closed >> cell & 1 ? draw_open_board(&game, &dice) : cell;
     }
 }
 

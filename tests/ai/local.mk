@@ -1,0 +1,7 @@
+unit_tests += tests/ai/levels.test tests/ai/search.test tests/ai/pool.test
+tests_ai_levels_test_SOURCES = tests/ai/levels.c
+tests_ai_levels_test_LDADD = $(BOARDS_LINK)
+tests_ai_search_test_SOURCES = tests/ai/search.c
+tests_ai_search_test_LDADD = $(BOARDS_LINK)
+tests_ai_pool_test_SOURCES = tests/ai/pool.c
+tests_ai_pool_test_LDADD = $(BOARDS_LINK)

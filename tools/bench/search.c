@@ -49,7 +49,7 @@ static double measure_search(const GameRules *rules, guint simulations, guint64 
     Board board = board_start(rules);
     Rng rng = rng_from_seed(seed);
     double started = cpu_seconds();
-    g_autoptr(Mcts) tree = mcts_new();
+    g_autoptr(Mcts) tree = mcts_new(LIMIT_TREE_BYTES);
     mcts_set_root(tree, &board, &rng);
     mcts_run(tree, simulations, &rng);
     return mcts_visits(tree) / (cpu_seconds() - started);

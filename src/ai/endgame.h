@@ -1,0 +1,16 @@
+/* Exact alpha-beta search for games too large to solve from the start. It remembers what it has
+ * proved in a table of fixed size, so an attempt that runs out of effort helps the next. */
+#pragma once
+
+#include "ai/stop.h"
+#include "games/board.h"
+
+typedef struct Endgame Endgame;
+
+Endgame *endgame_new(void);
+void endgame_free(Endgame *endgame);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Endgame, endgame_free)
+
+/* The outcome under perfect play, or OUTCOME_OPEN if it was stopped or ran out of positions. Counts
+ * `positions_left` down. */
+Outcome endgame_solve(Endgame *endgame, const Board *board, guint64 *positions_left, Stop *stop);
