@@ -1,0 +1,5 @@
+unit_tests += tests/proto/conversations.test
+tests_proto_conversations_test_SOURCES = \
+	tests/proto/conversations.c tests/proto/rig.c tests/proto/rig.h
+tests_proto_conversations_test_LDADD = $(CHECK_LINK) $(PROTO_LINK)
+EXTRA_DIST += tests/proto/conversations
