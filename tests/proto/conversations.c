@@ -296,14 +296,14 @@ static void run_folder(const char *relative, gboolean bytewise)
     }
 }
 
-static void full_level_conversations_hold(void)
+static void conversations_hold(void)
 {
     run_folder("tests/proto/conversations", FALSE);
 }
 
-static void full_level_conversations_hold_byte_by_byte(void)
+static void conversations_hold_byte_by_byte(void)
 {
     run_folder("tests/proto/conversations", TRUE);
 }
 
-SUITE(TEST(full_level_conversations_hold), TEST(full_level_conversations_hold_byte_by_byte))
+SUITE(TEST(conversations_hold), TEST(conversations_hold_byte_by_byte))
