@@ -77,9 +77,6 @@ class Process:
         self.popen.stdin.write(line.encode() + b"\n")
         self.popen.stdin.flush()
 
-    def signal(self, number):
-        self.popen.send_signal(number)
-
     def wait(self):
         status = self.popen.wait(PATIENCE)
         self._reader.join(PATIENCE)
@@ -88,6 +85,9 @@ class Process:
     def stop(self, number=signal.SIGTERM):
         self.signal(number)
         return self.wait()
+
+    def signal(self, number):
+        self.popen.send_signal(number)
 
     def close(self):
         self.stop(signal.SIGKILL)
