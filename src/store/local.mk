@@ -1,7 +1,10 @@
 noinst_LIBRARIES += src/libstore.a
 src_libstore_a_SOURCES = \
+	src/store/backup.c \
 	src/store/db.c \
 	src/store/db.h \
+	src/store/files.c \
+	src/store/files.h \
 	src/store/finder.c \
 	src/store/finder.h \
 	src/store/glicko.c \
@@ -15,11 +18,11 @@ src_libstore_a_SOURCES = \
 	src/store/reader_private.h \
 	src/store/schema.c \
 	src/store/schema.h \
-	src/store/state_dir.c \
-	src/store/state_dir.h \
 	src/store/store.c \
 	src/store/store.h \
 	src/store/store_private.h \
+	src/store/upkeep.h \
+	src/store/verify.c \
 	src/store/writer.c
 
 noinst_PROGRAMS += bin/bench-fill-store

@@ -1,8 +1,8 @@
 #include "games/registry.h"
+#include "store/files.h"
 #include "store/finder.h"
 #include "store/match_row.h"
 #include "store/reader_private.h"
-#include "store/state_dir.h"
 
 #define LIMIT_HISTORY_MATCHES 20000
 
@@ -11,7 +11,7 @@
 
 Reader *reader_open(const char *state_dir, GError **error)
 {
-    Db *db = state_dir_open_to_read(state_dir, error);
+    Db *db = files_open_to_read(state_dir, error);
     if (!db)
         return NULL;
     db_script(db, "PRAGMA temp_store = MEMORY");
@@ -127,16 +127,30 @@ PlayerRecord *reader_player(Reader *reader, const char *name, GError **error)
     return db_end(db, error) ? g_steal_pointer(&player) : NULL;
 }
 
-GPtrArray *reader_players(Reader *reader, const char *after_name, guint most, GError **error)
+/* Also ends the transaction. */
+static GPtrArray *load_players(Db *db, sqlite3_stmt *rows, GError **error)
 {
-    Db *db = reader->db;
     g_autoptr(GPtrArray) players = g_ptr_array_new_with_free_func(g_free);
-    db_begin_reading(db);
-    sqlite3_stmt *rows = DB_QUERY(db, SELECT_PLAYERS " WHERE name > ? ORDER BY name LIMIT ?",
-                                  DB_TEXT(after_name ? after_name : ""), DB_INT(most));
     while (db_next(db, rows))
         g_ptr_array_add(players, load_player(db, rows));
     return db_end(db, error) ? g_steal_pointer(&players) : NULL;
+}
+
+GPtrArray *reader_players(Reader *reader, const char *after_name, guint most, GError **error)
+{
+    db_begin_reading(reader->db);
+    sqlite3_stmt *rows =
+        DB_QUERY(reader->db, SELECT_PLAYERS " WHERE name > ? ORDER BY name LIMIT ?",
+                 DB_TEXT(after_name ? after_name : ""), DB_INT(most));
+    return load_players(reader->db, rows, error);
+}
+
+GPtrArray *reader_registered_players(Reader *reader, GError **error)
+{
+    db_begin_reading(reader->db);
+    sqlite3_stmt *rows =
+        DB_QUERY(reader->db, SELECT_PLAYERS " WHERE token_hash NOT NULL ORDER BY name");
+    return load_players(reader->db, rows, error);
 }
 
 /* Ratings have no index, which every result would have to move: the ladder is sorted on demand. */

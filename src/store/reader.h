@@ -68,6 +68,9 @@ PlayerRecord *reader_player(Reader *reader, const char *name, GError **error);
 /* Of PlayerRecord, in the order of their names, from the one after `after_name` (or NULL). */
 GPtrArray *reader_players(Reader *reader, const char *after_name, guint most, GError **error);
 
+/* Of PlayerRecord: all that are registered, in the order of their names. */
+GPtrArray *reader_registered_players(Reader *reader, GError **error);
+
 typedef struct {
     char name[NAME_SIZE];
     gboolean registered;

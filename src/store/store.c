@@ -1,5 +1,5 @@
 #include "base/error.h"
-#include "store/state_dir.h"
+#include "store/files.h"
 #include "store/store_private.h"
 
 #include <signal.h>
@@ -77,10 +77,10 @@ static void store_free(Store *store)
 
 static gboolean open_database(Store *store, GError **error)
 {
-    store->lock_fd = state_dir_lock(store->state_dir, error);
+    store->lock_fd = files_lock(store->state_dir, error);
     if (store->lock_fd < 0)
         return FALSE;
-    store->db = state_dir_open_to_write(store->state_dir, error);
+    store->db = files_open_to_write(store->state_dir, error);
     if (!store->db)
         return FALSE;
     store->ledger = ledger_new(store->db);
@@ -201,7 +201,7 @@ void store_set_registered(Store *store, const char *const *names, const SecretHa
 
 gboolean store_each_name(Store *store, StoreNameFunc func, void *data, GError **error)
 {
-    g_autoptr(Db) db = state_dir_open_to_read(store->state_dir, error);
+    g_autoptr(Db) db = files_open_to_read(store->state_dir, error);
     if (!db)
         return FALSE;
     sqlite3_stmt *rows = DB_QUERY(db, "SELECT name, token_hash FROM players");

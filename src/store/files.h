@@ -7,13 +7,16 @@
 #define STATE_DATABASE_NAME "noughts.db"
 
 /* Creates the directory as needed. Returns a descriptor that holds the lock, or -1. */
-int state_dir_lock(const char *state_dir, GError **error);
+int files_lock(const char *state_dir, GError **error);
 
 /* For the holder of the lock: creates or inspects the database, and migrates it. */
-Db *state_dir_open_to_write(const char *state_dir, GError **error);
+Db *files_open_to_write(const char *state_dir, GError **error);
 
 /* Of the current version only. */
-Db *state_dir_open_to_read(const char *state_dir, GError **error);
+Db *files_open_to_read(const char *state_dir, GError **error);
+
+/* Leaves any ".." alone, which may follow a symbolic link. */
+char *files_absolute(const char *path);
 
 /* Gives a finished file its real name, so that a power cut leaves all of it there or none. */
-gboolean state_dir_publish(const char *draft, const char *path, GError **error);
+gboolean files_publish(const char *draft, const char *path, GError **error);

@@ -1,4 +1,4 @@
-#include "store/state_dir.h"
+#include "store/files.h"
 
 #include "base/error.h"
 #include "base/limits.h"
@@ -16,7 +16,7 @@
 
 #define RESTORE_ADVICE "restore a backup, or move it away to start afresh"
 
-int state_dir_lock(const char *state_dir, GError **error)
+int files_lock(const char *state_dir, GError **error)
 {
     int fd = -1;
     if (g_mkdir_with_parents(state_dir, 0700) == 0)
@@ -48,7 +48,7 @@ static gboolean sync_path(const char *path)
     return synced;
 }
 
-gboolean state_dir_publish(const char *draft, const char *path, GError **error)
+gboolean files_publish(const char *draft, const char *path, GError **error)
 {
     g_autofree char *directory = g_path_get_dirname(path);
     if (sync_path(draft) && rename(draft, path) == 0 && sync_path(directory))
@@ -56,10 +56,16 @@ gboolean state_dir_publish(const char *draft, const char *path, GError **error)
     return fail(error, "%s", g_strerror(errno));
 }
 
+char *files_absolute(const char *path)
+{
+    g_autofree char *here = g_path_is_absolute(path) ? g_strdup("/") : g_get_current_dir();
+    return g_build_filename(here, path, NULL);
+}
+
 static char *database_path(const char *state_dir)
 {
     g_autofree char *path = g_build_filename(state_dir, STATE_DATABASE_NAME, NULL);
-    return g_canonicalize_filename(path, NULL);
+    return files_absolute(path);
 }
 
 /* -1 with errno set if there is no such file. */
@@ -153,14 +159,14 @@ static gboolean create(const char *path, GError **error)
                     "the log to start afresh",
                     path, path);
     g_autofree char *draft = g_strconcat(path, ".new", NULL);
-    if (write_empty_tables(draft, error) && state_dir_publish(draft, path, error))
+    if (write_empty_tables(draft, error) && files_publish(draft, path, error))
         return TRUE;
     unlink(draft);
     g_prefix_error(error, "cannot create %s: ", path);
     return FALSE;
 }
 
-Db *state_dir_open_to_write(const char *state_dir, GError **error)
+Db *files_open_to_write(const char *state_dir, GError **error)
 {
     g_autofree char *path = database_path(state_dir);
     gboolean is_missing = access(path, F_OK) < 0 && errno == ENOENT;
@@ -178,7 +184,7 @@ Db *state_dir_open_to_write(const char *state_dir, GError **error)
     return NULL;
 }
 
-Db *state_dir_open_to_read(const char *state_dir, GError **error)
+Db *files_open_to_read(const char *state_dir, GError **error)
 {
     g_autofree char *path = database_path(state_dir);
     if (access(path, R_OK) < 0) {

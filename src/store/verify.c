@@ -1,0 +1,209 @@
+#include "base/text.h"
+#include "games/registry.h"
+#include "store/match_row.h"
+#include "store/reader_private.h"
+#include "store/schema.h"
+#include "store/upkeep.h"
+
+#include <string.h>
+
+#define INSTRUCTIONS_PER_TICK 100000
+#define MATCHES_PER_TICK 1024
+
+typedef struct {
+    Db *db;
+    VerifyProgressFunc progress;
+    void *data;
+    Findings *findings;
+    guint64 next_id;
+    guint64 seats_below;
+    guint64 n_seats;
+    Totals *totals;      /* By game. */
+    GHashTable *tallies; /* By name, an array by game. */
+} Audit;
+
+void findings_free(Findings *findings)
+{
+    g_ptr_array_unref(findings->problems);
+    g_free(findings);
+}
+
+G_GNUC_PRINTF(2, 3)
+static void problem(Audit *audit, const char *format, ...)
+{
+    if (audit->findings->n_problems++ >= LIMIT_VERIFY_PROBLEMS)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    g_ptr_array_add(audit->findings->problems, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
+/* Or NULL if the result is one that the moves allow. */
+static const char *fault_of_result(const Match *match)
+{
+    Outcome outcome = match->board.outcome;
+    if (match->reason == REASON_ABORTED)
+        return match->winner == SEAT_NONE ? NULL : "it was aborted, yet has a winner";
+    if (match->reason == REASON_RULES && outcome == OUTCOME_OPEN)
+        return "its moves stop before the rules end it";
+    if (match->reason == REASON_RULES)
+        return match->winner == outcome_winner(outcome) ? NULL : "its moves give another winner";
+    if (outcome != OUTCOME_OPEN && !match->provisional)
+        return "the rules ended it, yet it has another reason";
+    return match->winner == SEAT_NONE ? "it was forfeited, yet has no winner" : NULL;
+}
+
+static gboolean is_indexed(Audit *audit, const Match *match)
+{
+    if (!DB_NUMBER(audit->db, "SELECT ?2 BETWEEN earliest AND latest FROM spans WHERE span = ?1",
+                   DB_INT(match->id / SCHEMA_SPAN_IDS), DB_INT(match->started_at_ms)))
+        return FALSE;
+    if (match->id >= audit->seats_below)
+        return TRUE;
+    gint64 n_seats = name_equal(match->names[SEAT_FIRST], match->names[SEAT_SECOND]) ? 1 : 2;
+    audit->n_seats += n_seats;
+    return n_seats == DB_NUMBER(audit->db,
+                                "SELECT count(*) FROM matches m CROSS JOIN seats s"
+                                " WHERE id = ?1 AND player IN (first, second) AND s.game = m.game"
+                                " AND rated = ?2 AND match_id = ?1",
+                                DB_INT(match->id), DB_INT(match->rated));
+}
+
+static Tally *tally_of(Audit *audit, const char *name, const GameRules *game)
+{
+    Tally *by_game = g_hash_table_lookup(audit->tallies, name);
+    if (!by_game) {
+        by_game = g_new0(Tally, games_count());
+        g_hash_table_insert(audit->tallies, g_strdup(name), by_game);
+    }
+    return &by_game[games_index_of(game)];
+}
+
+static void check_match(Audit *audit, sqlite3_stmt *row)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Match) match = match_from_row(row, &error);
+    if (!match) {
+        problem(audit, "%s", error->message);
+        return;
+    }
+    const char *fault = fault_of_result(match);
+    if (!is_indexed(audit, match) && !fault)
+        fault = "it is missing from the index by player or by time";
+    if (match->id >= audit->next_id && !fault)
+        fault = "its id was never handed out";
+    if (fault)
+        problem(audit, "match %" G_GUINT64_FORMAT ": %s", match->id, fault);
+
+    const GameRules *game = match->board.rules;
+    totals_add(&audit->findings->totals, match);
+    totals_add(&audit->totals[games_index_of(game)], match);
+    for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++)
+        tally_add(tally_of(audit, match->names[seat], game), match_result_for(match, seat));
+}
+
+static void check_matches(Audit *audit)
+{
+    Findings *findings = audit->findings;
+    guint64 n_stored = DB_NUMBER(audit->db, "SELECT count(*) FROM matches");
+    sqlite3_stmt *rows = DB_QUERY(audit->db, SELECT_MATCHES " ORDER BY m.id");
+    while (db_next(audit->db, rows)) {
+        check_match(audit, rows);
+        if (++findings->n_matches % MATCHES_PER_TICK == 0)
+            audit->progress(audit->data, "replaying matches", findings->n_matches, n_stored);
+    }
+    if ((guint64)DB_NUMBER(audit->db, "SELECT count(*) FROM seats") > audit->n_seats)
+        problem(audit, "the index by player lists matches that are gone or unreadable");
+}
+
+static char *describe_totals(const Totals *totals)
+{
+    return g_strdup_printf("%" G_GUINT64_FORMAT " first wins, %" G_GUINT64_FORMAT
+                           " second wins, %" G_GUINT64_FORMAT " ties, %" G_GUINT64_FORMAT
+                           " aborted",
+                           totals->first_wins, totals->second_wins, totals->ties, totals->aborted);
+}
+
+static void check_totals(Audit *audit, Reader *reader, const GameRules *game)
+{
+    Totals totals = reader_load_totals(reader, game);
+    g_autofree char *stored = describe_totals(&totals);
+    g_autofree char *recomputed = describe_totals(&audit->totals[games_index_of(game)]);
+    if (strcmp(stored, recomputed) != 0 && !db_has_failed(audit->db))
+        problem(audit, "the totals of %s are %s, but its matches give %s", game->name, stored,
+                recomputed);
+}
+
+static char *describe_tally(const Tally *tally)
+{
+    return g_strdup_printf("%" G_GUINT64_FORMAT " wins, %" G_GUINT64_FORMAT
+                           " losses, %" G_GUINT64_FORMAT " ties",
+                           tally->wins, tally->losses, tally->ties);
+}
+
+static void check_standings(Audit *audit, const GameRules *game)
+{
+    sqlite3_stmt *rows = DB_QUERY(audit->db,
+                                  "SELECT wins, losses, ties, name FROM players"
+                                  " LEFT JOIN standings ON game = ? AND player = id",
+                                  DB_TEXT(game->name));
+    while (db_next(audit->db, rows)) {
+        Tally tally = tally_from_row(rows, 0);
+        g_autofree char *name = text_escape(db_text(rows, 3), -1);
+        g_autofree char *stored = describe_tally(&tally);
+        g_autofree char *recomputed = describe_tally(tally_of(audit, db_text(rows, 3), game));
+        if (strcmp(stored, recomputed) != 0)
+            problem(audit, "%s has %s in %s, but the matches give %s", name, stored, game->name,
+                    recomputed);
+    }
+}
+
+static int tick(void *data)
+{
+    Audit *audit = data;
+    guint64 n_matches = MAX(audit->findings->n_matches, 1);
+    audit->progress(audit->data, "checking the file", n_matches, n_matches);
+    return 0;
+}
+
+static void check_file(Audit *audit)
+{
+    sqlite3_progress_handler(db_handle(audit->db), INSTRUCTIONS_PER_TICK, tick, audit);
+    sqlite3_stmt *rows = DB_QUERY(audit->db, "PRAGMA integrity_check");
+    while (db_next(audit->db, rows)) {
+        g_autofree char *finding = text_escape(db_text(rows, 0), -1);
+        if (strcmp(finding, "ok") != 0)
+            problem(audit, "the file is damaged: %s", finding);
+    }
+    sqlite3_progress_handler(db_handle(audit->db), 0, NULL, NULL);
+}
+
+Findings *upkeep_verify(Reader *reader, VerifyProgressFunc progress, void *data)
+{
+    Findings *findings = g_new0(Findings, 1);
+    findings->problems = g_ptr_array_new_with_free_func(g_free);
+    g_autofree Totals *totals = g_new0(Totals, games_count());
+    g_autoptr(GHashTable) tallies = g_hash_table_new_full(name_hash, name_equal, g_free, g_free);
+    db_begin_reading(reader->db);
+    Audit audit = {
+        .db = reader->db,
+        .progress = progress,
+        .data = data,
+        .findings = findings,
+        .next_id = DB_NUMBER(reader->db, "SELECT next_match_id FROM marks"),
+        .seats_below = DB_NUMBER(reader->db, "SELECT seats_below FROM marks"),
+        .totals = totals,
+        .tallies = tallies,
+    };
+    check_matches(&audit);
+    for (size_t i = 0; i < games_count(); i++) {
+        check_totals(&audit, reader, games_at(i));
+        check_standings(&audit, games_at(i));
+    }
+    check_file(&audit);
+    g_autoptr(GError) error = NULL;
+    if (!db_end(reader->db, &error))
+        problem(&audit, "the file cannot be read to its end: %s", error->message);
+    return findings;
+}
