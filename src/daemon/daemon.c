@@ -1,6 +1,7 @@
 #include "daemon/daemon.h"
 
 #include "base/log.h"
+#include "daemon/control.h"
 #include "daemon/ports.h"
 
 #include <glib-unix.h>
@@ -92,9 +93,18 @@ static gboolean on_reload_signal(gpointer data)
     return G_SOURCE_CONTINUE;
 }
 
+static void on_drained(void *daemon)
+{
+    stop(daemon, "drained");
+}
+
 static gboolean serve(Daemon *daemon, Ports *ports, GError **error)
 {
     if (!ports_hand_over(ports, daemon->server, error))
+        return FALSE;
+    Control *control =
+        control_open(daemon->started_with->state_dir, daemon->server, on_drained, daemon, error);
+    if (!control)
         return FALSE;
     warn_of_connection_limit(daemon, daemon->started_with);
     printf("keeping results in %s\n", daemon->started_with->state_dir);
@@ -103,6 +113,7 @@ static gboolean serve(Daemon *daemon, Ports *ports, GError **error)
     while (!daemon->is_stopping)
         g_main_context_iteration(NULL, TRUE);
     notify(daemon, "STOPPING=1");
+    control_close(control);
     return TRUE;
 }
 

@@ -2,6 +2,12 @@ noinst_LIBRARIES += src/libdaemon.a
 src_libdaemon_a_SOURCES = \
 	src/daemon/config_file.c \
 	src/daemon/config_file.h \
+	src/daemon/control.c \
+	src/daemon/control.h \
+	src/daemon/control_order.c \
+	src/daemon/control_order.h \
+	src/daemon/control_socket.c \
+	src/daemon/control_socket.h \
 	src/daemon/daemon.c \
 	src/daemon/daemon.h \
 	src/daemon/log_queue.c \

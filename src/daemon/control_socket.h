@@ -1,0 +1,20 @@
+/* Both ends of the control socket. A connection carries one line of words and one line of JSON in
+ * answer, which has an "error" text if the order failed:
+ *
+ *     status | add NAME HASH... | remove NAME... | kick NAME | drain
+ *
+ * Tokens are made by noughtsctl, and only their hashes travel. */
+#pragma once
+
+#include <glib.h>
+
+#define LIMIT_CONTROL_NAMES 10000
+
+/* Each returns a socket, or -1 with errno set. Listening replaces a socket left by a crash. */
+int control_socket_listen(const char *state_dir);
+int control_socket_connect(const char *state_dir);
+
+char *control_socket_path(const char *state_dir);
+
+/* As name_check(), with the name in the error. */
+gboolean control_check_name(const char *name, GError **error);
