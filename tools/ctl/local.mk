@@ -1,0 +1,11 @@
+bin_PROGRAMS += bin/noughtsctl
+bin_noughtsctl_SOURCES = \
+	tools/ctl/ctl.c \
+	tools/ctl/ctl.h \
+	tools/ctl/find_state.c \
+	tools/ctl/find_state.h \
+	tools/ctl/main.c \
+	tools/ctl/players.c \
+	tools/ctl/running.c \
+	tools/ctl/upkeep.c
+bin_noughtsctl_LDADD = src/libdaemon.a $(STORE_LINK)

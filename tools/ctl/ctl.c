@@ -1,0 +1,89 @@
+#include "tools/ctl/ctl.h"
+
+#include "base/error.h"
+#include "daemon/control_socket.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+static void explain_no_daemon(const char *state_dir, int cause, GError **error)
+{
+    if (cause == ENOENT || cause == ECONNREFUSED)
+        fail(error,
+             "noughtsd is not running with the state directory %s; start it, or name its "
+             "directory with --state-dir",
+             state_dir);
+    else
+        fail(error, "cannot reach noughtsd in %s: %s%s", state_dir, g_strerror(cause),
+             cause == EACCES ? "; run this as the daemon's user, or with sudo" : "");
+}
+
+static gboolean exchange(int fd, const char *order, GString *answer, GError **error)
+{
+    g_autofree char *line = g_strconcat(order, "\n", NULL);
+    ssize_t n_bytes = 0;
+    for (const char *rest = line; *rest && n_bytes >= 0; rest += MAX(n_bytes, 0))
+        n_bytes = write(fd, rest, strlen(rest));
+    char chunk[LIMIT_READ_BYTES];
+    while (n_bytes > 0 && answer->len < LIMIT_OUTPUT_BYTES) {
+        n_bytes = read(fd, chunk, sizeof chunk);
+        g_string_append_len(answer, chunk, MAX(n_bytes, 0));
+        if (g_str_has_suffix(answer->str, "\n"))
+            return TRUE;
+    }
+    return fail(error, "noughtsd %s; the order may or may not take effect",
+                n_bytes < 0 && errno == EAGAIN ? "does not answer" : "hung up without an answer");
+}
+
+JsonObject *ctl_ask(const char *state_dir, const char *order, GError **error)
+{
+    int fd = control_socket_connect(state_dir);
+    if (fd < 0) {
+        explain_no_daemon(state_dir, errno, error);
+        return NULL;
+    }
+    g_autoptr(GString) text = g_string_new(NULL);
+    gboolean is_answered = exchange(fd, order, text, error);
+    close(fd);
+    g_autoptr(JsonNode) root = is_answered ? json_read(text->str, error) : NULL;
+    if (!root)
+        return NULL;
+    const char *refusal = "the daemon's answer makes no sense";
+    if (JSON_NODE_HOLDS_OBJECT(root))
+        refusal =
+            json_object_get_string_member_with_default(json_node_get_object(root), "error", "");
+    if (!*refusal)
+        return json_node_dup_object(root);
+    fail(error, "%s", refusal);
+    return NULL;
+}
+
+JsonBuilder *ctl_json_begin(void)
+{
+    return json_builder_begin_object(json_builder_new());
+}
+
+void ctl_json_print(JsonBuilder *builder)
+{
+    g_autofree char *text = json_render(json_builder_end_object(builder));
+    puts(text);
+}
+
+void ctl_json_put_totals(JsonBuilder *builder, const Totals *totals)
+{
+    json_put_int(builder, "played", (gint64)totals->played);
+    json_put_int(builder, "first_wins", (gint64)totals->first_wins);
+    json_put_int(builder, "second_wins", (gint64)totals->second_wins);
+    json_put_int(builder, "ties", (gint64)totals->ties);
+    json_put_int(builder, "aborted", (gint64)totals->aborted);
+}
+
+void ctl_print_totals(const Totals *totals)
+{
+    printf("played: %" G_GUINT64_FORMAT " (first wins %" G_GUINT64_FORMAT
+           ", second wins %" G_GUINT64_FORMAT ", ties %" G_GUINT64_FORMAT
+           "); aborted: %" G_GUINT64_FORMAT "\n",
+           totals->played, totals->first_wins, totals->second_wins, totals->ties, totals->aborted);
+}

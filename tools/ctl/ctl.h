@@ -1,0 +1,30 @@
+/* noughtsctl's commands. Those that change anything ask the daemon; the rest read the database. */
+#pragma once
+
+#include "base/json.h"
+#include "store/reader.h"
+
+typedef struct {
+    const char *state_dir;
+    gboolean json;
+    char **arguments; /* The words after the command's own. */
+} Invocation;
+
+gboolean ctl_status(const Invocation *invocation, GError **error);
+gboolean ctl_kick(const Invocation *invocation, GError **error);
+gboolean ctl_drain(const Invocation *invocation, GError **error);
+gboolean ctl_player_add(const Invocation *invocation, GError **error);
+gboolean ctl_player_remove(const Invocation *invocation, GError **error);
+gboolean ctl_player_list(const Invocation *invocation, GError **error);
+gboolean ctl_backup(const Invocation *invocation, GError **error);
+gboolean ctl_verify(const Invocation *invocation, GError **error);
+
+/* The daemon's answer to a line of words. */
+JsonObject *ctl_ask(const char *state_dir, const char *order, GError **error);
+
+/* A builder with its object open, and the printing of that object. */
+JsonBuilder *ctl_json_begin(void);
+void ctl_json_print(JsonBuilder *builder);
+
+void ctl_json_put_totals(JsonBuilder *builder, const Totals *totals);
+void ctl_print_totals(const Totals *totals);

@@ -1,0 +1,130 @@
+/* noughtsctl: the operator's commands for a noughtsd and its state. */
+#include "base/cli.h"
+#include "base/text.h"
+#include "daemon/state_dir.h"
+#include "tools/ctl/ctl.h"
+#include "tools/ctl/find_state.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+typedef struct {
+    char *state_dir;
+    gboolean json;
+} Settings;
+
+static const CliOption options[] = {
+    {.name = "state-dir",
+     .value_name = "DIR",
+     .help = "The daemon's state directory (default: your own daemon's, else the system's)",
+     .offset = offsetof(Settings, state_dir),
+     .parse = cli_text},
+    {.name = "json",
+     .help = "Print one JSON object",
+     .offset = offsetof(Settings, json),
+     .parse = cli_switch},
+    {0},
+};
+
+static const CliProgram program = {
+    .name = "noughtsctl",
+    .usage = "COMMAND",
+    .summary = "Look after a noughtsd and its stored matches.\n"
+               "\n"
+               "Commands:\n"
+               "  status                    Show its health, totals and who is online\n"
+               "  player add [NAME...]      Register names, and print name,token for each\n"
+               "  player remove [NAME...]   Open registered names to everyone again\n"
+               "  player list               List the registered names\n"
+               "  kick NAME                 Close the connections that use a name\n"
+               "  drain                     Have it finish live matches, start none, and exit\n"
+               "  backup FILE               Copy the database, consistently, to a new file\n"
+               "  verify                    Replay every stored match and recompute the totals",
+    .epilogue = "Without a NAME, add and remove read one name a line from standard input.\n"
+                "player list, backup and verify also work while no daemon is running.\n",
+    .options = options,
+    .max_words = G_MAXUINT,
+};
+
+typedef struct {
+    const char *name;
+    gboolean (*run)(const Invocation *invocation, GError **error);
+    const char *argument; /* The one that it needs, or NULL. */
+    gboolean takes_names;
+} Command;
+
+static const Command commands[] = {
+    {.name = "status", .run = ctl_status},
+    {.name = "player add", .run = ctl_player_add, .takes_names = TRUE},
+    {.name = "player remove", .run = ctl_player_remove, .takes_names = TRUE},
+    {.name = "player list", .run = ctl_player_list},
+    {.name = "kick", .run = ctl_kick, .argument = "NAME"},
+    {.name = "drain", .run = ctl_drain},
+    {.name = "backup", .run = ctl_backup, .argument = "FILE"},
+    {.name = "verify", .run = ctl_verify},
+};
+
+/* Or NULL, after a usage error. */
+static const Command *find_command(const char *name)
+{
+    const char *names[G_N_ELEMENTS(commands) + 1] = {0};
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        if (g_ascii_strcasecmp(name, commands[i].name) == 0)
+            return &commands[i];
+        names[i] = commands[i].name;
+    }
+    g_autofree char *quoted = text_quote(name, -1);
+    cli_usage_error(&program, "unknown command %s; the nearest is \"%s\"", quoted,
+                    text_nearest(name, names));
+    return NULL;
+}
+
+static char *choose_state_dir(const Settings *settings)
+{
+    if (settings->state_dir)
+        return g_strdup(settings->state_dir);
+    g_autofree char *own = state_dir_default();
+    gboolean is_chosen = g_getenv("STATE_DIRECTORY") || g_getenv("XDG_STATE_HOME");
+    return g_strdup(is_chosen ? own : find_state(own, SYSTEM_STATE_DIR, geteuid() == 0));
+}
+
+static int run(const Settings *settings, char **words)
+{
+    if (!words[0])
+        return cli_usage_error(&program, "name a command, such as status");
+    if (settings->state_dir && !*settings->state_dir)
+        return cli_usage_error(&program, "--state-dir: the directory's name is empty");
+    gboolean is_two_words = g_ascii_strcasecmp(words[0], "player") == 0;
+    if (is_two_words && !words[1])
+        return cli_usage_error(&program, "player needs add, remove or list");
+    g_autofree char *name = g_strjoin(" ", words[0], is_two_words ? words[1] : NULL, NULL);
+    const Command *command = find_command(name);
+    if (!command)
+        return EXIT_USAGE;
+    char **arguments = words + 1 + is_two_words;
+    if (command->argument && (g_strv_length(arguments) != 1 || !*arguments[0]))
+        return cli_usage_error(&program, "%s needs one %s", command->name, command->argument);
+    if (!command->argument && !command->takes_names && arguments[0])
+        return cli_usage_error(&program, "%s takes no arguments", command->name);
+
+    g_autofree char *state_dir = choose_state_dir(settings);
+    Invocation invocation = {
+        .state_dir = state_dir, .json = settings->json, .arguments = arguments};
+    g_autoptr(GError) error = NULL;
+    if (!command->run(&invocation, &error))
+        return cli_failure(&program, "%s", error->message);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        return cli_failure(&program, "cannot write the output: %s", g_strerror(errno));
+    return EXIT_SUCCESS;
+}
+
+int main(int argc, char **argv)
+{
+    Settings settings = {0};
+    g_autoptr(CliArguments) arguments = cli_parse(&program, argc, argv, &settings);
+    int status = run(&settings, arguments->words);
+    g_free(settings.state_dir);
+    return status;
+}

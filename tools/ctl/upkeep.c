@@ -1,0 +1,81 @@
+/* backup and verify. */
+#include "store/upkeep.h"
+
+#include "base/error.h"
+#include "base/progress.h"
+#include "tools/ctl/ctl.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+gboolean ctl_backup(const Invocation *invocation, GError **error)
+{
+    const char *path = invocation->arguments[0];
+    signal(SIGXFSZ, SIG_IGN); /* A failed write lets the partial copy be removed. */
+    g_autoptr(Reader) reader = reader_open(invocation->state_dir, error);
+    if (!reader || !upkeep_backup(reader, path, error))
+        return FALSE;
+    struct stat status;
+    gint64 size = stat(path, &status) == 0 ? status.st_size : 0;
+    if (invocation->json) {
+        g_autoptr(JsonBuilder) builder = ctl_json_begin();
+        json_put_text(builder, "file", path);
+        json_put_int(builder, "bytes", size);
+        ctl_json_print(builder);
+    } else {
+        printf("backed up %s to %s (%" G_GINT64_FORMAT " bytes)\n", invocation->state_dir, path,
+               size);
+    }
+    return TRUE;
+}
+
+static void show_progress(void *progress, const char *stage, guint64 done, guint64 total)
+{
+    progress_show(progress, done, total, "%s", stage);
+}
+
+static void print_findings_as_json(const Findings *findings)
+{
+    g_autoptr(JsonBuilder) builder = ctl_json_begin();
+    json_put_bool(builder, "ok", findings->n_problems == 0);
+    json_put_int(builder, "matches", (gint64)findings->n_matches);
+    ctl_json_put_totals(builder, &findings->totals);
+    json_put_int(builder, "problem_count", (gint64)findings->n_problems);
+    json_open_array(builder, "problems");
+    for (guint i = 0; i < findings->problems->len; i++)
+        json_put_text(builder, NULL, findings->problems->pdata[i]);
+    json_builder_end_array(builder);
+    ctl_json_print(builder);
+}
+
+static void print_findings(const Findings *findings)
+{
+    for (guint i = 0; i < findings->problems->len; i++)
+        puts(findings->problems->pdata[i]);
+    if (findings->n_problems > findings->problems->len)
+        printf("and %" G_GUINT64_FORMAT " more\n", findings->n_problems - findings->problems->len);
+    if (findings->n_problems)
+        return;
+    printf("ok: replayed %" G_GUINT64_FORMAT " match%s, and the totals agree\n",
+           findings->n_matches, findings->n_matches == 1 ? "" : "es");
+    ctl_print_totals(&findings->totals);
+}
+
+gboolean ctl_verify(const Invocation *invocation, GError **error)
+{
+    g_autoptr(Reader) reader = reader_open(invocation->state_dir, error);
+    if (!reader)
+        return FALSE;
+    Progress progress = progress_begin(0);
+    g_autoptr(Findings) findings = upkeep_verify(reader, show_progress, &progress);
+    progress_clear(&progress);
+    if (invocation->json)
+        print_findings_as_json(findings);
+    else
+        print_findings(findings);
+    if (findings->n_problems == 0)
+        return TRUE;
+    return fail(error, "found %" G_GUINT64_FORMAT " problem%s in %s", findings->n_problems,
+                findings->n_problems == 1 ? "" : "s", invocation->state_dir);
+}
