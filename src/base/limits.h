@@ -49,6 +49,20 @@
 #define LIMIT_PAGE_DEFAULT_ROWS 50
 #define LIMIT_PAGE_ROWS 200
 #define LIMIT_STATUS_LIVE_MATCHES 20
+#define LIMIT_HTTP_HEAD_BYTES (16 * KIB_BYTES)
+#define LIMIT_HTTP_STALL_MS (60 * SECOND_MS)
+#define LIMIT_HTTP_PIECE_BYTES (64 * KIB_BYTES)
+#define LIMIT_HTTP_KERNEL_BYTES (512 * KIB_BYTES)
+#define LIMIT_HEARTBEAT_MS (10 * SECOND_MS)
+#define LIMIT_CSV_PIECE_ROWS 200
+/* So that the snapshots of the largest boards stay well within a feed's buffer. */
+#define LIMIT_FEED_SNAPSHOT_MATCHES 100
+#define LIMIT_RATING_POINTS 200
+#define LIMIT_MAILBOX_LETTERS 16384
+#define LIMIT_REMEMBERED_MATCHES 10000
+/* While moves keep coming, feeds get them in batches this far apart, and the game loop makes no
+ * system call for them. */
+#define LIMIT_FEED_BATCH_MS 10
 
 /* The log. */
 #define LIMIT_LOG_BURST_LINES 300

@@ -1,0 +1,62 @@
+/* A request's parameters, checked. No I/O. */
+#pragma once
+
+#include "store/reader.h"
+
+typedef enum {
+    PARAMETER_FORMAT = 1 << 0,
+    PARAMETER_LIMIT = 1 << 1, /* Marks a list, which also comes as CSV. */
+    PARAMETER_STATE = 1 << 2,
+    PARAMETER_PLAYER = 1 << 3,
+    PARAMETER_GAME = 1 << 4,
+    PARAMETER_SINCE = 1 << 5,
+    PARAMETER_UNTIL = 1 << 6,
+    PARAMETER_BEFORE = 1 << 7,
+    PARAMETER_AFTER = 1 << 8,
+    PARAMETER_AFTER_RANK = 1 << 9,
+    PARAMETER_MATCH = 1 << 10,
+    PARAMETER_OTHERS = 1 << 11, /* Those not allowed are ignored, not refused. */
+} Parameter;
+
+typedef enum {
+    FORMAT_DEFAULT,
+    FORMAT_JSON,
+    FORMAT_TEXT,
+    FORMAT_CSV,
+} Format;
+
+typedef enum {
+    STATE_ANY,
+    STATE_LIVE,
+    STATE_FINISHED,
+} State;
+
+/* Plain bytes. What was not given is zero, but for the limit. */
+typedef struct {
+    Format format;
+    guint64 limit;
+    State state;
+    char player[NAME_SIZE];
+    const GameRules *game;
+    gint64 since_ms;
+    gint64 until_ms;
+    guint64 before;
+    char after[NAME_SIZE];
+    guint64 after_rank;
+    guint64 match;
+} Query;
+
+/* `text` is what follows the "?", and `allowed` a set of Parameter. The error names the culprit. */
+gboolean query_parse(const char *text, guint allowed, Query *query, GError **error);
+
+/* Sets one parameter, from a value that is known to be good. */
+void query_set(Query *query, const char *name, const char *value);
+
+/* The text of a query that parsed, with this parameter in place of any that it had. */
+char *query_text_with(const char *text, const char *name, const char *value);
+
+/* Points into the query. */
+MatchFilter query_filter(const Query *query);
+
+/* A player's name, or that of a level of the house. */
+gboolean query_is_name(const char *text);
