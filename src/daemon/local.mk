@@ -24,4 +24,10 @@ src_libdaemon_a_SOURCES = \
 	src/daemon/state_dir.h
 
 DAEMON_LINK = src/libdaemon.a $(SERVER_LINK) $(SYSTEMD_LIBS)
-EXTRA_DIST += src/daemon/main.c
+
+bin_PROGRAMS += bin/noughtsd
+bin_noughtsd_SOURCES = src/daemon/main.c
+bin_noughtsd_LDADD = $(DAEMON_LINK)
+
+dist_man_MANS += man/noughtsd.8 man/noughtsd.conf.5
+dist_doc_DATA += docs/hosting.md
