@@ -1,0 +1,13 @@
+unit_tests += tests/daemon/config.test tests/daemon/log_queue.test
+tests_daemon_config_test_SOURCES = tests/daemon/config.c
+tests_daemon_config_test_LDADD = $(CHECK_LINK) $(DAEMON_LINK)
+tests_daemon_log_queue_test_SOURCES = tests/daemon/log_queue.c
+tests_daemon_log_queue_test_LDADD = $(CHECK_LINK) $(DAEMON_LINK)
+
+program_tests += \
+	tests/daemon/clocks.py \
+	tests/daemon/limits.py \
+	tests/daemon/log.py \
+	tests/daemon/options.py \
+	tests/daemon/signals.py \
+	tests/daemon/systemd.py
