@@ -5,6 +5,7 @@ tests_daemon_log_queue_test_SOURCES = tests/daemon/log_queue.c
 tests_daemon_log_queue_test_LDADD = $(CHECK_LINK) $(DAEMON_LINK)
 
 program_tests += \
+	tests/daemon/addresses.py \
 	tests/daemon/clocks.py \
 	tests/daemon/limits.py \
 	tests/daemon/log.py \
