@@ -17,6 +17,10 @@ BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = autogen.sh
 
+# Make's own rules would try to build a folder of test data from the .c file of the same name.
+%: %.c
+%: %.o
+
 # What a program links in order to use a layer: that layer, and those it stands on.
 BASE_LINK = src/libbase.a $(JSON_LIBS) $(GLIB_LIBS) -lm
 CORE_LINK = src/libcore.a src/libai.a src/libgames.a $(BASE_LINK)
