@@ -71,7 +71,7 @@ install_packages() {
     as_root apt-get -qq update >&2 || true
     # shellcheck disable=SC2086 # The list is to be split.
     as_root env DEBIAN_FRONTEND=noninteractive \
-        apt-get -qq -y --no-install-recommends install $missing >&2 ||
+        apt-get -qq -y -o Dpkg::Use-Pty=0 --no-install-recommends install $missing >&2 ||
         die "that failed. As root, run: apt-get install$missing"
 }
 

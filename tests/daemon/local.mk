@@ -12,3 +12,5 @@ program_tests += \
 	tests/daemon/options.py \
 	tests/daemon/signals.py \
 	tests/daemon/systemd.py
+
+EXTRA_DIST += tests/daemon/installed.py
