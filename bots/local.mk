@@ -1,6 +1,12 @@
 noinst_LIBRARIES += bots/libplayer.a
 bots_libplayer_a_SOURCES = \
-	bots/player.h
+	bots/child.c bots/child.h \
+	bots/dialogue.c bots/dialogue.h \
+	bots/keeper.c bots/keeper.h \
+	bots/player.c bots/player.h bots/player_private.h \
+	bots/program_player.c \
+	bots/search_player.c \
+	bots/stderr_log.c bots/stderr_log.h
 
 # Goes before the link variable of a layer, NET_LINK or later.
 PLAYER_LINK = bots/libplayer.a

@@ -15,7 +15,7 @@ typedef struct Player Player;
 
 typedef struct {
     const char *strategy;
-    const GameRules *rules; /* Of all its matches. */
+    const GameRules *rules; /* Of all its matches; NULL if the host chooses. */
     const char *name;       /* For the name of its log file. */
     const char *log_dir;    /* Keeps a command's standard error, as NAME.log; or NULL. */
     /* For one move. With 0, a codingame: bot has 1000 ms and then 100 ms, `best` takes what the
@@ -48,8 +48,8 @@ gboolean player_takes_openings(const char *strategy);
 Player *player_new(Reactor *reactor, const PlayerSettings *settings, PlayerFunc answered,
                    void *data, GError **error);
 
-/* Before any match: fails if a shell or an interpreter started but found nothing to run. Where that
- * is in doubt it blocks until half a second after player_new(), so make all the players first. */
+/* Before any match: fails if a shell or an interpreter started but found nothing to run. Blocks
+ * until the command has come to rest, for a few seconds at most, so make all the players first. */
 gboolean player_confirm_start(Player *player, GError **error);
 
 /* Returns once its thread, or its process and all that process's descendants, are gone. They also
@@ -67,3 +67,6 @@ void player_think(Player *player, const Match *match, gint64 deadline_ms);
 
 /* The match has its reason and winner. Stops any thinking. */
 void player_end(Player *player, const Match *match);
+
+/* As in a PlayerAnswer, for a match that was lost on someone else's clock. Before player_end(). */
+char *player_stderr_tail(Player *player);

@@ -1,0 +1,26 @@
+/* What an outside program is told, and how its answers are read: exec: and codingame:. No I/O.
+ * See noughts-bot(1). */
+#pragma once
+
+#include "core/match.h"
+
+typedef struct {
+    const char *prefix;
+    gboolean plays_one_match; /* For each process, and from the empty board. */
+    gboolean needs_terminal;  /* As its standard output, which it does not flush. */
+    gint64 first_turn_ms;     /* The default limits; 0 for none. */
+    gint64 turn_ms;
+
+    /* Optional. */
+    gboolean (*check_game)(const GameRules *rules, GError **error);
+    void (*tell_start)(GString *out, const Match *match, Seat seat);
+    void (*tell_move)(GString *out, const Match *match, int ply);
+    void (*tell_end)(GString *out, const Match *match, Seat seat);
+
+    void (*ask)(GString *out, const Match *match, gint64 time_ms);
+    /* Takes a line that is not blank. Returns why it is no legal move, or NULL. */
+    const char *(*read_answer)(char *line, const Match *match, Move *move);
+} Dialogue;
+
+/* NULL if the strategy is no outside program. The command points into it. */
+const Dialogue *dialogue_find(const char *strategy, const char **command);

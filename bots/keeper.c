@@ -1,0 +1,175 @@
+#include "bots/keeper.h"
+
+#include "base/error.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* From here to split(), the code runs in the fork of a program with threads: system calls only. */
+
+/* Returns whether there were any. A list that is cut short is read again in the next round. */
+static gboolean kill_children(void)
+{
+    char list[4096];
+    int fd = open("/proc/thread-self/children", O_RDONLY);
+    if (fd < 0)
+        return FALSE;
+    ssize_t length = read(fd, list, sizeof list);
+    close(fd);
+    pid_t pid = 0;
+    gboolean found = FALSE;
+    for (ssize_t i = 0; i < length; i++) {
+        if (list[i] != ' ') {
+            pid = pid * 10 + (list[i] - '0');
+        } else if (pid > 0) {
+            found |= kill(pid, SIGKILL) == 0;
+            pid = 0;
+        }
+    }
+    return found;
+}
+
+/* Returns whether any child is left. */
+static gboolean reap(pid_t *command, int socket)
+{
+    siginfo_t ended = {0};
+    while (waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT) == 0) {
+        if (!ended.si_pid)
+            return TRUE;
+        /* Until the command is reaped, its id cannot pass to a stranger's group. */
+        if (ended.si_pid == *command)
+            kill(-*command, SIGKILL);
+        int status = 0;
+        if (waitpid(ended.si_pid, &status, 0) == *command) {
+            send(socket, &status, sizeof status, MSG_NOSIGNAL);
+            *command = 0;
+        }
+        ended.si_pid = 0;
+    }
+    return FALSE;
+}
+
+G_NORETURN static void keep(pid_t command, int socket)
+{
+    socket = dup2(socket, STDIN_FILENO);
+    closefrom(socket + 1);
+    sigset_t deaths;
+    sigemptyset(&deaths);
+    sigaddset(&deaths, SIGCHLD);
+    struct pollfd watched[] = {{.fd = socket, .events = POLLIN},
+                               {.fd = signalfd(-1, &deaths, SFD_NONBLOCK), .events = POLLIN}};
+    while (reap(&command, socket) && !watched[0].revents) {
+        struct signalfd_siginfo death;
+        if (poll(watched, G_N_ELEMENTS(watched), -1) > 0 && watched[1].revents &&
+            read(watched[1].fd, &death, sizeof death) < 0)
+            break;
+    }
+    if (command)
+        kill(-command, SIGKILL);
+    /* Each death hands us the next generation. */
+    while (kill_children() && wait(NULL) > 0)
+        continue;
+    _exit(EXIT_SUCCESS);
+}
+
+/* GLib's child stays behind as the keeper, and its own child goes on to the exec. */
+static void split(void *socket)
+{
+    sigset_t signals;
+    sigfillset(&signals);
+    sigprocmask(SIG_SETMASK, &signals, NULL);
+    for (int number = 1; number < NSIG; number++)
+        signal(number, SIG_DFL);
+    /* A signal for our process group or our name must leave the keeper to do its work. */
+    setsid();
+    prctl(PR_SET_NAME, "bot-keeper");
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+
+    pid_t command = fork();
+    if (command < 0)
+        _exit(EXIT_FAILURE);
+    if (command > 0)
+        keep(command, GPOINTER_TO_INT(socket));
+    setsid();
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    sigemptyset(&signals);
+    sigprocmask(SIG_SETMASK, &signals, NULL);
+}
+
+gboolean keeper_start(Keeper *keeper, char **argv, char **environment, const int fds[3],
+                      GError **error)
+{
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return fail(error, "%s", g_strerror(errno));
+    gboolean started = g_spawn_async_with_fds(
+        NULL, argv, environment, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, split,
+        GINT_TO_POINTER(ends[1]), &keeper->pid, fds[0], fds[1], fds[2], error);
+    close(ends[1]);
+    if (started)
+        keeper->socket = ends[0];
+    else
+        close(ends[0]);
+    return started;
+}
+
+gboolean keeper_await_status(const Keeper *keeper, int timeout_ms, int *status)
+{
+    struct pollfd watched = {.fd = keeper->socket, .events = POLLIN};
+    if (poll(&watched, 1, timeout_ms) <= 0)
+        return FALSE;
+    /* If the keeper itself was killed, the command went with it. */
+    if (recv(keeper->socket, status, sizeof *status, MSG_DONTWAIT) != sizeof *status)
+        *status = W_EXITCODE(0, SIGKILL);
+    return TRUE;
+}
+
+static char *read_task_file(const char *tasks, const char *task, const char *name)
+{
+    g_autofree char *path = g_build_filename(tasks, task, name, NULL);
+    char *text = NULL;
+    return g_file_get_contents(path, &text, NULL, NULL) ? text : g_strdup("");
+}
+
+static gboolean is_tree_at_rest(const char *pid)
+{
+    g_autofree char *tasks = g_build_filename("/proc", pid, "task", NULL);
+    g_autoptr(GDir) directory = g_dir_open(tasks, 0, NULL);
+    if (!directory)
+        return FALSE;
+    for (const char *task; (task = g_dir_read_name(directory));) {
+        g_autofree char *stat = read_task_file(tasks, task, "stat");
+        const char *name_end = strrchr(stat, ')');
+        if (!name_end || !g_str_has_prefix(name_end, ") S"))
+            return FALSE;
+        g_autofree char *list = read_task_file(tasks, task, "children");
+        g_auto(GStrv) children = g_strsplit(g_strstrip(list), " ", 0);
+        for (char **child = children; *child; child++) {
+            if (!is_tree_at_rest(*child))
+                return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+gboolean keeper_is_at_rest(const Keeper *keeper)
+{
+    g_autofree char *pid = g_strdup_printf("%d", keeper->pid);
+    return is_tree_at_rest(pid);
+}
+
+void keeper_finish(const Keeper *keeper)
+{
+    shutdown(keeper->socket, SHUT_WR);
+    while (waitpid(keeper->pid, NULL, 0) < 0 && errno == EINTR)
+        continue;
+}

@@ -1,0 +1,366 @@
+/* exec: and codingame: bots. Keeps a process up to date, times it, and judges what it prints.
+ * Output is judged only on the bot's own turn, so a verdict does not depend on scheduling. */
+#include "bots/player_private.h"
+
+#include "base/duration.h"
+#include "base/text.h"
+#include "bots/child.h"
+
+#include <string.h>
+
+typedef struct {
+    Player player;
+    const Dialogue *dialogue;
+    char *command;
+    ChildSettings launch;
+
+    Child *child;       /* NULL after a forfeit, or where it could not start. */
+    char *start_error;  /* In the latter case. */
+    gboolean is_fresh;  /* The process has made no move yet. */
+    int n_told;         /* Moves of this match that it has heard of. */
+    gboolean is_deaf;   /* It has left a whole pipe unread. */
+    gboolean has_moved; /* In this match. */
+    Match match;
+    Seat seat;
+
+    gboolean is_thinking;
+    gint64 deadline_ms;
+    gint64 limit_ms;   /* For this move, as the bot knows it. */
+    gint64 allowed_ms; /* With the time for starting up. */
+    gint64 asked_at_ms;
+    gint64 asked_at_us;
+    size_t skipped_bytes;
+    gboolean awaits_status;
+    Timer timer;
+} ProgramPlayer;
+
+static void stop_process(ProgramPlayer *self)
+{
+    g_clear_pointer(&self->child, child_free);
+}
+
+static gboolean start_process(ProgramPlayer *self, GError **error)
+{
+    stop_process(self);
+    self->is_fresh = TRUE;
+    self->is_deaf = FALSE;
+    self->child = child_start(&self->launch, error);
+    return self->child != NULL;
+}
+
+static void restart_process(ProgramPlayer *self)
+{
+    g_autoptr(GError) error = NULL;
+    if (!start_process(self, &error)) {
+        g_free(self->start_error);
+        self->start_error = g_strdup(error->message);
+    }
+}
+
+static void send_text(ProgramPlayer *self, const GString *text)
+{
+    if (self->child && text->len > 0 && !child_send(self->child, text))
+        self->is_deaf = TRUE;
+}
+
+static void tell_start(ProgramPlayer *self)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (self->dialogue->tell_start)
+        self->dialogue->tell_start(text, &self->match, self->seat);
+    self->n_told = 0;
+    send_text(self, text);
+}
+
+static GString *untold_moves(ProgramPlayer *self)
+{
+    GString *text = g_string_new(NULL);
+    for (; self->dialogue->tell_move && self->n_told < self->match.board.n_moves; self->n_told++)
+        self->dialogue->tell_move(text, &self->match, self->n_told);
+    return text;
+}
+
+/* 0 if only someone else's clock limits this move. */
+static gint64 own_limit_ms(const ProgramPlayer *self)
+{
+    const Dialogue *dialogue = self->dialogue;
+    gint64 usual_ms = self->has_moved ? dialogue->turn_ms : dialogue->first_turn_ms;
+    if (self->player.turn_time_ms)
+        return self->has_moved ? self->player.turn_time_ms
+                               : MAX(self->player.turn_time_ms, usual_ms);
+    return usual_ms || self->deadline_ms ? usual_ms : LIMIT_BOT_TURN_MS;
+}
+
+static void ask(ProgramPlayer *self)
+{
+    gint64 own_ms = own_limit_ms(self);
+    gint64 deadline_ms = self->deadline_ms;
+    self->limit_ms = own_ms && deadline_ms ? MIN(own_ms, deadline_ms) : MAX(own_ms, deadline_ms);
+    /* Whoever keeps a clock judges it: there, our timer is only for a host that fails to. */
+    self->allowed_ms = (own_ms ? own_ms : deadline_ms + LIMIT_RECORDING_MS) +
+                       (self->is_fresh ? LIMIT_BOT_START_UP_MS : 0);
+
+    g_autoptr(GString) text = untold_moves(self);
+    self->dialogue->ask(text, &self->match, self->limit_ms);
+    send_text(self, text);
+    self->is_thinking = TRUE;
+    self->awaits_status = FALSE;
+    self->skipped_bytes = 0;
+    self->asked_at_ms = timers_now_ms(self->timer.timers);
+    self->asked_at_us = g_get_monotonic_time();
+    timer_start(&self->timer, self->allowed_ms + LIMIT_BOT_MARGIN_MS);
+    if (!self->child || self->is_deaf || child_output(self->child)->len > 0 ||
+        child_has_closed_output(self->child) || child_has_ended(self->child))
+        player_wake(&self->player);
+}
+
+/* The reactor's clock leaves out our stalls, but was last read before we asked. */
+static gint64 elapsed_ms(const ProgramPlayer *self)
+{
+    return MIN(timers_now_ms(self->timer.timers) - self->asked_at_ms,
+               (g_get_monotonic_time() - self->asked_at_us) / 1000);
+}
+
+/* The player may be gone after this. */
+static void answer(ProgramPlayer *self, const PlayerAnswer *verdict)
+{
+    self->is_thinking = FALSE;
+    timer_stop(&self->timer);
+    self->player.answered(self->player.data, verdict);
+}
+
+G_GNUC_PRINTF(3, 4)
+static void forfeit(ProgramPlayer *self, Reason reason, const char *format, ...)
+{
+    g_autoptr(GString) detail = g_string_new(NULL);
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_vprintf(detail, format, arguments);
+    va_end(arguments);
+    if (reason != REASON_CRASHED && child_has_ended(self->child)) {
+        g_autofree char *end = child_describe_end(self->child);
+        g_string_append_printf(detail, "; it %s", end);
+    }
+    stop_process(self);
+    stderr_log_note(self->launch.log, detail->str);
+    g_autofree char *tail = stderr_log_tail(self->launch.log);
+    answer(self,
+           &(PlayerAnswer){
+               .move = MOVE_NONE, .forfeit = reason, .detail = detail->str, .stderr_tail = tail});
+}
+
+static void judge_line(ProgramPlayer *self, GString *line)
+{
+    g_autofree char *quoted = text_quote(line->str, (gssize)line->len);
+    Move move = MOVE_NONE;
+    const char *refusal = memchr(line->str, '\0', line->len)
+                              ? "that is not text"
+                              : self->dialogue->read_answer(line->str, &self->match, &move);
+    if (refusal) {
+        forfeit(self, REASON_ILLEGAL_MOVE, "answered %s, but %s", quoted, refusal);
+        return;
+    }
+    self->is_fresh = FALSE;
+    self->has_moved = TRUE;
+    gint64 overrun_ms = CLAMP(elapsed_ms(self) - self->allowed_ms, 0, LIMIT_BOT_MARGIN_MS);
+    answer(self, &(PlayerAnswer){.move = move, .overrun_ms = overrun_ms});
+}
+
+/* The next line that is neither blank nor a comment, or NULL. */
+static GString *take_line(ProgramPlayer *self)
+{
+    GString *output = child_output(self->child);
+    GString *line = NULL;
+    size_t start = 0;
+    while (!line && start < output->len) {
+        const char *text = output->str + start;
+        const char *end = memchr(text, '\n', output->len - start);
+        if (!end && !child_has_ended(self->child))
+            break;
+        size_t length = end ? (size_t)(end - text) : output->len - start;
+        start += length + (end != NULL);
+        while (length > 0 && g_ascii_isspace(text[length - 1]))
+            length--;
+        if (length > 0 && *text != '#')
+            line = g_string_new_len(text, (gssize)length);
+    }
+    g_string_erase(output, 0, (gssize)start);
+    self->skipped_bytes += start;
+    return line;
+}
+
+static void judge_end(ProgramPlayer *self)
+{
+    /* A bot may leave after `over`, and be gone only when the next match has begun. */
+    if (child_has_succeeded(self->child) && !self->is_fresh && !self->has_moved) {
+        restart_process(self);
+        tell_start(self);
+        ask(self);
+        return;
+    }
+    g_autofree char *end = child_describe_end(self->child);
+    forfeit(self, REASON_CRASHED, "%s", end);
+}
+
+/* Returns whether it gave the answer, after which the player may be gone. */
+static gboolean judge(ProgramPlayer *self)
+{
+    if (!self->child) {
+        forfeit(self, REASON_CRASHED, "%s", self->start_error ? self->start_error : "is gone");
+        return TRUE;
+    }
+    if (self->skipped_bytes + child_output(self->child)->len > LIMIT_BOT_TURN_OUTPUT_BYTES) {
+        forfeit(self, REASON_ILLEGAL_MOVE, "flooded its output: more than %d KiB for one move",
+                LIMIT_BOT_TURN_OUTPUT_BYTES / KIB_BYTES);
+        return TRUE;
+    }
+    g_autoptr(GString) line = take_line(self);
+    if (self->is_deaf)
+        forfeit(self, REASON_TIMEOUT, "has stopped reading its input");
+    else if (line)
+        judge_line(self, line);
+    else if (child_has_ended(self->child))
+        judge_end(self);
+    else
+        return FALSE;
+    return TRUE;
+}
+
+static void on_changed(void *data)
+{
+    ProgramPlayer *self = data;
+    if (!self->is_thinking || judge(self))
+        return;
+    /* A dying process closes its pipes a moment before there is an exit status to tell. */
+    if (child_has_closed_output(self->child) && !self->awaits_status) {
+        self->awaits_status = TRUE;
+        timer_start(&self->timer, LIMIT_BOT_EXIT_MS);
+    }
+}
+
+static void on_time_up(void *data)
+{
+    ProgramPlayer *self = data;
+    if (self->child)
+        child_refresh(self->child);
+    if (judge(self))
+        return;
+    gint64 left_ms = self->allowed_ms + LIMIT_BOT_MARGIN_MS - elapsed_ms(self);
+    const GString *output = child_output(self->child);
+    g_autofree char *limit = duration_format(self->limit_ms);
+    g_autofree char *quoted = text_quote(output->str, (gssize)output->len);
+    if (self->awaits_status)
+        forfeit(self, REASON_CRASHED, "closed its standard output");
+    else if (left_ms > 0)
+        timer_start(&self->timer, left_ms);
+    else if (output->len > 0)
+        forfeit(self, REASON_TIMEOUT, "printed %s but no line end within %s", quoted, limit);
+    else
+        forfeit(self, REASON_TIMEOUT, "made no move within %s%s", limit,
+                self->is_fresh ? "; does it flush its output?" : "");
+}
+
+static void woken(Player *player)
+{
+    on_changed(player);
+}
+
+static void begin(Player *player, const Match *match, Seat seat, guint64 seed)
+{
+    ProgramPlayer *self = (ProgramPlayer *)player;
+    self->match = *match;
+    self->seat = seat;
+    self->has_moved = FALSE;
+    if (self->child && !self->is_fresh) {
+        child_refresh(self->child);
+        /* What it said about the last match must not pass for a move in this one. */
+        g_string_truncate(child_output(self->child), 0);
+        if (child_has_ended(self->child) || child_has_closed_output(self->child))
+            stop_process(self);
+    }
+    stderr_log_begin_match(self->launch.log, match->id);
+    if (!self->child)
+        restart_process(self);
+    tell_start(self);
+}
+
+static void think(Player *player, const Match *match, gint64 deadline_ms)
+{
+    ProgramPlayer *self = (ProgramPlayer *)player;
+    self->match = *match;
+    self->deadline_ms = deadline_ms;
+    ask(self);
+}
+
+static void end(Player *player, const Match *match)
+{
+    ProgramPlayer *self = (ProgramPlayer *)player;
+    self->match = *match;
+    /* One that is still thinking may hang for good, or send its move into the next match. */
+    if (self->is_thinking || self->dialogue->plays_one_match)
+        stop_process(self);
+    self->is_thinking = FALSE;
+    timer_stop(&self->timer);
+
+    g_autoptr(GString) text = untold_moves(self);
+    if (self->dialogue->tell_end)
+        self->dialogue->tell_end(text, match, self->seat);
+    send_text(self, text);
+}
+
+static gboolean confirm_start(Player *player, GError **error)
+{
+    return child_confirm_start(((ProgramPlayer *)player)->child, error);
+}
+
+static char *stderr_tail(Player *player)
+{
+    return stderr_log_tail(((ProgramPlayer *)player)->launch.log);
+}
+
+static void free_player(Player *player)
+{
+    ProgramPlayer *self = (ProgramPlayer *)player;
+    if (self->child && !self->is_thinking && !self->dialogue->plays_one_match)
+        child_dismiss(self->child);
+    stop_process(self);
+    timer_stop(&self->timer);
+    stderr_log_free(self->launch.log);
+    g_free(self->command);
+    g_free(self->start_error);
+    g_free(self);
+}
+
+Player *program_player_new(Reactor *reactor, const PlayerSettings *settings,
+                           const Dialogue *dialogue, const char *command, GError **error)
+{
+    static const PlayerKind kind = {
+        .free = free_player,
+        .begin = begin,
+        .think = think,
+        .end = end,
+        .woken = woken,
+        .confirm_start = confirm_start,
+        .stderr_tail = stderr_tail,
+    };
+    StderrLog *log = stderr_log_new(settings->log_dir, settings->name, error);
+    if (!log)
+        return NULL;
+    ProgramPlayer *self = g_new0(ProgramPlayer, 1);
+    self->player.kind = &kind;
+    self->dialogue = dialogue;
+    self->command = g_strdup(command);
+    self->launch = (ChildSettings){
+        .reactor = reactor,
+        .command = self->command,
+        .needs_terminal = dialogue->needs_terminal,
+        .log = log,
+        .changed = on_changed,
+        .data = self,
+    };
+    timer_init(&self->timer, reactor_timers(reactor), on_time_up, self);
+    if (start_process(self, error))
+        return &self->player;
+    free_player(&self->player);
+    return NULL;
+}

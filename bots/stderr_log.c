@@ -1,0 +1,146 @@
+#include "bots/stderr_log.h"
+
+#include "base/error.h"
+#include "base/limits.h"
+#include "base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+struct StderrLog {
+    GString *tail;
+    int fd;           /* Or -1. */
+    guint64 match_id; /* Until its heading is written; else 0. */
+    size_t match_bytes;
+    size_t total_bytes;
+    gboolean is_mid_line;
+};
+
+static int open_file(const char *directory, const char *name, GError **error)
+{
+    g_autofree char *file_name = g_strdelimit(g_strconcat(name, ".log", NULL), "/", '_');
+    g_autofree char *path = g_build_filename(directory, file_name, NULL);
+    int fd = -1;
+    if (g_mkdir_with_parents(directory, 0777) == 0)
+        fd = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+    if (fd < 0)
+        fail(error, "cannot write %s: %s", path, g_strerror(errno));
+    return fd;
+}
+
+StderrLog *stderr_log_new(const char *directory, const char *name, GError **error)
+{
+    int fd = directory ? open_file(directory, name, error) : -1;
+    if (directory && fd < 0)
+        return NULL;
+    StderrLog *log = g_new(StderrLog, 1);
+    *log = (StderrLog){.tail = g_string_new(NULL), .fd = fd};
+    return log;
+}
+
+void stderr_log_free(StderrLog *log)
+{
+    if (log->fd >= 0)
+        close(log->fd);
+    g_string_free(log->tail, TRUE);
+    g_free(log);
+}
+
+static void write_bytes(StderrLog *log, const char *bytes, size_t length)
+{
+    if (log->fd < 0 || length == 0)
+        return;
+    log->total_bytes += length;
+    log->is_mid_line = bytes[length - 1] != '\n';
+    /* A full disk must not cost anyone a match. */
+    if (write(log->fd, bytes, length) < 0) {
+        g_printerr("%s: cannot write a bot's log any more: %s\n", g_get_prgname(),
+                   g_strerror(errno));
+        close(g_steal_fd(&log->fd));
+    }
+}
+
+static void write_note(StderrLog *log, const char *text)
+{
+    g_autofree char *line = g_strconcat(log->is_mid_line ? "\n" : "", "--- ", text, "\n", NULL);
+    write_bytes(log, line, strlen(line));
+}
+
+static void prepare_to_write(StderrLog *log)
+{
+    if (log->fd >= 0 && log->total_bytes >= LIMIT_BOT_LOG_BYTES) {
+        write_note(log, "this run's log is full");
+        if (log->fd >= 0)
+            close(g_steal_fd(&log->fd));
+    }
+    if (log->match_id) {
+        g_autofree char *heading = g_strdup_printf("match %" G_GUINT64_FORMAT, log->match_id);
+        write_note(log, heading);
+        log->match_id = 0;
+    }
+}
+
+void stderr_log_note(StderrLog *log, const char *text)
+{
+    prepare_to_write(log);
+    write_note(log, text);
+}
+
+void stderr_log_begin_match(StderrLog *log, guint64 match_id)
+{
+    log->match_id = match_id;
+    log->match_bytes = 0;
+}
+
+void stderr_log_add(StderrLog *log, const char *bytes, size_t length)
+{
+    g_string_append_len(log->tail, bytes, (gssize)length);
+    if (log->tail->len > LIMIT_BOT_TAIL_BYTES)
+        g_string_erase(log->tail, 0, (gssize)(log->tail->len - LIMIT_BOT_TAIL_BYTES));
+
+    size_t room = LIMIT_BOT_MATCH_LOG_BYTES - log->match_bytes;
+    if (room == 0)
+        return;
+    prepare_to_write(log);
+    write_bytes(log, bytes, MIN(length, room));
+    log->match_bytes += MIN(length, room);
+    if (length >= room)
+        write_note(log, "the rest of this match's output is left out");
+}
+
+/* Quotes and backslashes stay as they are, since a traceback is full of them. */
+static void append_printable(GString *out, char byte)
+{
+    if (g_ascii_isprint(byte) || byte == '\n') {
+        g_string_append_c(out, byte);
+    } else if (byte == '\t') {
+        g_string_append(out, "    ");
+    } else if (byte != '\r') {
+        g_autofree char *escaped = text_escape(&byte, 1);
+        g_string_append(out, escaped);
+    }
+}
+
+char *stderr_log_tail(const StderrLog *log)
+{
+    const char *bytes = log->tail->str;
+    size_t end = log->tail->len;
+    while (end > 0 && g_ascii_isspace(bytes[end - 1]))
+        end--;
+    size_t start = end;
+    for (int lines = 0; start > 0; start--) {
+        if (bytes[start - 1] == '\n' && ++lines == LIMIT_BOT_TAIL_LINES)
+            break;
+    }
+    GString *tail = g_string_new(NULL);
+    for (size_t i = start; i < end; i++)
+        append_printable(tail, bytes[i]);
+    return g_string_free(g_string_append(tail, end > 0 ? "\n" : ""), FALSE);
+}
+
+void stderr_log_forget_tail(StderrLog *log)
+{
+    g_string_truncate(log->tail, 0);
+}

@@ -1,0 +1,19 @@
+/* What an outside program writes to standard error: the tail in memory, and a capped file. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct StderrLog StderrLog;
+
+/* Appends to DIRECTORY/NAME.log, and makes the directory. With NULL, keeps only the tail. */
+StderrLog *stderr_log_new(const char *directory, const char *name, GError **error);
+void stderr_log_free(StderrLog *log);
+
+void stderr_log_begin_match(StderrLog *log, guint64 match_id);
+void stderr_log_add(StderrLog *log, const char *bytes, size_t length);
+/* A line of our own in the file, whatever the cap on this match. */
+void stderr_log_note(StderrLog *log, const char *text);
+
+/* The last lines, printable, each ending in LF. */
+char *stderr_log_tail(const StderrLog *log);
+void stderr_log_forget_tail(StderrLog *log);
