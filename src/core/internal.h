@@ -61,6 +61,7 @@ struct Peer {
     Seek seek;
     guint64 seek_serial;
     guint64 heard_serial; /* Of the latest challenge that it was told of. */
+    guint n_unanswered;   /* Challenges that it was told of since it last answered or played. */
 
     Timer absence;
     GQueue *presence;    /* The hub's connected, away or lapsed. */
@@ -81,6 +82,7 @@ struct Series {
     Seat house_seat; /* SEAT_NONE between two peers. */
     Level house_level;
     gboolean wants_again[2];
+    gboolean has_offered[2]; /* Since the last match, even if it was taken back. */
     gboolean is_over;
     LiveMatch *current; /* Until its result is announced. */
     Tally tally;        /* From the first seat's side. */

@@ -23,6 +23,10 @@ static void challenge(Peer *peer, const Peer *challenger)
     if (peer->state != PEER_IDLE || peer->is_lab || is_offering(peer) ||
         challenger->seek_serial <= peer->heard_serial)
         return;
+    /* Or one who asks and cancels without end could fill another's output until it is dropped. */
+    if (peer->n_unanswered == LIMIT_UNANSWERED_CHALLENGES)
+        return;
+    peer->n_unanswered++;
     peer->heard_serial = challenger->seek_serial;
     tell(peer, (PeerEvent){.kind = EVENT_CHALLENGE,
                            .name = peer_name(challenger),
@@ -32,6 +36,7 @@ static void challenge(Peer *peer, const Peer *challenger)
 void lobby_make_idle(Peer *peer)
 {
     peer->state = PEER_IDLE;
+    peer->n_unanswered = 0;
     const Peer *newest = g_queue_peek_tail(&peer->name->challengers);
     if (!newest || newest->seek_serial <= peer->heard_serial)
         return;
@@ -137,8 +142,11 @@ gboolean peer_play(Peer *peer, const Seek *seek, GError **error)
     return TRUE;
 }
 
-static Peer *find_challenger(const Peer *peer, const char *name, GError **error)
+/* Finds the challenger. Any answer shows that the peer reads, so it may be told of more. */
+static Peer *answer_challenge(Peer *peer, const char *name, GError **error)
 {
+    if (peer->state == PEER_IDLE)
+        lobby_make_idle(peer);
     for (GList *link = peer->name->challengers.head; link; link = link->next) {
         if (link->data != peer && name_equal(peer_name(link->data), name))
             return link->data;
@@ -152,7 +160,7 @@ gboolean peer_accept(Peer *peer, const char *name, GError **error)
 {
     if (!lobby_check_idle(peer, error))
         return FALSE;
-    Peer *challenger = find_challenger(peer, name, error);
+    Peer *challenger = answer_challenge(peer, name, error);
     if (!challenger)
         return FALSE;
     Seek terms = challenger->seek;
@@ -162,7 +170,7 @@ gboolean peer_accept(Peer *peer, const char *name, GError **error)
 
 gboolean peer_decline(Peer *peer, const char *name, GError **error)
 {
-    Peer *challenger = find_challenger(peer, name, error);
+    Peer *challenger = answer_challenge(peer, name, error);
     if (!challenger)
         return FALSE;
     lobby_withdraw(challenger);

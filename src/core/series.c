@@ -140,10 +140,13 @@ gboolean peer_again(Peer *peer, GError **error)
         if (!live_match_reserve(peer->hub, error))
             return FALSE;
         series->wants_again[other] = series->wants_again[peer->seat] = FALSE;
+        series->has_offered[other] = series->has_offered[peer->seat] = FALSE;
         live_match_start(series);
-    } else if (!series->wants_again[peer->seat]) {
-        series->wants_again[peer->seat] = TRUE;
-        tell_of_opponent(series->peers[other], EVENT_OFFER);
+        return TRUE;
     }
+    /* The opponent does not hear of a cancel, so one offer says it all. */
+    if (!series->has_offered[peer->seat])
+        tell_of_opponent(series->peers[other], EVENT_OFFER);
+    series->wants_again[peer->seat] = series->has_offered[peer->seat] = TRUE;
     return TRUE;
 }
