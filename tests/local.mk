@@ -36,4 +36,5 @@ include tests/bots/local.mk
 include tests/arena/local.mk
 include tests/check/local.mk
 include tests/ctl/local.mk
+include tests/soak/local.mk
 include tests/project/local.mk

@@ -4,5 +4,6 @@ src_libclient_a_SOURCES = \
 	src/client/engine.c src/client/engine.h src/client/engine_private.h \
 	src/client/event.h \
 	src/client/full.h src/client/full_lines.c src/client/full_link.c src/client/full_requests.c \
+	src/client/http_get.c src/client/http_get.h \
 	src/client/lab.c \
 	src/client/options.c src/client/options.h

@@ -1,0 +1,22 @@
+bin_PROGRAMS += bin/noughts-soak
+bin_noughts_soak_SOURCES = \
+	tools/soak/full_bot.c \
+	tools/soak/lab_bot.c \
+	tools/soak/latency.c \
+	tools/soak/latency.h \
+	tools/soak/main.c \
+	tools/soak/pair.c \
+	tools/soak/pair.h \
+	tools/soak/referee.c \
+	tools/soak/referee.h \
+	tools/soak/report.c \
+	tools/soak/report.h \
+	tools/soak/soak.c \
+	tools/soak/soak.h \
+	tools/soak/totals.c \
+	tools/soak/totals.h \
+	tools/soak/wire.c \
+	tools/soak/wire.h
+bin_noughts_soak_LDADD = $(CLIENT_LINK) $(SOUP_LIBS)
+
+dist_man_MANS += man/noughts-soak.1

@@ -1,0 +1,16 @@
+/* Percentiles of any number of delays, in fixed memory and to within 2%. */
+#pragma once
+
+#include <glib.h>
+
+#define LATENCY_BUCKETS 1024
+
+typedef struct {
+    guint64 counts[LATENCY_BUCKETS];
+    guint64 total;
+} Latency;
+
+void latency_add(Latency *latency, gint64 us);
+
+/* The delay that this share of them did not exceed; 0 if there are none. */
+double latency_percentile_ms(const Latency *latency, double percent);

@@ -1,0 +1,175 @@
+/* noughts-soak: many bots at once against a daemon, with every reply refereed. */
+#include "base/cli.h"
+#include "base/error.h"
+#include "base/secret.h"
+#include "net/socket.h"
+#include "tools/soak/report.h"
+#include "tools/soak/totals.h"
+
+#include <glib-unix.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define DEFAULT_PAIRS 100
+#define DEFAULT_DURATION_MS (10 * SECOND_MS)
+#define MOST_PAIRS 1000000
+/* All at once would overflow the daemon's backlog. */
+#define PAIRS_STARTED_PER_MS 4
+#define TICK_MS 50
+
+static const CliOption options[] = {
+    {.name = "http",
+     .value_name = "ADDR",
+     .help = "The daemon's HTTP address, for its totals",
+     .offset = offsetof(SoakSettings, http),
+     .parse = cli_address},
+    {.name = "pairs",
+     .value_name = "N",
+     .help = "How many matches to play at once (100)",
+     .offset = offsetof(SoakSettings, pairs),
+     .parse = cli_number,
+     .min = 1,
+     .max = MOST_PAIRS},
+    {.name = "duration",
+     .value_name = "D",
+     .help = "How long to start new matches (10s)",
+     .offset = offsetof(SoakSettings, duration_ms),
+     .parse = cli_duration,
+     .min = 1},
+    {.name = "chaos",
+     .help = "Add split and glued writes, bad lines, slow reading and drops",
+     .offset = offsetof(SoakSettings, chaos),
+     .parse = cli_switch},
+    {.name = "dialect",
+     .value_name = "DIALECT",
+     .help = "The daemon's dialect, if that is not auto",
+     .offset = offsetof(SoakSettings, dialect_name),
+     .parse = cli_text},
+    {.name = "seed",
+     .value_name = "N",
+     .help = "Seed of the moves and the chaos",
+     .offset = offsetof(SoakSettings, seed),
+     .parse = cli_number},
+    {.name = "json",
+     .help = "Print the report as one JSON object",
+     .offset = offsetof(SoakSettings, json),
+     .parse = cli_switch},
+    {0},
+};
+
+static const CliProgram program = {
+    .name = "noughts-soak",
+    .usage = "[ADDR]",
+    .summary = "Loads a daemon with bots, referees every reply, and compares the totals.",
+    .epilogue = "The daemon stores these matches like any others: give it a scratch --state-dir.",
+    .options = options,
+    .max_words = 1,
+};
+
+typedef struct {
+    Soak *soak;
+    GPtrArray *pairs;
+    GTimer *clock;
+    Progress progress;
+    guint interrupt_source;
+} Run;
+
+static gboolean on_tick(void *data)
+{
+    Run *run = data;
+    double seconds = g_timer_elapsed(run->clock, NULL);
+    if (seconds * SECOND_MS >= (double)run->soak->settings->duration_ms)
+        run->soak->is_stopping = TRUE;
+    for (guint i = 0; i < run->pairs->len; i++)
+        pair_check_pulse(run->pairs->pdata[i]);
+    report_progress(run->soak, &run->progress, seconds);
+    return G_SOURCE_CONTINUE;
+}
+
+/* The first Ctrl-C ends the run early, with its report; a second finds no handler. */
+static gboolean on_interrupt(void *data)
+{
+    Run *run = data;
+    run->soak->is_stopping = TRUE;
+    run->interrupt_source = 0;
+    return G_SOURCE_REMOVE;
+}
+
+/* Returns how many seconds it took. */
+static double play(Soak *soak, GPtrArray *pairs)
+{
+    /* Fresh names, so that each bot's totals start from nothing. */
+    g_autofree char *prefix = g_strdup_printf("soak%08x", (guint32)secret_seed());
+    for (guint i = 0; i < soak->settings->pairs; i++)
+        g_ptr_array_add(pairs, pair_new(soak, prefix, i, i / PAIRS_STARTED_PER_MS));
+
+    g_autoptr(GTimer) clock = g_timer_new();
+    Run run = {.soak = soak, .pairs = pairs, .clock = clock, .progress = progress_begin(0)};
+    guint tick_source = g_timeout_add(TICK_MS, on_tick, &run);
+    run.interrupt_source = g_unix_signal_add(SIGINT, on_interrupt, &run);
+    while (soak->n_pairs_playing > 0)
+        g_main_context_iteration(NULL, TRUE);
+    g_source_remove(tick_source);
+    g_clear_handle_id(&run.interrupt_source, g_source_remove);
+    progress_clear(&run.progress);
+    return g_timer_elapsed(clock, NULL);
+}
+
+static gboolean check_ready(const SoakSettings *settings, GError **error)
+{
+    guint64 needed = 2 * settings->pairs + LIMIT_RESERVED_DESCRIPTORS;
+    guint allowed = socket_raise_descriptor_limit();
+    if (needed > allowed)
+        return fail(error,
+                    "that many pairs need %" G_GUINT64_FORMAT " descriptors, but the limit is %u; "
+                    "lower --pairs, or raise ulimit -n",
+                    needed, allowed);
+    int fd = socket_connect(&settings->address, error);
+    return fd >= 0 && close(fd) == 0;
+}
+
+static int run_soak(const SoakSettings *settings, gboolean compares_totals)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Reactor) reactor = reactor_new(NULL, &error);
+    if (!reactor)
+        return cli_failure(&program, "%s", error->message);
+    g_autoptr(Soak) soak = soak_new(settings, reactor, &error);
+    if (!soak)
+        return cli_usage_error(&program, "--dialect: %s", error->message);
+    Tally before = {0};
+    if (!check_ready(settings, &error) ||
+        (compares_totals && !totals_fetch(&settings->http, &before, &error)))
+        return cli_failure(&program, "%s", error->message);
+
+    g_autoptr(GPtrArray) pairs = g_ptr_array_new_with_free_func((GDestroyNotify)pair_free);
+    double seconds = play(soak, pairs);
+    /* After a wrong reply the totals would differ too, and only bury the cause. */
+    compares_totals = compares_totals && soak->n_mismatches == 0;
+    if (compares_totals)
+        totals_compare(soak, &before, pairs);
+    (settings->json ? report_json : report_text)(soak, seconds, compares_totals);
+    return soak->n_mismatches == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+int main(int argc, char **argv)
+{
+    SoakSettings settings = {
+        .address = {.host = DEFAULT_HOST, .port = DEFAULT_GAME_PORT},
+        .http = {.port = DEFAULT_HTTP_PORT},
+        .pairs = DEFAULT_PAIRS,
+        .duration_ms = (gint64)DEFAULT_DURATION_MS,
+        .seed = (guint32)secret_seed(),
+    };
+    g_autoptr(CliArguments) arguments = cli_parse(&program, argc, argv, &settings);
+    g_autofree char *dialect_name = settings.dialect_name;
+    g_autoptr(GError) error = NULL;
+    const char *address = arguments->words[0];
+    if (address && !address_parse(address, DEFAULT_GAME_PORT, &settings.address, &error))
+        return cli_usage_error(&program, "%s", error->message);
+    if (!*settings.http.host)
+        g_strlcpy(settings.http.host, settings.address.host, sizeof settings.http.host);
+    /* A daemon that was moved off the default port has most likely moved its HTTP too. */
+    return run_soak(&settings,
+                    cli_was_given(arguments, "http") || settings.address.port == DEFAULT_GAME_PORT);
+}

@@ -1,0 +1,115 @@
+#include "tools/soak/report.h"
+
+#include "base/json.h"
+#include "base/table.h"
+#include "games/registry.h"
+
+#include <stdio.h>
+
+static const struct {
+    const char *name;
+    double percent;
+} percentiles[] = {{"p50", 50}, {"p90", 90}, {"p99", 99}, {"p999", 99.9}, {"max", 100}};
+
+void report_progress(const Soak *soak, Progress *progress, double seconds)
+{
+    progress_show(progress, (guint64)(seconds * SECOND_MS), (guint64)soak->settings->duration_ms,
+                  "%" G_GUINT64_FORMAT " matches, %.0f moves/s, p99 %.1f ms%s", soak->tally.played,
+                  (double)soak->moves / seconds, latency_percentile_ms(&soak->move_latency, 99),
+                  soak->is_stopping ? ", finishing" : "");
+}
+
+static void add_latency_row(Table *table, const char *name, const Latency *latency)
+{
+    table_add(table, "%s", name);
+    for (size_t i = 0; i < G_N_ELEMENTS(percentiles); i++)
+        table_add(table, "%.2f", latency_percentile_ms(latency, percentiles[i].percent));
+}
+
+static void print_counts(const Soak *soak, double seconds)
+{
+    printf("%" G_GUINT64_FORMAT " pairs for %.1f s, seed %" G_GUINT64_FORMAT "\n",
+           soak->settings->pairs, seconds, soak->settings->seed);
+    printf("moves    %" G_GUINT64_FORMAT " (%.0f a second)\n", soak->moves,
+           (double)soak->moves / seconds);
+    printf("matches  %" G_GUINT64_FORMAT " (%.0f a second), %" G_GUINT64_FORMAT
+           " at the lab level\n",
+           soak->tally.played, (double)soak->tally.played / seconds, soak->played_at_lab_level);
+    for (size_t i = 0; i < games_count(); i++)
+        printf("%s %s=%" G_GUINT64_FORMAT, i ? "" : "games   ", games_at(i)->name,
+               soak->played_by_game[i]);
+    for (Fault fault = 0; fault < N_FAULTS && soak->settings->chaos; fault++)
+        printf("%s %s=%" G_GUINT64_FORMAT, fault ? "" : "\nchaos   ", soak_fault_name(fault),
+               soak->faults[fault]);
+    puts("\n");
+}
+
+void report_text(const Soak *soak, double seconds, gboolean were_totals_compared)
+{
+    print_counts(soak, seconds);
+    g_autoptr(Table) table =
+        table_new("latency, ms", ">p50", ">p90", ">p99", ">p99.9", ">max", NULL);
+    add_latency_row(table, "move", &soak->move_latency);
+    add_latency_row(table, "result", &soak->result_latency);
+    table_print(table);
+    putchar('\n');
+
+    for (guint i = 0; i < soak->mismatches->len; i++)
+        printf("mismatch: %s\n", (const char *)soak->mismatches->pdata[i]);
+    if (soak->n_mismatches > 0)
+        printf("FAILED: %" G_GUINT64_FORMAT " in all.\n", soak->n_mismatches);
+    else if (were_totals_compared)
+        puts("Every reply was right, and the daemon's totals equal the soak's.");
+    else
+        puts("Every reply was right. The totals were not compared: give --http for that.");
+}
+
+static void put_latency(JsonBuilder *json, const char *key, const Latency *latency)
+{
+    json_open_object(json, key);
+    for (size_t i = 0; i < G_N_ELEMENTS(percentiles); i++)
+        json_put_real(json, percentiles[i].name,
+                      latency_percentile_ms(latency, percentiles[i].percent), 3);
+    json_builder_end_object(json);
+}
+
+static void put_counts(JsonBuilder *json, const Soak *soak)
+{
+    json_put_int(json, "played", (gint64)soak->tally.played);
+    json_put_int(json, "first_wins", (gint64)soak->tally.wins);
+    json_put_int(json, "second_wins", (gint64)soak->tally.losses);
+    json_put_int(json, "ties", (gint64)soak->tally.ties);
+    json_put_int(json, "moves", (gint64)soak->moves);
+    json_put_int(json, "lab_played", (gint64)soak->played_at_lab_level);
+    json_open_object(json, "by_game");
+    for (size_t i = 0; i < games_count(); i++)
+        json_put_int(json, games_at(i)->name, (gint64)soak->played_by_game[i]);
+    json_builder_end_object(json);
+    json_open_object(json, "chaos");
+    for (Fault fault = 0; fault < N_FAULTS; fault++)
+        json_put_int(json, soak_fault_name(fault), (gint64)soak->faults[fault]);
+    json_builder_end_object(json);
+}
+
+void report_json(const Soak *soak, double seconds, gboolean were_totals_compared)
+{
+    g_autoptr(JsonBuilder) json = json_builder_new();
+    json_open_object(json, NULL);
+    json_put_int(json, "pairs", (gint64)soak->settings->pairs);
+    json_put_int(json, "seed", (gint64)soak->settings->seed);
+    json_put_real(json, "duration_s", seconds, 2);
+    put_counts(json, soak);
+    json_put_real(json, "matches_per_s", (double)soak->tally.played / seconds, 0);
+    json_put_real(json, "moves_per_s", (double)soak->moves / seconds, 0);
+    put_latency(json, "move_latency_ms", &soak->move_latency);
+    put_latency(json, "result_latency_ms", &soak->result_latency);
+    json_put_bool(json, "totals_compared", were_totals_compared);
+    json_put_int(json, "mismatches", (gint64)soak->n_mismatches);
+    json_open_array(json, "findings");
+    for (guint i = 0; i < soak->mismatches->len; i++)
+        json_put_text(json, NULL, soak->mismatches->pdata[i]);
+    json_builder_end_array(json);
+    json_builder_end_object(json);
+    g_autofree char *text = json_render(json);
+    puts(text);
+}

@@ -1,0 +1,64 @@
+/* One run of noughts-soak: its settings, and all that it counts. */
+#pragma once
+
+#include "base/address.h"
+#include "core/match.h"
+#include "net/reactor.h"
+#include "proto/lab/dialect.h"
+#include "tools/soak/latency.h"
+
+typedef struct {
+    Address address;
+    Address http;
+    guint64 pairs;
+    gint64 duration_ms;
+    guint64 seed;
+    char *dialect_name;
+    gboolean chaos;
+    gboolean json;
+} SoakSettings;
+
+typedef enum {
+    FAULT_SPLIT,
+    FAULT_GLUED,
+    FAULT_GARBAGE,
+    FAULT_ILLEGAL,
+    FAULT_STALE,
+    FAULT_SLOW_READ,
+    FAULT_DROP,
+} Fault;
+#define N_FAULTS (FAULT_DROP + 1)
+
+typedef struct {
+    const SoakSettings *settings;
+    Reactor *reactor;
+    Rng rng;
+    GPtrArray *dialects; /* Lab clients take turns with these. */
+    gboolean is_stopping;
+    guint n_pairs_playing;
+
+    Tally tally; /* From the first seat's side. */
+    guint64 *played_by_game;
+    guint64 played_at_lab_level;
+    guint64 moves;
+    guint64 faults[N_FAULTS];
+    Latency move_latency;   /* From sending a move to hearing of it. */
+    Latency result_latency; /* From the last move to `over`, which waits for the disk. */
+    guint64 n_mismatches;
+    GPtrArray *mismatches; /* The first few, as sentences. */
+} Soak;
+
+/* Fails if there is no such dialect, or it cannot share a port with the full level. */
+Soak *soak_new(const SoakSettings *settings, Reactor *reactor, GError **error);
+void soak_free(Soak *soak);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Soak, soak_free)
+
+/* Whether to commit this fault now, which is then counted. Never without --chaos. */
+gboolean soak_draw_fault(Soak *soak, Fault fault);
+const char *soak_fault_name(Fault fault);
+
+void soak_count_match(Soak *soak, const Board *board, Seat winner);
+Result soak_result_for(Seat seat, Seat winner);
+
+/* Also winds the run down, since the totals can no longer be trusted. */
+void soak_mismatch(Soak *soak, const char *format, ...) G_GNUC_PRINTF(2, 3);

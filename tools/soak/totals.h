@@ -1,0 +1,10 @@
+/* The daemon's own totals, over HTTP, held against the soak's. */
+#pragma once
+
+#include "tools/soak/pair.h"
+
+/* Of all its matches, from the first seat's side. */
+gboolean totals_fetch(const Address *http, Tally *tally, GError **error);
+
+/* Notes a mismatch for each difference: overall since `before`, and for each bot of each Pair. */
+void totals_compare(Soak *soak, const Tally *before, const GPtrArray *pairs);
