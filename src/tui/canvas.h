@@ -1,0 +1,143 @@
+/* Drawing on the terminal in whatever colours and characters it has, and remembering what a click
+ * on each spot means. */
+#pragma once
+
+#include "games/game.h"
+
+#include <glib.h>
+
+typedef struct {
+    int top, left, height, width;
+} Rect;
+
+typedef enum {
+    INK_TEXT,
+    INK_FAINT,
+    INK_FIRST,
+    INK_SECOND,
+    INK_ACCENT,
+    INK_GOOD,
+    INK_WARNING,
+    N_INKS,
+} Ink;
+
+typedef enum {
+    GROUND_PAGE,
+    GROUND_BAR,
+    GROUND_FOCUS,
+    GROUND_OPEN, /* A block where the next move may go. */
+    GROUND_LAST,
+    GROUND_WINNING,
+    GROUND_FIRST, /* A block that this seat has won. */
+    GROUND_SECOND,
+    N_GROUNDS,
+} Ground;
+
+typedef struct {
+    Ink ink;
+    Ground ground;
+    gboolean is_bold;
+} Style;
+
+typedef enum {
+    SPOT_NOTHING,
+    SPOT_KEY,  /* The same as pressing this key. */
+    SPOT_CELL, /* Of the board's view. */
+    SPOT_ITEM, /* A choice or a field. */
+} SpotKind;
+
+typedef struct {
+    Rect rect;
+    SpotKind kind;
+    int value;
+} Spot;
+
+typedef enum {
+    PALETTE_NONE,
+    PALETTE_BASIC,
+    PALETTE_RICH,
+} Palette;
+
+typedef struct {
+    Palette palette;
+    gboolean has_unicode;
+    GArray *spots;
+} Canvas;
+
+/* After ncurses has started. */
+void canvas_init(Canvas *canvas);
+void canvas_clear(Canvas *canvas);
+
+/* Blanks the picture, and returns its whole area. */
+Rect canvas_begin(Canvas *canvas);
+
+/* Whichever of the two this terminal can show. */
+const char *canvas_glyph(const Canvas *canvas, const char *unicode, const char *ascii);
+
+void canvas_fill(const Canvas *canvas, Rect rect, Ground ground);
+
+/* One line, cut off at the screen's edge. Returns the column after it. */
+int canvas_text(const Canvas *canvas, int row, int column, Style style, const char *text);
+
+/* One line at the top of the rectangle, cut to its width. */
+void canvas_clipped(const Canvas *canvas, Rect rect, Style style, const char *text);
+void canvas_centred(const Canvas *canvas, Rect rect, Style style, const char *text);
+
+/* Wrapped ASCII, as much as fits. Returns how many rows that took. */
+int canvas_paragraph(const Canvas *canvas, Rect rect, Style style, const char *text,
+                     gboolean is_centred);
+
+void canvas_frame(const Canvas *canvas, Rect rect, Style style);
+
+/* "[ label ]", which a click turns into the key. Returns the column after it. */
+int canvas_button(Canvas *canvas, int row, int column, const char *label, int key,
+                  gboolean has_focus);
+
+/* A picture of square pixels, two to a character: `size` wide and high, from the rectangle's top
+ * left. It needs Unicode. */
+typedef gboolean (*PixelFunc)(int shape, int size, int x, int y);
+typedef struct {
+    PixelFunc is_lit;
+    int shape;
+    int size;
+} Picture;
+void canvas_picture(const Canvas *canvas, Rect rect, Style style, const Picture *picture);
+
+void canvas_add_spot(Canvas *canvas, Rect rect, SpotKind kind, int value);
+Spot canvas_spot_at(const Canvas *canvas, int row, int column);
+
+/* The lines of ASCII text when it is wrapped at spaces. */
+GStrv wrap_text(const char *text, int width);
+int wrapped_height(const char *text_or_null, int width);
+
+static inline Ink seat_ink(Seat seat)
+{
+    return seat == SEAT_FIRST ? INK_FIRST : INK_SECOND;
+}
+
+static inline Rect rect_row(Rect rect, int row)
+{
+    return (Rect){rect.top + row, rect.left, 1, rect.width};
+}
+
+static inline Rect rect_centre(Rect outer, int height, int width)
+{
+    return (Rect){outer.top + (outer.height - height) / 2, outer.left + (outer.width - width) / 2,
+                  height, width};
+}
+
+/* Cuts rows off one end of the rectangle, and returns them. */
+static inline Rect rect_cut_top(Rect *rect, int height)
+{
+    height = CLAMP(height, 0, rect->height);
+    rect->top += height;
+    rect->height -= height;
+    return (Rect){rect->top - height, rect->left, height, rect->width};
+}
+
+static inline Rect rect_cut_bottom(Rect *rect, int height)
+{
+    height = CLAMP(height, 0, rect->height);
+    rect->height -= height;
+    return (Rect){rect->top + rect->height, rect->left, height, rect->width};
+}

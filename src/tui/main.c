@@ -1,0 +1,254 @@
+/* noughts: the command line. */
+#include "base/error.h"
+#include "base/text.h"
+#include "tui/activities.h"
+
+#include <string.h>
+
+#define PLAIN_OPTION                                                                               \
+    {                                                                                              \
+        .name = "plain", .help = "Use prompts and lines, not the full screen",                     \
+        .offset = offsetof(Plan, wants_plain), .parse = cli_switch                                 \
+    }
+#define GAME_OPTION                                                                                \
+    {                                                                                              \
+        .name = "game", .value_name = "G", .help = "The game (default: tictactoe)",                \
+        .offset = offsetof(Plan, client.seek.rules), .parse = client_parse_game                    \
+    }
+#define TRACE_OPTION                                                                               \
+    {                                                                                              \
+        .name = "trace", .help = "Show every message sent and received",                           \
+        .offset = offsetof(Plan, client.trace), .parse = cli_switch                                \
+    }
+
+typedef struct {
+    const char *word;
+    CliProgram program;
+    /* Reads the word after the options, or NULL. A failure is a usage error. */
+    gboolean (*finish)(Plan *plan, const char *word, GError **error);
+    Activity run;
+} Command;
+
+/* Lends one of the CLIENT-FLAGS' parsers to a command that does not take them all. */
+static gboolean parse_as_client(const CliOption *option, const char *text, void *options_field,
+                                GError **error)
+{
+    const CliOption *flag = client_flags;
+    while (strcmp(flag->name, option->name) != 0)
+        flag++;
+    return flag->parse(flag, text, (char *)options_field + flag->offset, error);
+}
+
+static gboolean parse_house(const CliOption *option, const char *text, void *plan_field,
+                            GError **error)
+{
+    Plan *plan = plan_field;
+    Opponent *opponent = &plan->client.seek.opponent;
+    plan->has_two_people = FALSE;
+    if (!opponent_parse(text, opponent, error))
+        return FALSE;
+    return opponent->kind == OPPONENT_HOUSE || opponent->kind == OPPONENT_HOUSE_LEVEL ||
+           fail(error, "choose house or house:LEVEL; for two people, leave this flag out");
+}
+
+static gboolean parse_http(const CliOption *option, const char *text, void *plan_field,
+                           GError **error)
+{
+    Plan *plan = plan_field;
+    plan->is_http_given = g_ascii_strcasecmp(text, "off") != 0;
+    return !plan->is_http_given || cli_address(option, text, &plan->http, error);
+}
+
+static gboolean parse_hosts_dialect(const CliOption *option, const char *text, void *options_field,
+                                    GError **error)
+{
+    if (g_ascii_strcasecmp(text, "auto") == 0)
+        return fail(error, "only the house can guess: name the joiner's dialect, such as digits1");
+    return parse_as_client(option, text, options_field, error);
+}
+
+static gboolean take_address(Plan *plan, const char *address, GError **error)
+{
+    return client_options_finish(&plan->client, address, error);
+}
+
+static gboolean take_or_ask_address(Plan *plan, const char *address, GError **error)
+{
+    plan->lacks_address = !address;
+    return take_address(plan, address, error);
+}
+
+static gboolean check_seat(Plan *plan, const char *word, GError **error)
+{
+    return !plan->has_two_people || plan->client.seek.seat == SEAT_NONE ||
+           fail(error, "--seat needs --vs house");
+}
+
+static gboolean take_match_id(Plan *plan, const char *id, GError **error)
+{
+    if (!id)
+        return fail(error, "which match? Give its ID");
+    if (text_to_number(id, 1, G_MAXINT64, &plan->match_id, error))
+        return TRUE;
+    g_prefix_error(error, "ID: ");
+    return FALSE;
+}
+
+static const CliOption plain_options[] = {PLAIN_OPTION, {0}};
+
+static const CliOption host_options[] = {
+    {.name = "listen",
+     .value_name = "ADDR",
+     .help = "Where a friend joins (default: :7333, on every interface)",
+     .offset = offsetof(Plan, listen),
+     .parse = cli_address},
+    {.name = "http",
+     .value_name = "ADDR",
+     .help = "Also serve the spectators' page here",
+     .parse = parse_http},
+    GAME_OPTION,
+    {.name = "dialect",
+     .value_name = "DIALECT",
+     .help = "What a lab program that joins speaks (default: digits1)",
+     .parse = parse_hosts_dialect},
+    PLAIN_OPTION,
+    TRACE_OPTION,
+    {0},
+};
+
+static const CliOption local_options[] = {
+    GAME_OPTION,
+    {.name = "vs",
+     .value_name = "house[:LEVEL]",
+     .help = "Play the house: random, easy or best (the default)",
+     .parse = parse_house},
+    {.name = "seat",
+     .value_name = "SEAT",
+     .help = "Against the house, move first (the default) or second",
+     .parse = parse_as_client},
+    PLAIN_OPTION,
+    {0},
+};
+
+static const CliOption watch_options[] = {
+    {.name = "match",
+     .value_name = "ID",
+     .help = "Watch this live match alone",
+     .offset = offsetof(Plan, match_id),
+     .parse = cli_number,
+     .min = 1},
+    {.name = "name",
+     .value_name = "NAME",
+     .help = "Watch under this name",
+     .parse = parse_as_client},
+    {.name = "token-file",
+     .value_name = "FILE",
+     .help = "Read a registered name's token from this file",
+     .parse = parse_as_client},
+    PLAIN_OPTION,
+    TRACE_OPTION,
+    {0},
+};
+
+static const CliOption replay_options[] = {
+    {.name = "http",
+     .value_name = "ADDR",
+     .help = "The daemon's HTTP address (default: 127.0.0.1:7380)",
+     .offset = offsetof(Plan, http),
+     .parse = cli_address},
+    PLAIN_OPTION,
+    {0},
+};
+
+static const Command start_command = {
+    .program = {.name = "noughts",
+                .usage = "[COMMAND]",
+                .summary = "Play small turn-based games in the terminal.\n"
+                           "Without a command, a start screen leads to each of these:\n\n"
+                           "  noughts play [ADDR]    join a daemon, a friend or a lab program\n"
+                           "  noughts host           wait for a friend to join you\n"
+                           "  noughts local          two at one keyboard, or you and the house\n"
+                           "  noughts watch [ADDR]   follow live matches\n"
+                           "  noughts replay ID      step through a stored match",
+                .epilogue = "Each command has its own --help. See also noughts(1).",
+                .options = plain_options},
+    .run = activity_start,
+};
+
+static const Command commands[] = {
+    {.word = "play",
+     .program = {.name = "noughts play",
+                 .usage = "[ADDR]",
+                 .summary = "Join a host and play. Without ADDR or --name, it asks for them.",
+                 .options = plain_options,
+                 .shared_options = client_flags,
+                 .max_words = 1},
+     .finish = take_or_ask_address,
+     .run = activity_play},
+    {.word = "host",
+     .program = {.name = "noughts host",
+                 .summary = "Wait for a friend to join, and play as player1.",
+                 .options = host_options},
+     .run = activity_host},
+    {.word = "local",
+     .program = {.name = "noughts local",
+                 .summary = "Play with no network: two people at one keyboard, or the house.",
+                 .options = local_options},
+     .finish = check_seat,
+     .run = activity_local},
+    {.word = "watch",
+     .program = {.name = "noughts watch",
+                 .usage = "[ADDR]",
+                 .summary = "Pick a live match, or follow one after another.",
+                 .options = watch_options,
+                 .max_words = 1},
+     .finish = take_address,
+     .run = activity_watch},
+    {.word = "replay",
+     .program = {.name = "noughts replay",
+                 .usage = "ID",
+                 .summary = "Step through a match that a daemon has stored.",
+                 .options = replay_options,
+                 .max_words = 1},
+     .finish = take_match_id,
+     .run = activity_replay},
+};
+
+static int run(const Command *command, int argc, char **argv)
+{
+    Plan plan = {
+        .client = client_options_default(),
+        .has_two_people = TRUE,
+        .listen = {.port = DEFAULT_GAME_PORT},
+        .http = {.host = DEFAULT_HOST, .port = DEFAULT_HTTP_PORT},
+    };
+    g_autoptr(CliArguments) arguments = cli_parse(&command->program, argc, argv, &plan);
+    g_autoptr(GError) error = NULL;
+    int status = 0;
+    if (command->finish && !command->finish(&plan, arguments->words[0], &error)) {
+        status = cli_usage_error(&command->program, "%s", error->message);
+    } else {
+        Front *front = front_open(plan.wants_plain, plan.client.trace);
+        command->run(front, &plan);
+        front_conclude(front);
+        status = front_close(front, command->program.name);
+    }
+    client_options_clear(&plan.client);
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2 || argv[1][0] == '-')
+        return run(&start_command, argc, argv);
+
+    const char *words[G_N_ELEMENTS(commands) + 1] = {0};
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        if (g_ascii_strcasecmp(argv[1], commands[i].word) == 0)
+            return run(&commands[i], argc - 1, argv + 1);
+        words[i] = commands[i].word;
+    }
+    g_autofree char *quoted = text_quote(argv[1], -1);
+    return cli_usage_error(&start_command.program, "there is no command %s; did you mean %s?",
+                           quoted, text_nearest(argv[1], words));
+}

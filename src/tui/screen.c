@@ -1,0 +1,156 @@
+/* Taking the terminal, reading it, and giving it back. */
+#include "tui/screen.h"
+
+#include "tui/grid.h"
+#include "tui/screen_parts.h"
+
+#include <curses.h>
+#include <glib-unix.h>
+#include <sys/ioctl.h>
+
+/* Under a GLib main loop, ncurses would notice a resize only with the next key. Asking before
+ * every picture also catches one that happened while we were suspended. */
+static void follow_size(void)
+{
+    struct winsize size;
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row > 0 && size.ws_col > 0 &&
+        is_term_resized(size.ws_row, size.ws_col)) {
+        resizeterm(size.ws_row, size.ws_col);
+        clearok(curscr, TRUE);
+    }
+}
+
+/* Waking the main loop is enough: it draws before it sleeps again. */
+static gboolean wake_to_draw(void *data)
+{
+    return G_SOURCE_CONTINUE;
+}
+
+static void tell(Front *front, News news)
+{
+    Screen *screen = (Screen *)front;
+    g_clear_pointer(&screen->complaint, g_free);
+    if (news == NEWS_NOTE)
+        return;
+    g_clear_pointer(&screen->topic, g_free);
+    screen->typed[0] = '\0';
+    screen->moves_back = 0;
+    if (news != NEWS_MOVE)
+        screen->is_resigning = FALSE;
+    if (news == NEWS_START)
+        screen->cursor = GRID_NO_CELL;
+}
+
+static void take_up(Screen *screen, const Question *question)
+{
+    screen->question = *question;
+    g_autofree char *topic =
+        g_strdup_printf("%d %s", question->kind, question->text ? question->text : "");
+    if (g_strcmp0(topic, screen->topic) == 0)
+        return;
+    g_free(screen->topic);
+    screen->topic = g_steal_pointer(&topic);
+    screen->focus = 0;
+    screen->replaces = TRUE;
+
+    const Board *board = &screen->front.scene.match.board;
+    if (question->kind == ASK_BROWSE)
+        screen->moves_back = board->n_moves;
+    if (question->kind == ASK_MOVE) {
+        GameView view;
+        board_view(board, &view);
+        screen->cursor = grid_nearest_playable(&view, screen->cursor);
+    }
+}
+
+static Answer take_mouse(Screen *screen)
+{
+    MEVENT event;
+    /* Terminals report a press, a click or both. Releases mean nothing here. */
+    if (getmouse(&event) != OK || !(event.bstate & (BUTTON1_PRESSED | BUTTON1_CLICKED)))
+        return (Answer){.kind = ANSWER_NONE};
+    return screen_click(screen, canvas_spot_at(&screen->canvas, event.y, event.x));
+}
+
+static Answer take_key(Screen *screen, int key)
+{
+    static const int redraw_key = 'L' & 0x1f;
+    if (key == redraw_key)
+        clearok(curscr, TRUE);
+    if (key == redraw_key || key == KEY_RESIZE)
+        return (Answer){.kind = ANSWER_NONE};
+    if (key == KEY_MOUSE)
+        return take_mouse(screen);
+    return screen_press(screen, key == '\r' || key == KEY_ENTER ? '\n' : key);
+}
+
+static Answer ask(Front *front, const Question *question)
+{
+    Screen *screen = (Screen *)front;
+    take_up(screen, question);
+    Answer answer = {.kind = ANSWER_NONE};
+    while (answer.kind == ANSWER_NONE) {
+        follow_size();
+        screen_draw(screen);
+        int key = getch();
+        if (key != ERR)
+            answer = take_key(screen, key);
+        else if (!front_sleep(front, TRUE))
+            return answer;
+    }
+    g_clear_pointer(&screen->topic, g_free);
+    return answer;
+}
+
+static void close_screen(Front *front)
+{
+    Screen *screen = (Screen *)front;
+    g_source_remove(screen->resize_source);
+    g_source_remove(screen->tick_source);
+    canvas_clear(&screen->canvas);
+    endwin();
+    delscreen(screen->terminal);
+    g_clear_pointer(&screen->held_errors, held_errors_end);
+    g_free(screen->topic);
+    g_free(screen->complaint);
+}
+
+static SCREEN *start_terminal(void)
+{
+    SCREEN *terminal = newterm(NULL, stdout, stdin);
+    if (terminal && !tigetstr("cup")) {
+        endwin();
+        delscreen(terminal);
+        return NULL;
+    }
+    return terminal;
+}
+
+Front *screen_open(gboolean is_tracing)
+{
+    static const FrontClass class = {.tell = tell, .ask = ask, .close = close_screen};
+    SCREEN *terminal = start_terminal();
+    if (!terminal)
+        return NULL;
+    cbreak();
+    noecho();
+    keypad(stdscr, TRUE);
+    nodelay(stdscr, TRUE);
+    set_escdelay(LIMIT_ESCAPE_WAIT_MS);
+    mousemask(BUTTON1_PRESSED | BUTTON1_RELEASED | BUTTON1_CLICKED, NULL);
+    mouseinterval(0);
+    /* Ctrl-\ would end us with the terminal still in our modes. */
+    signal(SIGQUIT, SIG_IGN);
+
+    Screen *screen = g_new0(Screen, 1);
+    screen->front.class = &class;
+    screen->front.is_full_screen = TRUE;
+    screen->terminal = terminal;
+    screen->held_errors = held_errors_begin();
+    screen->is_tracing = is_tracing;
+    screen->cursor = GRID_NO_CELL;
+    screen->resize_source = g_unix_signal_add(SIGWINCH, wake_to_draw, NULL);
+    screen->tick_source = g_timeout_add(LIMIT_REDRAW_WAIT_MS, wake_to_draw, NULL);
+    canvas_init(&screen->canvas);
+    return &screen->front;
+}

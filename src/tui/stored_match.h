@@ -1,0 +1,7 @@
+/* Reading a match from the JSON of /matches/ID, which may come from anywhere. */
+#pragma once
+
+#include "core/match.h"
+
+/* Every move is checked against the rules, and the names become printable. */
+gboolean stored_match_read(const char *json, Match *match, GError **error);
