@@ -26,8 +26,16 @@ void shelf_free(Shelf *shelf)
 
 void shelf_put(Shelf *shelf, const Match *match)
 {
-    Match *copy = match_copy(match);
-    g_tree_replace(shelf->matches, &copy->id, copy);
+    Match *copy = g_tree_lookup(shelf->matches, &match->id);
+    if (!copy) {
+        copy = match_copy(match);
+        g_tree_insert(shelf->matches, &copy->id, copy);
+        return;
+    }
+    /* In place, since every move comes through here. */
+    g_free(copy->detail);
+    *copy = *match;
+    copy->detail = g_strdup(match->detail);
 }
 
 void shelf_remove(Shelf *shelf, guint64 id)

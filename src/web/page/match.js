@@ -1,0 +1,189 @@
+// One match: followed while it is live, stepped through at any time, and reviewed once it is over.
+
+import { load, repeat } from "./api.js";
+import { drawBoard } from "./board.js";
+import { aside, button, fill, html, panel, refill, svg } from "./dom.js";
+import { Feed } from "./feed.js";
+import { describeState, describeTime, gameTitle, playerLink, seatTag } from "./words.js";
+
+const POLL_MS = 2000;
+
+const STEPS = [
+  { key: "Home", label: "To the start", by: -Infinity, icon: "M2 2v8M10 2L5 6l5 4" },
+  { key: "ArrowLeft", label: "Back", by: -1, icon: "M8 2L3 6l5 4" },
+  { key: "ArrowRight", label: "Forward", by: 1, icon: "M4 2l5 4-5 4" },
+  { key: "End", label: "To the end", by: Infinity, icon: "M10 2v8M2 2l5 4-5 4" },
+];
+
+/** @param {string} text */
+function sentence(text) {
+  return `${text[0].toUpperCase()}${text.slice(1)}.`;
+}
+
+class Viewer {
+  /**
+   * @param {Visit} visit
+   * @param {Replay} replay
+   * @param {number} shown How many moves the board shows; Infinity to keep up with the match.
+   */
+  constructor(visit, replay, shown) {
+    this.visit = visit;
+    this.replay = replay;
+    this.wanted = shown;
+    /** @type {Review | null} */
+    this.review = null;
+    this.isLoading = false;
+    this.isBehind = false;
+    this.heading = html("h1", { class: "seats" });
+    this.state = html("div", { id: "state" });
+    this.board = html("div", { class: "stage" });
+    this.comment = html("p", { id: "comment", "aria-live": "polite" });
+    this.verdict = html("div", { class: "stack" });
+    this.moves = html("ol", { class: "moves" });
+    this.slider = html("input", { type: "range", min: 0, "aria-label": "Moves shown" });
+    this.slider.addEventListener("input", () => this.go(this.slider.valueAsNumber));
+    this.buttons = STEPS.map(({ label, by, icon }) =>
+      button({ "aria-label": label, title: label },
+        svg("svg", { viewBox: "0 0 12 12" }, svg("path", { d: icon })),
+        () => this.go(this.shown() + by)));
+    document.addEventListener("keydown", (event) => this.onKey(event), { signal: visit.signal });
+    const [start, back, forward, end] = this.buttons;
+    fill(visit.root, this.heading, html("div", { class: "split" },
+      html("section", { class: "panel" }, this.board, this.comment,
+        html("div", { class: "controls" }, start, back, this.slider, forward, end)),
+      html("div", { class: "stack" },
+        panel(`Match ${replay.match.id}`, this.state),
+        this.verdict,
+        panel("Moves", this.moves, aside("Step with the arrow keys; jump with Home and End.")))));
+  }
+
+  shown() {
+    return Math.min(this.wanted, this.replay.match.moves.length);
+  }
+
+  /** @param {KeyboardEvent} event */
+  onKey(event) {
+    const step = STEPS.find(({ key }) => key === event.key);
+    if (!step || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    this.go(this.shown() + step.by);
+  }
+
+  /** @param {number} shown */
+  go(shown) {
+    const { match } = this.replay;
+    const isEnd = shown >= match.moves.length;
+    this.wanted = isEnd ? Infinity : Math.max(shown, 0);
+    this.drawPosition();
+    history.replaceState(null, "", `#/matches/${match.id}${isEnd ? "" : `/${this.wanted}`}`);
+  }
+
+  /** @param {number} ply */
+  mistakeAt(ply) {
+    const move = this.review && this.review.moves[ply];
+    return move && move.text ? { text: move.text, better: move.better } : null;
+  }
+
+  drawPosition() {
+    const { match, frames } = this.replay;
+    const shown = this.shown();
+    const mistake = this.mistakeAt(shown - 1);
+    const hints = !mistake ? [] : Object.entries(frames[shown - 1].view.legal)
+      .filter(([, move]) => mistake.better.includes(move))
+      .map(([cell]) => Number(cell));
+    const isOpen = shown < match.moves.length || match.turn !== null;
+    fill(this.board, drawBoard(frames[shown], { isOpen, hasEdges: true, hints }));
+
+    const mover = shown % 2 ? match.first : match.second;
+    const total = match.moves.length;
+    const played = `Move ${shown} of ${total}: ${mover} played ${match.moves[shown - 1]}.`;
+    fill(this.comment, shown ? played : "Before the first move.",
+      mistake && html("strong", {}, sentence(mistake.text)));
+    this.slider.max = String(match.moves.length);
+    this.slider.valueAsNumber = shown;
+    STEPS.forEach(({ by }, i) => {
+      this.buttons[i].setAttribute("aria-disabled", String(shown === (by < 0 ? 0 : total)));
+    });
+    this.moves.querySelectorAll("button").forEach((move, ply) => {
+      move.setAttribute("aria-pressed", String(ply === shown - 1));
+    });
+  }
+
+  drawReview() {
+    if (!this.review) return;
+    const { summary, deciding_ply: ply } = this.review;
+    fill(this.verdict, panel("Review",
+      html("p", { id: "review" }, sentence(summary)),
+      ply !== null && button({}, "Show that move", () => this.go(ply + 1))));
+  }
+
+  draw() {
+    const { match } = this.replay;
+    document.title = `${match.first} against ${match.second} · Noughts`;
+    refill(this.heading, seatTag(match, "first", playerLink(match.first)),
+      html("small", {}, "against"), seatTag(match, "second", playerLink(match.second)));
+    const game = this.visit.games.get(match.game);
+    refill(this.state,
+      html("h3", {}, describeState(match)),
+      match.detail !== null && html("p", { class: "notice" }, match.detail),
+      match.provisional && aside("This board is the likelier reading of a lab client's moves."),
+      html("p", {}, `${gameTitle(this.visit, match.game)}, ${describeTime(match.started_at)}`),
+      game ? aside(game.summary) : null);
+    fill(this.moves, ...match.moves.map((move, ply) => {
+      const classes = `${ply % 2 ? "second" : "first"} ${this.mistakeAt(ply) ? "mistake" : ""}`;
+      return html("li", {}, button({ class: classes }, move, () => this.go(ply + 1)));
+    }));
+    this.drawReview();
+    this.drawPosition();
+  }
+
+  /** A review of a live match would coach its players, so it waits for the end. */
+  async loadReview() {
+    const { match } = this.replay;
+    const game = this.visit.games.get(match.game);
+    if (match.turn || !game || !game.solved || this.review) return;
+    this.review = await load(`matches/${match.id}/review`, this.visit.signal);
+    this.draw();
+  }
+
+  /** However many moves arrive meanwhile, one request is under way at a time. */
+  async catchUp() {
+    this.isBehind = true;
+    if (this.isLoading) return;
+    this.isLoading = true;
+    try {
+      while (this.isBehind) {
+        this.isBehind = false;
+        const replay = await load(`matches/${this.replay.match.id}/replay`, this.visit.signal);
+        if (JSON.stringify(replay.match) === JSON.stringify(this.replay.match)) continue;
+        this.replay = replay;
+        this.draw();
+        await this.loadReview();
+      }
+    } finally {
+      this.isLoading = false;
+    }
+  }
+}
+
+/**
+ * @param {Visit} visit
+ * @param {string} id
+ * @param {string} [shown]
+ */
+export async function showMatch(visit, id, shown) {
+  const replay = await load(`matches/${id}/replay`, visit.signal);
+  const viewer = new Viewer(visit, replay, shown ? Number(shown) : Infinity);
+  viewer.draw();
+  await viewer.loadReview();
+  if (replay.match.state === "finished") return;
+  const feed = new Feed(`events?match=${id}`, visit.signal, {
+    opened: () => {},
+    // The poll below meets the same failure, and reports it.
+    changed: () => viewer.catchUp().catch(() => {}),
+  });
+  await repeat(POLL_MS, visit.signal, async () => {
+    feed.setWanted(viewer.replay.match.state === "live");
+    if (feed.isWanted && !feed.isOpen()) await viewer.catchUp();
+  });
+}

@@ -1,0 +1,106 @@
+// One player: totals, each game's standing, the rating's history, and matches.
+
+import { load, repeat } from "./api.js";
+import { Tabs, aside, button, figureList, fill, html, panel, refill, table } from "./dom.js";
+import { drawRatings } from "./plot.js";
+import { gameTitle, matchList } from "./words.js";
+
+const POLL_MS = 2000;
+const PAGE_MATCHES = 10;
+
+class Profile {
+  /**
+   * @param {Visit} visit
+   * @param {string} name
+   */
+  constructor(visit, name) {
+    this.visit = visit;
+    this.name = encodeURIComponent(name);
+    this.tabs = new Tabs(() => this.showRatings());
+    this.banner = html("section", { class: "panel banner" });
+    this.plot = html("div");
+    this.standings = html("div", { class: "standings" });
+    this.matches = html("div");
+    this.more = button({ hidden: "" }, "Older matches", () => this.showOlder());
+    /** @type {string | null} */
+    this.next = null;
+    this.hasOlder = false;
+    const csv = html("a", { href: `matches?player=${this.name}&format=csv` }, "All as CSV");
+    fill(visit.root, this.banner, html("div", { class: "split" },
+      html("div", { class: "stack" },
+        panel("Rating", this.tabs.element, this.plot),
+        panel("By game", this.standings)),
+      panel("Matches", this.matches, html("p", { class: "caption" }, this.more, csv))));
+  }
+
+  async showRatings() {
+    const game = this.tabs.chosen;
+    /** @type {{ratings: RatingPoint[]}} */
+    const { ratings } = await load(`players/${this.name}/ratings?game=${game}`, this.visit.signal);
+    if (game !== this.tabs.chosen) return;
+    refill(this.plot, ratings.length
+      ? drawRatings(ratings, this.plot.clientWidth)
+      : aside("No rated match yet."));
+  }
+
+  /** @param {string | null} next */
+  setNext(next) {
+    this.next = next;
+    this.more.hidden = next === null;
+  }
+
+  async showOlder() {
+    const path = this.next;
+    if (!path) return;
+    this.hasOlder = true;
+    this.next = null;
+    /** @type {MatchList} */
+    const { matches, next } = await load(path, this.visit.signal);
+    this.matches.append(matchList(this.visit, matches));
+    this.setNext(next);
+  }
+
+  async showNewest() {
+    /** @type {MatchList} */
+    const { matches, next } =
+      await load(`matches?player=${this.name}&limit=${PAGE_MATCHES}`, this.visit.signal);
+    // Someone who is reading the older ones wants the list to hold still.
+    if (this.hasOlder) return;
+    refill(this.matches, matches.length ? matchList(this.visit, matches) : aside("No match yet."));
+    this.setNext(next);
+  }
+
+  /** @param {Player} player */
+  showTotals(player) {
+    const { played, wins, losses, ties } = player;
+    document.title = `${player.name} · Noughts`;
+    refill(this.banner,
+      html("h1", {}, player.name, player.registered && html("small", {}, " registered")),
+      figureList([["played", played], ["wins", wins], ["losses", losses], ["ties", ties]]));
+    const games = Object.entries(player.by_game);
+    const rows = games.map(([game, one]) => [gameTitle(this.visit, game),
+      `${one.rating} ± ${2 * one.deviation}`, `${one.wins}–${one.losses}–${one.ties}`]);
+    refill(this.standings,
+      rows.length ? table(["Game", "Rating", "W–L–T"], rows) : aside("No result yet."));
+    if (!(this.tabs.chosen in player.by_game)) {
+      const [busiest] = [...games].sort((a, b) => b[1].played - a[1].played);
+      this.tabs.choose(busiest ? busiest[0] : [...this.visit.games.keys()][0]);
+    }
+    this.tabs.offer(Object.keys(player.by_game));
+  }
+}
+
+/**
+ * @param {Visit} visit
+ * @param {string} name
+ */
+export function showPlayer(visit, name) {
+  /** @type {Profile | undefined} */
+  let profile;
+  return repeat(POLL_MS, visit.signal, async () => {
+    const player = await load(`players/${encodeURIComponent(name)}`, visit.signal);
+    profile = profile || new Profile(visit, player.name);
+    profile.showTotals(player);
+    await Promise.all([profile.showRatings(), profile.showNewest()]);
+  });
+}

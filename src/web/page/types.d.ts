@@ -1,0 +1,101 @@
+// The parts of the API's replies that the page reads. openapi.json describes them in full.
+
+type Seat = "first" | "second";
+
+interface Frame {
+  board: string[][];
+  view: {
+    labels: "cells" | "columns" | "edges";
+    block_size: number;
+    last: number[];
+    winning: number[];
+    first_owns: number[];
+    second_owns: number[];
+    legal: Record<string, string>;
+    numbers: { label: string; value: number }[];
+  };
+}
+
+interface Match extends Frame {
+  id: number;
+  game: string;
+  state: "live" | "finished";
+  first: string;
+  second: string;
+  turn: Seat | null;
+  moves: string[];
+  winner: Seat | null;
+  reason: string | null;
+  detail: string | null;
+  started_at: string;
+  ended_at: string | null;
+  provisional: boolean;
+}
+
+interface MatchList {
+  matches: Match[];
+  next: string | null;
+}
+
+interface Replay {
+  match: Match;
+  frames: Frame[];
+}
+
+interface Review {
+  summary: string;
+  deciding_ply: number | null;
+  moves: { value: "win" | "tie" | "loss"; better: string[]; text: string | null }[];
+}
+
+interface Status {
+  healthy: boolean;
+  join: { host: string | null; port: number } | null;
+  connections: number;
+  played: number;
+  live_count: number;
+  live: Match[];
+}
+
+interface Game {
+  name: string;
+  title: string;
+  summary: string;
+  solved: boolean;
+}
+
+interface Tally {
+  played: number;
+  wins: number;
+  losses: number;
+  ties: number;
+}
+
+interface Standing extends Tally {
+  rating: number;
+  deviation: number;
+}
+
+interface Leader extends Standing {
+  rank: number;
+  name: string;
+}
+
+interface Player extends Tally {
+  name: string;
+  registered: boolean;
+  by_game: Record<string, Standing>;
+}
+
+interface RatingPoint {
+  match: number;
+  at: string;
+  rating: number;
+}
+
+// A stay on one view of the page. Its signal fires when the visitor goes elsewhere.
+interface Visit {
+  root: HTMLElement;
+  games: Map<string, Game>;
+  signal: AbortSignal;
+}
