@@ -44,6 +44,26 @@
 #define LIMIT_FAREWELL_MS 300
 #define LIMIT_SHUTDOWN_MS (8 * SECOND_MS)
 
+/* The store. */
+#define LIMIT_GATHER_MS 5 /* For more results to share a commit. */
+#define LIMIT_DATABASE_LOCK_MS (4 * SECOND_MS)
+#define LIMIT_LOCK_POLL_MS 10
+#define LIMIT_COMMIT_RETRY_MS 250
+#define LIMIT_LAST_COMMIT_MS SECOND_MS /* Beyond the patience of whoever closes the store. */
+#define LIMIT_RESERVED_IDS 20000       /* Ahead, on disk; and so how many a crash may skip. */
+#define LIMIT_INDEX_LAG_IDS 8192       /* So that few matches end after their span is indexed. */
+#define LIMIT_CACHED_PLAYERS 32768
+#define LIMIT_HISTORY_MATCHES 20000
+#define LIMIT_CHECKED_AT_START_BYTES (4096 * KIB_BYTES)
+#define LIMIT_VERIFY_PROBLEMS 100
+
+/* The control socket. */
+#define LIMIT_CONTROL_CONNECTIONS 32
+#define LIMIT_CONTROL_NAMES 10000
+#define LIMIT_CONTROL_REQUEST_MS (10 * SECOND_MS)
+#define LIMIT_CONTROL_ANSWER_MS (30 * SECOND_MS)
+#define LIMIT_STATUS_PLAYERS 200
+
 /* HTTP. */
 #define LIMIT_HTTP_CONNECTIONS 1536
 #define LIMIT_HTTP_REQUEST_MS (10 * SECOND_MS)

@@ -6,8 +6,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#define LIMIT_CONTROL_CONNECTIONS 32
-#define LIMIT_CONTROL_REQUEST_MS (10 * SECOND_MS)
 #define LIMIT_CONTROL_LINE_BYTES (LIMIT_CONTROL_NAMES * (NAME_SIZE + sizeof(SecretHash)) + 16)
 
 static void free_if_done(Order *order)

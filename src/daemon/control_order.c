@@ -8,8 +8,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#define LIMIT_STATUS_PLAYERS 200
-
 static Hub *hub_of(const Order *order)
 {
     return server_hub(order->control->server);

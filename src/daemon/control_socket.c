@@ -11,7 +11,6 @@
 #include <unistd.h>
 
 #define SOCKET_NAME "control.sock"
-#define LIMIT_CONTROL_ANSWER_MS (30 * SECOND_MS)
 
 char *control_socket_path(const char *state_dir)
 {

@@ -6,9 +6,9 @@
  * Tokens are made by noughtsctl, and only their hashes travel. */
 #pragma once
 
-#include <glib.h>
+#include "base/limits.h"
 
-#define LIMIT_CONTROL_NAMES 10000
+#include <glib.h>
 
 /* Each returns a socket, or -1 with errno set. Listening replaces a socket left by a crash. */
 int control_socket_listen(const char *state_dir);

@@ -2,9 +2,9 @@
 
 #include "base/limits.h"
 
-G_DEFINE_QUARK(db_error, db_error)
+#include <pthread.h>
 
-#define LIMIT_DATABASE_LOCK_MS (4 * SECOND_MS)
+G_DEFINE_QUARK(db_error, db_error)
 
 struct Db {
     sqlite3 *handle;
@@ -30,8 +30,16 @@ static void finalize(void *statement)
     sqlite3_finalize(statement);
 }
 
+/* Memory statistics put one lock, shared by all threads, around each of SQLite's allocations. */
+static void configure_library(void)
+{
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+}
+
 Db *db_open(const char *path, DbMode mode, GError **error)
 {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, configure_library);
     g_autofree char *escaped = g_uri_escape_string(path, "/", FALSE);
     g_autofree char *uri =
         g_strconcat("file://", escaped, mode == DB_READ_STILL ? "?immutable=1" : "", NULL);
@@ -70,6 +78,8 @@ static int bind_value(sqlite3_stmt *statement, int index, const DbValue *value)
         return sqlite3_bind_double(statement, index, value->real);
     case SQLITE_TEXT:
         return sqlite3_bind_text(statement, index, value->text, -1, SQLITE_STATIC);
+    case SQLITE_BLOB:
+        return sqlite3_bind_blob(statement, index, value->bytes, value->n_bytes, SQLITE_STATIC);
     default:
         return sqlite3_bind_null(statement, index);
     }

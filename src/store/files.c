@@ -11,9 +11,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Reading every page of a larger file would slow the start; that is left to `verify`. */
-#define LIMIT_CHECKED_AT_START_BYTES (4096 * KIB_BYTES)
-
 #define RESTORE_ADVICE "restore a backup, or move it away to start afresh"
 
 int files_lock(const char *state_dir, GError **error)
@@ -131,6 +128,7 @@ static gboolean inspect(const char *path, GError **error)
     if (DB_NUMBER(db, "SELECT count(*) FROM marks") != 1)
         db_damaged(db, "the record of match ids is gone");
     DB_NUMBER(db, "SELECT max(id) FROM matches");
+    /* Reading every page of a larger file would slow the start; that is left to `verify`. */
     if (file_size(path, "") <= LIMIT_CHECKED_AT_START_BYTES &&
         !DB_NUMBER(db, "SELECT quick_check = 'ok' FROM pragma_quick_check(1)"))
         db_damaged(db, "it fails SQLite's integrity check");
@@ -177,7 +175,7 @@ Db *files_open_to_write(const char *state_dir, GError **error)
         return NULL;
     db_script(db, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
                   "PRAGMA temp_store = MEMORY; PRAGMA cache_size = -8192;"
-                  "PRAGMA journal_size_limit = 16777216");
+                  "PRAGMA secure_delete = OFF; PRAGMA journal_size_limit = 16777216");
     if (schema_migrate(db, schema_steps(), error))
         return g_steal_pointer(&db);
     g_prefix_error(error, "cannot open %s for writing: ", path);

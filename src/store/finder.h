@@ -1,5 +1,4 @@
-/* Which matches pass a filter, found through the indexes: the cost follows the size of the
- * answer, not of the store. */
+/* Which matches pass a filter, found with at most one look-up for each span of ids. */
 #pragma once
 
 #include "store/db.h"

@@ -3,19 +3,14 @@
 #include "games/registry.h"
 #include "store/glicko.h"
 #include "store/match_row.h"
-#include "store/schema.h"
+#include "store/spans.h"
 
 #include <math.h>
-
-#define LIMIT_CACHED_PLAYERS 16384
-
-/* An index by player would dirty a page for each player in each commit, and that would cost more
- * than all the rest. So `seats` is filled in bulk, and readers scan the newest matches instead. */
-#define LIMIT_UNSEATED_MATCHES 4096
 
 typedef struct {
     const GameRules *game; /* NULL until it is loaded. */
     gint64 player;
+    gint64 row; /* In `standings`; 0 until it has one. */
     Tally tally;
     guint64 rated;
     Glicko glicko;
@@ -28,13 +23,6 @@ typedef struct {
     Account by_game[];
 } Player;
 
-typedef struct {
-    gint64 number;
-    gint64 earliest_ms;
-    gint64 latest_ms;
-} Span;
-#define NO_SPAN ((Span){.number = -1})
-
 struct Ledger {
     Db *db;
     GHashTable *players; /* A cache of Player, by name. */
@@ -43,9 +31,7 @@ struct Ledger {
     /* Of the open transaction. */
     GPtrArray *changed; /* Account. */
     Totals *totals;     /* By game. */
-    Span span;
-    guint64 seats_below;
-    guint64 highest_id;
+    GArray *match_ids;
 };
 
 Ledger *ledger_new(Db *db)
@@ -55,7 +41,7 @@ Ledger *ledger_new(Db *db)
     ledger->players = g_hash_table_new_full(name_hash, name_equal, NULL, g_free);
     ledger->changed = g_ptr_array_new();
     ledger->totals = g_new0(Totals, games_count());
-    ledger->span = NO_SPAN;
+    ledger->match_ids = g_array_new(FALSE, FALSE, sizeof(guint64));
     return ledger;
 }
 
@@ -63,6 +49,7 @@ void ledger_free(Ledger *ledger)
 {
     g_hash_table_unref(ledger->players);
     g_ptr_array_unref(ledger->changed);
+    g_array_unref(ledger->match_ids);
     g_free(ledger->totals);
     g_free(ledger);
 }
@@ -75,8 +62,6 @@ void ledger_begin(Ledger *ledger)
         g_hash_table_size(ledger->players) > LIMIT_CACHED_PLAYERS)
         g_hash_table_remove_all(ledger->players);
     ledger->data_version = data_version;
-    ledger->seats_below = DB_NUMBER(ledger->db, "SELECT seats_below FROM marks");
-    ledger->highest_id = 0;
 }
 
 static gint64 find_or_add_player(Db *db, const char *name)
@@ -91,16 +76,18 @@ static gint64 find_or_add_player(Db *db, const char *name)
 static Account load_account(Db *db, gint64 player, const GameRules *game)
 {
     Account account = {.game = game, .player = player, .glicko = GLICKO_UNRATED};
-    sqlite3_stmt *row = DB_QUERY(db,
-                                 "SELECT wins, losses, ties, rated, rating, deviation, volatility"
-                                 " FROM standings WHERE game = ? AND player = ?",
-                                 DB_TEXT(game->name), DB_INT(player));
+    sqlite3_stmt *row =
+        DB_QUERY(db,
+                 "SELECT wins, losses, ties, rated, rating, deviation, volatility, id"
+                 " FROM standings WHERE game = ? AND player = ?",
+                 DB_TEXT(game->name), DB_INT(player));
     if (db_next(db, row)) {
         account.tally = tally_from_row(row, 0);
         account.rated = sqlite3_column_int64(row, 3);
         account.glicko.rating = sqlite3_column_double(row, 4);
         account.glicko.deviation = sqlite3_column_double(row, 5);
         account.glicko.volatility = sqlite3_column_double(row, 6);
+        account.row = sqlite3_column_int64(row, 7);
     }
     sqlite3_reset(row);
     return account;
@@ -146,40 +133,6 @@ static void count(Ledger *ledger, const Match *match, Account *const accounts[2]
     }
 }
 
-static void write_span(Ledger *ledger)
-{
-    const Span *span = &ledger->span;
-    if (span->number >= 0)
-        DB_RUN(ledger->db,
-               "INSERT INTO spans VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE"
-               " SET earliest = min(earliest, ?2), latest = max(latest, ?3)",
-               DB_INT(span->number), DB_INT(span->earliest_ms), DB_INT(span->latest_ms));
-    ledger->span = NO_SPAN;
-}
-
-static void widen_span(Ledger *ledger, const Match *match)
-{
-    Span *span = &ledger->span;
-    gint64 number = (gint64)(match->id / SCHEMA_SPAN_IDS);
-    if (number != span->number) {
-        write_span(ledger);
-        *span = (Span){.number = number, .earliest_ms = G_MAXINT64, .latest_ms = G_MININT64};
-    }
-    span->earliest_ms = MIN(span->earliest_ms, match->started_at_ms);
-    span->latest_ms = MAX(span->latest_ms, match->started_at_ms);
-}
-
-/* Self-play has one row, not two. */
-static void seat_matches(Db *db, guint64 from_id, guint64 to_id)
-{
-    DB_RUN(db,
-           "INSERT OR IGNORE INTO seats SELECT first, game, first_rating NOT NULL, id"
-           " FROM matches WHERE id BETWEEN ?1 AND ?2 UNION ALL"
-           " SELECT second, game, first_rating NOT NULL, id"
-           " FROM matches WHERE id BETWEEN ?1 AND ?2",
-           DB_INT(from_id), DB_INT(to_id));
-}
-
 static DbValue rating_value(const Account *account, gboolean is_rated)
 {
     return is_rated ? DB_INT(lround(account->glicko.rating)) : DB_NULL;
@@ -209,24 +162,24 @@ void ledger_add_match(Ledger *ledger, const Match *match)
            DB_TEXT(reason_name(match->reason)), DB_INT(match->provisional != FALSE),
            rating_value(first, is_rated), rating_value(second, is_rated), DB_TEXT(moves),
            DB_TEXT(match->detail));
-    widen_span(ledger, match);
-    if (match->id < ledger->seats_below) /* It outlasted the matches around it. */
-        seat_matches(ledger->db, match->id, match->id);
-    ledger->highest_id = MAX(ledger->highest_id, match->id);
+    g_array_append_val(ledger->match_ids, match->id);
 }
 
-static void write_accounts(Ledger *ledger)
+static void write_account(Db *db, Account *account)
 {
-    for (guint i = 0; i < ledger->changed->len; i++) {
-        Account *account = ledger->changed->pdata[i];
-        DB_RUN(ledger->db, "REPLACE INTO standings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-               DB_TEXT(account->game->name), DB_INT(account->player), DB_INT(account->tally.wins),
-               DB_INT(account->tally.losses), DB_INT(account->tally.ties), DB_INT(account->rated),
-               DB_REAL(account->glicko.rating), DB_REAL(account->glicko.deviation),
-               DB_REAL(account->glicko.volatility));
-        account->is_changed = FALSE;
+    if (!account->row) {
+        DB_RUN(db, "INSERT INTO standings VALUES (NULL, ?, ?, 0, 0, 0, 0, 0, 0, 0)",
+               DB_TEXT(account->game->name), DB_INT(account->player));
+        account->row = sqlite3_last_insert_rowid(db_handle(db));
     }
-    g_ptr_array_set_size(ledger->changed, 0);
+    DB_RUN(db,
+           "UPDATE OR FAIL standings SET wins = ?, losses = ?, ties = ?, rated = ?, rating = ?,"
+           " deviation = ?, volatility = ? WHERE id = ?",
+           DB_INT(account->tally.wins), DB_INT(account->tally.losses), DB_INT(account->tally.ties),
+           DB_INT(account->rated), DB_REAL(account->glicko.rating),
+           DB_REAL(account->glicko.deviation), DB_REAL(account->glicko.volatility),
+           DB_INT(account->row));
+    account->is_changed = FALSE;
 }
 
 static void write_totals(Ledger *ledger)
@@ -246,13 +199,12 @@ static void write_totals(Ledger *ledger)
 
 gboolean ledger_commit(Ledger *ledger, GError **error)
 {
-    write_accounts(ledger);
+    for (guint i = 0; i < ledger->changed->len; i++)
+        write_account(ledger->db, ledger->changed->pdata[i]);
+    g_ptr_array_set_size(ledger->changed, 0);
     write_totals(ledger);
-    write_span(ledger);
-    if (ledger->highest_id >= ledger->seats_below + LIMIT_UNSEATED_MATCHES) {
-        seat_matches(ledger->db, ledger->seats_below, ledger->highest_id);
-        DB_RUN(ledger->db, "UPDATE marks SET seats_below = ?", DB_INT(ledger->highest_id + 1));
-    }
+    spans_update(ledger->db, ledger->match_ids);
+    g_array_set_size(ledger->match_ids, 0);
     if (db_end(ledger->db, error))
         return TRUE;
     g_hash_table_remove_all(ledger->players); /* It holds what was just undone. */
@@ -280,7 +232,7 @@ void ledger_set_token(Ledger *ledger, const char *name, const SecretHash *token_
            DB_TEXT(token_hash->text), DB_INT(player));
     DB_RUN(db,
            "UPDATE standings SET rated = 0, rating = ?, deviation = ?, volatility = ?"
-           " WHERE game IN (SELECT game FROM totals) AND player = ?",
+           " WHERE player = ?",
            DB_REAL(GLICKO_UNRATED.rating), DB_REAL(GLICKO_UNRATED.deviation),
            DB_REAL(GLICKO_UNRATED.volatility), DB_INT(player));
 }

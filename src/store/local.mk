@@ -9,6 +9,8 @@ src_libstore_a_SOURCES = \
 	src/store/finder.h \
 	src/store/glicko.c \
 	src/store/glicko.h \
+	src/store/ladder.c \
+	src/store/ladder.h \
 	src/store/ledger.c \
 	src/store/ledger.h \
 	src/store/match_row.c \
@@ -18,6 +20,8 @@ src_libstore_a_SOURCES = \
 	src/store/reader_private.h \
 	src/store/schema.c \
 	src/store/schema.h \
+	src/store/spans.c \
+	src/store/spans.h \
 	src/store/store.c \
 	src/store/store.h \
 	src/store/store_private.h \
@@ -28,3 +32,7 @@ src_libstore_a_SOURCES = \
 noinst_PROGRAMS += bin/bench-fill-store
 bin_bench_fill_store_SOURCES = tools/bench/fill_store.c
 bin_bench_fill_store_LDADD = $(STORE_LINK)
+
+noinst_PROGRAMS += bin/bench-read-store
+bin_bench_read_store_SOURCES = tools/bench/read_store.c
+bin_bench_read_store_LDADD = $(STORE_LINK)

@@ -1,10 +1,9 @@
 #include "games/registry.h"
 #include "store/files.h"
 #include "store/finder.h"
+#include "store/ladder.h"
 #include "store/match_row.h"
 #include "store/reader_private.h"
-
-#define LIMIT_HISTORY_MATCHES 20000
 
 #define SELECT_PLAYERS "SELECT id, name, token_hash NOT NULL FROM players"
 #define STANDING_COLUMNS "wins, losses, ties, rated, rating, deviation"
@@ -153,28 +152,29 @@ GPtrArray *reader_registered_players(Reader *reader, GError **error)
     return load_players(reader->db, rows, error);
 }
 
-/* Ratings have no index, which every result would have to move: the ladder is sorted on demand. */
 GPtrArray *reader_leaderboard(Reader *reader, const GameRules *game, guint64 after_rank, guint most,
                               GError **error)
 {
+    Db *db = reader->db;
     g_autoptr(GPtrArray) leaders = g_ptr_array_new_with_free_func(g_free);
-    sqlite3_stmt *rows = DB_QUERY(
-        reader->db,
-        "SELECT " STANDING_COLUMNS ", name, token_hash NOT NULL"
-        " FROM (SELECT player AS leader FROM standings WHERE game = ?1 AND rated > 0"
-        "  ORDER BY rating DESC, player LIMIT ?2 OFFSET ?3)"
-        " CROSS JOIN standings ON game = ?1 AND player = leader CROSS JOIN players ON id = leader"
-        " ORDER BY rating DESC, player",
-        DB_TEXT(game->name), DB_INT(most), DB_INT(MIN(after_rank, G_MAXINT32)));
-    while (db_next(reader->db, rows)) {
+    db_begin_reading(db);
+    g_autoptr(GArray) rungs = ladder_page(db, game->name, after_rank, most);
+    for (guint i = 0; i < rungs->len; i++) {
+        sqlite3_stmt *row =
+            DB_QUERY(db,
+                     "SELECT " STANDING_COLUMNS ", name, token_hash NOT NULL"
+                     " FROM standings s JOIN players p ON p.id = player WHERE s.id = ?",
+                     DB_INT(g_array_index(rungs, Rung, i).standing));
+        if (!db_next(db, row))
+            continue;
         Leader *leader = g_new0(Leader, 1);
-        leader->standing = standing_from_row(rows, game);
-        g_strlcpy(leader->name, db_text(rows, 6), sizeof leader->name);
-        leader->registered = sqlite3_column_int(rows, 7);
-        leader->rank = after_rank + leaders->len + 1;
+        leader->standing = standing_from_row(row, game);
+        g_strlcpy(leader->name, db_text(row, 6), sizeof leader->name);
+        leader->registered = sqlite3_column_int(row, 7);
+        leader->rank = after_rank + i + 1;
         g_ptr_array_add(leaders, leader);
     }
-    return db_end(reader->db, error) ? g_steal_pointer(&leaders) : NULL;
+    return db_end(db, error) ? g_steal_pointer(&leaders) : NULL;
 }
 
 static void add_point(Db *db, GArray *points, const char *name, guint64 match_id)

@@ -4,9 +4,9 @@
 static const char version_1[] =
     "CREATE TABLE marks (\n"
     "  next_match_id INTEGER NOT NULL, -- no id from here on has been handed out\n"
-    "  seats_below INTEGER NOT NULL -- seats covers the matches with lower ids\n"
+    "  indexed_below INTEGER NOT NULL -- spans and span_lists cover the matches with lower ids\n"
     ") STRICT;"
-    "INSERT INTO marks VALUES (1, 1);"
+    "INSERT INTO marks VALUES (1, 0);"
 
     "CREATE TABLE players (\n"
     "  id INTEGER PRIMARY KEY,\n"
@@ -30,7 +30,6 @@ static const char version_1[] =
     "  moves TEXT NOT NULL, -- their names, with spaces between\n"
     "  detail TEXT\n"
     ") STRICT;"
-    "CREATE INDEX matches_by_game ON matches (game);"
 
     "CREATE TABLE totals (\n"
     "  game TEXT PRIMARY KEY,\n"
@@ -41,6 +40,7 @@ static const char version_1[] =
     ") STRICT, WITHOUT ROWID;"
 
     "CREATE TABLE standings (\n"
+    "  id INTEGER PRIMARY KEY,\n"
     "  game TEXT NOT NULL,\n"
     "  player INTEGER NOT NULL REFERENCES players,\n"
     "  wins INTEGER NOT NULL,\n"
@@ -50,22 +50,23 @@ static const char version_1[] =
     "  rating REAL NOT NULL,\n"
     "  deviation REAL NOT NULL,\n"
     "  volatility REAL NOT NULL,\n"
-    "  PRIMARY KEY (game, player)\n"
-    ") STRICT, WITHOUT ROWID;"
-
-    "CREATE TABLE seats ( -- an index of matches by player, filled in bulk\n"
-    "  player INTEGER NOT NULL,\n"
-    "  game TEXT NOT NULL,\n"
-    "  rated INTEGER NOT NULL,\n"
-    "  match_id INTEGER NOT NULL,\n"
-    "  PRIMARY KEY (player, game, rated, match_id)\n"
-    ") STRICT, WITHOUT ROWID;"
+    "  UNIQUE (player, game)\n"
+    ") STRICT;"
 
     "CREATE TABLE spans ( -- an index of matches by started_at\n"
-    "  span INTEGER PRIMARY KEY, -- id / 1024\n"
+    "  span INTEGER PRIMARY KEY, -- id / 4096\n"
     "  earliest INTEGER NOT NULL,\n"
     "  latest INTEGER NOT NULL\n"
     ") STRICT;"
+
+    "CREATE TABLE span_lists ( -- an index of matches by player and game\n"
+    "  span INTEGER NOT NULL,\n"
+    "  player INTEGER NOT NULL, -- 0 for everyone\n"
+    "  game TEXT NOT NULL,\n"
+    "  first_entry INTEGER NOT NULL, -- tells apart the rows of one list\n"
+    "  entries BLOB NOT NULL, -- 16 bits each, big-endian: id % 4096 * 2, plus 1 if rated\n"
+    "  PRIMARY KEY (span, player, game, first_entry)\n"
+    ") STRICT, WITHOUT ROWID;"
 
     "CREATE TABLE notes (key TEXT PRIMARY KEY, text TEXT NOT NULL) STRICT;";
 

@@ -6,9 +6,6 @@
 /* "Nght", in the file's header. */
 #define SCHEMA_APPLICATION_ID 0x4e676874
 
-/* How many ids a row of `spans` covers. Part of the format. */
-#define SCHEMA_SPAN_IDS 1024
-
 /* The scripts that lead from each version to the next, from 0; then NULL. */
 const char *const *schema_steps(void);
 gint64 schema_current_version(void);

@@ -5,9 +5,6 @@
 #include <signal.h>
 #include <unistd.h>
 
-/* Beyond the caller's patience, for a commit that is under way and for closing the file. */
-#define LIMIT_LAST_COMMIT_MS SECOND_MS
-
 void job_free(Job *job)
 {
     switch (job->kind) {

@@ -6,9 +6,6 @@
 
 #include <pthread.h>
 
-/* How far ahead ids are reserved on disk, and so how many a crash may skip. */
-#define LIMIT_RESERVED_IDS 20000
-
 typedef enum {
     JOB_MATCH,
     JOB_NOTE,

@@ -8,8 +8,6 @@
  * that has anything in it. */
 gboolean upkeep_backup(Reader *reader, const char *path, GError **error);
 
-#define LIMIT_VERIFY_PROBLEMS 100
-
 typedef struct {
     Totals totals; /* Recomputed from the matches that could be read. */
     guint64 n_matches;

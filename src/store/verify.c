@@ -2,7 +2,7 @@
 #include "games/registry.h"
 #include "store/match_row.h"
 #include "store/reader_private.h"
-#include "store/schema.h"
+#include "store/spans.h"
 #include "store/upkeep.h"
 
 #include <string.h>
@@ -16,8 +16,6 @@ typedef struct {
     void *data;
     Findings *findings;
     guint64 next_id;
-    guint64 seats_below;
-    guint64 n_seats;
     Totals *totals;      /* By game. */
     GHashTable *tallies; /* By name, an array by game. */
 } Audit;
@@ -54,22 +52,6 @@ static const char *fault_of_result(const Match *match)
     return match->winner == SEAT_NONE ? "it was forfeited, yet has no winner" : NULL;
 }
 
-static gboolean is_indexed(Audit *audit, const Match *match)
-{
-    if (!DB_NUMBER(audit->db, "SELECT ?2 BETWEEN earliest AND latest FROM spans WHERE span = ?1",
-                   DB_INT(match->id / SCHEMA_SPAN_IDS), DB_INT(match->started_at_ms)))
-        return FALSE;
-    if (match->id >= audit->seats_below)
-        return TRUE;
-    gint64 n_seats = name_equal(match->names[SEAT_FIRST], match->names[SEAT_SECOND]) ? 1 : 2;
-    audit->n_seats += n_seats;
-    return n_seats == DB_NUMBER(audit->db,
-                                "SELECT count(*) FROM matches m CROSS JOIN seats s"
-                                " WHERE id = ?1 AND player IN (first, second) AND s.game = m.game"
-                                " AND rated = ?2 AND match_id = ?1",
-                                DB_INT(match->id), DB_INT(match->rated));
-}
-
 static Tally *tally_of(Audit *audit, const char *name, const GameRules *game)
 {
     Tally *by_game = g_hash_table_lookup(audit->tallies, name);
@@ -89,8 +71,6 @@ static void check_match(Audit *audit, sqlite3_stmt *row)
         return;
     }
     const char *fault = fault_of_result(match);
-    if (!is_indexed(audit, match) && !fault)
-        fault = "it is missing from the index by player or by time";
     if (match->id >= audit->next_id && !fault)
         fault = "its id was never handed out";
     if (fault)
@@ -113,8 +93,23 @@ static void check_matches(Audit *audit)
         if (++findings->n_matches % MATCHES_PER_TICK == 0)
             audit->progress(audit->data, "replaying matches", findings->n_matches, n_stored);
     }
-    if ((guint64)DB_NUMBER(audit->db, "SELECT count(*) FROM seats") > audit->n_seats)
-        problem(audit, "the index by player lists matches that are gone or unreadable");
+}
+
+static void check_index(Audit *audit)
+{
+    guint64 below = spans_indexed_below(audit->db);
+    sqlite3_stmt *rows = DB_QUERY(audit->db,
+                                  "SELECT id / ?1 FROM matches WHERE id < ?2"
+                                  " UNION SELECT span FROM spans UNION SELECT span FROM span_lists",
+                                  DB_INT(SPAN_IDS), DB_INT(below));
+    while (db_next(audit->db, rows)) {
+        guint64 span = sqlite3_column_int64(rows, 0);
+        if (span >= below / SPAN_IDS || !spans_agree(audit->db, (gint64)span))
+            problem(audit, "the index is wrong about the %d ids from %" G_GUINT64_FORMAT, SPAN_IDS,
+                    span * SPAN_IDS);
+        audit->progress(audit->data, "checking the index", MIN(span * SPAN_IDS, below),
+                        MAX(below, 1));
+    }
 }
 
 static char *describe_totals(const Totals *totals)
@@ -146,7 +141,7 @@ static void check_standings(Audit *audit, const GameRules *game)
 {
     sqlite3_stmt *rows = DB_QUERY(audit->db,
                                   "SELECT wins, losses, ties, name FROM players"
-                                  " LEFT JOIN standings ON game = ? AND player = id",
+                                  " LEFT JOIN standings ON game = ? AND player = players.id",
                                   DB_TEXT(game->name));
     while (db_next(audit->db, rows)) {
         Tally tally = tally_from_row(rows, 0);
@@ -192,11 +187,11 @@ Findings *upkeep_verify(Reader *reader, VerifyProgressFunc progress, void *data)
         .data = data,
         .findings = findings,
         .next_id = DB_NUMBER(reader->db, "SELECT next_match_id FROM marks"),
-        .seats_below = DB_NUMBER(reader->db, "SELECT seats_below FROM marks"),
         .totals = totals,
         .tallies = tallies,
     };
     check_matches(&audit);
+    check_index(&audit);
     for (size_t i = 0; i < games_count(); i++) {
         check_totals(&audit, reader, games_at(i));
         check_standings(&audit, games_at(i));

@@ -1,11 +1,6 @@
 /* The store's thread: gathers jobs, commits them in groups, and tries again after a failure. */
 #include "store/store_private.h"
 
-#define LIMIT_GATHER_MS 5
-#define LIMIT_WRITE_LOCK_MS (4 * SECOND_MS)
-#define LIMIT_LOCK_POLL_MS 10
-#define LIMIT_RETRY_MS 250
-
 #define MS_US 1000
 
 /* Everything below that touches shared fields holds the mutex, which only commit() lets go. */
@@ -26,7 +21,7 @@ static int wait_for_lock(void *data, int n_waits)
     pthread_mutex_lock(&store->mutex);
     gboolean must_close = store->close_by_us && now_us >= store->close_by_us;
     pthread_mutex_unlock(&store->mutex);
-    if (must_close || now_us - store->locked_since_us >= LIMIT_WRITE_LOCK_MS * MS_US)
+    if (must_close || now_us - store->locked_since_us >= LIMIT_DATABASE_LOCK_MS * MS_US)
         return FALSE;
     g_usleep(LIMIT_LOCK_POLL_MS * MS_US);
     return TRUE;
@@ -155,7 +150,7 @@ static void gather(Store *store, guint n_expected)
 
 static void pause_before_retry(Store *store)
 {
-    gint64 until_us = g_get_monotonic_time() + LIMIT_RETRY_MS * MS_US;
+    gint64 until_us = g_get_monotonic_time() + LIMIT_COMMIT_RETRY_MS * MS_US;
     sleep_until(store, store->close_by_us ? MIN(until_us, store->close_by_us) : until_us);
 }
 

@@ -10,17 +10,16 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#define LIMIT_ROSTER_BYTES (1024 * KIB_BYTES)
 #define ROSTER "standard input"
 
 static GStrv read_roster(GError **error)
 {
     if (isatty(STDIN_FILENO))
         fputs("Type one name a line, then Ctrl-D.\n", stderr);
-    g_autofree char *bytes = g_malloc(LIMIT_ROSTER_BYTES + 1);
-    size_t size = fread(bytes, 1, LIMIT_ROSTER_BYTES + 1, stdin);
-    if (ferror(stdin) || size > LIMIT_ROSTER_BYTES) {
-        fail(error, ROSTER ": %s", ferror(stdin) ? g_strerror(errno) : "the limit is 1 MiB");
+    g_autofree char *bytes = g_malloc(LIMIT_USER_FILE_BYTES + 1);
+    size_t size = fread(bytes, 1, LIMIT_USER_FILE_BYTES + 1, stdin);
+    if (ferror(stdin)) {
+        fail(error, ROSTER ": %s", g_strerror(errno));
         return NULL;
     }
     g_autofree char *text = text_file_decode(ROSTER, bytes, size, error);
