@@ -1,0 +1,162 @@
+/* The index against a plain walk over every match. */
+#include "store/finder.h"
+#include "store/reader_private.h"
+#include "store/spans.h"
+#include "tests/store/rig.h"
+
+#define N_MATCHES 3000
+#define N_SEARCHES 600
+
+static const char *const names[] = {"ann", "bob", "cy", "dee", "rare", "nobody"};
+
+static const char *pick_player(Rng *rng)
+{
+    return names[rng_below(rng, 100) ? rng_below(rng, 4) : 4];
+}
+
+/* Never skips the last or the first id of a span. */
+static guint64 pick_next_id(Rng *rng, guint64 id)
+{
+    guint64 next = id + 1 + rng_below(rng, 40);
+    guint64 last_of_span = id | (SPAN_IDS - 1);
+    return id == last_of_span ? id + 1 : MIN(next, last_of_span);
+}
+
+/* With gaps in the ids as after a crash, a clock that is set back, and a few that end very late. */
+static GArray *fill(Rig *rig, Rng *rng)
+{
+    GArray *matches = g_array_new(FALSE, FALSE, sizeof(Match));
+    g_autoptr(GArray) late = g_array_new(FALSE, FALSE, sizeof(Match));
+    guint64 id = 0;
+    gint64 now_ms = 100000;
+    for (guint i = 0; i < N_MATCHES; i++) {
+        const char *first = pick_player(rng);
+        Match match = rig_match(first, pick_player(rng), FIRST_WINS);
+        match.board = board_start(games_at(rng_below(rng, 1 + rng_below(rng, games_count()))));
+        match.reason = REASON_TIMEOUT;
+        match.rated = rng_below(rng, 5) && !name_equal(match.names[0], match.names[1]);
+        match.id = id = i == 700 ? id + LIMIT_RESERVED_IDS : pick_next_id(rng, id);
+        match.started_at_ms = now_ms += i == 2000 ? -1200 : (gint64)rng_below(rng, 3);
+        g_array_append_val(matches, match);
+        if (rng_below(rng, 20) == 0 || (i >= 1000 && i < 1500))
+            g_array_append_val(late, match);
+        else
+            rig_send(rig, match);
+        if (i % 300 == 0)
+            rig_wait(rig);
+    }
+    rig_wait(rig);
+    for (guint i = late->len; i-- > 0;) {
+        rig_send(rig, g_array_index(late, Match, i));
+        if (i % 100 == 0)
+            rig_wait(rig);
+    }
+    rig_tamper(rig, "UPDATE marks SET next_match_id = 1000000");
+    return matches;
+}
+
+static MatchFilter pick_filter(Rng *rng, const GArray *matches)
+{
+    const Match *some[4];
+    for (size_t i = 0; i < G_N_ELEMENTS(some); i++)
+        some[i] = &g_array_index(matches, Match, rng_below(rng, matches->len));
+    MatchFilter filter = {.oldest_first = (gboolean)rng_below(rng, 2)};
+    filter.player = rng_below(rng, 2) ? names[rng_below(rng, G_N_ELEMENTS(names))] : NULL;
+    filter.game = rng_below(rng, 2) ? games_at(rng_below(rng, games_count())) : NULL;
+    filter.since_ms = rng_below(rng, 3) ? 0 : some[0]->started_at_ms;
+    filter.until_ms = rng_below(rng, 3) ? 0 : some[1]->started_at_ms;
+    filter.before_id = rng_below(rng, 3) ? 0 : some[2]->id;
+    filter.after_id = rng_below(rng, 3) ? 0 : some[3]->id;
+    return filter;
+}
+
+static gboolean passes(const Match *match, const MatchFilter *filter)
+{
+    return (!filter->player || name_equal(filter->player, match->names[SEAT_FIRST]) ||
+            name_equal(filter->player, match->names[SEAT_SECOND])) &&
+           (!filter->game || filter->game == match->board.rules) &&
+           match->started_at_ms >= filter->since_ms &&
+           (!filter->until_ms || match->started_at_ms < filter->until_ms) &&
+           (!filter->before_id || match->id < filter->before_id) && match->id > filter->after_id;
+}
+
+static void every_mix_of_filters_finds_what_a_walk_finds(void)
+{
+    g_autoptr(Rig) rig = rig_new();
+    Rng rng = rng_from_seed(1);
+    g_autoptr(GArray) matches = fill(rig, &rng);
+    Db *db = rig->reader->db;
+    CHECK(spans_indexed_below(db) > 10 * (guint64)SPAN_IDS);
+    for (int i = 0; i < N_SEARCHES; i++) {
+        MatchFilter filter = pick_filter(&rng, matches);
+        gboolean rated_only = filter.player && rng_below(&rng, 3) == 0;
+        guint most = rng_below(&rng, 2) ? N_MATCHES : 1 + rng_below(&rng, 200);
+        g_autoptr(GArray) found = finder_find(db, &filter, rated_only, most);
+        REQUIRE(db_end(db, NULL));
+        guint n_wanted = 0;
+        for (guint j = 0; j < N_MATCHES && n_wanted < most; j++) {
+            const Match *match =
+                &g_array_index(matches, Match, filter.oldest_first ? j : N_MATCHES - 1 - j);
+            if (!passes(match, &filter) || (rated_only && !match->rated))
+                continue;
+            REQUIRE(n_wanted < found->len);
+            REQUIRE(g_array_index(found, guint64, n_wanted++) == match->id);
+        }
+        CHECK_INT(found->len, n_wanted);
+    }
+    g_autofree char *problems = rig_problems(rig);
+    CHECK_STR(problems, "");
+}
+
+static void players_page_in_the_order_of_their_names_whatever_the_case(void)
+{
+    g_autoptr(Rig) rig = rig_new();
+    rig_play(rig, "dee", "Bob", TIE);
+    rig_play(rig, "Cy", "ann", TIE);
+    g_autoptr(GPtrArray) page = reader_players(rig->reader, "ANN", 2, NULL);
+    REQUIRE(page->len == 2);
+    CHECK_STR(((PlayerRecord *)page->pdata[0])->name, "Bob");
+    CHECK_STR(((PlayerRecord *)page->pdata[1])->name, "Cy");
+}
+
+static void verify_names_each_kind_of_damage(void)
+{
+    static const struct {
+        const char *sql;
+        const char *problem;
+    } cases[] = {
+        {"UPDATE matches SET moves = '1 1'", "match 1: move 2, \"1\", is illegal"},
+        {"UPDATE matches SET moves = '1 2'", "match 1: its moves stop before"},
+        {"UPDATE matches SET winner = 'second'", "match 1: its moves give another winner"},
+        {"UPDATE matches SET reason = 'timeout'", "match 1: the rules ended it"},
+        {"UPDATE matches SET reason = 'aborted'", "match 1: it was aborted, yet"},
+        {"UPDATE matches SET game = 'go' || char(27)", "match 1: unknown game \"go\\"},
+        {"DELETE FROM players WHERE name = 'bob'", "its second player is not among"},
+        {"DELETE FROM matches WHERE id > 1", "are 2 first wins"},
+        {"UPDATE totals SET ties = 3",
+         "the totals of tictactoe are 2 first wins, 0 second wins, 3"},
+        {"UPDATE standings SET wins = 9", "ann has 9 wins"},
+        {"DELETE FROM standings", "bob has 0 wins, 0 losses"},
+        {"UPDATE marks SET next_match_id = 1", "match 1: its id was never handed out"},
+        {"DELETE FROM spans", "the index is wrong about the 4096 ids from 0"},
+        {"DELETE FROM span_lists WHERE player = 2", "the index is wrong"},
+        {"UPDATE span_lists SET entries = x'0005'", "the index is wrong"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(Rig) rig = rig_new();
+        Match match = rig_match("ann", "bob", FIRST_WINS);
+        rig_send(rig, match);
+        match.id = SPAN_IDS + LIMIT_INDEX_LAG_IDS;
+        rig_send(rig, match);
+        rig_wait(rig);
+        g_autofree char *before = rig_problems(rig);
+        CHECK_STR(before, "");
+        rig_tamper(rig, cases[i].sql);
+        g_autofree char *after = rig_problems(rig);
+        CHECK_CONTAINS(after, cases[i].problem);
+    }
+}
+
+SUITE(TEST(every_mix_of_filters_finds_what_a_walk_finds),
+      TEST(players_page_in_the_order_of_their_names_whatever_the_case),
+      TEST(verify_names_each_kind_of_damage))

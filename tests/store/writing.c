@@ -1,0 +1,195 @@
+#include "store/files.h"
+#include "store/schema.h"
+#include "tests/store/rig.h"
+
+#include <string.h>
+
+/* Late in a transaction, so that there is something to undo. */
+#define BREAK_COMMITS                                                                              \
+    "CREATE TRIGGER broken BEFORE UPDATE ON standings BEGIN SELECT RAISE(ABORT, 'no room'); END"
+#define MEND_COMMITS "DROP TRIGGER broken"
+
+static void wait_for_failures(Rig *rig, guint n_failures)
+{
+    while (rig->n_failures < n_failures)
+        g_main_context_iteration(NULL, TRUE);
+}
+
+static void every_field_of_a_match_comes_back(void)
+{
+    g_autoptr(Rig) rig = rig_new();
+    Match sent = rig_match("Ann", "house:easy", "5 1");
+    sent.reason = REASON_ILLEGAL_MOVE;
+    sent.winner = SEAT_SECOND;
+    sent.provisional = TRUE;
+    sent.started_at_ms = 1798171200123;
+    sent.ended_at_ms = 1798171200456;
+    sent.detail = (char *)"got \"'); DROP TABLE matches; --\"";
+    guint64 id = rig_send(rig, sent);
+    rig_reopen(rig);
+
+    g_autoptr(Match) match = reader_match(rig->reader, id, NULL);
+    REQUIRE(match && match->board.n_moves == 2);
+    CHECK_STR(board_move_name(&match->board, 1), "1");
+    CHECK_STR(match->names[SEAT_FIRST], "Ann");
+    CHECK_STR(match->names[SEAT_SECOND], "house:easy");
+    CHECK_INT(match->reason, sent.reason);
+    CHECK_INT(match->winner, sent.winner);
+    CHECK(match->provisional && match->rated);
+    CHECK_INT(match->started_at_ms, sent.started_at_ms);
+    CHECK_INT(match->ended_at_ms, sent.ended_at_ms);
+    CHECK_STR(match->detail, sent.detail);
+    CHECK(!reader_match(rig->reader, id + 1, NULL));
+}
+
+static void the_moves_of_every_game_come_back(void)
+{
+    g_autoptr(Rig) rig = rig_new();
+    for (size_t i = 0; i < games_count(); i++) {
+        Match sent = rig_match("ann", "bob", TIE);
+        sent.board = board_start(games_at(i));
+        Move legal[GAME_MAX_MOVES];
+        for (int n_legal; (n_legal = board_legal_moves(&sent.board, legal));)
+            board_play(&sent.board, legal[n_legal / 2]);
+        guint64 id = rig_send(rig, sent);
+        rig_wait(rig);
+        g_autoptr(Match) match = reader_match(rig->reader, id, NULL);
+        REQUIRE(match && match->board.rules == games_at(i));
+        CHECK_INT(match->board.n_moves, sent.board.n_moves);
+        CHECK(memcmp(match->board.moves, sent.board.moves, sent.board.n_moves * sizeof(Move)) == 0);
+    }
+}
+
+static void an_aborted_match_is_kept_and_counts_for_nobody(void)
+{
+    g_autoptr(Rig) rig = rig_new();
+    Match aborted = rig_match("Ann", "bob", "5");
+    aborted.reason = REASON_ABORTED;
+    aborted.winner = SEAT_NONE;
+    rig_send(rig, aborted);
+    rig_play(rig, "ANN", "bob", TIE);
+    Totals totals;
+    REQUIRE(reader_totals(rig->reader, NULL, &totals, NULL));
+    CHECK_INT(totals.played, 1);
+    CHECK_INT(totals.ties, 1);
+    CHECK_INT(totals.aborted, 1);
+    g_autofree PlayerRecord *ann = reader_player(rig->reader, "ann", NULL);
+    CHECK_STR(ann->name, "Ann");
+    CHECK_INT(ann->tally.played, 1);
+    CHECK_INT(ann->by_game[0].rated, 1);
+}
+
+static void ids_go_on_after_a_clean_stop_without_a_gap(void)
+{
+    g_autoptr(Rig) rig = rig_new();
+    CHECK_INT(rig_play(rig, "ann", "bob", TIE), 1);
+    CHECK_INT(store_take_match_id(rig->store), 2);
+    rig_reopen(rig);
+    CHECK_INT(store_take_match_id(rig->store), 3);
+}
+
+static void no_id_is_handed_out_before_it_is_reserved_on_disk(void)
+{
+    g_autoptr(Rig) rig = rig_new();
+    rig_tamper(rig, "CREATE TRIGGER broken BEFORE UPDATE ON marks"
+                    " BEGIN SELECT RAISE(ABORT, 'no room'); END");
+    for (guint64 id = 1; id <= LIMIT_RESERVED_IDS; id++)
+        REQUIRE(store_take_match_id(rig->store) == id);
+    CHECK_INT(store_take_match_id(rig->store), 0);
+    rig_tamper(rig, MEND_COMMITS);
+    guint64 id = 0;
+    while (!(id = store_take_match_id(rig->store)))
+        g_usleep(1000);
+    CHECK_INT(id, LIMIT_RESERVED_IDS + 1);
+}
+
+static void a_failed_commit_is_tried_again_and_counts_once(void)
+{
+    g_autoptr(Rig) rig = rig_new();
+    rig_tamper(rig, BREAK_COMMITS);
+    rig_send(rig, rig_match("ann", "bob", FIRST_WINS));
+    wait_for_failures(rig, 1);
+    rig_send(rig, rig_match("cy", "ann", TIE));
+    wait_for_failures(rig, 2);
+    CHECK(!reader_match(rig->reader, 1, NULL));
+    rig_tamper(rig, MEND_COMMITS);
+    rig_wait(rig);
+    REQUIRE(rig->recorded->len == 2);
+    CHECK_INT(g_array_index(rig->recorded, guint64, 0), 1);
+    g_autofree PlayerRecord *bob = reader_player(rig->reader, "bob", NULL);
+    CHECK_NEAR(bob->by_game[0].rating, 1337.69, 0.01);
+    g_autofree char *problems = rig_problems(rig);
+    CHECK_STR(problems, "");
+}
+
+static void a_failed_registration_is_final(void)
+{
+    g_autoptr(Rig) rig = rig_new();
+    rig_play(rig, "ann", "bob", TIE);
+    rig_tamper(rig, BREAK_COMMITS);
+    GError *error = rig_register(rig, "ann", "token");
+    CHECK_ERROR(error, "no room");
+    rig_tamper(rig, MEND_COMMITS);
+    rig_play(rig, "ann", "bob", TIE);
+    g_autofree PlayerRecord *ann = reader_player(rig->reader, "ann", NULL);
+    CHECK(!ann->registered);
+    CHECK_INT(ann->by_game[0].rated, 2);
+}
+
+static void closing_says_what_could_not_be_saved(void)
+{
+    g_autoptr(Rig) rig = rig_new();
+    rig_tamper(rig, BREAK_COMMITS);
+    rig_send(rig, rig_match("ann", "bob", TIE));
+    rig_send(rig, rig_match("ann", "bob", TIE));
+    wait_for_failures(rig, 1);
+    GError *error = NULL;
+    CHECK(!store_close(g_steal_pointer(&rig->store), 0, &error));
+    CHECK_ERROR(error, "2 results could not be saved");
+}
+
+static void the_latest_note_is_kept(void)
+{
+    g_autoptr(Rig) rig = rig_new();
+    store_set_note(rig->store, "terms", "old");
+    store_set_note(rig->store, "terms", "new");
+    rig_play(rig, "ann", "bob", TIE);
+    g_autofree char *note = reader_note(rig->reader, "terms", NULL);
+    CHECK_STR(note, "new");
+    CHECK(!reader_note(rig->reader, "other", NULL));
+}
+
+static void a_migration_happens_whole_or_not_at_all(void)
+{
+    g_autoptr(Rig) rig = rig_new();
+    rig_play(rig, "ann", "bob", TIE);
+    g_autofree char *path = g_build_filename(rig->dir, STATE_DATABASE_NAME, NULL);
+    g_autoptr(Db) db = db_open(path, DB_WRITE, NULL);
+    gint64 version = schema_current_version();
+    g_autofree const char **steps = g_new0(const char *, version + 3);
+    memcpy(steps, schema_steps(), version * sizeof *steps);
+
+    steps[version] =
+        "ALTER TABLE matches ADD extra INT DEFAULT 7; UPDATE totals SET ties = ties + 10";
+    steps[version + 1] = "DELETE FROM notes; DROP TABLE missing";
+    GError *error = NULL;
+    CHECK(!schema_migrate(db, steps, &error));
+    CHECK_ERROR(error, "no such table: missing");
+    CHECK_INT(schema_version_of(db), version);
+    CHECK_INT(DB_NUMBER(db, "SELECT ties FROM totals"), 1);
+
+    steps[version + 1] = "UPDATE matches SET extra = extra + 1";
+    for (int i = 0; i < 2; i++)
+        CHECK(schema_migrate(db, steps, NULL));
+    CHECK_INT(schema_version_of(db), version + 2);
+    CHECK_INT(DB_NUMBER(db, "SELECT ties FROM totals"), 11);
+    CHECK_INT(DB_NUMBER(db, "SELECT extra FROM matches"), 8);
+}
+
+SUITE(TEST(every_field_of_a_match_comes_back), TEST(the_moves_of_every_game_come_back),
+      TEST(an_aborted_match_is_kept_and_counts_for_nobody),
+      TEST(ids_go_on_after_a_clean_stop_without_a_gap),
+      TEST(no_id_is_handed_out_before_it_is_reserved_on_disk),
+      TEST(a_failed_commit_is_tried_again_and_counts_once), TEST(a_failed_registration_is_final),
+      TEST(closing_says_what_could_not_be_saved), TEST(the_latest_note_is_kept),
+      TEST(a_migration_happens_whole_or_not_at_all))
