@@ -10,3 +10,7 @@ bots_libplayer_a_SOURCES = \
 
 # Goes before the link variable of a layer, NET_LINK or later.
 PLAYER_LINK = bots/libplayer.a
+
+bin_PROGRAMS += bin/noughts-bot
+bin_noughts_bot_SOURCES = bots/main.c bots/run.c bots/run.h
+bin_noughts_bot_LDADD = $(PLAYER_LINK) $(CLIENT_LINK)

@@ -104,12 +104,34 @@
 #define LIMIT_LOG_QUEUE_LINES 4096
 #define LIMIT_LOG_FLUSH_MS SECOND_MS
 
+/* Clients. */
+/* Long enough for a host that is slow to save the match that we gave up. */
+#define LIMIT_QUIT_MS (LIMIT_RECORDING_MS + SECOND_MS)
+#define LIMIT_HOST_LINE_BYTES (4 * KIB_BYTES)
+#define LIMIT_RESUME_SECRET_BYTES 256
+#define LIMIT_WELCOME_MS (10 * SECOND_MS)
+/* Twice this notices a dead network within the default grace, and it outlasts any wait of the
+ * hub's own. */
+#define LIMIT_SILENCE_MS (10 * SECOND_MS)
+#define LIMIT_RECONNECT_MS (30 * SECOND_MS)
+#define LIMIT_FIRST_REST_MS 100
+#define LIMIT_LONGEST_REST_MS (2 * SECOND_MS)
+/* After our last word, so that it is read before the connection closes. */
+#define LIMIT_LAB_PARTING_MS 500
+/* A message that no person has to make should have come by then. */
+#define LIMIT_LAB_HINT_MS (5 * SECOND_MS)
+#define LIMIT_LAB_INPUT_BYTES (2 * LIMIT_READ_BYTES)
+#define LIMIT_TOKEN_BYTES 256
+
 /* Bots and outside programs. */
 #define LIMIT_BOT_TURN_MS MINUTE_MS
 #define LIMIT_BOT_MARGIN_MS 50
 #define LIMIT_BOT_START_UP_MS SECOND_MS
 #define LIMIT_BOT_SETTLING_MS (3 * SECOND_MS)
 #define LIMIT_BOT_EXIT_MS 500
+#define LIMIT_BOT_OPPONENT_MS (10 * SECOND_MS)
+#define LIMIT_BOT_UNAVAILABLE_MS MINUTE_MS
+#define LIMIT_BOT_RETRY_MS 500
 #define LIMIT_CODINGAME_FIRST_TURN_MS 1000
 #define LIMIT_CODINGAME_TURN_MS 100
 #define LIMIT_BOT_TURN_OUTPUT_BYTES (64 * KIB_BYTES)

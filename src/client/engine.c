@@ -4,9 +4,6 @@
 
 #include <string.h>
 
-/* Long enough for a host that is slow to save the match that we gave up. */
-#define LIMIT_QUIT_MS (LIMIT_RECORDING_MS + SECOND_MS)
-
 struct QueuedEvent {
     ClientEvent event;
     Seek seek;

@@ -35,6 +35,9 @@ typedef struct {
     gboolean was_match_replayed;
 } Full;
 
+/* Starts or goes on reconnecting, where that is possible; else closes. */
+void full_lose_link(Full *full, const char *why);
+
 void full_send(Full *full, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void full_request(Engine *engine, const Request *request);
 void full_move(Engine *engine, Move move);

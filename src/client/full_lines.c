@@ -193,6 +193,10 @@ static const char *hear_over(Full *full, const Line *line)
     if (reason == REASON_RULES && (outcome == OUTCOME_OPEN || outcome_winner(outcome) != winner))
         return "the board says otherwise";
 
+    /* A resignation that crossed another ending bounces, just as a late move does. */
+    gboolean have_we_resigned = reason == REASON_RESIGNED && winner != full->engine.standing.seat;
+    if (full->wish.kind == REQUEST_RESIGN && full->is_wish_heard && !have_we_resigned)
+        full->is_move_unanswered = TRUE;
     drop_wish(full, REQUEST_RESIGN);
     if (full->wish.match_id == full->engine.standing.match.id)
         drop_wish(full, REQUEST_WATCH);
@@ -236,6 +240,8 @@ static const char *hear_bye(Full *full, const Line *line)
 {
     if (engine_is_closing(&full->engine))
         engine_close(&full->engine, CLIENT_END_QUIT, "goodbye");
+    else if (full->engine.options.outlasts_host)
+        full_lose_link(full, "the host has stopped");
     else
         engine_close(&full->engine, CLIENT_END_DISMISSED, "the host has stopped");
     return NULL;

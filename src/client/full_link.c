@@ -5,16 +5,6 @@
 
 #include <string.h>
 
-#define LIMIT_HOST_LINE_BYTES (4 * KIB_BYTES)
-#define LIMIT_RESUME_SECRET_BYTES 256
-#define LIMIT_WELCOME_MS (10 * SECOND_MS)
-/* Twice this notices a dead network within the default grace, and it outlasts any wait of the
- * hub's own. */
-#define LIMIT_SILENCE_MS (10 * SECOND_MS)
-#define LIMIT_RECONNECT_MS (30 * SECOND_MS)
-#define LIMIT_FIRST_REST_MS 100
-#define LIMIT_LONGEST_REST_MS (2 * SECOND_MS)
-
 #define LAB_ADVICE "if it is a lab program, give its --dialect, such as digits1"
 
 static void full_init(Engine *engine)
@@ -44,7 +34,7 @@ static void full_connected(Engine *engine)
     enter(full, LINK_GREETING, LIMIT_WELCOME_MS);
 }
 
-static void lose_link(Full *full, const char *why)
+void full_lose_link(Full *full, const char *why)
 {
     Engine *engine = &full->engine;
     if (engine_is_closing(engine)) {
@@ -139,10 +129,10 @@ static void hear_refused_hello(Full *full, const Line *line)
         /* The host has restarted, or kept our seat long enough: come back as a newcomer. */
         g_clear_pointer(&full->resume, g_free);
         full->rest_ms = 0;
-        lose_link(full, refused.text);
+        full_lose_link(full, refused.text);
         full->rest_ms = LIMIT_FIRST_REST_MS;
     } else if (full->was_welcomed && may_pass) {
-        lose_link(full, refused.text);
+        full_lose_link(full, refused.text);
     } else {
         gboolean lacks_token = refused.refusal == REFUSAL_BAD_TOKEN && !full->engine.options.token;
         g_autofree char *text = g_strconcat("the host refused us: ", refused.text,
@@ -214,7 +204,7 @@ static void on_due(Full *full)
         engine_close(engine, CLIENT_END_LAB_HOST, "the host sent no welcome in %d s; %s",
                      LIMIT_WELCOME_MS / SECOND_MS, LAB_ADVICE);
     } else if (full->link != LINK_UP || (full->is_pinging && engine->may_redial)) {
-        lose_link(full, "the host has gone silent");
+        full_lose_link(full, "the host has gone silent");
     } else {
         /* This also keeps the host from closing the connection as idle. */
         full_send(full, "ping");
@@ -229,7 +219,7 @@ static gboolean full_step(Engine *engine)
     if (read_line(full))
         return TRUE;
     if (engine->end_of_input)
-        lose_link(full, engine->end_of_input);
+        full_lose_link(full, engine->end_of_input);
     else if (engine_now_ms(engine) >= full->due_ms)
         on_due(full);
     else

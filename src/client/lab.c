@@ -8,12 +8,6 @@
 
 #include <string.h>
 
-/* After our last word, so that it is read before the connection closes. */
-#define LIMIT_LAB_PARTING_MS 500
-/* A message that no person has to make should have come by then. */
-#define LIMIT_LAB_HINT_MS (5 * SECOND_MS)
-#define LIMIT_LAB_INPUT_BYTES (2 * LIMIT_READ_BYTES)
-
 #define ERROR_PREFIX "error code="
 
 typedef struct {

@@ -8,8 +8,6 @@
 
 #include <string.h>
 
-#define LIMIT_TOKEN_BYTES 256
-
 gboolean client_parse_game(const CliOption *option, const char *text, void *rules_field,
                            GError **error)
 {

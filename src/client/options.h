@@ -15,6 +15,7 @@ typedef struct {
     Seek seek;        /* Its rules are NULL unless --game was given: the host then chooses. */
     Dialect *dialect; /* Speak the lab level; NULL for the full level. Owns a reference. */
     gboolean trace;
+    gboolean outlasts_host; /* Reconnect even after the host's `bye`: it may be restarting. */
 } ClientOptions;
 
 /* The shared_options of a program whose settings open with a ClientOptions. */

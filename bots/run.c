@@ -1,0 +1,319 @@
+#include "bots/run.h"
+
+#include "base/error.h"
+#include "base/progress.h"
+#include "client/client.h"
+
+#include <glib-unix.h>
+#include <stdio.h>
+
+#define NO_PLY (-1)
+
+typedef struct {
+    const BotSettings *settings;
+    BotReport *report;
+    GMainLoop *loop;
+    Reactor *reactor;
+    Player *player;
+    Client *client;
+    Progress progress;
+    Rng seeds;
+    guint64 n_done;
+    char *failure;
+    gboolean is_interrupted;
+    gboolean has_series;
+
+    gboolean is_in_match; /* As far as the player knows. */
+    gboolean has_forfeited;
+    int asked_ply;
+    Move answer; /* For that ply; MOVE_NONE while the player thinks. */
+
+    Timer retry;    /* Of a request that the host could not serve just now. */
+    Timer patience; /* With such a host, or with a named opponent who has left. */
+    char *grievance;
+} Run;
+
+G_GNUC_PRINTF(2, 3)
+static void say(Run *run, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    progress_clear(&run->progress);
+    fprintf(stderr, "%s: %s\n", g_get_prgname(), text);
+}
+
+static gboolean wants_more(const Run *run)
+{
+    return !run->failure && run->n_done < run->settings->matches;
+}
+
+static void give_up(Run *run, const char *why)
+{
+    if (wants_more(run))
+        run->failure = g_strdup(why);
+    client_quit(run->client);
+}
+
+static void lose_patience(void *data)
+{
+    Run *run = data;
+    give_up(run, run->grievance);
+}
+
+static void be_patient(Run *run, gint64 wait_ms, const char *grievance)
+{
+    if (timer_is_running(&run->patience))
+        return;
+    g_free(run->grievance);
+    run->grievance = g_strdup(grievance);
+    say(run, "%s; waiting up to %d s", grievance, (int)(wait_ms / SECOND_MS));
+    timer_start(&run->patience, wait_ms);
+}
+
+static void seek(Run *run)
+{
+    timer_stop(&run->retry);
+    client_play(run->client, &run->settings->client.seek);
+}
+
+static void report_forfeit(Run *run, Reason reason, const char *detail, const char *tail)
+{
+    run->has_forfeited = TRUE;
+    say(run, "forfeited match %" G_GUINT64_FORMAT " (%s): the bot %s",
+        client_match(run->client)->id, reason_name(reason), detail);
+    run->report->forfeits++;
+    g_auto(GStrv) lines = g_strsplit(tail, "\n", 0);
+    for (char **line = lines; *line && line[1]; line++)
+        fprintf(stderr, "  | %s\n", *line);
+}
+
+static void on_answered(void *data, const PlayerAnswer *answer)
+{
+    Run *run = data;
+    run->report->overruns += answer->overrun_ms > 0;
+    run->answer = answer->move;
+    if (answer->forfeit == REASON_NONE) {
+        /* Without a connection this is refused, and the turn comes again. */
+        client_move(run->client, answer->move);
+        return;
+    }
+    report_forfeit(run, answer->forfeit, answer->detail, answer->stderr_tail);
+    if (client_is_lab(run->client))
+        client_quit(run->client); /* The lab level's only way to resign. */
+    else
+        client_resign(run->client);
+}
+
+static void on_start(Run *run, const ClientEvent *event)
+{
+    timer_stop(&run->patience);
+    timer_stop(&run->retry);
+    g_autoptr(GError) error = NULL;
+    if (!player_check_strategy(run->settings->strategy, event->match->board.rules, &error)) {
+        give_up(run, error->message);
+        return;
+    }
+    run->has_series = run->is_in_match = TRUE;
+    run->has_forfeited = FALSE;
+    run->asked_ply = NO_PLY;
+    player_begin(run->player, event->match, client_seat(run->client), rng_next(&run->seeds));
+}
+
+/* A resume repeats the turn, but the player is asked only once. */
+static void on_turn(Run *run, const ClientEvent *event)
+{
+    if (run->asked_ply != event->match->board.n_moves) {
+        run->asked_ply = event->match->board.n_moves;
+        run->answer = MOVE_NONE;
+        player_think(run->player, event->match, event->time_ms);
+    } else if (run->answer != MOVE_NONE) {
+        client_move(run->client, run->answer);
+    }
+}
+
+static void on_over(Run *run, const ClientEvent *event)
+{
+    const Match *match = event->match;
+    if (match->reason == REASON_TIMEOUT && event->result == RESULT_LOSS && !run->has_forfeited) {
+        g_autofree char *tail = player_stderr_tail(run->player);
+        report_forfeit(run, REASON_TIMEOUT, "ran out of time on the host's clock", tail);
+    }
+    if (run->is_in_match)
+        player_end(run->player, match);
+    run->is_in_match = FALSE;
+    if (!event->recorded)
+        say(run, "the host could not save match %" G_GUINT64_FORMAT " yet", match->id);
+
+    Tally *tally = &run->report->tally;
+    tally_add(tally, event->result);
+    /* A lab host aborts a match that we leave before moving. It must use one up all the same. */
+    run->n_done += event->result != RESULT_NONE || run->has_forfeited;
+    progress_show(&run->progress, run->n_done, run->settings->matches,
+                  "%" G_GUINT64_FORMAT " won, %" G_GUINT64_FORMAT " lost, %" G_GUINT64_FORMAT
+                  " tied",
+                  tally->wins, tally->losses, tally->ties);
+    if (wants_more(run))
+        client_again(run->client);
+    else
+        client_quit(run->client);
+}
+
+static void on_waiting(Run *run, const ClientEvent *event)
+{
+    const Opponent *opponent = &run->settings->client.seek.opponent;
+    say(run, "waiting for %s to play %s",
+        opponent->kind == OPPONENT_NAMED ? opponent->name : "an opponent",
+        event->seek->rules->name);
+}
+
+static void on_left(Run *run, const ClientEvent *event)
+{
+    run->has_series = FALSE;
+    if (client_is_lab(run->client) || !wants_more(run))
+        return;
+    g_autofree char *text = g_strconcat(event->name, " has left", NULL);
+    if (run->settings->client.seek.opponent.kind == OPPONENT_NAMED)
+        be_patient(run, LIMIT_BOT_OPPONENT_MS, text);
+    seek(run);
+}
+
+static void on_refused(Run *run, const ClientEvent *event)
+{
+    g_autofree char *text = g_strconcat("the host refused: ", event->text, NULL);
+    if (event->refusal == REFUSAL_UNAVAILABLE) {
+        be_patient(run, LIMIT_BOT_UNAVAILABLE_MS, text);
+        timer_start(&run->retry, LIMIT_BOT_RETRY_MS);
+    } else {
+        give_up(run, text);
+    }
+}
+
+/* A rematch if the series still stands, since its opponent may be waiting for one. */
+static void retry(void *data)
+{
+    Run *run = data;
+    if (run->has_series)
+        client_again(run->client);
+    else
+        seek(run);
+}
+
+static void on_event(void *data, const ClientEvent *event);
+
+static void on_closed(Run *run, const ClientEvent *event)
+{
+    if (wants_more(run) && event->end == CLIENT_END_QUIT) {
+        /* We left a lab host in order to forfeit. */
+        client_free(run->client);
+        run->client = client_connect(run->reactor, &run->settings->client, on_event, run);
+        return;
+    }
+    if (wants_more(run))
+        run->failure = g_strdup(event->text);
+    g_main_loop_quit(run->loop);
+}
+
+static void on_event(void *data, const ClientEvent *event)
+{
+    Run *run = data;
+    switch (event->kind) {
+    case CLIENT_WELCOMED:
+        run->report->was_welcomed = TRUE;
+        seek(run);
+        break;
+    case CLIENT_WAITING:
+        on_waiting(run, event);
+        break;
+    case CLIENT_DECLINED:
+        give_up(run, "the challenge was declined");
+        break;
+    case CLIENT_START:
+        on_start(run, event);
+        break;
+    case CLIENT_TURN:
+        on_turn(run, event);
+        break;
+    case CLIENT_OVER:
+        on_over(run, event);
+        break;
+    case CLIENT_LEFT:
+        on_left(run, event);
+        break;
+    case CLIENT_REFUSED:
+        on_refused(run, event);
+        break;
+    case CLIENT_COMMENT:
+        say(run, "%s", event->text);
+        break;
+    case CLIENT_RECONNECTING:
+        say(run, "%s; reconnecting", event->text);
+        break;
+    case CLIENT_RESUMED:
+        say(run, "reconnected");
+        break;
+    case CLIENT_CLOSED:
+        on_closed(run, event);
+        break;
+    default:
+        break;
+    }
+}
+
+static gboolean on_signal(void *data)
+{
+    Run *run = data;
+    if (run->is_interrupted)
+        g_main_loop_quit(run->loop);
+    run->is_interrupted = TRUE;
+    give_up(run, "interrupted");
+    return G_SOURCE_CONTINUE;
+}
+
+static void play(Run *run)
+{
+    g_autoptr(GMainLoop) loop = run->loop = g_main_loop_new(NULL, FALSE);
+    timer_init(&run->retry, reactor_timers(run->reactor), retry, run);
+    timer_init(&run->patience, reactor_timers(run->reactor), lose_patience, run);
+    guint on_interrupt = g_unix_signal_add(SIGINT, on_signal, run);
+    guint on_terminate = g_unix_signal_add(SIGTERM, on_signal, run);
+    run->client = client_connect(run->reactor, &run->settings->client, on_event, run);
+    g_main_loop_run(loop);
+
+    progress_clear(&run->progress);
+    client_free(run->client);
+    g_source_remove(on_interrupt);
+    g_source_remove(on_terminate);
+    timer_stop(&run->retry);
+    timer_stop(&run->patience);
+    g_free(run->grievance);
+}
+
+gboolean bot_run(const BotSettings *settings, BotReport *report, GError **error)
+{
+    g_autoptr(Reactor) reactor = reactor_new(NULL, error);
+    if (!reactor)
+        return FALSE;
+    Run run = {
+        .settings = settings,
+        .report = report,
+        .reactor = reactor,
+        .progress = progress_begin(0),
+        .seeds = rng_from_seed(settings->seed),
+    };
+    PlayerSettings player_settings = {
+        .strategy = settings->strategy,
+        .rules = settings->client.seek.rules,
+        .name = settings->client.name,
+        .log_dir = settings->log_dir,
+        .turn_time_ms = settings->turn_time_ms,
+    };
+    g_autoptr(Player) player = player_new(reactor, &player_settings, on_answered, &run, error);
+    if (!player || !player_confirm_start(player, error))
+        return FALSE;
+    run.player = player;
+    play(&run);
+    g_autofree char *failure = run.failure;
+    return !failure || fail(error, "%s", failure);
+}
