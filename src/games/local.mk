@@ -12,3 +12,5 @@ src_libgames_a_SOURCES = \
 	src/games/registry.h \
 	src/games/tictactoe.c \
 	src/games/ultimate.c
+
+dist_doc_DATA += docs/adding-a-game.md

@@ -1,0 +1,7 @@
+unit_tests += tests/arena/stats.test tests/arena/schedule.test
+tests_arena_stats_test_SOURCES = tests/arena/stats.c
+tests_arena_stats_test_LDADD = bots/libarena.a $(CHECK_LINK) $(CORE_LINK)
+tests_arena_schedule_test_SOURCES = tests/arena/schedule.c
+tests_arena_schedule_test_LDADD = bots/libarena.a $(CHECK_LINK) $(CORE_LINK)
+
+program_tests += tests/arena/arena.py

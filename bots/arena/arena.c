@@ -1,0 +1,175 @@
+#include "bots/arena/arena_private.h"
+
+#include "bots/arena/match_csv.h"
+#include "bots/arena/report.h"
+#include "bots/arena/resume.h"
+#include "net/socket.h"
+
+#include <glib-unix.h>
+
+#define TICK_MS 100
+
+static gboolean open_store(Arena *arena, Options *options, GError **error)
+{
+    arena->store = store_open(options->state_dir, &arena_store_observer, arena, error);
+    return arena->store && resume_check(options, error);
+}
+
+static gboolean start_bots(Arena *arena, GError **error)
+{
+    arena->reactor = reactor_new(NULL, error);
+    if (!arena->reactor)
+        return FALSE;
+    arena->umpire = umpire_new(arena->reactor, &arena->options->plan, arena->options->log_dir,
+                               &arena_umpire_observer, arena, error);
+    return arena->umpire != NULL;
+}
+
+static gboolean serve_http(Arena *arena, GError **error)
+{
+    WebSettings settings = {.listen_fd = socket_listen(&arena->options->http, "--http", error),
+                            .state_dir = arena->options->state_dir,
+                            .max_connections = LIMIT_ARENA_HTTP_CONNECTIONS};
+    if (settings.listen_fd < 0)
+        return FALSE;
+    Address address = socket_local_address(settings.listen_fd);
+    gboolean is_everywhere = !*address.host;
+    if (is_everywhere)
+        g_strlcpy(address.host, DEFAULT_HOST, sizeof address.host);
+    arena->web = web_start(&settings, error);
+    if (!arena->web)
+        return FALSE;
+    g_autofree char *text = address_format(&address);
+    fprintf(stderr, "serving HTTP on http://%s/%s\n", text,
+            is_everywhere ? " and on every other interface" : "");
+    return TRUE;
+}
+
+static gboolean open_csv(Arena *arena, GError **error)
+{
+    arena->csv = match_csv_open(arena->options->csv_path, error);
+    return arena->csv != NULL;
+}
+
+static gboolean resume(Arena *arena, GError **error)
+{
+    const Options *options = arena->options;
+    if (!resume_replay(options->state_dir, arena->scores, arena_count, arena, error))
+        return FALSE;
+    arena->n_saved = arena->n_started = arena->scores->played;
+    if (arena->n_saved == 0)
+        resume_save_terms(arena->store, &options->plan);
+    else
+        fprintf(stderr, "resuming from %s: %" G_GUINT64_FORMAT " already played\n",
+                options->state_dir, arena->n_saved);
+    return TRUE;
+}
+
+Arena *arena_open(Options *options, GError **error)
+{
+    socket_raise_descriptor_limit();
+    g_autoptr(Arena) arena = g_new0(Arena, 1);
+    arena->options = options;
+    arena->scores = scores_new(&options->plan);
+    arena->window = g_new0(Match, LIMIT_ARENA_UNSAVED_MATCHES);
+    /* The CSV file comes late, so that a run that is refused leaves the old one alone. */
+    gboolean is_ready = (!options->state_dir || open_store(arena, options, error)) &&
+                        start_bots(arena, error) &&
+                        (!options->has_http || serve_http(arena, error)) &&
+                        (!options->csv_path || open_csv(arena, error)) &&
+                        (!options->state_dir || resume(arena, error));
+    return is_ready ? g_steal_pointer(&arena) : NULL;
+}
+
+static gboolean on_signal(void *arena)
+{
+    ((Arena *)arena)->is_interrupted = TRUE;
+    return G_SOURCE_CONTINUE;
+}
+
+static void catch_signals(Arena *arena)
+{
+    static const int numbers[N_STOP_SIGNALS] = {SIGINT, SIGTERM, SIGHUP};
+    for (int i = 0; i < N_STOP_SIGNALS; i++) {
+        struct sigaction inherited;
+        sigaction(numbers[i], NULL, &inherited);
+        /* A long run under nohup must outlast its terminal. */
+        if (numbers[i] != SIGHUP || inherited.sa_handler != SIG_IGN)
+            arena->signal_sources[i] =
+                g_unix_signal_add_full(G_PRIORITY_HIGH, numbers[i], on_signal, arena, NULL);
+    }
+}
+
+static gboolean on_tick(void *data)
+{
+    Arena *arena = data;
+    arena_start_matches(arena);
+    report_progress(arena->scores, &arena->progress);
+    if (arena->csv)
+        fflush(arena->csv);
+    return G_SOURCE_CONTINUE;
+}
+
+/* The run's error is its first. */
+static GError **first_failure(Arena *arena)
+{
+    return arena->failure ? NULL : &arena->failure;
+}
+
+static void wind_down(Arena *arena)
+{
+    g_clear_pointer(&arena->umpire, umpire_free);
+    while (arena->n_saved < arena->scores->played && !arena->failure && !arena->is_interrupted)
+        g_main_context_iteration(NULL, TRUE);
+    /* With --stay the directory remains locked, since the page reads from it. */
+    if (arena->store && arena->n_saved < arena->scores->played)
+        store_close(g_steal_pointer(&arena->store), LIMIT_ARENA_CLOSE_MS, first_failure(arena));
+    if (arena->csv)
+        match_csv_close(g_steal_pointer(&arena->csv), arena->options->csv_path,
+                        first_failure(arena));
+    arena_drop_matches(arena);
+}
+
+gboolean arena_play(Arena *arena, GError **error)
+{
+    catch_signals(arena);
+    arena->progress = progress_begin(arena->scores->played);
+    guint ticker = g_timeout_add_full(G_PRIORITY_HIGH, TICK_MS, on_tick, arena, NULL);
+    arena_start_matches(arena);
+    while (!scores_are_final(arena->scores) && !arena->failure && !arena->is_interrupted)
+        g_main_context_iteration(NULL, TRUE);
+    g_source_remove(ticker);
+    progress_clear(&arena->progress);
+    wind_down(arena);
+    if (!arena->failure)
+        return TRUE;
+    g_propagate_error(error, g_steal_pointer(&arena->failure));
+    return FALSE;
+}
+
+void arena_stay(Arena *arena)
+{
+    while (!arena->is_interrupted)
+        g_main_context_iteration(NULL, TRUE);
+}
+
+const Scores *arena_scores(const Arena *arena)
+{
+    return arena->scores;
+}
+
+void arena_free(Arena *arena)
+{
+    g_clear_pointer(&arena->umpire, umpire_free);
+    g_clear_pointer(&arena->reactor, reactor_free);
+    g_clear_pointer(&arena->web, web_stop);
+    if (arena->store)
+        store_close(arena->store, 0, NULL);
+    if (arena->csv)
+        fclose(arena->csv);
+    for (int i = 0; i < N_STOP_SIGNALS; i++)
+        g_clear_handle_id(&arena->signal_sources[i], g_source_remove);
+    scores_free(arena->scores);
+    g_free(arena->window);
+    g_free(arena);
+}

@@ -1,0 +1,47 @@
+/* Shared by arena.c, which sets a run up and takes it down, and matches.c, which plays it. */
+#pragma once
+
+#include "base/progress.h"
+#include "bots/arena/arena.h"
+#include "bots/arena/umpire.h"
+#include "store/store.h"
+#include "web/web.h"
+
+#include <stdio.h>
+
+#define N_STOP_SIGNALS 3
+
+struct Arena {
+    const Options *options;
+    Scores *scores;
+    Reactor *reactor;
+    Umpire *umpire;
+    Store *store; /* These three are NULL unless they were asked for. */
+    Web *web;
+    FILE *csv;
+
+    /* A ring of the matches numbered from n_saved to n_started. Those below scores->played wait
+     * for the disk; the rest are being played, or wait for an earlier match to be counted. */
+    Match *window;
+    guint64 n_saved;
+    guint64 n_started;
+    guint n_playing;
+
+    Progress progress;
+    guint shown_forfeits[LIMIT_ARENA_BOTS];
+    guint signal_sources[N_STOP_SIGNALS];
+    gboolean is_interrupted;
+    GError *failure;
+};
+
+extern const UmpireObserver arena_umpire_observer;
+extern const StoreObserver arena_store_observer;
+
+/* Starts as many matches as the jobs and the window allow. */
+void arena_start_matches(Arena *arena);
+
+/* Adds the next match to the scores and the CSV file. */
+void arena_count(void *arena, const Match *match);
+
+/* Empties the window, once the umpire is gone. What is not yet counted counts for nobody. */
+void arena_drop_matches(Arena *arena);

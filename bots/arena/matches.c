@@ -1,0 +1,143 @@
+/* A match's way through a run: started, played, counted in its turn, saved. */
+#include "bots/arena/arena_private.h"
+
+#include "base/error.h"
+#include "bots/arena/match_csv.h"
+
+static Match *match_numbered(const Arena *arena, guint64 number)
+{
+    return &arena->window[number % LIMIT_ARENA_UNSAVED_MATCHES];
+}
+
+static void publish(const Arena *arena, const Match *match, MatchChange change)
+{
+    if (arena->web)
+        web_match_changed(arena->web, match, change);
+}
+
+static gboolean may_start_match(const Arena *arena)
+{
+    return arena->umpire && !arena->failure && !arena->is_interrupted &&
+           !scores_are_final(arena->scores) && arena->n_playing < arena->options->jobs &&
+           arena->n_started < plan_total(&arena->options->plan) &&
+           arena->n_started - arena->n_saved < LIMIT_ARENA_UNSAVED_MATCHES;
+}
+
+void arena_start_matches(Arena *arena)
+{
+    const Plan *plan = &arena->options->plan;
+    while (may_start_match(arena)) {
+        guint64 id = arena->store ? store_take_match_id(arena->store) : arena->n_started + 1;
+        if (id == 0)
+            return; /* The store is reserving more, and the next tick asks again. */
+        Fixture fixture = plan_fixture(plan, arena->n_started);
+        Match *match = match_numbered(arena, fixture.number);
+        *match = (Match){.id = id,
+                         .board = plan_opening(plan, &fixture),
+                         .winner = SEAT_NONE,
+                         .rated = TRUE,
+                         .started_at_ms = g_get_real_time() / 1000};
+        for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++)
+            g_strlcpy(match->names[seat], plan->bots[fixture.bots[seat]].name, NAME_SIZE);
+        if (!umpire_start(arena->umpire, &fixture, match, &arena->failure))
+            return;
+        arena->n_started++;
+        arena->n_playing++;
+        publish(arena, match, MATCH_STARTED);
+    }
+}
+
+static void retire_oldest(Arena *arena)
+{
+    Match *match = match_numbered(arena, arena->n_saved++);
+    publish(arena, match, MATCH_RECORDED);
+    g_clear_pointer(&match->detail, g_free);
+}
+
+void arena_drop_matches(Arena *arena)
+{
+    for (guint64 number = arena->scores->played; number < arena->n_started; number++) {
+        Match *match = match_numbered(arena, number);
+        match->reason = REASON_ABORTED;
+        match->winner = SEAT_NONE;
+        match->ended_at_ms = g_get_real_time() / 1000;
+    }
+    while (arena->n_saved < arena->n_started)
+        retire_oldest(arena);
+}
+
+void arena_count(void *data, const Match *match)
+{
+    Arena *arena = data;
+    scores_add(arena->scores, match);
+    if (arena->csv)
+        match_csv_add(arena->csv, arena->scores->played, match);
+}
+
+static void count_ended_matches(Arena *arena)
+{
+    while (arena->scores->played < arena->n_started && !scores_are_final(arena->scores)) {
+        const Match *match = match_numbered(arena, arena->scores->played);
+        if (match->reason == REASON_NONE)
+            return;
+        arena_count(arena, match);
+        if (arena->store)
+            store_record(arena->store, match);
+        else
+            retire_oldest(arena);
+    }
+}
+
+static void show_forfeit(Arena *arena, const Fixture *fixture, const Match *match, const char *tail)
+{
+    Seat loser = seat_other(match->winner);
+    guint *shown = &arena->shown_forfeits[fixture->bots[loser]];
+    if (*shown == LIMIT_ARENA_SHOWN_FORFEITS)
+        return;
+    g_autofree char *moves = moves_text(&match->board);
+    progress_clear(&arena->progress);
+    fprintf(stderr, "%s forfeits match %" G_GUINT64_FORMAT " against %s (%s): %s\n",
+            match->names[loser], fixture->number + 1, match->names[match->winner],
+            reason_name(match->reason), match->detail);
+    fprintf(stderr, "  moves: %s\n", *moves ? moves : "none");
+    g_auto(GStrv) lines = g_strsplit(tail ? tail : "", "\n", -1);
+    for (char **line = lines; line[0] && line[1]; line++)
+        fprintf(stderr, "  stderr: %s\n", *line);
+    if (++*shown == LIMIT_ARENA_SHOWN_FORFEITS)
+        fprintf(stderr, "Further forfeits by %s are counted, but not shown.\n",
+                match->names[loser]);
+}
+
+static void on_moved(void *arena, const Match *match)
+{
+    publish(arena, match, MATCH_MOVED);
+}
+
+static void on_ended(void *data, const Fixture *fixture, const Match *match, const char *tail)
+{
+    Arena *arena = data;
+    arena->n_playing--;
+    publish(arena, match, MATCH_ENDED);
+    if (match->reason != REASON_RULES)
+        show_forfeit(arena, fixture, match, tail);
+    count_ended_matches(arena);
+    arena_start_matches(arena);
+}
+
+const UmpireObserver arena_umpire_observer = {.moved = on_moved, .ended = on_ended};
+
+static void on_recorded(void *arena, const guint64 *match_ids, guint n_ids, gint64 commit_us)
+{
+    for (guint i = 0; i < n_ids; i++)
+        retire_oldest(arena);
+    arena_start_matches(arena);
+}
+
+static void on_store_failed(void *data, const char *why)
+{
+    Arena *arena = data;
+    if (!arena->failure)
+        fail(&arena->failure, "cannot save results in %s: %s", arena->options->state_dir, why);
+}
+
+const StoreObserver arena_store_observer = {.recorded = on_recorded, .failed = on_store_failed};

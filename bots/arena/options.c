@@ -1,0 +1,207 @@
+#include "bots/arena/options.h"
+
+#include "base/error.h"
+#include "base/secret.h"
+#include "base/text.h"
+#include "bots/player.h"
+#include "client/options.h"
+#include "games/registry.h"
+
+#include <math.h>
+#include <string.h>
+
+#define DEFAULT_MATCHES 100
+#define DEFAULT_SPRT_MATCHES 100000
+#define DEFAULT_OPENING_PLIES 4
+#define DEFAULT_SEEDS 1000000000 /* Short enough to type again. */
+#define LIMIT_SPRT_ELO 1000
+
+static gboolean parse_sprt(const CliOption *option, const char *text, void *field, GError **error)
+{
+    g_autofree char *quoted = text_quote(text, -1);
+    if (!g_regex_match_simple("^([-+]?[0-9]*\\.?[0-9]+), ?(?1)$", text, G_REGEX_RAW, 0))
+        return fail(error, "%s is not two Elo differences with a comma between, such as 0,20",
+                    quoted);
+    Sprt *sprt = field;
+    sprt->elo0 = g_ascii_strtod(text, NULL);
+    sprt->elo1 = g_ascii_strtod(strchr(text, ',') + 1, NULL);
+    if (MAX(fabs(sprt->elo0), fabs(sprt->elo1)) > LIMIT_SPRT_ELO)
+        return fail(error, "in %s, each must be from -%d to %d", quoted, LIMIT_SPRT_ELO,
+                    LIMIT_SPRT_ELO);
+    return sprt->elo0 < sprt->elo1 || fail(error, "in %s, ELO0 must be below ELO1", quoted);
+}
+
+static const CliOption option_table[] = {
+    {.name = "game",
+     .value_name = "G",
+     .help = "The game to play",
+     .offset = offsetof(Options, plan.rules),
+     .parse = client_parse_game},
+    {.name = "bot",
+     .value_name = "NAME=STRATEGY",
+     .help = "An entrant; give two or more",
+     .offset = offsetof(Options, bot_texts),
+     .parse = cli_text_list},
+    {.name = "matches",
+     .value_name = "N",
+     .help = "Matches in each pairing (default: 100; with --sprt, 100000)",
+     .offset = offsetof(Options, plan.matches),
+     .parse = cli_number,
+     .min = 1,
+     .max = LIMIT_ARENA_PAIRING_MATCHES},
+    {.name = "turn-time",
+     .value_name = "D",
+     .help = "Time for a move (default: exec 5s, best 500ms, codingame its own)",
+     .offset = offsetof(Options, plan.turn_time_ms),
+     .parse = cli_duration,
+     .min = 1},
+    {.name = "jobs",
+     .value_name = "N",
+     .help = "Matches to play at once (default: 1)",
+     .offset = offsetof(Options, jobs),
+     .parse = cli_number,
+     .min = 1,
+     .max = LIMIT_ARENA_JOBS},
+    {.name = "seed",
+     .value_name = "N",
+     .help = "Makes the run repeatable (default: random, and shown)",
+     .offset = offsetof(Options, plan.seed),
+     .parse = cli_number},
+    {.name = "opening-plies",
+     .value_name = "N",
+     .help = "Random moves that open each pair of matches (default: 4; 0 in solved games)",
+     .offset = offsetof(Options, plan.opening_plies),
+     .parse = cli_number,
+     .max = GAME_MAX_MOVES},
+    {.name = "sprt",
+     .value_name = "ELO0,ELO1",
+     .help = "Stop once it is clear which is the first bot's lead over the second",
+     .offset = offsetof(Options, plan.sprt),
+     .parse = parse_sprt},
+    {.name = "state-dir",
+     .value_name = "DIR",
+     .help = "Save each match here, and resume from it",
+     .offset = offsetof(Options, state_dir),
+     .parse = cli_text},
+    {.name = "log-dir",
+     .value_name = "DIR",
+     .help = "Keep each program's standard error here, as NAME.log",
+     .offset = offsetof(Options, log_dir),
+     .parse = cli_text},
+    {.name = "csv",
+     .value_name = "FILE",
+     .help = "Write every match, with its moves, to this file",
+     .offset = offsetof(Options, csv_path),
+     .parse = cli_text},
+    {.name = "http",
+     .value_name = "ADDR",
+     .help = "Serve the spectator page and the API",
+     .offset = offsetof(Options, http),
+     .parse = cli_address},
+    {.name = "stay",
+     .help = "With --http, go on serving after the verdict, until Ctrl-C",
+     .offset = offsetof(Options, stays),
+     .parse = cli_switch},
+    {.name = "json",
+     .help = "Print the results as one JSON object",
+     .offset = offsetof(Options, json),
+     .parse = cli_switch},
+    {0},
+};
+
+const CliProgram arena_program = {
+    .name = "noughts-arena",
+    .usage = "--game G --bot NAME=STRATEGY --bot NAME=STRATEGY...",
+    .summary = "Plays bots against each other, and says which is stronger.",
+    .epilogue = "A STRATEGY is random, easy, best, mcts:SIMULATIONS, exec:COMMAND or "
+                "codingame:COMMAND.\n\n"
+                "Is my new bot better?\n"
+                "  noughts-arena --game connect4 --bot new=exec:./v2 --bot old=exec:./v1 "
+                "--sprt 0,20\n",
+    .options = option_table,
+};
+
+static gboolean add_bot(Plan *plan, const char *text, GError **error)
+{
+    const char *equals = strchr(text, '=');
+    if (!equals)
+        return fail(error, "write NAME=STRATEGY, such as v1=exec:./mybot or rival=easy");
+    g_autofree char *name = g_strndup(text, equals - text);
+    if (!name_check(name, error) || !player_check_strategy(equals + 1, plan->rules, error))
+        return FALSE;
+    for (guint i = 0; i < plan->n_bots; i++) {
+        if (name_equal(name, plan->bots[i].name))
+            return fail(error, "two bots are named %s; names ignore case", name);
+    }
+    if (plan->n_bots == LIMIT_ARENA_BOTS)
+        return fail(error, "a run takes at most %d bots", LIMIT_ARENA_BOTS);
+    Entrant *bot = &plan->bots[plan->n_bots++];
+    g_strlcpy(bot->name, name, sizeof bot->name);
+    bot->strategy = equals + 1;
+    bot->takes_openings = player_takes_openings(bot->strategy);
+    return TRUE;
+}
+
+static gboolean read_bots(Options *options, GError **error)
+{
+    for (char **text = options->bot_texts; text && *text; text++) {
+        if (!add_bot(&options->plan, *text, error)) {
+            g_autofree char *quoted = text_quote(*text, -1);
+            g_prefix_error(error, "--bot %s: ", quoted);
+            return FALSE;
+        }
+    }
+    return options->plan.n_bots >= 2 ||
+           fail(error, "give at least two bots, each as --bot NAME=STRATEGY");
+}
+
+static gboolean settle_openings(Plan *plan, gboolean were_asked_for, GError **error)
+{
+    guint n_takers = 0;
+    for (guint i = 0; i < plan->n_bots; i++) {
+        n_takers += plan->bots[i].takes_openings;
+        if (plan->opening_plies > 0 && !plan->bots[i].takes_openings)
+            return fail(error,
+                        "--opening-plies: %s is a codingame: bot, which cannot be handed an "
+                        "opening; leave the option out",
+                        plan->bots[i].name);
+    }
+    if (!were_asked_for && !plan->rules->is_solved && n_takers >= 2)
+        plan->opening_plies = DEFAULT_OPENING_PLIES;
+    guint64 asked = plan->opening_plies;
+    while (!opening_length_is_playable(plan->rules, plan->opening_plies))
+        plan->opening_plies--;
+    if (were_asked_for && plan->opening_plies < asked)
+        return fail(error,
+                    "--opening-plies: %d random moves leave nothing to play for in %s; choose at "
+                    "most %d",
+                    (int)asked, plan->rules->name, (int)plan->opening_plies);
+    return TRUE;
+}
+
+gboolean options_read(Options *options, int argc, char **argv, GError **error)
+{
+    *options = (Options){
+        .plan.seed = secret_seed() % DEFAULT_SEEDS, .jobs = 1, .http.port = DEFAULT_HTTP_PORT};
+    g_autoptr(CliArguments) arguments = cli_parse(&arena_program, argc, argv, options);
+    Plan *plan = &options->plan;
+    plan->has_sprt = cli_was_given(arguments, "sprt");
+    options->has_seed = cli_was_given(arguments, "seed");
+    options->has_http = cli_was_given(arguments, "http");
+    if (!plan->matches)
+        plan->matches = plan->has_sprt ? DEFAULT_SPRT_MATCHES : DEFAULT_MATCHES;
+    if (!plan->rules)
+        return fail(error, "--game is needed: choose from %s", games_names());
+    if (options->stays && !options->has_http)
+        return fail(error, "--stay needs --http");
+    return read_bots(options, error) &&
+           settle_openings(plan, cli_was_given(arguments, "opening-plies"), error);
+}
+
+void options_clear(Options *options)
+{
+    g_free(options->state_dir);
+    g_free(options->log_dir);
+    g_free(options->csv_path);
+    g_strfreev(options->bot_texts);
+}

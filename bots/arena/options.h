@@ -1,0 +1,27 @@
+/* noughts-arena's command line. */
+#pragma once
+
+#include "base/address.h"
+#include "base/cli.h"
+#include "bots/arena/plan.h"
+
+typedef struct {
+    Plan plan;
+    gboolean has_seed; /* Otherwise the plan's is random, and a resumed run replaces it. */
+    guint64 jobs;
+    char *state_dir;
+    char *log_dir;
+    char *csv_path;
+    gboolean has_http;
+    Address http;
+    gboolean stays;
+    gboolean json;
+    GStrv bot_texts; /* Own the plan's strategies. */
+} Options;
+
+extern const CliProgram arena_program;
+
+/* Exits after --help or --version. A failure is a usage error. */
+gboolean options_read(Options *options, int argc, char **argv, GError **error);
+void options_clear(Options *options);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)

@@ -1,0 +1,105 @@
+#include "bots/arena/report.h"
+
+#include "base/json.h"
+#include "bots/arena/verdict.h"
+
+static void put_record(JsonBuilder *json, const Record *record)
+{
+    Estimate estimate = pairs_estimate(&record->pairs);
+    json_put_int(json, "played", (gint64)record->tally.played);
+    json_put_int(json, "wins", (gint64)record->tally.wins);
+    json_put_int(json, "losses", (gint64)record->tally.losses);
+    json_put_int(json, "ties", (gint64)record->tally.ties);
+    json_put_int(json, "forfeits", (gint64)record_forfeits(record));
+    json_put_int(json, "overruns", (gint64)record->overruns);
+    json_put_real(json, "score", tally_score(&record->tally), 4);
+    json_put_real(json, "elo", estimate.elo, 2);
+    json_put_real(json, "elo_low", estimate.low, 2);
+    json_put_real(json, "elo_high", estimate.high, 2);
+}
+
+static void put_standings(JsonBuilder *json, const Scores *scores)
+{
+    guint ranking[LIMIT_ARENA_BOTS];
+    scores_rank(scores, ranking);
+    json_open_array(json, "standings");
+    for (guint i = 0; i < scores->plan->n_bots; i++) {
+        Record record = scores_of(scores, ranking[i]);
+        json_open_object(json, NULL);
+        json_put_text(json, "name", scores->plan->bots[ranking[i]].name);
+        put_record(json, &record);
+        json_builder_end_object(json);
+    }
+    json_builder_end_array(json);
+}
+
+static void put_pairing(JsonBuilder *json, const Scores *scores, guint bot, guint opponent)
+{
+    Record record = scores_between(scores, bot, opponent);
+    json_open_object(json, NULL);
+    json_put_text(json, "name", scores->plan->bots[bot].name);
+    json_put_text(json, "opponent", scores->plan->bots[opponent].name);
+    put_record(json, &record);
+    json_put_real(json, "los", pairs_estimate(&record.pairs).superiority, 4);
+    json_put_int(json, "distinct", (gint64)record.distinct);
+    json_open_array(json, "pairs");
+    for (int i = 0; i < PAIR_SCORES; i++)
+        json_put_int(json, NULL, (gint64)record.pairs.counts[i]);
+    json_builder_end_array(json);
+    json_builder_end_object(json);
+}
+
+static void put_sprt(JsonBuilder *json, const Scores *scores)
+{
+    if (!scores->plan->has_sprt) {
+        json_put_null(json, "sprt");
+        return;
+    }
+    json_open_object(json, "sprt");
+    json_put_real(json, "elo0", scores->plan->sprt.elo0, 4);
+    json_put_real(json, "elo1", scores->plan->sprt.elo1, 4);
+    json_put_real(json, "llr", scores->llr, 4);
+    json_put_real(json, "bound", sprt_bound(), 4);
+    json_put_text(json, "verdict", sprt_verdict_name(scores->verdict));
+    json_builder_end_object(json);
+}
+
+static void put_words(JsonBuilder *json, const Scores *scores)
+{
+    g_auto(GStrv) sentences = verdict_sentences(scores);
+    g_autofree char *summary = g_strjoinv(" ", sentences);
+    json_put_text(json, "summary", summary);
+    g_auto(GStrv) warnings = verdict_warnings(scores);
+    json_open_array(json, "warnings");
+    for (char **warning = warnings; *warning; warning++)
+        json_put_text(json, NULL, *warning);
+    json_builder_end_array(json);
+}
+
+char *report_json(const Scores *scores)
+{
+    const Plan *plan = scores->plan;
+    /* As text, since most readers would round a number of 64 bits. */
+    g_autofree char *seed = g_strdup_printf("%" G_GUINT64_FORMAT, plan->seed);
+    g_autoptr(JsonBuilder) json = json_builder_new();
+    json_open_object(json, NULL);
+    json_put_text(json, "game", plan->rules->name);
+    json_put_text(json, "seed", seed);
+    json_put_int(json, "opening_plies", (gint64)plan->opening_plies);
+    json_put_bool(json, "finished", scores_are_final(scores));
+    json_put_int(json, "played", (gint64)scores->played);
+    json_put_int(json, "distinct", (gint64)scores_distinct(scores));
+    json_put_bool(json, "distinct_is_exact", distinct_is_exact(scores->matches_seen));
+    put_standings(json, scores);
+    json_open_array(json, "pairings");
+    for (guint pairing = 0; pairing < plan_pairings(plan); pairing++) {
+        Fixture fixture = plan_fixture(plan, pairing);
+        put_pairing(json, scores, fixture.bots[SEAT_FIRST], fixture.bots[SEAT_SECOND]);
+    }
+    json_builder_end_array(json);
+    put_sprt(json, scores);
+    put_words(json, scores);
+    json_builder_end_object(json);
+    g_autofree char *line = json_render(json);
+    return g_strconcat(line, "\n", NULL);
+}

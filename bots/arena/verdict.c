@@ -1,0 +1,170 @@
+#include "bots/arena/verdict.h"
+
+#include <math.h>
+
+#define COUNT "%" G_GUINT64_FORMAT
+
+EloText elo_text(double elo)
+{
+    EloText text;
+    if (fabs(elo) >= ELO_UNBOUNDED)
+        g_strlcpy(text.text, elo > 0 ? "+inf" : "-inf", sizeof text.text);
+    else if (fabs(elo) < 0.05)
+        g_strlcpy(text.text, "0", sizeof text.text);
+    else
+        g_snprintf(text.text, sizeof text.text, "%+.*f", fabs(elo) < 9.95, elo);
+    return text;
+}
+
+static const char *matches_word(guint64 count)
+{
+    return count == 1 ? "match" : "matches";
+}
+
+static GStrv finish_list(GPtrArray *sentences)
+{
+    g_ptr_array_add(sentences, NULL);
+    return (GStrv)g_ptr_array_free(sentences, FALSE);
+}
+
+static char *describe_sweep(const char *winner, const char *loser, guint64 played, double low)
+{
+    if (played == 1)
+        return g_strdup_printf("%s won its only match against %s, which proves nothing.", winner,
+                               loser);
+    if (low <= 0)
+        return g_strdup_printf("%s won all " COUNT " matches against %s, but so few could be luck.",
+                               winner, played, loser);
+    return g_strdup_printf("%s is stronger than %s: it won all " COUNT " matches. The gap is at "
+                           "least %.0f Elo; a clean sweep cannot show how much more.",
+                           winner, loser, played, floor(low));
+}
+
+static char *compare(const Scores *scores, guint one, guint other)
+{
+    Record record = scores_between(scores, one, other);
+    if (record.tally.wins < record.tally.losses)
+        return compare(scores, other, one);
+    const char *name = scores->plan->bots[one].name;
+    const char *rival = scores->plan->bots[other].name;
+    guint64 played = record.tally.played;
+    Estimate estimate = pairs_estimate(&record.pairs);
+    if (played == 0)
+        return g_strdup_printf("%s and %s have not played each other.", name, rival);
+    if (record.tally.wins == played)
+        return describe_sweep(name, rival, played, estimate.low);
+
+    g_autofree char *range = g_strdup_printf("95%% interval: %s to %s", elo_text(estimate.low).text,
+                                             elo_text(estimate.high).text);
+    if (record.tally.ties == played)
+        return g_strdup_printf("%s and %s tied every match, so neither is shown to be stronger "
+                               "(%s Elo).",
+                               name, rival, range);
+    if (estimate.low > 0)
+        return g_strdup_printf("%s is stronger than %s, by about %s Elo (%s).", name, rival,
+                               elo_text(MAX(estimate.elo, 0.1)).text + 1, range);
+    return g_strdup_printf("%s and %s cannot be told apart after " COUNT " %s: %s is at %s Elo "
+                           "(%s). More matches would narrow that.",
+                           name, rival, played, matches_word(played), name,
+                           elo_text(estimate.elo).text, range);
+}
+
+static char *describe_test(const Scores *scores)
+{
+    const Plan *plan = scores->plan;
+    const char *name = plan->bots[0].name;
+    const char *rival = plan->bots[1].name;
+    guint64 played = scores_between(scores, 0, 1).tally.played;
+    if (scores->verdict == SPRT_INCONCLUSIVE)
+        return g_strdup_printf("The test is inconclusive: after " COUNT " %s it cannot tell "
+                               "whether %s is nearer %+g or %+g Elo against %s. It needs more "
+                               "matches.",
+                               played, matches_word(played), name, plan->sprt.elo0, plan->sprt.elo1,
+                               rival);
+    gboolean passed = scores->verdict == SPRT_BETTER;
+    /* Passing a test such as -10,0 shows only that nothing broke. */
+    const char *claim = plan->sprt.elo0 < 0 ? "is not clearly worse than" : "is better than";
+    const char *denial = plan->sprt.elo1 <= 0 ? "is worse than" : "is not better than";
+    return g_strdup_printf("%s %s %s%s: after " COUNT " matches the test accepts %+g Elo and "
+                           "rejects %+g.",
+                           name, passed ? claim : denial, rival,
+                           passed || plan->sprt.elo1 <= 0 ? "" : " by the margin asked for", played,
+                           passed ? plan->sprt.elo1 : plan->sprt.elo0,
+                           passed ? plan->sprt.elo0 : plan->sprt.elo1);
+}
+
+static char *qualify(const Scores *scores, guint one, guint other, char *taken_sentence)
+{
+    g_autofree char *sentence = taken_sentence;
+    Record record = scores_between(scores, one, other);
+    if (!record_is_mostly_repeats(&record))
+        return g_steal_pointer(&sentence);
+    return g_strconcat(sentence, " But their matches were mostly repeats: see the warning.", NULL);
+}
+
+GStrv verdict_sentences(const Scores *scores)
+{
+    GPtrArray *sentences = g_ptr_array_new();
+    if (scores->plan->has_sprt) {
+        g_ptr_array_add(sentences, qualify(scores, 0, 1, describe_test(scores)));
+        return finish_list(sentences);
+    }
+    guint ranking[LIMIT_ARENA_BOTS];
+    scores_rank(scores, ranking);
+    for (guint i = 1; i < scores->plan->n_bots; i++) {
+        char *sentence = compare(scores, ranking[i - 1], ranking[i]);
+        g_ptr_array_add(sentences, qualify(scores, ranking[i - 1], ranking[i], sentence));
+    }
+    return finish_list(sentences);
+}
+
+static void warn_of_repeats(const Scores *scores, guint one, guint other, GPtrArray *warnings)
+{
+    const Entrant *bots = scores->plan->bots;
+    Record record = scores_between(scores, one, other);
+    if (!record_is_mostly_repeats(&record))
+        return;
+    const char *cure = bots[one].takes_openings && bots[other].takes_openings
+                           ? "Raise --opening-plies, or make the bots vary their play."
+                           : "Make the bots vary their play.";
+    g_ptr_array_add(warnings,
+                    g_strdup_printf("%s and %s played only " COUNT " distinct matches in " COUNT
+                                    ". Repeats are no new evidence, so the error bars may be "
+                                    "meaningless. %s",
+                                    bots[one].name, bots[other].name, record.distinct,
+                                    record.tally.played, cure));
+}
+
+static void warn_of_faults(const Scores *scores, guint bot, GPtrArray *warnings)
+{
+    const char *name = scores->plan->bots[bot].name;
+    Record record = scores_of(scores, bot);
+    g_autoptr(GString) causes = g_string_new(NULL);
+    for (Reason reason = REASON_RULES; reason < N_REASONS; reason++) {
+        if (record.forfeits[reason])
+            g_string_append_printf(causes, "%s%s: " COUNT, causes->len ? ", " : "",
+                                   reason_name(reason), record.forfeits[reason]);
+    }
+    if (causes->len)
+        g_ptr_array_add(warnings,
+                        g_strdup_printf("%s forfeited " COUNT " of " COUNT " %s (%s). "
+                                        "Forfeits count as losses.",
+                                        name, record_forfeits(&record), record.tally.played,
+                                        matches_word(record.tally.played), causes->str));
+    if (record.overruns)
+        g_ptr_array_add(warnings,
+                        g_strdup_printf("%s overran its time on " COUNT " move%s, but "
+                                        "within the margin.",
+                                        name, record.overruns, record.overruns == 1 ? "" : "s"));
+}
+
+GStrv verdict_warnings(const Scores *scores)
+{
+    GPtrArray *warnings = g_ptr_array_new();
+    for (guint bot = 0; bot < scores->plan->n_bots; bot++) {
+        warn_of_faults(scores, bot, warnings);
+        for (guint earlier = 0; earlier < bot; earlier++)
+            warn_of_repeats(scores, earlier, bot, warnings);
+    }
+    return finish_list(warnings);
+}

@@ -1,0 +1,163 @@
+/* Who plays whom from where, and how the matches are counted and put into words. */
+#include "bots/arena/verdict.h"
+#include "games/registry.h"
+#include "tests/support/check.h"
+
+#include <string.h>
+
+static Plan plan_of(const char *game, guint n_bots, guint64 opening_plies)
+{
+    Plan plan = {.rules = games_find(game),
+                 .n_bots = n_bots,
+                 .matches = 1000,
+                 .opening_plies = opening_plies};
+    for (guint i = 0; i < n_bots; i++)
+        plan.bots[i] = (Entrant){.name = {(char)('a' + i)}, .takes_openings = TRUE};
+    return plan;
+}
+
+static void every_bot_meets_every_other_equally_from_both_seats(void)
+{
+    Plan plan = plan_of("eight", 5, 0);
+    int meetings[5][5] = {0};
+    for (guint64 number = 0; number < plan_total(&plan); number++) {
+        Fixture fixture = plan_fixture(&plan, number);
+        meetings[fixture.bots[SEAT_FIRST]][fixture.bots[SEAT_SECOND]]++;
+    }
+    for (int i = 0; i < 5 * 5; i++)
+        CHECK_INT(meetings[i / 5][i % 5], i / 5 == i % 5 ? 0 : 500);
+}
+
+static gboolean same_moves(Board one, Board other)
+{
+    return one.n_moves == other.n_moves && memcmp(one.moves, other.moves, one.n_moves) == 0;
+}
+
+static Board opening_of(const Plan *plan, guint64 number)
+{
+    Fixture fixture = plan_fixture(plan, number);
+    return plan_opening(plan, &fixture);
+}
+
+static void an_opening_is_played_from_both_seats_and_then_changes(void)
+{
+    Plan plan = plan_of("ultimate", 3, 6);
+    for (guint64 number = 0; number < 60; number++) {
+        gboolean returns = same_moves(opening_of(&plan, number), opening_of(&plan, number + 3));
+        CHECK_INT(returns, plan_fixture(&plan, number).round % 2 == 0);
+    }
+}
+
+static void only_pairings_that_can_take_an_opening_get_one(void)
+{
+    Plan plan = plan_of("ultimate", 3, 4);
+    plan.bots[2].takes_openings = FALSE;
+    CHECK_INT(opening_of(&plan, 0).n_moves, 4);
+    CHECK_INT(opening_of(&plan, 1).n_moves, 0);
+    CHECK_INT(opening_of(&plan, 2).n_moves, 0);
+}
+
+static void no_opening_is_over_or_won_with_the_next_move(void)
+{
+    Plan plan = plan_of("tictactoe", 2, 6);
+    for (guint64 number = 0; number < 1000; number++) {
+        Board board = opening_of(&plan, number);
+        REQUIRE(board.n_moves == 6 && board.outcome == OUTCOME_OPEN);
+        Move moves[GAME_MAX_MOVES];
+        for (int i = board_legal_moves(&board, moves) - 1; i >= 0; i--) {
+            Board next = board;
+            board_play(&next, moves[i]);
+            REQUIRE(next.outcome == OUTCOME_OPEN);
+        }
+    }
+    CHECK(!opening_length_is_playable(plan.rules, 9));
+}
+
+static guint64 count_distinct(Distinct *distinct, guint64 n_values)
+{
+    guint64 count = 0;
+    for (guint64 value = 0; value < n_values; value++)
+        count += distinct_add(distinct, hash_extend(7, value));
+    return count;
+}
+
+static void distinct_counts_are_exact_and_then_close(void)
+{
+    g_autoptr(Distinct) distinct = distinct_new(10000);
+    CHECK_INT(count_distinct(distinct, 8000), 8000);
+    CHECK_INT(count_distinct(distinct, 8000), 0);
+    CHECK(distinct_is_exact(distinct));
+    CHECK_NEAR(8000 + (double)count_distinct(distinct, 1000000), 1000000, 30000);
+    CHECK(!distinct_is_exact(distinct));
+    CHECK_INT(count_distinct(distinct, 1000000), 0);
+}
+
+/* Each letter is a result for bot a: W, L or T. */
+static Scores *scores_after(const Plan *plan, const char *results, int times)
+{
+    Scores *scores = scores_new(plan);
+    for (size_t i = 0; i < strlen(results) * times && !scores_are_final(scores); i++) {
+        char result = results[i % strlen(results)];
+        Seat seat = seat_at_ply((int)i + (result == 'L'));
+        Match match = {.board = opening_of(plan, i),
+                       .reason = REASON_RULES,
+                       .winner = result == 'T' ? SEAT_NONE : seat};
+        scores_add(scores, &match);
+    }
+    return scores;
+}
+
+static void results_are_counted_in_pairs_and_a_lone_match_as_half_of_one(void)
+{
+    Plan plan = plan_of("ultimate", 2, 6);
+    g_autoptr(Scores) scores = scores_after(&plan, "WLTTWTLLW", 1);
+    Record record = scores_between(scores, 0, 1);
+    static const double expected[PAIR_SCORES] = {1, 0, 2, 1, 0.5};
+    for (int i = 0; i < PAIR_SCORES; i++)
+        CHECK_NEAR(record.pairs.counts[i], expected[i], 0);
+    CHECK_NEAR(pairs_estimate(&record.pairs).elo, 0, 1e-9);
+    CHECK_INT(scores_distinct(scores), 9);
+}
+
+static void check_words(const Plan *plan, const char *results, int times, const char *expected)
+{
+    g_autoptr(Scores) scores = scores_after(plan, results, times);
+    g_auto(GStrv) sentences = verdict_sentences(scores);
+    CHECK_CONTAINS(sentences[0], expected);
+}
+
+static void the_verdict_claims_no_more_than_the_results_show(void)
+{
+    Plan plan = plan_of("ultimate", 2, 6);
+    check_words(&plan, "W", 0, "a and b have not played");
+    check_words(&plan, "W", 1, "proves nothing");
+    check_words(&plan, "L", 4, "b won all 4 matches against a, but so few could be luck");
+    check_words(&plan, "W", 20, "it won all 20 matches. The gap is at least 140 Elo");
+    check_words(&plan, "T", 20, "tied every match, so neither is shown to be stronger");
+    check_words(&plan, "WWL", 4, "cannot be told apart after 12 matches: a is at +120 Elo");
+    check_words(&plan, "LLW", 40, "b is stronger than a, by about 120 Elo");
+    plan.opening_plies = 0;
+    check_words(&plan, "W", 20, "mostly repeats");
+}
+
+static void the_tests_verdict_follows_what_was_asked(void)
+{
+    Plan plan = plan_of("ultimate", 2, 6);
+    plan.has_sprt = TRUE;
+    plan.sprt = (Sprt){0, 50};
+    check_words(&plan, "W", 4, "inconclusive");
+    check_words(&plan, "W", 999, "a is better than b: after 46 matches");
+    check_words(&plan, "T", 999, "a is not better than b by the margin");
+    plan.sprt = (Sprt){-50, 0};
+    check_words(&plan, "T", 999, "a is not clearly worse than b");
+    check_words(&plan, "L", 999, "a is worse than b");
+}
+
+SUITE(TEST(every_bot_meets_every_other_equally_from_both_seats),
+      TEST(an_opening_is_played_from_both_seats_and_then_changes),
+      TEST(only_pairings_that_can_take_an_opening_get_one),
+      TEST(no_opening_is_over_or_won_with_the_next_move),
+      TEST(distinct_counts_are_exact_and_then_close),
+      TEST(results_are_counted_in_pairs_and_a_lone_match_as_half_of_one),
+      TEST(the_verdict_claims_no_more_than_the_results_show),
+      TEST(the_tests_verdict_follows_what_was_asked))
