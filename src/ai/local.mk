@@ -15,7 +15,3 @@ src_libai_a_SOURCES = \
 	src/ai/stop.h \
 	src/ai/strategy.c \
 	src/ai/strategy.h
-
-noinst_PROGRAMS += bin/bench-search
-bin_bench_search_SOURCES = tools/bench/search.c
-bin_bench_search_LDADD = $(CORE_LINK)

@@ -28,11 +28,3 @@ src_libstore_a_SOURCES = \
 	src/store/upkeep.h \
 	src/store/verify.c \
 	src/store/writer.c
-
-noinst_PROGRAMS += bin/bench-fill-store
-bin_bench_fill_store_SOURCES = tools/bench/fill_store.c
-bin_bench_fill_store_LDADD = $(STORE_LINK)
-
-noinst_PROGRAMS += bin/bench-read-store
-bin_bench_read_store_SOURCES = tools/bench/read_store.c
-bin_bench_read_store_LDADD = $(STORE_LINK)

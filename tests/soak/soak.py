@@ -15,6 +15,7 @@ class Forger(socketserver.BaseRequestHandler):
 
     def relay(self, source, sink, rewrite):
         try:
+            sink.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             while chunk := source.recv(65536):
                 sink.sendall(rewrite(chunk))
             sink.shutdown(socket.SHUT_WR)

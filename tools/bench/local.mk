@@ -1,0 +1,21 @@
+# `make bench` runs them all. `make check` only builds them.
+bench_programs = bin/bench-fill-store bin/bench-floor bin/bench-load bin/bench-search
+check_PROGRAMS += $(bench_programs)
+EXTRA_DIST += tools/bench/play.py tools/bench/servers.py
+
+bin_bench_fill_store_SOURCES = tools/bench/fill_store.c
+bin_bench_fill_store_LDADD = $(STORE_LINK)
+
+bin_bench_floor_SOURCES = tools/bench/floor.c
+bin_bench_floor_LDADD = $(NET_LINK)
+
+bin_bench_load_SOURCES = tools/bench/load.c tools/soak/latency.c
+bin_bench_load_LDADD = $(NET_LINK)
+
+bin_bench_search_SOURCES = tools/bench/search.c
+bin_bench_search_LDADD = $(CORE_LINK)
+
+.PHONY: bench
+bench: $(bin_PROGRAMS) $(bench_programs)
+	$(PYTHON) -B $(srcdir)/tools/bench/play.py
+	bin/bench-search

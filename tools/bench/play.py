@@ -1,0 +1,108 @@
+"""What playing costs the daemon, beside the kernel's floor. docs/performance.md has the method."""
+
+import argparse
+import json
+import subprocess
+from collections.abc import Callable
+from contextlib import ExitStack
+from statistics import median
+
+from servers import BIN_DIR, Server, connect, daemon, floor, running, scratch_dir
+from servers import set_descriptor_limit
+
+ROUNDS = 7
+IDLE_CONNECTIONS = 10_000
+LIVE_MATCHES = 9_000
+STORED_MATCHES = 1_000_000
+
+
+def load(server: Server, pairs: int, seconds: int) -> dict[str, float]:
+    flags = ["--pairs", str(pairs), "--duration", f"{seconds}s"]
+    report: dict[str, float] = json.loads(
+        subprocess.check_output([BIN_DIR / "bench-load", server.address, *flags])
+    )
+    return report
+
+
+def compare_costs(servers: dict[str, Server]) -> None:
+    """The servers take turns, so that a drift in the machine's speed touches them alike."""
+    costs: dict[str, list[float]] = {name: [] for name in servers}
+    rates: dict[str, list[float]] = {name: [] for name in servers}
+    for _ in range(ROUNDS):
+        for name, server in servers.items():
+            before = server.cpu_s()
+            moves = load(server, pairs=64, seconds=2)["moves"]
+            costs[name].append((server.cpu_s() - before) * 1e6 / moves)
+            rates[name].append(moves / 2)
+    base = next(iter(costs.values()))
+    for name, each in costs.items():
+        ratio = median(cost / other for cost, other in zip(each, base))
+        print(
+            f"  {name:34}{median(each):5.1f} us a move ({min(each):.1f} to {max(each):.1f}),"
+            f" {ratio:.2f} times the first, {median(rates[name]):,.0f} moves a second"
+        )
+
+
+def cpu() -> None:
+    """CPU per move, 64 pairs"""
+    with floor() as bare, daemon() as real:
+        compare_costs({"the floor": bare, "noughtsd": real})
+
+
+def idle() -> None:
+    """CPU per move beside idle connections"""
+    with daemon() as alone, daemon() as crowded, ExitStack() as stack:
+        for i in range(IDLE_CONNECTIONS):
+            connect(crowded, f"hello idle{i}\n", "welcome", stack)
+        compare_costs({"alone": alone, f"beside {IDLE_CONNECTIONS:,}": crowded})
+
+
+def memory() -> None:
+    """Memory of live matches, each with two connections and a move made"""
+    with daemon() as server, ExitStack() as stack:
+        server.get("/status")
+        before = server.resident_kb()
+        for i in range(LIVE_MATCHES):
+            connect(server, f"hello a{i} comments=off\nplay vs=b{i}\n", "waiting", stack)
+            connect(server, f"hello b{i} comments=off\nplay vs=a{i}\n5\n", "moved", stack)
+        live = server.get("/status")["live_count"]
+        print(f"  {live:,} live at once, {(server.resident_kb() - before) / live:.2f} KB each")
+
+
+def latency() -> None:
+    """One pair's latency"""
+    with daemon() as server, ExitStack() as stack:
+        reports = {"on an idle daemon": load(server, pairs=1, seconds=5)}
+        bot = [BIN_DIR / "noughts-bot", server.address, "--strategy", "random"]
+        stack.enter_context(running(*bot, "--game", "ultimate", "--matches", 1000))
+        urls = f"{server.url}/status#[1-10000000]"
+        stack.enter_context(running("curl", "--noproxy", "*", "-s", "-o", "/dev/null", urls))
+        reports["with curl on /status and a search"] = load(server, pairs=1, seconds=10)
+    for name, report in reports.items():
+        print(f"  {name:34}p50 {report['p50_ms']:.2f} ms, p99 {report['p99_ms']:.2f} ms")
+
+
+def stored() -> None:
+    """CPU per move and start-up time with a large store"""
+    with scratch_dir() as state_dir:
+        fill = [BIN_DIR / "bench-fill-store", "--state-dir", state_dir]
+        subprocess.check_output([*map(str, fill), "--matches", str(STORED_MATCHES)])
+        with daemon() as empty, daemon(state_dir) as full:
+            compare_costs({"empty": empty, f"{STORED_MATCHES:,} matches": full})
+            print(f"  start-up: {empty.start_up_ms:.0f} ms empty, {full.start_up_ms:.0f} ms full")
+
+
+def main() -> None:
+    measures: list[Callable[[], None]] = [cpu, idle, memory, latency, stored]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", action="append", choices=[each.__name__ for each in measures])
+    chosen = parser.parse_args().only
+    set_descriptor_limit()
+    for measure in measures:
+        if not chosen or measure.__name__ in chosen:
+            print(measure.__doc__, flush=True)
+            measure()
+
+
+if __name__ == "__main__":
+    main()
