@@ -1,0 +1,65 @@
+"""What every program promises: --help, --version, its exit statuses, and a page that agrees."""
+
+import re
+import shutil
+import subprocess
+import unittest
+
+from harness import SOURCE_DIR, run
+
+PAGES = sorted((SOURCE_DIR / "man").glob("*.[1-8]"))
+SUBCOMMANDS = {"noughts": ["play", "host", "local", "watch", "replay"]}
+PROGRAMS = ["noughts" + suffix for suffix in ("", "d", "ctl", "-bot", "-arena", "-check", "-soak")]
+
+
+def flags_in_help(name):
+    helps = [run(name, *words, "--help") for words in [[], *zip(SUBCOMMANDS.get(name, []))]]
+    assert all(shown.returncode == 0 for shown in helps)
+    text = "".join(shown.stdout for shown in helps)
+    return set(re.findall(r"^  (?:-\w, )?--([a-z-]+)", text, re.MULTILINE))
+
+
+def flags_in_page(name):
+    (page,) = [page for page in PAGES if page.stem == name]
+    items = "\n".join(re.findall(r"^\.It Fl .*", page.read_text(), re.MULTILINE))
+    return set(re.findall(r"\bFl \\?-([a-z-]+)", items.replace("\\-", "-")))
+
+
+class Manual(unittest.TestCase):
+    def test_each_page_explains_exactly_the_flags_of_its_program(self):
+        for name in PROGRAMS:
+            with self.subTest(name):
+                flags = flags_in_help(name)
+                self.assertLessEqual({"help", "version"}, flags)
+                self.assertEqual(flags_in_page(name) | {"help", "version"}, flags)
+
+    def test_every_program_tells_the_same_version(self):
+        version = re.search(r"AC_INIT\(.*?, \[(.*?)\]", (SOURCE_DIR / "configure.ac").read_text())
+        for name in PROGRAMS:
+            shown = run(name, "--version")
+            self.assertEqual((shown.returncode, shown.stdout), (0, f"{name} {version[1]}\n"))
+
+    def test_a_usage_error_exits_2_and_names_the_cause(self):
+        for name in PROGRAMS:
+            with self.subTest(name):
+                refused = run(name, "--no-such-flag")
+                self.assertEqual((refused.returncode, refused.stdout), (2, ""))
+                self.assertIn("--no-such-flag", refused.stderr)
+
+    def test_our_pages_refer_only_to_pages_that_exist(self):
+        names = {page.name for page in PAGES}
+        for page in PAGES:
+            for reference in re.findall(r"\bXr (noughts\S*) (\d)", page.read_text()):
+                self.assertIn(".".join(reference), names, page.name)
+
+    def test_links_in_the_docs_lead_somewhere(self):
+        for page in [SOURCE_DIR / "README.md", *(SOURCE_DIR / "docs").glob("*.md")]:
+            for target in re.findall(r"\]\((?!\w+:|#)([^)#]+)", page.read_text()):
+                self.assertTrue((page.parent / target).exists(), f"{page.name}: {target}")
+
+    @unittest.skipUnless(shutil.which("mandoc"), "mandoc is not installed")
+    def test_the_pages_pass_mandoc(self):
+        # The style level also asks that each page referred to be installed.
+        lint = subprocess.run(["mandoc", "-Tlint", *PAGES], capture_output=True, text=True)
+        findings = [line for line in lint.stdout.splitlines() if "manual not found" not in line]
+        self.assertEqual(findings, [], lint.stderr)
