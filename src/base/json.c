@@ -3,12 +3,14 @@
 #include "base/error.h"
 #include "base/limits.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
 /* json-glib appends ".0" to an exponent, so a number must print without one. */
 #define LARGEST_PLAIN_REAL 1e15
 #define MOST_PLAIN_DECIMALS 4
+#define DIGITS "0123456789"
 
 static void put_key(JsonBuilder *builder, const char *key)
 {
@@ -70,6 +72,29 @@ void json_open_array(JsonBuilder *builder, const char *key)
     json_builder_begin_array(builder);
 }
 
+/* json-glib prints 17 digits, which turns 5.619 into 5.6189999999999998. */
+static void shorten_reals(GString *text)
+{
+    for (size_t i = 0; i < text->len; i++) {
+        if (text->str[i] == '"') {
+            for (i++; text->str[i] != '"'; i++)
+                i += text->str[i] == '\\';
+            continue;
+        }
+        size_t whole = strspn(text->str + i, DIGITS);
+        if (whole == 0 || text->str[i + whole] != '.')
+            continue;
+        size_t length = strspn(text->str + i, DIGITS ".");
+        if (length > DBL_DIG) {
+            char shorter[G_ASCII_DTOSTR_BUF_SIZE];
+            g_ascii_formatd(shorter, sizeof shorter, "%.15g", g_ascii_strtod(text->str + i, NULL));
+            g_string_insert(g_string_erase(text, (gssize)i, (gssize)length), (gssize)i, shorter);
+            length = strlen(shorter);
+        }
+        i += length - 1;
+    }
+}
+
 char *json_render(JsonBuilder *builder)
 {
     g_autoptr(JsonNode) root = json_builder_get_root(builder);
@@ -78,6 +103,7 @@ char *json_render(JsonBuilder *builder)
     GString *text = json_generator_to_gstring(generator, g_string_new(NULL));
     /* The one control character that json-glib leaves bare. */
     g_string_replace(text, "\x1f", "\\u001f", 0);
+    shorten_reals(text);
     return g_string_free(text, FALSE);
 }
 

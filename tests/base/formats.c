@@ -24,6 +24,19 @@ static void json_is_valid_whatever_goes_in(void)
     CHECK_STR(text, "[null,null,null,0.0,1.5,\"\\u001f\\\"\xef\xbf\xbd\",null]");
 }
 
+static void a_real_shows_only_the_decimals_asked_for(void)
+{
+    g_autoptr(JsonBuilder) builder = json_builder_new();
+    json_open_array(builder, NULL);
+    json_put_real(builder, NULL, -5.6191, 3);
+    json_put_text(builder, NULL, "\"0.12345678901234567\\");
+    json_put_real(builder, NULL, 0.0001, 4);
+    json_put_int(builder, NULL, G_MAXINT64);
+    json_builder_end_array(builder);
+    g_autofree char *text = json_render(builder);
+    CHECK_STR(text, "[-5.619,\"\\\"0.12345678901234567\\\\\",0.0001,9223372036854775807]");
+}
+
 static void json_that_would_crash_or_fool_the_parser_is_refused(void)
 {
     g_autofree char *deep = g_strnfill(80000, '[');
@@ -101,7 +114,7 @@ static void only_its_own_token_matches_a_hash(void)
     CHECK(!secret_matches(&hash, ""));
 }
 
-SUITE(TEST(json_is_valid_whatever_goes_in),
+SUITE(TEST(json_is_valid_whatever_goes_in), TEST(a_real_shows_only_the_decimals_asked_for),
       TEST(json_that_would_crash_or_fool_the_parser_is_refused),
       TEST(a_text_file_reads_the_same_however_it_was_saved),
       TEST(a_file_that_is_not_text_is_refused_by_name), TEST(a_table_aligns_its_columns),
