@@ -91,6 +91,11 @@ static gboolean end_or_explain(Db *db, const char *path, GError **error)
 
 static Db *open_ours(const char *path, DbMode mode, GError **error)
 {
+    /* Asked first, as SQLite deletes a log that it finds beside an empty file. */
+    if (file_size(path, "") == 0) {
+        fail(error, "%s is damaged (the file is empty); " RESTORE_ADVICE, path);
+        return NULL;
+    }
     g_autoptr(GError) cause = NULL;
     g_autoptr(Db) db = db_open(path, mode, &cause);
     if (!db) {
@@ -101,9 +106,7 @@ static Db *open_ours(const char *path, DbMode mode, GError **error)
     gint64 version = schema_version_of(db);
     if (!end_or_explain(db, path, error))
         return NULL;
-    if (file_size(path, "") == 0)
-        fail(error, "%s is damaged (the file is empty); " RESTORE_ADVICE, path);
-    else if (application != SCHEMA_APPLICATION_ID || version < 1)
+    if (application != SCHEMA_APPLICATION_ID || version < 1)
         fail(error, "%s is not a Noughts database; move it away, or choose another --state-dir",
              path);
     else if (version > schema_current_version())
@@ -116,9 +119,27 @@ static Db *open_ours(const char *path, DbMode mode, GError **error)
     return NULL;
 }
 
+/* A backup that was copied over a crashed database would have that one's log played into it. Its
+ * header gives it away: byte 18 is 2 in any file that has had a log of its own. */
+static gboolean has_foreign_log(const char *path)
+{
+    int fd = file_size(path, "-wal") > 0 ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (fd < 0)
+        return FALSE;
+    guint8 write_version = 0;
+    gboolean is_foreign = pread(fd, &write_version, 1, 18) == 1 && write_version == 1;
+    close(fd);
+    return is_foreign;
+}
+
 /* Read-only, because merely closing a writable connection moves the log into the file. */
 static gboolean inspect(const char *path, GError **error)
 {
+    if (has_foreign_log(path))
+        return fail(error,
+                    "%s-wal is the log of another database than the one beside it; after restoring "
+                    "a backup, move the log away",
+                    path);
     DbMode mode = file_size(path, "-wal") < 0 ? DB_READ_STILL : DB_READ;
     g_autoptr(Db) db = open_ours(path, mode, error);
     if (!db)
@@ -180,6 +201,19 @@ Db *files_open_to_write(const char *state_dir, GError **error)
         return g_steal_pointer(&db);
     g_prefix_error(error, "cannot open %s for writing: ", path);
     return NULL;
+}
+
+/* O_PATH, because closing any other kind of descriptor would drop SQLite's locks. */
+int files_watch(const char *state_dir)
+{
+    g_autofree char *path = database_path(state_dir);
+    return open(path, O_PATH | O_CLOEXEC);
+}
+
+gboolean files_is_deleted(int watch_fd)
+{
+    struct stat status;
+    return fstat(watch_fd, &status) == 0 && status.st_nlink == 0;
 }
 
 Db *files_open_to_read(const char *state_dir, GError **error)

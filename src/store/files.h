@@ -12,6 +12,10 @@ int files_lock(const char *state_dir, GError **error);
 /* For the holder of the lock: creates or inspects the database, and migrates it. */
 Db *files_open_to_write(const char *state_dir, GError **error);
 
+/* SQLite goes on committing to a file that has been deleted. This descriptor tells. */
+int files_watch(const char *state_dir);
+gboolean files_is_deleted(int watch_fd);
+
 /* Of the current version only. */
 Db *files_open_to_read(const char *state_dir, GError **error);
 

@@ -54,6 +54,7 @@ struct Store {
 
     /* The thread's. */
     Db *db;
+    int watch_fd;
     Ledger *ledger;
     GQueue taken; /* Job. */
     gint64 locked_since_us;

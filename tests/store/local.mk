@@ -9,3 +9,5 @@ tests_store_finding_test_SOURCES = tests/store/finding.c
 tests_store_finding_test_LDADD = $(STORE_RIG_LINK)
 tests_store_ratings_test_SOURCES = tests/store/ratings.c
 tests_store_ratings_test_LDADD = $(STORE_RIG_LINK)
+
+program_tests += tests/store/durability.py tests/store/refusals.py

@@ -8,9 +8,12 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 #define ROSTER "standard input"
+#define NO_BREAK_SPACE "\xc2\xa0"
+#define AROUND_A_CELL " \t,;\""
 
 static GStrv read_roster(GError **error)
 {
@@ -26,6 +29,19 @@ static GStrv read_roster(GError **error)
     return text ? g_strsplit(text, "\n", -1) : NULL;
 }
 
+/* Takes off what a spreadsheet leaves around a lone cell. Empty for a comment. */
+static void tidy_line(char *line)
+{
+    for (char *space; (space = strstr(line, NO_BREAK_SPACE));)
+        memset(space, ' ', strlen(NO_BREAK_SPACE));
+    const char *start = line + strspn(line, AROUND_A_CELL);
+    size_t length = *start == '#' ? 0 : strlen(start);
+    while (length && strchr(AROUND_A_CELL, start[length - 1]))
+        length--;
+    memmove(line, start, length);
+    line[length] = '\0';
+}
+
 /* From the arguments, or else from the lines of standard input. */
 static GPtrArray *gather_names(char **arguments, GError **error)
 {
@@ -36,7 +52,9 @@ static GPtrArray *gather_names(char **arguments, GError **error)
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) seen = g_hash_table_new(name_hash, name_equal);
     for (guint i = 0; items[i]; i++) {
-        if (is_roster && !*g_strstrip(items[i]))
+        if (is_roster)
+            tidy_line(items[i]);
+        if (is_roster && !*items[i])
             continue;
         gboolean is_good = control_check_name(items[i], error) &&
                            (g_hash_table_add(seen, items[i]) ||
