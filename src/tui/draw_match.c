@@ -11,6 +11,7 @@
 #define BOARD_BESIDE_PANEL_COLUMNS 40
 #define WIDEST_COLUMNS 120
 #define STATUS_ROWS 3
+#define NARROW_EXTRA_STATUS_ROWS 2
 #define HURRY_S 10
 
 static int moves_shown(const Screen *screen)
@@ -167,9 +168,11 @@ static void draw_status(Screen *screen, Rect area, gboolean has_panel)
 void draw_match(Screen *screen, Rect area)
 {
     area = rect_centre(area, area.height, MIN(area.width, WIDEST_COLUMNS));
-    Rect status = rect_cut_bottom(&area, STATUS_ROWS);
-    gboolean has_panel =
-        area.width >= BOARD_BESIDE_PANEL_COLUMNS + PANEL_COLUMNS && area.height >= PANEL_LEAST_ROWS;
+    gboolean has_panel = area.width >= BOARD_BESIDE_PANEL_COLUMNS + PANEL_COLUMNS &&
+                         area.height >= PANEL_LEAST_ROWS + STATUS_ROWS;
+    /* Without the panel, sentences wrap and the dialog joins them. */
+    int spare_rows = has_panel ? 0 : area.height - draw_match_least(screen).height;
+    Rect status = rect_cut_bottom(&area, STATUS_ROWS + MIN(spare_rows, NARROW_EXTRA_STATUS_ROWS));
     if (has_panel) {
         area.width -= PANEL_COLUMNS + 1;
         draw_panel(screen,

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #define LEAST_COLUMNS 30
-#define USUAL_COLUMNS 56
+#define USUAL_COLUMNS 62
 #define LABEL_COLUMNS 9
 #define LOGO_ROWS 5
 #define LOGO_MARK_COLUMNS 12
@@ -143,8 +143,9 @@ void draw_page(Screen *screen, Rect area)
     const Canvas *canvas = &screen->canvas;
     const Scene *scene = &screen->front.scene;
     int width = page_width(screen, area.width);
+    gboolean is_form = screen->question.kind == ASK_FIELDS;
 
-    /* In order of need. The remark keeps two rows where it can, so that the page holds still. */
+    /* In order of need. A form keeps two rows for complaints, so that it holds still. */
     int left = area.height - 1;
     int question_rows = allot(&left, draw_page_least(screen, area.width).height - 2);
     int remark_rows = allot(&left, remark_height(screen, width));
@@ -152,9 +153,9 @@ void draw_page(Screen *screen, Rect area)
     question_rows += allot(&left, question_height(screen, width) - question_rows);
     int title_gap = allot(&left, 1);
     int body_gap = allot(&left, body_rows > 0);
-    int remark_gap = allot(&left, 1);
-    remark_rows += allot(&left, 2 - remark_rows);
-    int logo_rows = left > LOGO_ROWS ? allot(&left, LOGO_ROWS + 1) : 0;
+    int remark_gap = allot(&left, remark_rows > 0 || is_form);
+    remark_rows += allot(&left, is_form ? 2 - remark_rows : 0);
+    int logo_rows = left > LOGO_ROWS + 2 ? allot(&left, LOGO_ROWS + 1) : 0;
 
     Rect page = rect_centre(area, area.height - left, width);
     if (logo_rows)

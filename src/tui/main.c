@@ -164,12 +164,13 @@ static const Command start_command = {
     .program = {.name = "noughts",
                 .usage = "[COMMAND]",
                 .summary = "Play small turn-based games in the terminal.\n"
-                           "Without a command, a start screen leads to each of these:\n\n"
-                           "  noughts play [ADDR]    join a daemon, a friend or a lab program\n"
-                           "  noughts host           wait for a friend to join you\n"
-                           "  noughts local          two at one keyboard, or you and the house\n"
-                           "  noughts watch [ADDR]   follow live matches\n"
-                           "  noughts replay ID      step through a stored match",
+                           "Without a command, a start screen leads to each of them.\n\n"
+                           "Commands:\n"
+                           "  play [ADDR]    Join a daemon, a friend or a lab program\n"
+                           "  host           Wait for a friend to join you\n"
+                           "  local          Play at one keyboard, or against the house\n"
+                           "  watch [ADDR]   Follow live matches\n"
+                           "  replay ID      Step through a stored match",
                 .epilogue = "Each command has its own --help. See also noughts(1).",
                 .options = plain_options},
     .run = activity_start,

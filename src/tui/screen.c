@@ -72,12 +72,28 @@ static Answer take_mouse(Screen *screen)
     return screen_click(screen, canvas_spot_at(&screen->canvas, event.y, event.x));
 }
 
+/* Whether an Escape opened the sequence of a key that ncurses does not know. It drops the rest,
+ * whose digits would otherwise be played as moves. */
+static gboolean skip_unknown_sequence(void)
+{
+    int next = getch();
+    if (next != '[' && next != 'O') {
+        if (next != ERR)
+            ungetch(next);
+        return FALSE;
+    }
+    do
+        next = getch();
+    while (next != ERR && next < '@');
+    return TRUE;
+}
+
 static Answer take_key(Screen *screen, int key)
 {
     static const int redraw_key = 'L' & 0x1f;
     if (key == redraw_key)
         clearok(curscr, TRUE);
-    if (key == redraw_key || key == KEY_RESIZE)
+    if (key == redraw_key || key == KEY_RESIZE || (key == ESCAPE_KEY && skip_unknown_sequence()))
         return (Answer){.kind = ANSWER_NONE};
     if (key == KEY_MOUSE)
         return take_mouse(screen);

@@ -6,6 +6,7 @@
 
 #define QUIT_BUTTON_COLUMNS 9
 #define YES_NO_COLUMNS 16
+#define FULL_HINTS_COLUMNS 56
 #define BAR_ROWS 2
 #define TRACE_ROWS 4
 #define MAX_HINTS 6
@@ -27,14 +28,12 @@ static void add_hint(Hints *hints, const char *keys, const char *meaning, int ke
     hints->items[hints->count++] = (Hint){keys, meaning, key};
 }
 
-static void add_question_hints(const Screen *screen, Hints *hints, const char *move_range)
+static void add_question_hints(const Screen *screen, Hints *hints, const char *ways_to_move)
 {
     const Canvas *canvas = &screen->canvas;
     switch (screen->question.kind) {
     case ASK_MOVE:
-        add_hint(hints, move_range, "play", 0);
-        add_hint(hints, "click", "play", 0);
-        add_hint(hints, "arrows+Enter", "play", 0);
+        add_hint(hints, ways_to_move, "play", 0);
         break;
     case ASK_YES_NO:
         add_hint(hints, "y", "yes", 'y');
@@ -75,22 +74,23 @@ static void draw_hint(Screen *screen, Rect row, const Hint *hint)
         canvas_add_spot(canvas, (Rect){row.top, row.left, 1, end - row.left}, SPOT_KEY, hint->key);
 }
 
-static char *describe_move_range(const Scene *scene)
+static char *describe_ways_to_move(const Scene *scene, int width)
 {
     const GameRules *rules = scene->match.board.rules;
     if (!scene->has_match)
         return NULL;
-    return g_strdup_printf("%s-%s", rules->move_names[0],
-                           rules->move_names[rules->n_move_names - 1]);
+    return g_strdup_printf("%s-%s%s", rules->move_names[0],
+                           rules->move_names[rules->n_move_names - 1],
+                           width >= FULL_HINTS_COLUMNS ? ", click or arrows+Enter" : "");
 }
 
 /* The way out always has its place; the other hints come as far as they fit. */
 static void draw_hints(Screen *screen, Rect row)
 {
     const Question *question = &screen->question;
-    g_autofree char *move_range = describe_move_range(&screen->front.scene);
+    g_autofree char *ways_to_move = describe_ways_to_move(&screen->front.scene, row.width);
     Hints hints = {0};
-    add_question_hints(screen, &hints, move_range);
+    add_question_hints(screen, &hints, ways_to_move);
     if (question->kind != ASK_BROWSE && screen_can_look_back(screen))
         add_hint(&hints, canvas_glyph(&screen->canvas, "↑↓", "up/down"), "look back", KEY_UP);
     if (question->may_go_back)

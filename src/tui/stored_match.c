@@ -1,7 +1,6 @@
 #include "tui/stored_match.h"
 
 #include "base/error.h"
-#include "base/json.h"
 #include "base/text.h"
 #include "games/registry.h"
 
@@ -21,7 +20,7 @@ static gboolean read_board(JsonObject *object, Board *board, GError **error)
 {
     JsonNode *moves = json_object_get_member(object, "moves");
     if (!moves || !JSON_NODE_HOLDS_ARRAY(moves))
-        return fail(error, "it has no list of moves");
+        return fail(error, "the answer is no match: it has no list of moves");
     const GameRules *rules = games_find(text_of(object, "game"));
     if (!rules) {
         g_autofree char *quoted = text_quote(text_of(object, "game"), -1);
@@ -32,17 +31,13 @@ static gboolean read_board(JsonObject *object, Board *board, GError **error)
     for (guint i = 0; i < json_array_get_length(list); i++) {
         const char *refusal = board_try(board, text_in(json_array_get_element(list, i)));
         if (refusal)
-            return fail(error, "move %u is not legal: %s", i + 1, refusal);
+            return fail(error, "move %u of that match is not legal: %s", i + 1, refusal);
     }
     return TRUE;
 }
 
-gboolean stored_match_read(const char *json, Match *match, GError **error)
+gboolean stored_match_read(JsonObject *object, Match *match, GError **error)
 {
-    g_autoptr(JsonNode) root = json_read(json, NULL);
-    if (!root || !JSON_NODE_HOLDS_OBJECT(root))
-        return fail(error, "it is not a JSON object");
-    JsonObject *object = json_node_get_object(root);
     *match = (Match){.winner = SEAT_NONE};
     if (!read_board(object, &match->board, error))
         return FALSE;
