@@ -7,6 +7,7 @@ tests_daemon_log_queue_test_LDADD = $(CHECK_LINK) $(DAEMON_LINK)
 program_tests += \
 	tests/daemon/addresses.py \
 	tests/daemon/clocks.py \
+	tests/daemon/completion.py \
 	tests/daemon/limits.py \
 	tests/daemon/log.py \
 	tests/daemon/options.py \
