@@ -28,3 +28,5 @@ src_libstore_a_SOURCES = \
 	src/store/upkeep.h \
 	src/store/verify.c \
 	src/store/writer.c
+
+dist_doc_DATA += docs/storage.md

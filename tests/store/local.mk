@@ -10,4 +10,5 @@ tests_store_finding_test_LDADD = $(STORE_RIG_LINK)
 tests_store_ratings_test_SOURCES = tests/store/ratings.c
 tests_store_ratings_test_LDADD = $(STORE_RIG_LINK)
 
-program_tests += tests/store/durability.py tests/store/refusals.py
+program_tests += tests/store/durability.py tests/store/refusals.py tests/store/versions.py
+EXTRA_DIST += tests/store/version1.db

@@ -159,6 +159,16 @@ static void the_latest_note_is_kept(void)
     CHECK(!reader_note(rig->reader, "other", NULL));
 }
 
+/* A killed process loses nothing without this, so no test with kill -9 would miss it. */
+static void every_commit_is_synced(void)
+{
+    g_autoptr(TempDir) dir = temp_dir_new();
+    g_autoptr(Db) db = files_open_to_write(dir, NULL);
+    REQUIRE(db);
+    CHECK_INT(DB_NUMBER(db, "PRAGMA synchronous"), 2);
+    CHECK(DB_NUMBER(db, "SELECT journal_mode = 'wal' FROM pragma_journal_mode"));
+}
+
 static void a_migration_happens_whole_or_not_at_all(void)
 {
     g_autoptr(Rig) rig = rig_new();
@@ -192,4 +202,4 @@ SUITE(TEST(every_field_of_a_match_comes_back), TEST(the_moves_of_every_game_come
       TEST(no_id_is_handed_out_before_it_is_reserved_on_disk),
       TEST(a_failed_commit_is_tried_again_and_counts_once), TEST(a_failed_registration_is_final),
       TEST(closing_says_what_could_not_be_saved), TEST(the_latest_note_is_kept),
-      TEST(a_migration_happens_whole_or_not_at_all))
+      TEST(every_commit_is_synced), TEST(a_migration_happens_whole_or_not_at_all))

@@ -9,3 +9,5 @@ bin_noughtsctl_SOURCES = \
 	tools/ctl/running.c \
 	tools/ctl/upkeep.c
 bin_noughtsctl_LDADD = src/libdaemon.a $(STORE_LINK)
+
+dist_man_MANS += man/noughtsctl.1
