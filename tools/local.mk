@@ -1,1 +1,1 @@
-EXTRA_DIST += tools/check-installs tools/run tools/setup.sh tools/test
+EXTRA_DIST += tools/check-installs tools/lint tools/run tools/setup.sh tools/test
