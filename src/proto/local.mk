@@ -14,3 +14,5 @@ src_libproto_a_SOURCES = \
 	src/proto/session.c \
 	src/proto/session.h \
 	src/proto/speaker.h
+
+dist_man_MANS += man/noughts-protocol.7
