@@ -107,6 +107,11 @@ char *json_render(JsonBuilder *builder)
     return g_string_free(text, FALSE);
 }
 
+static gboolean is_closer(char c)
+{
+    return c == ']' || c == '}';
+}
+
 /* json-glib also takes comments and single quotes, which could hide brackets from this count,
  * so those are refused. */
 static gboolean check_shape(const char *text, GError **error)
@@ -126,11 +131,15 @@ static gboolean check_shape(const char *text, GError **error)
             return fail(error, "line %u: JSON strings need double quotes", line);
         } else if (*c == '/' || *c == '#') {
             return fail(error, "line %u: JSON has no comments", line);
+        } else if (*c == ',' && is_closer(c[1 + strspn(c + 1, " \t\r\n")])) {
+            return fail(error, "line %u: JSON allows no comma after the last entry", line);
+        } else if ((guchar)*c >= 0x80) {
+            return fail(error, "line %u: JSON needs straight double quotes and plain spaces", line);
         } else if (*c == '[' || *c == '{') {
             if (++depth > LIMIT_JSON_DEPTH_LEVELS)
                 return fail(error, "line %u: nested too deep: the limit is %d levels", line,
                             LIMIT_JSON_DEPTH_LEVELS);
-        } else if ((*c == ']' || *c == '}') && depth > 0) {
+        } else if (is_closer(*c) && depth > 0) {
             depth--;
         }
     }
