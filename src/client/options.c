@@ -6,6 +6,8 @@
 #include "games/registry.h"
 #include "proto/lab/dialect.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 gboolean client_parse_game(const CliOption *option, const char *text, void *rules_field,
@@ -66,6 +68,15 @@ static gboolean parse_dialect(const CliOption *option, const char *text, void *d
     g_clear_pointer(field, dialect_unref);
     *field = g_steal_pointer(&dialect);
     return TRUE;
+}
+
+gboolean client_list_dialects(const CliOption *option, const char *text, void *unused_field,
+                              GError **error)
+{
+    char *list = dialect_list_text();
+    fputs(list, stdout);
+    g_free(list);
+    exit(fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
 static gboolean take_token(ClientOptions *options, const char *token, const char *path,
@@ -141,6 +152,9 @@ const CliOption client_flags[] = {
      .help = "Speak the lab level in this dialect: a name or a file",
      .offset = offsetof(ClientOptions, dialect),
      .parse = parse_dialect},
+    {.name = "list-dialects",
+     .help = "Show the built-in dialects, each with an example",
+     .parse = client_list_dialects},
     {.name = "trace",
      .help = "Show every message sent and received",
      .offset = offsetof(ClientOptions, trace),

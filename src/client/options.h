@@ -39,3 +39,7 @@ gboolean client_parse_game(const CliOption *option, const char *text, void *rule
                            GError **error);
 gboolean client_parse_opponent(const CliOption *option, const char *text, void *opponent_field,
                                GError **error);
+
+/* The parser of --list-dialects: like --help, it prints and exits. */
+gboolean client_list_dialects(const CliOption *option, const char *text, void *unused_field,
+                              GError **error);
