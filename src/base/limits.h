@@ -24,6 +24,26 @@
 #define LIMIT_LINGER_MS (2 * SECOND_MS)
 #define LIMIT_WHO_LINES 50
 
+/* The lab level. */
+#define LIMIT_LAB_QUIET_MS 100 /* A bare name has no end but silence: this much of it. */
+#define LIMIT_HALF_PAIR_MS 250 /* A single first digit may be half of a pair. */
+#define LIMIT_GLUED_NAME_BYTES (2 * LIMIT_NAME_BYTES) /* Searched for the next message. */
+#define LIMIT_FORM_BYTES 128
+#define LIMIT_DIALECT_MESSAGE_BYTES 512
+#define LIMIT_DIALECT_LIST_MESSAGES 16
+#define LIMIT_DIALECT_GAP_MS (10 * SECOND_MS)
+
+/* noughts-check. */
+#define LIMIT_CHECK_TIMEOUT_MS (2 * MINUTE_MS)
+#define LIMIT_CHECK_GLANCE_MS 20 /* For a stray message, before each move of ours. */
+#define LIMIT_CHECK_SHORTEST_WATCH_MS 300
+#define LIMIT_CHECK_LONGEST_WATCH_MS (5 * SECOND_MS)
+#define LIMIT_CHECK_PROBE_MS (2 * SECOND_MS)
+#define LIMIT_CHECK_STEERED_MATCHES 6
+#define LIMIT_CHECK_MATCHES 12
+#define LIMIT_CHECK_TRANSCRIPT_LINES 400
+#define LIMIT_CHECK_SHOWN_LINES 24
+
 /* The hub. */
 #define LIMIT_RECORDING_MS (5 * SECOND_MS)
 #define LIMIT_RESUME_MS (5 * MINUTE_MS)

@@ -102,7 +102,8 @@ static gboolean exchange(const Run *run, Caller *caller, const char *sign, const
 static gboolean act(const Run *run, const char *label, const char *verb)
 {
     if (g_str_has_prefix(verb, "dials ")) {
-        g_autoptr(Dialect) dialect = dialect_built_in(verb + strlen("dials "));
+        const char *text = verb + strlen("dials ");
+        g_autoptr(Dialect) dialect = dialect_built_in(text) ?: dialect_parse("file", text, NULL);
         return CHECK(dialect) && rig_connect(run->rig, label, SESSION_LAB_ONLY, dialect);
     }
     if (strcmp(verb, "hosts") == 0)

@@ -2,13 +2,12 @@
  * sides in step until it is clear what the client counts from. */
 #include "base/text.h"
 #include "proto/lab/cure.h"
+#include "proto/lab/farewell.h"
 #include "proto/lab/guess.h"
 #include "proto/lab/lab.h"
 
 #include <string.h>
 
-/* A single first digit may be half of a pair. */
-#define LIMIT_HALF_PAIR_MS 250
 #define NO_REPLY (-1)
 
 struct Auto {
@@ -16,6 +15,8 @@ struct Auto {
     Guess guess;
     Digits reply; /* Played, and still to be sent. */
     gboolean has_moved;
+    char answer[LIMIT_FORM_BYTES]; /* Its latest words for a rematch; not terminated. */
+    size_t answer_length;
     Rng rng;
 };
 
@@ -29,21 +30,6 @@ Auto *auto_new(guint64 seed)
 void auto_free(Auto *learner)
 {
     g_free(learner);
-}
-
-/* Taking other words for a farewell would cut a series short, while missing one costs little:
- * the client closes by itself. So this errs towards no. */
-static gboolean means_quit(const char *bytes, size_t length)
-{
-    static const char *const answers[] = {"n",       "no",   "nothanks", "q", "bye",
-                                          "goodbye", "exit", "stop",     NULL};
-    g_autoptr(GString) letters = g_string_new(NULL);
-    for (size_t i = 0; i < length; i++) {
-        if (g_ascii_isalpha(bytes[i]))
-            g_string_append_c(letters, g_ascii_tolower(bytes[i]));
-    }
-    return g_strv_contains(answers, letters->str) || strstr(letters->str, "funtimes") ||
-           g_str_has_prefix(letters->str, "quit") || g_str_has_suffix(letters->str, "quit");
 }
 
 static char *quote_move(Form form, Digits digits)
@@ -80,7 +66,7 @@ static void fail_with(Lab *lab, const char *cure)
 static void end_on_words(Lab *lab)
 {
     lab_consume(lab, lab->input.length);
-    if (means_quit(lab->input.bytes, lab->input.length)) {
+    if (farewell_is_known(lab->input.bytes, lab->input.length)) {
         lab_quit(lab);
         return;
     }
@@ -199,13 +185,25 @@ static void take_answer(Lab *lab)
     Auto *learner = lab->learner;
     size_t length = form_find_last_moves(&learner->form, lab->input.bytes, lab->input.length,
                                          lab->script.names[SIDE_CLIENT]);
+    learner->answer_length = MIN(length, sizeof learner->answer);
+    memcpy(learner->answer, lab->input.bytes, learner->answer_length);
     lab_consume(lab, length);
     if (lab->phase == PHASE_PLAYING) {
         guess_keep_finished(&learner->guess);
         publish(lab);
     }
-    if (length == lab->input.length && means_quit(lab->input.bytes, length))
+    if (length == lab->input.length && farewell_is_known(lab->input.bytes, length))
         lab_quit(lab);
+}
+
+/* Words that it has used before, and then a move: there is no need to wait for their end. */
+static gboolean repeats_answer(const Lab *lab)
+{
+    const Auto *learner = lab->learner;
+    size_t length = learner->answer_length;
+    return lab->input.length == length + learner->form.length &&
+           memcmp(lab->input.bytes, learner->answer, length) == 0 &&
+           form_fit(&learner->form, lab->input.bytes + length, learner->form.length) == FIT_WHOLE;
 }
 
 static gboolean listen_to_client(Lab *lab)
@@ -221,7 +219,7 @@ static gboolean listen_to_client(Lab *lab)
         return wait_for_client(lab);
     } else if (drop_blanks(lab)) {
         return TRUE;
-    } else if (!lab_is_quiet(lab, LIMIT_LAB_QUIET_MS)) {
+    } else if (!repeats_answer(lab) && !lab_is_quiet(lab, LIMIT_LAB_QUIET_MS)) {
         return FALSE;
     } else if (guess_count_finished(&learner->guess) > 0 && fit == FIT_NONE) {
         take_answer(lab);

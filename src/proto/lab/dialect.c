@@ -8,11 +8,6 @@
 
 #include <string.h>
 
-#define LIMIT_DIALECT_MESSAGE_BYTES 512
-#define LIMIT_DIALECT_LIST_MESSAGES 16
-#define LIMIT_DIALECT_GAP_MS (10 * SECOND_MS)
-#define DEFAULT_GAP_MS 200
-
 typedef struct {
     const char *name;
     const char *fallback; /* Its one message by default, or NULL for none. */
@@ -220,7 +215,7 @@ Dialect *dialect_parse(const char *name, const char *text, GError **error)
 {
     g_autoptr(Dialect) dialect = g_atomic_rc_box_new0(Dialect);
     dialect->name = g_strdup(name);
-    dialect->gap_ms = DEFAULT_GAP_MS;
+    dialect->gap_ms = DIALECT_DEFAULT_GAP_MS;
     g_autoptr(JsonNode) root = json_read(text, error);
     if (root && read_fields(dialect, root, error)) {
         fill_defaults(dialect);

@@ -5,6 +5,7 @@
 #include <glib.h>
 
 #define DIALECT_CELLS 9
+#define DIALECT_DEFAULT_GAP_MS 200
 #define DIALECT_NAME_MARK "{name}"
 #define DIALECT_HOST_MARK "{host}"
 

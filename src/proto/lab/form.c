@@ -19,27 +19,61 @@ static gboolean is_inside(const char *bytes, size_t length, size_t place, const 
 
 static gboolean is_in_a_name(const char *bytes, size_t length, size_t place, const char *name)
 {
+    static const char *const seats[] = {"player1",  "player2",  "player 1",
+                                        "player 2", "player_1", "player_2"};
+    for (size_t i = 0; i < G_N_ELEMENTS(seats); i++) {
+        if (is_inside(bytes, length, place, seats[i]))
+            return TRUE;
+    }
     gboolean is_telling = strlen(name) >= TELLING_NAME_BYTES && g_ascii_isalpha(*name);
-    return (is_telling && is_inside(bytes, length, place, name)) ||
-           is_inside(bytes, length, place, "player1") || is_inside(bytes, length, place, "player2");
+    return is_telling && is_inside(bytes, length, place, name);
+}
+
+static gboolean is_digit(const Form *form, char byte)
+{
+    return byte >= form->zero && byte <= form->zero + 9;
+}
+
+/* "P2:" is the player where a digit follows; alone, or as in "p2,1", it is a position. */
+static gboolean is_short_seat(const Form *form, size_t place)
+{
+    const char *text = form->text;
+    if (place != 1 || form->length < 4 || g_ascii_tolower(text[0]) != 'p' || text[2] != ':')
+        return FALSE;
+    return g_ascii_isdigit(text[form->length - 1]);
+}
+
+static gboolean find_digits(Form *form, const char *name)
+{
+    form->n_digits = 0;
+    for (size_t i = 0; i < form->length; i++) {
+        if (!is_digit(form, form->text[i]) || is_short_seat(form, i) ||
+            is_in_a_name(form->text, form->length, i, name))
+            continue;
+        if (form->n_digits == G_N_ELEMENTS(form->places))
+            return FALSE;
+        form->places[form->n_digits++] = i;
+    }
+    return form->n_digits > 0;
+}
+
+/* As bytes([row, column]) makes them. */
+static gboolean find_raw_digits(Form *form)
+{
+    form->zero = '\0';
+    return find_digits(form, "") && (size_t)form->n_digits == form->length;
 }
 
 gboolean form_learn(Form *form, const char *bytes, size_t length, const char *name)
 {
-    Form learnt = {.length = length};
+    Form learnt = {.length = length, .zero = '0'};
     if (length > sizeof learnt.text)
         return FALSE;
     memcpy(learnt.text, bytes, length);
-    for (size_t i = 0; i < length; i++) {
-        if (!g_ascii_isdigit(bytes[i]) || is_in_a_name(bytes, length, i, name))
-            continue;
-        if (learnt.n_digits == G_N_ELEMENTS(learnt.places))
-            return FALSE;
-        learnt.places[learnt.n_digits++] = i;
-    }
-    if (learnt.n_digits > 0)
+    gboolean is_move = find_digits(&learnt, name) || find_raw_digits(&learnt);
+    if (is_move)
         *form = learnt;
-    return learnt.n_digits > 0;
+    return is_move;
 }
 
 static gboolean is_digit_place(const Form *form, size_t place)
@@ -50,7 +84,7 @@ static gboolean is_digit_place(const Form *form, size_t place)
 Fit form_fit(const Form *form, const char *bytes, size_t length)
 {
     for (size_t i = 0; i < MIN(length, form->length); i++) {
-        if (is_digit_place(form, i) ? !g_ascii_isdigit(bytes[i])
+        if (is_digit_place(form, i) ? !is_digit(form, bytes[i])
                                     : g_ascii_tolower(bytes[i]) != g_ascii_tolower(form->text[i]))
             return FIT_NONE;
     }
@@ -61,7 +95,7 @@ Digits form_digits(const Form *form, const char *move)
 {
     Digits digits = 0;
     for (int i = 0; i < form->n_digits; i++)
-        digits = digits * 10 + g_ascii_digit_value(move[form->places[i]]);
+        digits = digits * 10 + (move[form->places[i]] - form->zero);
     return digits;
 }
 
@@ -91,15 +125,26 @@ static gboolean is_lone(const Form *form, size_t place, char letter)
            (place + 1 == form->length || !g_ascii_isalpha(form->text[place + 1]));
 }
 
+/* In x=1,y=2 the first x of the y's own case is a coordinate. Returns its place, or the length. */
+static size_t find_coordinate_x(const Form *form)
+{
+    for (size_t y = 0; y < form->length && form->n_digits == 2; y++) {
+        for (size_t x = 0; x < form->length && is_lone(form, y, 'y'); x++) {
+            if (is_lone(form, x, 'x') && form->text[x] + 1 == form->text[y])
+                return x;
+        }
+    }
+    return form->length;
+}
+
 Form form_for_reply(const Form *form)
 {
     Form reply = *form;
+    size_t coordinate = find_coordinate_x(form);
     for (size_t i = 0; i < form->length; i++) {
-        /* Beside a y it is a coordinate, as in x=1,y=2; in 1x2 it only parts the digits. */
-        if (is_lone(form, i, 'y') && form->n_digits == 2)
-            return *form;
+        /* In 1x2 it only parts the digits. */
         gboolean is_separator = i == form->places[0] + 1 && i + 1 == form->places[1];
-        if (is_lone(form, i, 'x') && !is_separator)
+        if (is_lone(form, i, 'x') && !is_separator && i != coordinate)
             reply.text[i] = form->text[i] == 'x' ? 'o' : 'O';
     }
     return reply;
@@ -108,7 +153,7 @@ Form form_for_reply(const Form *form)
 void form_spell(Form *form, Digits digits)
 {
     for (int i = form->n_digits - 1; i >= 0; i--, digits /= 10)
-        form->text[form->places[i]] = (char)('0' + digits % 10);
+        form->text[form->places[i]] = (char)(form->zero + digits % 10);
 }
 
 static gboolean spells_example(const Dialect *dialect, const Form *form)

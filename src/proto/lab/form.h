@@ -1,9 +1,9 @@
 /* The form of a move, learnt from one example: one digit or two, in fixed text. */
 #pragma once
 
-#include <glib.h>
+#include "base/limits.h"
 
-#define LIMIT_FORM_BYTES 128
+#include <glib.h>
 
 /* The digits of a move, read as one number: 5 for "b5", 21 for "2,1". */
 typedef int Digits;
@@ -13,10 +13,11 @@ typedef struct {
     size_t length;
     int n_digits; /* 0 until it is learnt. */
     size_t places[2];
+    char zero; /* '0', or '\0' where the digits are raw bytes. */
 } Form;
 
-/* FALSE if the bytes hold no digit, or more than two. Digits inside the player's own name, as in
- * "4-player2", are fixed text. */
+/* FALSE if the bytes hold no digit, or more than two. Digits that name a player, as in "4-ann7"
+ * and "Player 2: 4", are fixed text. */
 gboolean form_learn(Form *form, const char *bytes, size_t length, const char *name);
 
 typedef enum {

@@ -150,14 +150,33 @@ void lab_quit(Lab *lab)
     session_close(lab->session);
 }
 
+/* A student looks for the explanation among the matches, so a mistake outside one gets a match of
+ * its own, which is aborted and counts for nobody. A person as host is not troubled with that. */
+static void abort_a_match(Lab *lab, const char *detail)
+{
+    if (hub_settings(session_hub(lab->session))->house_is_person)
+        return;
+    if (lab->phase == PHASE_NAMELESS) {
+        choose_name(lab);
+        join(lab, NULL);
+    } else {
+        peer_again(lab->peer, NULL);
+    }
+    session_set_peer(lab->session, NULL);
+    if (lab->peer)
+        peer_leave(g_steal_pointer(&lab->peer), detail);
+}
+
 void lab_fail(Lab *lab, const char *expected, const char *cure)
 {
     g_autofree char *received = quote(lab->received);
     g_autofree char *detail =
         g_strdup_printf("received %s; expected %s; likely cure: %s", received, expected, cure);
-    note_failure(lab, detail);
-    if (lab->peer)
+    if (lab->phase == PHASE_NAMELESS || (lab->peer && lab->phase == PHASE_OVER))
+        abort_a_match(lab, detail);
+    else if (lab->peer)
         peer_forfeit(lab->peer, REASON_ILLEGAL_MOVE, detail);
+    note_failure(lab, detail);
     session_close(lab->session);
 }
 
@@ -197,8 +216,8 @@ static char *explain_leaving(const Lab *lab)
     g_autofree char *sent = quote(lab->sent);
     g_autofree char *received = quote(lab->received);
     return g_strdup_printf("the connection closed in mid-match: last received %s, last sent %s; "
-                           "expected a move; likely cure: if it crashed on reading that, state its "
-                           "--dialect, or " CURE_DIALECT_FILE,
+                           "expected a move; likely cure: if it crashed or hung on reading that, "
+                           "state its --dialect, or " CURE_DIALECT_FILE,
                            received, sent);
 }
 
@@ -210,7 +229,9 @@ void lab_leave(Lab *lab)
     gboolean is_mid_match = lab->phase == PHASE_PLAYING && match_turn(match) != SEAT_NONE;
     gboolean is_program = !dialect_can_refuse(lab->script.dialect);
     g_autofree char *detail = is_mid_match && is_program ? explain_leaving(lab) : NULL;
-    if (detail && match->board.n_moves > (int)script_seat(&lab->script, SIDE_CLIENT))
+    /* To close at the start of a rematch is an ordinary way to end a series. */
+    if (detail && (match->board.n_moves > (int)script_seat(&lab->script, SIDE_CLIENT) ||
+                   peer_stats(lab->peer).tally.played == 0))
         note_failure(lab, detail);
     session_set_peer(lab->session, NULL);
     peer_leave(g_steal_pointer(&lab->peer), detail);

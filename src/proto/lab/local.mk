@@ -7,6 +7,8 @@ src_libproto_a_SOURCES += \
 	src/proto/lab/dialect.h \
 	src/proto/lab/dialect_load.c \
 	src/proto/lab/dialect_private.h \
+	src/proto/lab/farewell.c \
+	src/proto/lab/farewell.h \
 	src/proto/lab/form.c \
 	src/proto/lab/form.h \
 	src/proto/lab/guess.c \

@@ -9,11 +9,9 @@
  */
 #pragma once
 
+#include "base/limits.h"
 #include "games/board.h"
 #include "proto/lab/dialect.h"
-
-/* A bare name has no end but silence: this much of it. */
-#define LIMIT_LAB_QUIET_MS 100
 
 typedef enum {
     SIDE_CLIENT,

@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-/* How far into a name the next message is looked for. */
-#define LIMIT_GLUED_NAME_BYTES (2 * LIMIT_NAME_BYTES)
 /* Letters and digits alone could be the end of a name, unless there are this many. */
 #define UNMISTAKABLE_BYTES 6
 
