@@ -69,28 +69,30 @@ static char *compare(const Scores *scores, guint one, guint other)
                            elo_text(estimate.elo).text, range);
 }
 
+/* A test such as -10,0 asks only whether anything broke. */
+static const char *test_finding(const Sprt *sprt, SprtVerdict verdict)
+{
+    if (verdict == SPRT_BETTER)
+        return sprt->elo0 < 0 ? "is not clearly worse than" : "is better than";
+    return sprt->elo1 <= 0 ? "is worse than" : "is not clearly better than";
+}
+
 static char *describe_test(const Scores *scores)
 {
-    const Plan *plan = scores->plan;
-    const char *name = plan->bots[0].name;
-    const char *rival = plan->bots[1].name;
+    const Sprt *sprt = &scores->plan->sprt;
+    const char *name = scores->plan->bots[0].name;
+    const char *rival = scores->plan->bots[1].name;
     guint64 played = scores_between(scores, 0, 1).tally.played;
     if (scores->verdict == SPRT_INCONCLUSIVE)
         return g_strdup_printf("The test is inconclusive: after " COUNT " %s it cannot tell "
-                               "whether %s is nearer %+g or %+g Elo against %s. It needs more "
+                               "whether %s's lead over %s is nearer %g or %g Elo. It needs more "
                                "matches.",
-                               played, matches_word(played), name, plan->sprt.elo0, plan->sprt.elo1,
-                               rival);
+                               played, matches_word(played), name, rival, sprt->elo0, sprt->elo1);
     gboolean passed = scores->verdict == SPRT_BETTER;
-    /* Passing a test such as -10,0 shows only that nothing broke. */
-    const char *claim = plan->sprt.elo0 < 0 ? "is not clearly worse than" : "is better than";
-    const char *denial = plan->sprt.elo1 <= 0 ? "is worse than" : "is not better than";
-    return g_strdup_printf("%s %s %s%s: after " COUNT " matches the test accepts %+g Elo and "
-                           "rejects %+g.",
-                           name, passed ? claim : denial, rival,
-                           passed || plan->sprt.elo1 <= 0 ? "" : " by the margin asked for", played,
-                           passed ? plan->sprt.elo1 : plan->sprt.elo0,
-                           passed ? plan->sprt.elo0 : plan->sprt.elo1);
+    return g_strdup_printf("%s %s %s: after " COUNT " matches, the test rules out a lead of %g "
+                           "Elo or %s.",
+                           name, test_finding(sprt, scores->verdict), rival, played,
+                           passed ? sprt->elo0 : sprt->elo1, passed ? "less" : "more");
 }
 
 static char *qualify(const Scores *scores, guint one, guint other, char *taken_sentence)

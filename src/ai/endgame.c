@@ -2,9 +2,6 @@
 
 #include "base/limits.h"
 
-#define LIMIT_ENDGAME_TABLE_BYTES (4 * KIB_BYTES * KIB_BYTES)
-#define LIMIT_SLICE_POSITIONS 1024
-
 /* Scores are for the seat to move. */
 #define SCORE_LOSS (-1)
 #define SCORE_WIN 1

@@ -3,14 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#define LIMIT_KEPT_VISITS (1U << 30)
-
-#ifndef EXPLORATION
 #define EXPLORATION 0.7F
-#endif
-#ifndef VISITS_BEFORE_EXPANDING
 #define VISITS_BEFORE_EXPANDING 2
-#endif
 #define FIRST_CAPACITY 1024
 #define UNTRIED_MEAN 1000.0F /* Beats any move that has been tried. */
 #define LOST_MEAN (-1000.0F)

@@ -7,8 +7,6 @@
 
 #include <glib.h>
 
-#define LIMIT_TREE_BYTES (32 * KIB_BYTES * KIB_BYTES)
-
 typedef struct Mcts Mcts;
 
 /* Changing the root takes as much again, for a moment. */

@@ -2,14 +2,11 @@
 
 #include "ai/quick.h"
 #include "ai/strategy.h"
+#include "base/limits.h"
 
 #include <pthread.h>
 #include <sys/resource.h>
 #include <unistd.h>
-
-#define LIMIT_SEARCH_THREADS 4
-#define LIMIT_QUEUED_SEARCHES 4096
-#define LIMIT_IDLE_TREE_MS 60000
 
 #define NICENESS 10
 

@@ -4,17 +4,12 @@
 #include "ai/mcts.h"
 #include "ai/quick.h"
 #include "base/error.h"
+#include "base/limits.h"
 #include "base/text.h"
 
 #include <string.h>
 
-#define LIMIT_MCTS_SIMULATIONS 100000000
-#define LIMIT_UNTIMED_BEST_SIMULATIONS 100000
-#define LIMIT_SLICE_SIMULATIONS 128
-
-#ifndef EXACT_POSITIONS_PER_SIMULATION
 #define EXACT_POSITIONS_PER_SIMULATION 4
-#endif
 #define FIRST_ROUND_SIMULATIONS 4096
 #define ENDGAME_FROM_PERCENT 40 /* Of the longest match. */
 

@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import resource
 import signal
 import sys
 from pathlib import Path
@@ -90,8 +91,8 @@ class Playing(ArenaTest):
             self.assertTrue(bot["elo_low"] < bot["elo"] == 0 < bot["elo_high"], bot)
 
     def test_the_text_has_a_cross_table_and_ends_with_the_verdict(self):
-        bots = ["--bot", "weak=random", "--bot", "strong=mcts:1000"]
-        text = run("noughts-arena", "--game", "ultimate", *bots, "--matches", 12, "--seed", 1).stdout
+        bots = ["--bot", "weak=random", "--bot", "strong=mcts:1000", "--seed", 1]
+        text = run("noughts-arena", "--game", "ultimate", *bots, "--matches", 12).stdout
         self.assertRegex(text, r"\nstrong +\+inf +\+\d+ to \+inf +100.0% +12 +12 +0 +0 +0\n")
         self.assertRegex(text, r"\nweak +0-12-0 +\.\n")
         self.assertRegex(text, r"\n\nstrong is stronger than weak: it won all 12 matches[^:]*$")
@@ -210,6 +211,18 @@ class Resuming(ArenaTest):
         self.assertEqual(resumed, self.results(*terms, "--seed", 9, "--csv", folder / "2"))
         self.assertEqual(self.rows(folder / "1"), self.rows(folder / "2"))
         self.assertEqual(resumed, self.results(*terms, "--state-dir", folder / "state"))
+
+    def test_a_full_disk_stops_the_run_and_it_resumes_later(self):
+        terms = [*CONNECT4, "--seed", 1, "--state-dir", self.temp_dir()]
+        self.results(*terms, "--matches", 2)
+        done = run(
+            "noughts-arena", *terms, *ENDLESS,
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000)),
+        )
+        self.assertEqual(done.returncode, 1)
+        self.assertIn("cannot save results", done.stderr)
+        more = ["--matches", 3000]
+        self.assertEqual(self.results(*terms, *more), self.results(*terms[:-2], *more))
 
     def test_a_decided_test_stays_decided(self):
         command = [*CONNECT4, "--sprt", "0,200", "--jobs", 4, "--state-dir", self.temp_dir()]

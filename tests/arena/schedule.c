@@ -119,6 +119,20 @@ static void results_are_counted_in_pairs_and_a_lone_match_as_half_of_one(void)
     CHECK_INT(scores_distinct(scores), 9);
 }
 
+static void overruns_are_counted_from_the_detail_that_is_stored(void)
+{
+    Plan plan = plan_of("eight", 2, 0);
+    g_autoptr(Scores) scores = scores_new(&plan);
+    g_autofree char *detail = detail_compose((guint[]){1, 12}, "exited with status 3");
+    CHECK_CONTAINS(detail, "exited with status 3");
+    scores_add(scores, &(Match){.reason = REASON_CRASHED, .winner = SEAT_FIRST, .detail = detail});
+    g_auto(GStrv) warnings = verdict_warnings(scores);
+    REQUIRE(g_strv_length(warnings) == 3);
+    CHECK_CONTAINS(warnings[0], "a overran its time on 1 move,");
+    CHECK_CONTAINS(warnings[1], "b forfeited 1 of 1 match (crashed: 1)");
+    CHECK_CONTAINS(warnings[2], "b overran its time on 12 moves");
+}
+
 static void check_words(const Plan *plan, const char *results, int times, const char *expected)
 {
     g_autoptr(Scores) scores = scores_after(plan, results, times);
@@ -147,7 +161,7 @@ static void the_tests_verdict_follows_what_was_asked(void)
     plan.sprt = (Sprt){0, 50};
     check_words(&plan, "W", 4, "inconclusive");
     check_words(&plan, "W", 999, "a is better than b: after 46 matches");
-    check_words(&plan, "T", 999, "a is not better than b by the margin");
+    check_words(&plan, "T", 999, "a is not clearly better than b");
     plan.sprt = (Sprt){-50, 0};
     check_words(&plan, "T", 999, "a is not clearly worse than b");
     check_words(&plan, "L", 999, "a is worse than b");
@@ -159,5 +173,6 @@ SUITE(TEST(every_bot_meets_every_other_equally_from_both_seats),
       TEST(no_opening_is_over_or_won_with_the_next_move),
       TEST(distinct_counts_are_exact_and_then_close),
       TEST(results_are_counted_in_pairs_and_a_lone_match_as_half_of_one),
+      TEST(overruns_are_counted_from_the_detail_that_is_stored),
       TEST(the_verdict_claims_no_more_than_the_results_show),
       TEST(the_tests_verdict_follows_what_was_asked))

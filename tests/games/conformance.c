@@ -160,16 +160,18 @@ static gboolean view_marks_the_last_move_and_the_win(const Board *board)
     GameView view;
     board_view(board, &view);
     int n_last = 0;
+    gboolean has_marks = FALSE;
     for (int i = 0; i < view.rows * view.columns; i++) {
         const ViewCell *cell = &view.cells[i];
         n_last += cell->is_last;
+        has_marks |= cell->mark != SEAT_NONE;
         if (cell->is_last && !CHECK_INT(cell->mark, board_last_mover(board)))
             return FALSE;
         if (cell->is_winning &&
             !CHECK(cell->mark != SEAT_NONE && cell->mark == outcome_winner(board->outcome)))
             return FALSE;
     }
-    return CHECK_INT(n_last, board->n_moves > 0);
+    return CHECK_INT(n_last, has_marks && board->n_moves > 0);
 }
 
 static void views_mark_one_last_move_and_only_the_winners_cells(void)
