@@ -10,9 +10,6 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-/* A larger buffer is given back once it is empty. */
-#define KEPT_OUTPUT_BYTES 256
-
 typedef enum {
     PHASE_OPEN,
     PHASE_FLUSHING,
@@ -26,17 +23,23 @@ struct Connection {
     ReactorWatch watch;
     const ConnectionHandler *handler;
     void *data;
-    GString *output;
+    GString *output; /* NULL while there is none, as for most connections most of the time. */
     Timer linger;
     Phase phase;
     gboolean is_paused;
     gboolean has_input_ended;
 };
 
+static void drop_output(Connection *connection)
+{
+    if (connection->output)
+        g_string_free(g_steal_pointer(&connection->output), TRUE);
+}
+
 static void release(Connection *connection)
 {
     timer_stop(&connection->linger);
-    g_string_free(connection->output, TRUE);
+    drop_output(connection);
     reactor_retire(&connection->watch);
 }
 
@@ -66,16 +69,15 @@ static void update_interest(Connection *connection, gboolean wants_to_write)
 static gboolean write_output(Connection *connection)
 {
     GString *output = connection->output;
-    if (output->len == 0)
+    if (!output)
         return TRUE;
     ssize_t written = send(connection->watch.fd, output->str, output->len, MSG_NOSIGNAL);
     if (written < 0)
         return errno == EAGAIN || errno == EINTR;
-    g_string_erase(output, 0, written);
-    if (output->len == 0 && output->allocated_len > KEPT_OUTPUT_BYTES) {
-        g_string_free(output, TRUE);
-        connection->output = g_string_new(NULL);
-    }
+    if ((size_t)written == output->len)
+        drop_output(connection);
+    else
+        g_string_erase(output, 0, written);
     return TRUE;
 }
 
@@ -86,13 +88,13 @@ static void flush(ReactorWatch *watch)
         end(connection, CONNECTION_OVERFLOWED);
         return;
     }
-    gboolean had_output = connection->output->len > 0;
+    gboolean had_output = connection->output != NULL;
     if (!write_output(connection)) {
         break_off(connection);
         return;
     }
-    update_interest(connection, connection->output->len > 0);
-    if (connection->output->len > 0)
+    update_interest(connection, connection->output != NULL);
+    if (connection->output)
         return;
 
     if (connection->phase == PHASE_OPEN) {
@@ -152,7 +154,6 @@ Connection *connection_new(Reactor *reactor, int fd, const ConnectionHandler *ha
     }
     connection->handler = handler;
     connection->data = data;
-    connection->output = g_string_new(NULL);
     timer_init(&connection->linger, reactor_timers(reactor), on_linger_over, connection);
     return connection;
 }
@@ -162,19 +163,21 @@ void connection_send(Connection *connection, const char *bytes, size_t length)
     if (connection->phase != PHASE_OPEN)
         return;
     /* Only what the kernel will not take counts as unread. */
-    if (connection->output->len + length > LIMIT_OUTPUT_BYTES)
+    if (connection_unsent_bytes(connection) + length > LIMIT_OUTPUT_BYTES)
         write_output(connection);
     /* Only mark it: the broadcast that got us here may still be walking its list. */
-    if (connection->output->len + length > LIMIT_OUTPUT_BYTES)
+    if (connection_unsent_bytes(connection) + length > LIMIT_OUTPUT_BYTES)
         connection->phase = PHASE_OVERFLOWED;
-    else
+    else if (connection->output)
         g_string_append_len(connection->output, bytes, (gssize)length);
+    else if (length > 0)
+        connection->output = g_string_new_len(bytes, (gssize)length);
     reactor_queue_flush(&connection->watch);
 }
 
 size_t connection_unsent_bytes(const Connection *connection)
 {
-    return connection->output->len;
+    return connection->output ? connection->output->len : 0;
 }
 
 void connection_set_paused(Connection *connection, gboolean paused)
