@@ -87,9 +87,11 @@ static void on_request(SoupServer *server, SoupServerMessage *message, const cha
 {
     Http *http = data;
     const char *query = g_uri_get_query(soup_server_message_get_uri(message));
+    /* Without a Host header, as in HTTP/1.0, libsoup leaves the query in the path. */
+    g_auto(GStrv) parts = g_strsplit(*path ? path : "/", "?", 2);
     Request request = {.method = soup_server_message_get_method(message),
-                       .path = path,
-                       .query = query ? query : "",
+                       .path = parts[0],
+                       .query = query ?: parts[1] ?: "",
                        .wants_html = accepts_html(message)};
     Reply reply = {.content_type = TYPE_JSON, .body = g_string_new(NULL)};
     guint status = SOUP_STATUS_OK;

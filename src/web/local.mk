@@ -60,3 +60,5 @@ EXTRA_DIST += src/web/embed.sh $(web_files) \
 	src/web/page/.eslintrc.json src/web/page/tsconfig.json src/web/page/types.d.ts
 
 src_libai_a_SOURCES += src/ai/review.c src/ai/review.h
+
+dist_man_MANS += man/noughts-http.7

@@ -74,13 +74,15 @@ static gboolean parse_game(const char *text, void *field, GError **error)
 
 static gboolean parse_time(const char *text, void *field, GError **error)
 {
-    g_autofree char *full = g_ascii_strup(text, -1);
-    g_autofree char *midnight = g_strconcat(full, "T00:00:00Z", NULL);
-    gboolean is_date = strlen(text) == strlen("2026-12-25");
+    size_t date_length = strlen("2026-12-25");
+    g_autoptr(GString) full = g_string_ascii_up(g_string_new(text));
+    if (full->len == date_length)
+        g_string_append(full, "T00:00:00Z");
+    /* An offset's bare "+" arrives as a space. One right after the date stands for the "T". */
+    if (full->len > date_length)
+        g_strdelimit(full->str + date_length + 1, " ", '+');
     g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
-    /* An offset's bare "+" arrives as a space. */
-    g_autoptr(GDateTime) time =
-        g_date_time_new_from_iso8601(is_date ? midnight : g_strdelimit(full, " ", '+'), utc);
+    g_autoptr(GDateTime) time = g_date_time_new_from_iso8601(full->str, utc);
     if (!time)
         return expected("a time such as 2026-12-25T09:30:00Z, or a date", text, error);
     /* GLib reads seconds as a double, so .123 may come out a microsecond short. */

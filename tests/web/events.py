@@ -1,0 +1,88 @@
+"""/events."""
+
+import socket
+from pathlib import Path
+
+from harness import eventually
+from spectating import Feed, SpectatorTest
+
+
+class Events(SpectatorTest):
+    def test_a_feed_tells_a_whole_match(self):
+        feed = self.follow()
+        self.assertIn("Content-Type: text/event-stream", feed.head)
+        number = self.finish()
+        events = [feed.event() for _ in range(7)]
+        self.assertEqual([name for name, _ in events], ["start", *["moved"] * 5, "over"])
+        self.assertEqual([len(match["moves"]) for _, match in events], [0, 1, 2, 3, 4, 5, 5])
+        self.assertEqual(events[-1][1], self.server.get(f"/matches/{number}"))
+
+    def test_a_late_feed_starts_from_snapshots_and_misses_nothing(self):
+        older, newer = self.begin("5"), self.begin("1 2")
+        feed = self.follow()
+        for player, _ in (older, newer):
+            match = self.server.get(f"/matches/{player.match}")
+            self.assertEqual(feed.event(), ("snapshot", match))
+        self.move(older, "9", ply=1)
+        name, match = feed.event()
+        self.assertEqual((name, match["moves"]), ("moved", ["5", "9"]))
+
+    def test_a_finished_match_is_one_snapshot(self):
+        name, match = self.follow(f"?match={self.finish()}").event()
+        self.assertEqual((name, match["state"]), ("snapshot", "finished"))
+
+    def test_filters_keep_other_matches_out(self):
+        other, wanted = self.begin(), self.begin(first="cy", second="di", game="eight")
+        queries = [f"match={wanted[0].match}", "player=DI", "game=eight", "player=cy&game=eight"]
+        feeds = [self.follow(f"?{query}") for query in queries]
+        self.move(other, "5")
+        self.move(wanted, "3")
+        for feed in feeds:
+            seen = [(name, match["first"]) for name, match in (feed.event(), feed.event())]
+            self.assertEqual(seen, [("snapshot", "cy"), ("moved", "cy")])
+
+    def test_a_feed_hears_its_match_end_with_the_server(self):
+        self.begin("5 1")
+        feed = self.follow()
+        feed.event()
+        self.assertEqual(self.server.stop(), 0)
+        name, match = feed.event()
+        self.assertEqual((name, match["reason"]), ("over", "aborted"))
+
+    def test_a_reader_that_leaves_is_forgotten(self):
+        feed = self.follow()
+        self.assertEqual(self.metric("http_feeds"), 1)
+        feed.close()
+        eventually(lambda: self.metric("http_feeds") == 0, "the feed to go")
+
+    def test_a_stalled_reader_is_dropped_and_a_keen_one_is_not(self):
+        narrow = socket.socket()
+        narrow.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+        narrow.connect(("127.0.0.1", self.server.http_port))
+        self.addCleanup(Feed(narrow, "").close)
+        keen = self.follow()
+        ann = self.join(self.server, "ann")
+        for _ in range(60):
+            ann.send("play ultimate vs=house:random")
+            ann.play_out()
+            while keen.event()[0] != "over":
+                pass
+            if self.metric("http_feeds") == 1:
+                break
+        self.assertEqual(self.metric("http_feeds"), 1)
+        self.server.expect("dropped a feed")
+
+    def test_with_no_feed_moves_do_not_wake_the_web_thread(self):
+        tasks = Path(f"/proc/{self.server.pid}/task")
+        self.server.get("/healthz")
+        (web,) = [task for task in tasks.iterdir() if (task / "comm").read_text() == "web\n"]
+
+        def wakings():
+            lines = (web / "status").read_text().splitlines()
+            return int(dict(line.split(":", 1) for line in lines)["voluntary_ctxt_switches"])
+
+        before = wakings()
+        for _ in range(40):
+            self.finish()
+        self.assertLess(wakings() - before, 20)
+        self.assertEqual(self.metric('moves_total{game="tictactoe"}'), 200)

@@ -1,0 +1,174 @@
+"""The spectator page in a real browser, against a real daemon."""
+
+from browser import open_browser, set_screen
+from harness import eventually
+from spectating import FIRST_WINS, SECOND_WINS, SpectatorTest
+
+
+class Page(SpectatorTest):
+    @classmethod
+    def setUpClass(cls):
+        cls.browser = open_browser(cls.addClassCleanup)
+
+    def setUp(self):
+        super().setUp()
+        set_screen(self.browser, 1280, 800)
+        self.expected_complaint = None
+
+    def tearDown(self):
+        """A script's error or a breach of the content policy fails whichever test caused it."""
+        self.browser.get("about:blank")
+        for entry in self.browser.get_log("browser"):
+            self.assertEqual(entry["source"], self.expected_complaint, entry)
+
+    def visit(self, fragment=""):
+        self.browser.get(f"{self.server.url}/{fragment}")
+
+    def texts(self, selector):
+        """Of the elements that show, read in one step because the page redraws them."""
+        return self.browser.execute_script(
+            "return [...document.querySelectorAll(arguments[0])]"
+            ".filter(one => one.getClientRects().length).map(one => one.textContent)",
+            selector,
+        )
+
+    def see(self, selector, text=""):
+        eventually(lambda: any(text in one for one in self.texts(selector)), f"{selector} {text}")
+
+    def count(self, selector, number):
+        eventually(lambda: len(self.texts(selector)) == number, f"{number} of {selector}")
+
+    def click(self, selector):
+        self.see(selector)
+        self.browser.find_element("css selector", selector).click()
+
+    def press(self, key):
+        from selenium.webdriver import ActionChains, Keys
+
+        ActionChains(self.browser).send_keys(getattr(Keys, key)).perform()
+
+    def test_an_empty_server_says_how_to_join(self):
+        self.visit()
+        self.see(".empty", "No matches yet")
+        self.see(".join", f"noughts play {self.server.address}")
+        fetched = self.browser.execute_script(
+            "return performance.getEntriesByType('resource').map(one => one.name)"
+        )
+        self.assertEqual({url.split("/")[2] for url in fetched}, {self.server.http_address})
+
+    def test_boards_of_every_game_follow_their_moves(self):
+        for game, moves in [("eight", "3"), ("connect4", "4"), ("ultimate", "e5")]:
+            self.begin(moves, "cy", "di", game)
+        self.visit()
+        self.count(".card .cell", 3 + 42 + 81)
+        self.count(".card .cell .mark", 3)
+        self.count(".empty", 0)
+        players = self.begin("1 2")
+        self.count(".card .cell .mark", 5)
+        self.move(players, "5 3 9", ply=2)
+        self.see(".card.over", "ann won")
+        self.see(".results", "ann won")
+        self.see(".leaders tbody tr", "1ann1662")
+        self.click(".tabs [value=eight]")
+        self.see(".leaders", "Nobody has a rating")
+
+    def test_a_replay_steps_by_buttons_and_keys_and_shows_the_review(self):
+        number = self.finish(FIRST_WINS)
+        self.visit()
+        self.click(".results a")
+        self.see("#review", "Move 2 turned a tie into a loss; 5 held it.")
+        self.count(".stage .winning", 3)
+        for key, marks in [("LEFT", 4), ("HOME", 0), ("LEFT", 0), ("RIGHT", 1), ("END", 5)]:
+            self.press(key)
+            self.count(".stage .mark", marks)
+        self.click("[aria-label=Back]")
+        self.count(".stage .mark", 4)
+        self.click("#review + button")
+        self.assertEqual(self.texts(".stage .hint"), ["5"])
+        self.assertTrue(self.browser.current_url.endswith(f"#/matches/{number}/2"))
+        self.browser.refresh()
+        self.see("#comment", "Move 2 of 5: bob played 2.")
+
+    def test_a_live_match_is_followed_to_its_review(self):
+        players = self.begin("1 2")
+        self.visit()
+        self.click(".card")
+        self.see("#state", "ann to move")
+        self.move(players, "5 3 9", ply=2)
+        self.count(".stage .mark", 5)
+        self.see("#review", "5 held it")
+
+    def test_a_player_has_totals_a_plot_and_all_matches(self):
+        for moves in [FIRST_WINS] * 8 + [SECOND_WINS] * 4:
+            self.finish(moves)
+        self.visit()
+        self.click(".leaders a[href$=ann]")
+        self.see(".figures", "played12wins8losses4ties0")
+        self.see(".plot", "match 12")
+        self.count(".results li", 10)
+        self.click(".caption button")
+        self.count(".results li", 12)
+
+    def test_a_wrong_link_says_so(self):
+        self.expected_complaint = "network"
+        for fragment, text in [("matches/9", "no match 9"), ("players/zed", "zed"), ("x", "view")]:
+            self.visit(f"#/{fragment}")
+            self.see(".empty", text)
+
+    def test_a_lab_clients_bytes_stay_text(self):
+        self.server = self.daemon("--dialect", "digits1")
+        client = self.connect(self.server.port).socket
+        client.sendall(b"ann")
+        client.recv(100)
+        client.sendall(b"<img src=x>")
+        client.recv(100)
+        self.visit("#/matches/1")
+        self.see("#state .notice", "<img")
+
+    def test_it_fits_a_phone_in_either_theme(self):
+        name = "W" * 32
+        number = self.finish(first=name)
+        self.begin("e5", name, "M" * 32, "ultimate")
+        papers = set()
+        for fragment, last, theme in [
+            ("", ".leaders td", "light"),
+            (f"#/matches/{number}", "#review", "dark"),
+            (f"#/players/{name}", ".results", "dark"),
+        ]:
+            set_screen(self.browser, 340, 700, theme)
+            self.visit(fragment)
+            self.see(last)
+            self.see(f"html.{theme}")
+            spill, paper = self.browser.execute_script(
+                "const root = document.documentElement;"
+                "return [root.scrollWidth - root.clientWidth, getComputedStyle(root).background]"
+            )
+            self.assertEqual(spill, 0, fragment)
+            papers.add(paper)
+        self.assertEqual(len(papers), 2)
+        self.click("#theme")
+        self.see("html.light")
+
+    def test_it_reconnects_after_a_crash(self):
+        self.expected_complaint = "network"
+        self.begin("5")
+        self.visit()
+        self.see(".card", "bob to move")
+        self.server.close()
+        self.see("#link", "reconnecting")
+        self.server = self.daemon("--http", self.server.http_address)
+        self.begin("5", "cy", "di")
+        self.see("#link.connected")
+        self.see(".card", "di to move")
+        self.count(".card", 1)
+
+    def test_beside_fast_bots_it_samples_and_frees_its_feed(self):
+        self.expected_complaint = "network"
+        self.visit()
+        eventually(lambda: self.metric("http_feeds") == 1, "the feed")
+        flags = ["--http", self.server.http_address, "--pairs", 8, "--duration", "60s"]
+        self.start("noughts-soak", self.server.address, *flags)
+        self.see("#note", "too fast to follow")
+        eventually(lambda: self.metric("http_feeds") == 0, "the feed to close")
+        self.see(".card")
+        self.see(".results li")
