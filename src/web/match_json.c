@@ -207,7 +207,7 @@ void match_json_append(GString *out, const Match *match, gboolean is_live)
     put_text(out, "started_at", time_text(match->started_at_ms).text);
     put_text(out, "ended_at",
              match->reason == REASON_NONE ? NULL : time_text(match->ended_at_ms).text);
-    put_raw(out, "rated", match->rated ? "true" : "false");
+    put_raw(out, "rated", match->rated && match->reason != REASON_ABORTED ? "true" : "false");
     put_raw(out, "provisional", match->provisional ? "true" : "false");
     g_string_append_c(out, '}');
 }

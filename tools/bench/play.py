@@ -1,14 +1,12 @@
 """What playing costs the daemon, beside the kernel's floor. docs/performance.md has the method."""
 
-import argparse
 import json
 import subprocess
-from collections.abc import Callable
 from contextlib import ExitStack
 from statistics import median
 
 from servers import BIN_DIR, Server, connect, daemon, floor, running, scratch_dir
-from servers import set_descriptor_limit
+from servers import run_measures
 
 ROUNDS = 7
 IDLE_CONNECTIONS = 10_000
@@ -93,15 +91,7 @@ def stored() -> None:
 
 
 def main() -> None:
-    measures: list[Callable[[], None]] = [cpu, idle, memory, latency, stored]
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", action="append", choices=[each.__name__ for each in measures])
-    chosen = parser.parse_args().only
-    set_descriptor_limit()
-    for measure in measures:
-        if not chosen or measure.__name__ in chosen:
-            print(measure.__doc__, flush=True)
-            measure()
+    run_measures(__doc__, [cpu, idle, memory, latency, stored])
 
 
 if __name__ == "__main__":

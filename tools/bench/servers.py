@@ -1,5 +1,6 @@
 """Starting the servers that the benchmarks measure, and reading what they cost."""
 
+import argparse
 import json
 import re
 import resource
@@ -7,7 +8,7 @@ import socket
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -110,3 +111,14 @@ def connect(server: Server, lines: str, awaited: str, stack: ExitStack) -> socke
             raise SystemExit(f"the daemon did not say {awaited!r}, but {heard + chunk!r}")
         heard += chunk
     return player
+
+
+def run_measures(description: str | None, measures: list[Callable[[], None]]) -> None:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--only", action="append", choices=[each.__name__ for each in measures])
+    chosen = parser.parse_args().only
+    set_descriptor_limit()
+    for measure in measures:
+        if not chosen or measure.__name__ in chosen:
+            print(measure.__doc__, flush=True)
+            measure()
