@@ -64,39 +64,28 @@ static const char *exec_read_answer(char *text, const Match *match, Move *move)
     return board_refusal(&match->board, *move);
 }
 
-/* In both games the moves are numbered row by row. 0 for any other game. */
-static int grid_width(const GameRules *rules)
-{
-    if (strcmp(rules->name, "tictactoe") == 0)
-        return 3;
-    return strcmp(rules->name, "ultimate") == 0 ? 9 : 0;
-}
-
 static gboolean codingame_check_game(const GameRules *rules, GError **error)
 {
-    return grid_width(rules) ||
+    return strcmp(rules->name, "tictactoe") == 0 || strcmp(rules->name, "ultimate") == 0 ||
            fail(error, "codingame: bots play tictactoe and ultimate, not %s", rules->name);
-}
-
-static void append_cell(GString *out, const Board *board, Move move)
-{
-    int width = grid_width(board->rules);
-    g_assert(width > 0);
-    g_string_append_printf(out, "%d %d\n", move / width, move % width);
 }
 
 static void codingame_ask(GString *out, const Match *match, gint64 time_ms)
 {
-    const Board *board = &match->board;
-    if (board->n_moves > 0)
-        append_cell(out, board, board->moves[board->n_moves - 1]);
-    else
+    GameView view;
+    board_view(&match->board, &view);
+    g_autoptr(GString) legal = g_string_new(NULL);
+    int n_legal = 0;
+    if (match->board.n_moves == 0)
         g_string_append(out, "-1 -1\n");
-    Move legal[GAME_MAX_MOVES];
-    int n_legal = board_legal_moves(board, legal);
-    g_string_append_printf(out, "%d\n", n_legal);
-    for (int i = 0; i < n_legal; i++)
-        append_cell(out, board, legal[i]);
+    for (int i = 0; i < view.rows * view.columns; i++) {
+        gboolean is_legal = view.cells[i].move != MOVE_NONE;
+        n_legal += is_legal;
+        if (is_legal || view.cells[i].is_last)
+            g_string_append_printf(is_legal ? legal : out, "%d %d\n", i / view.columns,
+                                   i % view.columns);
+    }
+    g_string_append_printf(out, "%d\n%s", n_legal, legal->str);
 }
 
 static gboolean read_coordinate(char **text, int width, int *coordinate)
@@ -111,13 +100,14 @@ static gboolean read_coordinate(char **text, int width, int *coordinate)
 
 static const char *codingame_read_answer(char *text, const Match *match, Move *move)
 {
-    int width = grid_width(match->board.rules);
+    GameView view;
+    board_view(&match->board, &view);
     int row = 0;
     int column = 0;
-    if (!read_coordinate(&text, width, &row) || !read_coordinate(&text, width, &column))
+    if (!read_coordinate(&text, view.rows, &row) || !read_coordinate(&text, view.columns, &column))
         return "that is no row and column of this board, counted from 0";
-    *move = (Move)(row * width + column);
-    return board_refusal(&match->board, *move);
+    *move = view.cells[row * view.columns + column].move;
+    return *move == MOVE_NONE ? "that is not one of the legal moves" : NULL;
 }
 
 static const Dialogue dialogues[] = {
