@@ -70,15 +70,21 @@ const Standing *engine_standing(const Engine *engine)
     return &engine->standing;
 }
 
+/* A host that is not ours may echo the token without its key. */
+static GString *without_token(const Engine *engine, const char *text)
+{
+    GString *hidden = g_string_new(text);
+    if (engine->options.token)
+        g_string_replace(hidden, engine->options.token, "***", 0);
+    return hidden;
+}
+
 static void trace(Engine *engine, const char *arrow, const char *bytes, size_t length)
 {
     if (!engine->options.trace)
         return;
     g_autofree char *shown = line_for_trace(bytes, length);
-    g_autoptr(GString) line = g_string_new(shown);
-    /* A host that is not ours may echo the token without its key. */
-    if (engine->options.token)
-        g_string_replace(line, engine->options.token, "***", 0);
+    g_autoptr(GString) line = without_token(engine, shown);
     engine->driver->trace(engine->data, g_string_prepend(line, arrow)->str);
 }
 
@@ -103,10 +109,10 @@ void engine_hang_up(Engine *engine)
 
 void engine_emit(Engine *engine, ClientEvent event)
 {
-    size_t length = event.text ? strlen(event.text) : 0;
-    QueuedEvent *queued = g_malloc0(sizeof *queued + length + 1);
-    for (size_t i = 0; i < length; i++)
-        queued->text[i] = g_ascii_isprint(event.text[i]) ? event.text[i] : '?';
+    g_autoptr(GString) text = without_token(engine, event.text);
+    QueuedEvent *queued = g_malloc0(sizeof *queued + text->len + 1);
+    for (size_t i = 0; i < text->len; i++)
+        queued->text[i] = g_ascii_isprint(text->str[i]) ? text->str[i] : '?';
     if (event.text)
         event.text = queued->text;
     if (event.name) {
@@ -120,6 +126,15 @@ void engine_emit(Engine *engine, ClientEvent event)
     event.match = engine->standing.has_match ? &engine->standing.match : NULL;
     queued->event = event;
     g_queue_push_tail(&engine->events, queued);
+}
+
+gboolean engine_will_tell(const Engine *engine, ClientEventKind kind)
+{
+    for (const GList *link = engine->events.head; link; link = link->next) {
+        if (((const QueuedEvent *)link->data)->event.kind == kind)
+            return TRUE;
+    }
+    return FALSE;
 }
 
 void engine_close_refused(Engine *engine, ClientEnd end, Refusal refusal, const char *text)

@@ -55,6 +55,8 @@ void engine_hang_up(Engine *engine);
 
 /* Copies the event and all that it points to. Its text is made printable. */
 void engine_emit(Engine *engine, ClientEvent event);
+/* Whether such an event waits to be taken. */
+gboolean engine_will_tell(const Engine *engine, ClientEventKind kind);
 /* Hangs up, and emits CLIENT_CLOSED. */
 void engine_close(Engine *engine, ClientEnd end, const char *format, ...) G_GNUC_PRINTF(3, 4);
 void engine_close_refused(Engine *engine, ClientEnd end, Refusal refusal, const char *text);

@@ -74,6 +74,9 @@ void full_request(Engine *engine, const Request *request)
     Full *full = (Full *)engine;
     gboolean is_up = full->link == LINK_UP;
     gboolean is_watching = full->wish.kind == REQUEST_WATCH;
+    /* The user has heard of the match's end, and is about to hear of the series'. */
+    if (request->kind == REQUEST_AGAIN && engine_will_tell(engine, CLIENT_LEFT))
+        return;
     if (request->kind != REQUEST_PLAY && request->kind != REQUEST_QUIT)
         full->may_again_bounce = FALSE;
 

@@ -6,4 +6,5 @@ src_libclient_a_SOURCES = \
 	src/client/full.h src/client/full_lines.c src/client/full_link.c src/client/full_requests.c \
 	src/client/http_get.c src/client/http_get.h \
 	src/client/lab.c \
-	src/client/options.c src/client/options.h
+	src/client/options.c src/client/options.h \
+	src/client/token_file.c src/client/token_file.h

@@ -2,13 +2,12 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "base/text_file.h"
+#include "client/token_file.h"
 #include "games/registry.h"
 #include "proto/lab/dialect.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 gboolean client_parse_game(const CliOption *option, const char *text, void *rules_field,
                            GError **error)
@@ -79,42 +78,13 @@ gboolean client_list_dialects(const CliOption *option, const char *text, void *u
     exit(fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
-static gboolean take_token(ClientOptions *options, const char *token, const char *path,
-                           GError **error)
-{
-    size_t length = strspn(token, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_+/.");
-    /* The error leaves the text out: it may be most of a secret. */
-    if (length == 0 || length > LIMIT_TOKEN_BYTES || token[length])
-        return fail(error, "%s: expected a token, or NAME,TOKEN lines as noughtsctl prints them",
-                    path);
-    g_free(options->token);
-    options->token = g_strdup(token);
-    return TRUE;
-}
-
-/* A bare token, or a list of NAME,TOKEN lines, of which a single one also supplies the name. */
 static gboolean parse_token_file(const CliOption *option, const char *path, void *options_field,
                                  GError **error)
 {
     ClientOptions *options = options_field;
-    g_autofree char *text = text_file_read(path, error);
-    if (!text)
-        return FALSE;
-    if (!strchr(g_strstrip(text), ','))
-        return take_token(options, text, path, error);
-
-    g_auto(GStrv) lines = g_strsplit(text, "\n", 0);
-    for (char **line = lines; *line; line++) {
-        g_auto(GStrv) parts = g_strsplit(*line, ",", 2);
-        if (g_strv_length(parts) != 2 || !name_is_well_formed(g_strstrip(parts[0])))
-            continue;
-        if (!options->is_name_given && !lines[1])
-            g_strlcpy(options->name, parts[0], sizeof options->name);
-        if (name_equal(parts[0], options->name))
-            return take_token(options, g_strstrip(parts[1]), path, error);
-    }
-    return fail(error, "%s: there is no token for %s; choose a name in it with --name", path,
-                options->name);
+    g_free(options->token);
+    options->token = token_file_read(path, options->name, !options->is_name_given, error);
+    return options->token != NULL;
 }
 
 /* Options are stored in the table's order, so --token-file knows the name. */

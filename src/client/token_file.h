@@ -1,0 +1,8 @@
+/* --token-file: a token alone, or a list of names and tokens as noughtsctl prints it, perhaps after
+ * a visit to a spreadsheet. Errors never quote the file, which is secret. */
+#pragma once
+
+#include "base/name.h"
+
+/* The token for the name. If it `may_rename`, a list of one player supplies the name too. */
+char *token_file_read(const char *path, char name[NAME_SIZE], gboolean may_rename, GError **error);

@@ -1,0 +1,152 @@
+#include "tests/client/rig.h"
+
+#include "games/registry.h"
+#include "proto/lab/dialect.h"
+
+#include <string.h>
+
+static GString *next_deed(Rig *rig)
+{
+    return g_string_append(rig->deeds, rig->deeds->len ? "; " : "");
+}
+
+static void dial(void *data)
+{
+    Rig *rig = data;
+    rig->n_dials++;
+    if (rig->is_down)
+        engine_disconnected(rig->engine, "connection refused");
+    else
+        engine_connected(rig->engine);
+}
+
+static void hang_up(void *data)
+{
+}
+
+static void send_bytes(void *data, const char *bytes, size_t length)
+{
+    g_string_append_printf(next_deed(data), "> %.*s", (int)length, bytes);
+}
+
+static void trace(void *data, const char *line)
+{
+    g_string_append_printf(((Rig *)data)->trace, "%s\n", line);
+}
+
+Rig *rig_new(const char *dialect_or_json, const char *token)
+{
+    static const EngineDriver driver = {
+        .dial = dial, .hang_up = hang_up, .send = send_bytes, .trace = trace};
+    g_auto(ClientOptions) options = {.name = "ann", .token = g_strdup(token), .trace = TRUE};
+    if (dialect_or_json)
+        options.dialect = *dialect_or_json == '{' ? dialect_parse("test", dialect_or_json, NULL)
+                                                  : dialect_built_in(dialect_or_json);
+    Rig *rig = g_new0(Rig, 1);
+    rig->clock = timers_new();
+    rig->deeds = g_string_new(NULL);
+    rig->trace = g_string_new(NULL);
+    rig->engine = engine_new(&options, TRUE, rig->clock, &driver, rig);
+    return rig;
+}
+
+void rig_free(Rig *rig)
+{
+    engine_free(rig->engine);
+    timers_free(rig->clock);
+    g_string_free(rig->deeds, TRUE);
+    g_string_free(rig->trace, TRUE);
+    g_free(rig->text);
+    g_free(rig);
+}
+
+static void note_event(Rig *rig, const ClientEvent *event)
+{
+    static const char *const kinds[] = {
+        [CLIENT_WELCOMED] = "WELCOMED",   [CLIENT_WAITING] = "WAITING",
+        [CLIENT_CANCELLED] = "CANCELLED", [CLIENT_DECLINED] = "DECLINED",
+        [CLIENT_CHALLENGE] = "CHALLENGE", [CLIENT_START] = "START",
+        [CLIENT_TURN] = "TURN",           [CLIENT_MOVED] = "MOVED",
+        [CLIENT_OVER] = "OVER",           [CLIENT_OFFER] = "OFFER",
+        [CLIENT_AWAY] = "AWAY",           [CLIENT_BACK] = "BACK",
+        [CLIENT_LEFT] = "LEFT",           [CLIENT_REFUSED] = "REFUSED",
+        [CLIENT_COMMENT] = "COMMENT",     [CLIENT_RECONNECTING] = "RECONNECTING",
+        [CLIENT_RESUMED] = "RESUMED",     [CLIENT_CLOSED] = "CLOSED",
+    };
+    static const char *const ends[] = {
+        [CLIENT_END_QUIT] = "quit",
+        [CLIENT_END_DISMISSED] = "dismissed",
+        [CLIENT_END_UNREACHABLE] = "unreachable",
+        [CLIENT_END_REFUSED] = "refused",
+        [CLIENT_END_LAB_HOST] = "lab-host",
+        [CLIENT_END_REPLACED] = "replaced",
+        [CLIENT_END_LOST] = "lost",
+        [CLIENT_END_GARBLED] = "garbled",
+    };
+    g_string_append(next_deed(rig), kinds[event->kind]);
+    if (event->kind == CLIENT_OVER)
+        g_string_append_printf(rig->deeds, " %s", result_name(event->result));
+    if (event->kind == CLIENT_CLOSED)
+        g_string_append_printf(rig->deeds, " %s", ends[event->end]);
+    if (event->text) {
+        g_free(rig->text);
+        rig->text = g_strdup(event->text);
+    }
+}
+
+static const char *settle(Rig *rig)
+{
+    for (const ClientEvent *event; (event = engine_next_event(rig->engine));)
+        note_event(rig, event);
+    return rig->deeds->str;
+}
+
+const char *rig_hear(Rig *rig, const char *bytes)
+{
+    g_string_truncate(rig->deeds, 0);
+    settle(rig);
+    engine_feed(rig->engine, bytes, strlen(bytes));
+    return settle(rig);
+}
+
+const char *rig_hear_byte_by_byte(Rig *rig, const char *bytes)
+{
+    rig_hear(rig, "");
+    for (; *bytes; bytes++) {
+        engine_feed(rig->engine, bytes, 1);
+        settle(rig);
+    }
+    return rig->deeds->str;
+}
+
+const char *rig_ask(Rig *rig, RequestKind kind)
+{
+    rig_hear(rig, "");
+    engine_request(rig->engine, &(Request){.kind = kind, .seek = {.seat = SEAT_NONE}});
+    return settle(rig);
+}
+
+const char *rig_move(Rig *rig, const char *move_name)
+{
+    rig_hear(rig, "");
+    const char *refusal = engine_move(rig->engine, game_find_move(&tictactoe_rules, move_name));
+    return refusal ? refusal : settle(rig);
+}
+
+const char *rig_cut(Rig *rig)
+{
+    rig_hear(rig, "");
+    engine_disconnected(rig->engine, "the connection broke");
+    return settle(rig);
+}
+
+const char *rig_wait(Rig *rig, gint64 duration_ms)
+{
+    rig_hear(rig, "");
+    gint64 until_ms = timers_now_ms(rig->clock) + duration_ms;
+    while (timers_now_ms(rig->clock) < until_ms) {
+        timers_set_now(rig->clock, MIN(engine_due_ms(rig->engine), until_ms));
+        settle(rig);
+    }
+    return rig->deeds->str;
+}

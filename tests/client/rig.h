@@ -1,0 +1,27 @@
+/* A client's engine against a host that the test plays, on a clock that the test moves. Each call
+ * returns what the client then did, as words with "; " between: "> ping\n; TURN; CLOSED lost". */
+#pragma once
+
+#include "client/engine.h"
+
+typedef struct {
+    Timers *clock;
+    Engine *engine;
+    GString *deeds;
+    GString *trace;
+    char *text;       /* Of the latest event that had one. */
+    gboolean is_down; /* Dials fail. */
+    int n_dials;
+} Rig;
+
+/* Without a dialect, at the full level. Its name is ann. Nothing happens until the next call. */
+Rig *rig_new(const char *dialect_or_json, const char *token);
+void rig_free(Rig *rig);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rig, rig_free)
+
+const char *rig_hear(Rig *rig, const char *bytes);
+const char *rig_hear_byte_by_byte(Rig *rig, const char *bytes);
+const char *rig_ask(Rig *rig, RequestKind kind);
+const char *rig_move(Rig *rig, const char *move_name);
+const char *rig_cut(Rig *rig);
+const char *rig_wait(Rig *rig, gint64 duration_ms);
