@@ -14,3 +14,7 @@ PLAYER_LINK = bots/libplayer.a
 bin_PROGRAMS += bin/noughts-bot
 bin_noughts_bot_SOURCES = bots/main.c bots/run.c bots/run.h
 bin_noughts_bot_LDADD = $(PLAYER_LINK) $(CLIENT_LINK)
+dist_man_MANS += man/noughts-bot.1
+
+examplesdir = $(docdir)/examples
+dist_examples_DATA = bots/examples/centre.c bots/examples/first.sh bots/examples/random_bot.py
