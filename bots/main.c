@@ -1,7 +1,6 @@
 #include "base/json.h"
 #include "base/secret.h"
 #include "bots/run.h"
-#include "proto/lab/dialect.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -38,10 +37,6 @@ static const CliOption options[] = {
     {.name = "json",
      .help = "Print the results as one JSON object",
      .offset = offsetof(BotSettings, json),
-     .parse = cli_switch},
-    {.name = "list-dialects",
-     .help = "Show the built-in dialects, and exit",
-     .offset = offsetof(BotSettings, list_dialects),
      .parse = cli_switch},
     {0},
 };
@@ -112,11 +107,6 @@ int main(int argc, char **argv)
     };
     settings.client.outlasts_host = TRUE;
     g_autoptr(CliArguments) arguments = cli_parse(&program, argc, argv, &settings);
-    if (settings.list_dialects) {
-        g_autofree char *list = dialect_list_text();
-        fputs(list, stdout);
-        return finish_output();
-    }
     g_autoptr(GError) error = NULL;
     if (!client_options_finish(&settings.client, arguments->words[0], &error) ||
         !player_check_strategy(settings.strategy, settings.client.seek.rules, &error))

@@ -28,8 +28,9 @@ typedef struct {
     int asked_ply;
     Move answer; /* For that ply; MOVE_NONE while the player thinks. */
 
-    Timer retry;    /* Of a request that the host could not serve just now. */
-    Timer patience; /* With such a host, or with a named opponent who has left. */
+    Timer retry;        /* Of a request that the host could not serve just now. */
+    Timer patience;     /* With such a host, or with a named opponent who has left. */
+    gint64 patience_ms; /* 0 while there is no grievance. */
     char *grievance;
 } Run;
 
@@ -64,8 +65,9 @@ static void lose_patience(void *data)
 
 static void be_patient(Run *run, gint64 wait_ms, const char *grievance)
 {
-    if (timer_is_running(&run->patience))
+    if (run->patience_ms)
         return;
+    run->patience_ms = wait_ms;
     g_free(run->grievance);
     run->grievance = g_strdup(grievance);
     say(run, "%s; waiting up to %d s", grievance, (int)(wait_ms / SECOND_MS));
@@ -108,6 +110,7 @@ static void on_answered(void *data, const PlayerAnswer *answer)
 
 static void on_start(Run *run, const ClientEvent *event)
 {
+    run->patience_ms = 0;
     timer_stop(&run->patience);
     timer_stop(&run->retry);
     g_autoptr(GError) error = NULL;
@@ -249,9 +252,12 @@ static void on_event(void *data, const ClientEvent *event)
         break;
     case CLIENT_RECONNECTING:
         say(run, "%s; reconnecting", event->text);
+        timer_stop(&run->patience);
         break;
     case CLIENT_RESUMED:
         say(run, "reconnected");
+        if (run->patience_ms)
+            timer_start(&run->patience, run->patience_ms);
         break;
     case CLIENT_CLOSED:
         on_closed(run, event);

@@ -12,7 +12,6 @@ typedef struct {
     gint64 turn_time_ms;
     char *log_dir;
     gboolean json;
-    gboolean list_dialects;
 } BotSettings;
 
 typedef struct {

@@ -112,6 +112,11 @@ class Forfeits(OutsideTest):
         stderr = self.play(self.script("printf 5; sleep 600"), "--turn-time", "10ms", forfeits=1)
         self.assertIn('(timeout): the bot printed "5" but no line end within 10ms', stderr)
 
+    def test_a_late_move_is_an_overrun_or_past_the_margin_a_forfeit(self):
+        bot = self.script(ON_TURN.format(f"sleep 0.02; {ANSWER}"))
+        report = json.loads(self.attempt(bot, "--turn-time", "10ms").stdout)
+        self.assertGreater(report["overruns"] + report["forfeits"], 0)
+
     def test_a_hang_on_the_hosts_clock_starts_afresh(self):
         bot = self.script(f"[ -e been ] && exec {FIRST}; touch been; echo stuck >&2; sleep 600")
         stderr = self.play(bot, "--clock", "2s+1s", matches=2, forfeits=1)

@@ -119,6 +119,23 @@ class Reconnecting(ProgramTest):
         self.assertIn("ann played 1", done.stdout)
         self.assertNotIn(path.read_text().strip().split(",")[1], done.stderr)
 
+    def test_it_asks_again_while_the_host_is_unavailable(self):
+        with socket.create_server(("127.0.0.1", 0)) as listener:
+            listener.settimeout(PATIENCE)
+            bot = self.start("noughts-bot", "127.0.0.1:%d" % listener.getsockname()[1])
+            with listener.accept()[0] as host, host.makefile("rb") as lines:
+                host.settimeout(PATIENCE)
+                for due, answer in [
+                    (b"hello", b"welcome version=1\n"),
+                    (b"play", b"error code=unavailable text=the disk is full\n"),
+                    (b"play", b"error code=unknown-game text=no games here\n"),
+                    (b"quit", b"bye\n"),
+                ]:
+                    self.assertEqual(lines.readline().split()[0], due)
+                    host.sendall(answer)
+        self.assertEqual(bot.wait(), 1)
+        self.assertRegex(bot.output, r"(?s)the disk is full.*no games here")
+
     def test_a_closed_port_fails_at_once(self):
         with socket.socket() as closed:
             closed.bind(("127.0.0.1", 0))
