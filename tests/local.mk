@@ -9,7 +9,7 @@ PY_LOG_COMPILER = $(PYTHON) -B $(top_srcdir)/tests/support/tap.py
 AM_TESTS_ENVIRONMENT = export G_DEBUG=fatal-warnings G_SLICE=always-malloc \
 	NOUGHTS_SOURCE_DIR='$(abs_top_srcdir)' NOUGHTS_BUILD_DIR='$(abs_top_builddir)' CC='$(CC)';
 
-unit_tests =
+unit_tests = $(fuzz_targets)
 program_tests =
 check_PROGRAMS += $(unit_tests)
 TESTS = $(program_tests) $(unit_tests)

@@ -1,0 +1,50 @@
+# Each target is a test that replays its corpus. tools/fuzz links the same program with libFuzzer,
+# whose main() then keeps the one in replay.c from being taken out of the library.
+
+check_LIBRARIES += tools/fuzzers/libsupport.a
+tools_fuzzers_libsupport_a_SOURCES = \
+	tools/fuzzers/support/fuzz.c \
+	tools/fuzzers/support/fuzz.h \
+	tools/fuzzers/support/naive.c \
+	tools/fuzzers/support/naive.h \
+	tools/fuzzers/support/replay.c \
+	tools/fuzzers/support/steps.c \
+	tools/fuzzers/support/steps.h \
+	tools/fuzzers/world/audit.c \
+	tools/fuzzers/world/ledger.c \
+	tools/fuzzers/world/wire.c \
+	tools/fuzzers/world/world.c \
+	tools/fuzzers/world/world.h
+
+FUZZ_LINK = tools/fuzzers/libsupport.a $(PROTO_LINK)
+fuzz_targets =
+
+fuzz_targets += tools/fuzzers/auto.test
+tools_fuzzers_auto_test_SOURCES = tools/fuzzers/auto.c
+tools_fuzzers_auto_test_LDADD = $(FUZZ_LINK)
+
+fuzz_targets += tools/fuzzers/client.test
+tools_fuzzers_client_test_SOURCES = tools/fuzzers/client.c
+tools_fuzzers_client_test_LDADD = src/libclient.a $(FUZZ_LINK)
+
+fuzz_targets += tools/fuzzers/config.test
+tools_fuzzers_config_test_SOURCES = tools/fuzzers/config.c
+tools_fuzzers_config_test_LDADD = src/libdaemon.a $(FUZZ_LINK)
+
+fuzz_targets += tools/fuzzers/dialect.test
+tools_fuzzers_dialect_test_SOURCES = tools/fuzzers/dialect.c
+tools_fuzzers_dialect_test_LDADD = $(FUZZ_LINK)
+
+fuzz_targets += tools/fuzzers/hub.test
+tools_fuzzers_hub_test_SOURCES = tools/fuzzers/hub.c
+tools_fuzzers_hub_test_LDADD = $(FUZZ_LINK)
+
+fuzz_targets += tools/fuzzers/query.test
+tools_fuzzers_query_test_SOURCES = tools/fuzzers/query.c
+tools_fuzzers_query_test_LDADD = src/libweb.a $(FUZZ_LINK)
+
+fuzz_targets += tools/fuzzers/rules.test
+tools_fuzzers_rules_test_SOURCES = tools/fuzzers/rules.c
+tools_fuzzers_rules_test_LDADD = $(FUZZ_LINK)
+
+EXTRA_DIST += tools/fuzz tools/fuzzers/corpus tools/fuzzers/dictionaries
