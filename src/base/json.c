@@ -154,10 +154,12 @@ JsonNode *json_read(const char *text, GError **error)
     g_autoptr(GError) cause = NULL;
     if (!json_parser_load_from_data(parser, text, -1, &cause)) {
         const char *unnamed = "<data>:";
-        if (g_str_has_prefix(cause->message, unnamed))
-            fail(error, "not valid JSON: line %s", cause->message + strlen(unnamed));
-        else
-            fail(error, "not valid JSON: %s", cause->message);
+        gboolean has_line = g_str_has_prefix(cause->message, unnamed);
+        /* The message quotes the text as it is, and may cut a character in two. */
+        for (char *c = cause->message; *c; c++)
+            *c = g_ascii_isprint(*c) ? *c : '?';
+        fail(error, "not valid JSON: %s%s", has_line ? "line " : "",
+             cause->message + (has_line ? strlen(unnamed) : 0));
         return NULL;
     }
     JsonNode *root = json_parser_get_root(parser);

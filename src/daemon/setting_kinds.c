@@ -118,9 +118,9 @@ const SettingKind kind_text = {.parse = cli_text};
 /* No shell expands a ~ in a config file, or after the = of a flag. */
 static char *resolve_path(const Settings *settings, const char *path)
 {
-    if (g_str_has_prefix(path, "~/"))
-        return g_build_filename(g_get_home_dir(), path + 2, NULL);
-    return g_canonicalize_filename(path, settings->base_dir);
+    g_autofree char *in_home =
+        g_str_has_prefix(path, "~/") ? g_build_filename(g_get_home_dir(), path + 2, NULL) : NULL;
+    return g_canonicalize_filename(in_home ?: path, settings->base_dir);
 }
 
 static gboolean parse_state_dir(const CliOption *option, const char *text, void *field,

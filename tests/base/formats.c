@@ -44,6 +44,7 @@ static void json_that_would_crash_or_fool_the_parser_is_refused(void)
     const char *const cases[][2] = {
         {deep, "nested too deep"},   {hidden, "no comments"},    {" \n", "empty"},
         {"[\"a\\u0000\"]", "u0000"}, {"['a']", "double quotes"}, {"{\n\"a\" 1}", "line 2"},
+        {"[1 \"\x1b[2J\"]", "?[2J"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(GError) error = NULL;

@@ -23,6 +23,11 @@ fuzz_targets += tools/fuzzers/auto.test
 tools_fuzzers_auto_test_SOURCES = tools/fuzzers/auto.c
 tools_fuzzers_auto_test_LDADD = $(FUZZ_LINK)
 
+fuzz_targets += tools/fuzzers/bot.test
+tools_fuzzers_bot_test_SOURCES = \
+	tools/fuzzers/bot.c tools/fuzzers/support/puppet.c tools/fuzzers/support/puppet.h
+tools_fuzzers_bot_test_LDADD = $(PLAYER_LINK) $(FUZZ_LINK)
+
 fuzz_targets += tools/fuzzers/client.test
 tools_fuzzers_client_test_SOURCES = tools/fuzzers/client.c
 tools_fuzzers_client_test_LDADD = src/libclient.a $(FUZZ_LINK)

@@ -24,7 +24,11 @@ guint64 audit_fingerprint(const World *world)
     for (size_t i = 0; i < G_N_ELEMENTS(presences); i++) {
         for (const GList *link = presences[i]->head; link; link = link->next) {
             const Peer *peer = link->data;
-            mix(&hash, peer, sizeof *peer);
+            /* Even a refused answer to a challenge lets more challenges through. */
+            Peer counted;
+            memcpy(&counted, peer, sizeof counted);
+            counted.heard_serial = counted.n_unanswered = 0;
+            mix(&hash, &counted, sizeof counted);
             mix(&hash, peer->series, sizeof *peer->series);
             mix(&hash, peer->match, sizeof *peer->match);
         }

@@ -143,7 +143,8 @@ static void hear_line(Connection *connection, const char *bytes, size_t length)
         return;
     Line line;
     EXPECT(line_parse(text, &line), "a line can be read back");
-    connection->world->n_effects += strcmp(line.word, "error") != 0;
+    connection->world->n_effects +=
+        strcmp(line.word, "error") != 0 && strcmp(line.word, "challenge") != 0;
     for (size_t i = 0; i < G_N_ELEMENTS(hearers); i++) {
         if (strcmp(line.word, hearers[i].word) == 0)
             hearers[i].hear(connection, &line);

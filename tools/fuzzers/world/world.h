@@ -77,8 +77,9 @@ struct World {
     gboolean is_draining;
     gboolean is_unhealthy;
     guint n_secrets;
-    guint64 n_effects; /* The hub's calls to its driver, and lines other than errors. */
-    guint n_rushed;    /* Steps to come between which no timer fires and nothing is closed. */
+    guint64
+        n_effects;  /* The hub's calls to its driver, and lines other than errors and challenges. */
+    guint n_rushed; /* Steps to come between which no timer fires and nothing is closed. */
 };
 
 /* world.c */
