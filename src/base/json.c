@@ -113,14 +113,19 @@ static gboolean is_closer(char c)
 }
 
 /* json-glib also takes comments and single quotes, which could hide brackets from this count,
- * so those are refused. */
+ * so those are refused. Of several values in a row, it would keep one and leak the rest. */
 static gboolean check_shape(const char *text, GError **error)
 {
     int depth = 0;
     guint line = 1;
     gboolean in_string = FALSE;
+    const char *start = text + strspn(text, " \t\r\n");
     for (const char *c = text; *c; c++) {
         line += *c == '\n';
+        gboolean may_be_outside = strchr(" \t\r\n/#", *c) || (c == start && strchr("[{", *c));
+        if (depth == 0 && !may_be_outside)
+            return fail(error, "line %u: expected one JSON object, and nothing outside its { }",
+                        line);
         if (*c == '"') {
             in_string = !in_string;
         } else if (in_string) {
@@ -139,7 +144,7 @@ static gboolean check_shape(const char *text, GError **error)
             if (++depth > LIMIT_JSON_DEPTH_LEVELS)
                 return fail(error, "line %u: nested too deep: the limit is %d levels", line,
                             LIMIT_JSON_DEPTH_LEVELS);
-        } else if (is_closer(*c) && depth > 0) {
+        } else if (is_closer(*c)) {
             depth--;
         }
     }

@@ -42,9 +42,15 @@ static void json_that_would_crash_or_fool_the_parser_is_refused(void)
     g_autofree char *deep = g_strnfill(80000, '[');
     g_autofree char *hidden = g_strconcat("/* \" */", deep, NULL);
     const char *const cases[][2] = {
-        {deep, "nested too deep"},   {hidden, "no comments"},    {" \n", "empty"},
-        {"[\"a\\u0000\"]", "u0000"}, {"['a']", "double quotes"}, {"{\n\"a\" 1}", "line 2"},
+        {deep, "nested too deep"},
+        {hidden, "no comments"},
+        {" \n", "empty"},
+        {"[\"a\\u0000\"]", "u0000"},
+        {"['a']", "double quotes"},
+        {"{\n\"a\" 1}", "line 2"},
         {"[1 \"\x1b[2J\"]", "?[2J"},
+        {"{}\n{}", "line 2: expected one"},
+        {"var a = {};", "expected one"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(GError) error = NULL;
