@@ -52,4 +52,5 @@ fuzz_targets += tools/fuzzers/rules.test
 tools_fuzzers_rules_test_SOURCES = tools/fuzzers/rules.c
 tools_fuzzers_rules_test_LDADD = $(FUZZ_LINK)
 
-EXTRA_DIST += tools/fuzz tools/fuzzers/corpus tools/fuzzers/dictionaries
+EXTRA_DIST += man/noughts-fuzz.1 tools/fuzz tools/fuzzers/bugs \
+	tools/fuzzers/corpus tools/fuzzers/dictionaries

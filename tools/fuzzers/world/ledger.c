@@ -42,6 +42,16 @@ static void check_result(const World *world, const Entry *entry, const Match *ma
     EXPECT(!entry->is_searching, "a match that ends cancels its search");
 }
 
+/* A move in a full-level player's seat comes of a message of that player's, and no other's. */
+static void check_mover(const World *world, const Entry *entry)
+{
+    for (int actor = 0; actor < N_ACTORS; actor++) {
+        const Connection *connection = &world->connections[actor];
+        if (connection->entry == entry && connection->has_turn && connection->is_traced)
+            EXPECT(world->last_speaker == connection, "only the mover moves");
+    }
+}
+
 /* Worked out apart from tally_add(). */
 static void count(Tally *tally, const Match *match)
 {
@@ -66,6 +76,7 @@ static void match_changed(void *data, const Match *match, MatchChange change)
     EXPECT(!match->provisional || !match->rated, "a guessed match is unrated");
 
     if (change == MATCH_MOVED) {
+        check_mover(world, entry);
         naive_play(&entry->naive, board_move_name(&match->board, match->board.n_moves - 1));
     } else if (change == MATCH_CORRECTED) {
         EXPECT(entry->match.provisional, "only a guessed board is replaced");

@@ -55,6 +55,7 @@ static void on_trace(void *data, gboolean is_sent, const char *text)
         return;
     connection->held_bytes -= unescaped_length(text);
     connection->is_held_known &= !strstr(text, "***");
+    connection->world->last_speaker = connection;
     connection->fingerprint = audit_fingerprint(connection->world);
 }
 
@@ -132,6 +133,7 @@ Connection *world_connect(World *world, int actor, SessionKind kind, Dialect *di
         .label = {(char)('a' + actor), ' ', '<'},
         .backlog = g_string_new(NULL),
         .lab_output = g_string_new(NULL),
+        .is_traced = world->settings.trace,
         .is_held_known = world->settings.trace,
         .speech = kind == SESSION_LAB_ONLY ? SPEECH_LAB : SPEECH_UNKNOWN,
     };

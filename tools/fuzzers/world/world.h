@@ -42,6 +42,7 @@ typedef struct {
     gboolean has_ended;
     gboolean is_closing;
 
+    gboolean is_traced;
     gint64 held_bytes; /* Fed and not yet consumed, if is_held_known. */
     gboolean is_held_known;
     size_t turn_output_bytes;
@@ -74,6 +75,7 @@ struct World {
     Disk disk;
     GQueue unsaved; /* Of Entry. */
     gboolean lacks_ids;
+    const Connection *last_speaker; /* Of those that are traced. */
     gboolean is_draining;
     gboolean is_unhealthy;
     guint n_secrets;
