@@ -48,7 +48,7 @@ static void json_that_would_crash_or_fool_the_parser_is_refused(void)
         {"[\"a\\u0000\"]", "u0000"},
         {"['a']", "double quotes"},
         {"{\n\"a\" 1}", "line 2"},
-        {"[1 \"\x1b[2J\"]", "?[2J"},
+        {"[\"\x1b[2J\" 1]", "?[2J"},
         {"{}\n{}", "line 2: expected one"},
         {"var a = {};", "expected one"},
     };
