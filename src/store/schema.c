@@ -104,9 +104,9 @@ void schema_check_columns(Db *db)
     /* The steps themselves say what should be there, when run on an empty database. */
     sqlite3 *model = NULL;
     sqlite3_open(":memory:", &model);
-    gint64 version = MIN(schema_version_of(db), schema_current_version());
-    for (gint64 i = 0; i < version; i++)
-        sqlite3_exec(model, schema_steps()[i], NULL, NULL, NULL);
+    gint64 n_steps = schema_version_of(db);
+    for (const char *const *step = schema_steps(); *step && n_steps-- > 0; step++)
+        sqlite3_exec(model, *step, NULL, NULL, NULL);
 
     sqlite3_stmt *probes = NULL;
     sqlite3_prepare_v2(model,

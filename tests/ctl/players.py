@@ -120,8 +120,8 @@ class Players(StateTest):
         self.assertIn("10000", self.ctl(self.state_dir, "player", "add", *names, status=1).stderr)
         added = self.ctl_json(self.state_dir, "player", "add", *names[:-1])["players"]
         self.assertEqual(len({each["token"] for each in added}), 10000)
-        last = added[-1]
-        self.assertEqual(self.greeting(self.host, last["name"], f"token={last['token']}"), "welcome")
+        name, token = added[-1]["name"], added[-1]["token"]
+        self.assertEqual(self.greeting(self.host, name, f"token={token}"), "welcome")
 
     def test_one_bad_name_changes_none(self):
         self.register(self.host, "taken")

@@ -40,7 +40,8 @@ class Upkeep(StateTest):
         precious = self.temp_dir() / "grades.csv"
         precious.write_text("ann,10\n")
         for path in (precious, precious.parent, self.state_dir / "noughts.db"):
-            self.assertIn("already exists", self.ctl(self.state_dir, "backup", path, status=1).stderr)
+            done = self.ctl(self.state_dir, "backup", path, status=1)
+            self.assertIn("already exists", done.stderr)
         self.assertEqual(precious.read_text(), "ann,10\n")
 
     def test_a_failed_backup_leaves_no_file(self):

@@ -18,7 +18,8 @@ def database(state_dir):
 
 
 def stored_matches(daemon):
-    return list(csv.DictReader(io.StringIO(daemon.fetch("/matches?state=finished&format=csv").text)))
+    reply = daemon.fetch("/matches?state=finished&format=csv")
+    return list(csv.DictReader(io.StringIO(reply.text)))
 
 
 def play(player, terms="vs=house:random"):
