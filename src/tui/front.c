@@ -20,11 +20,10 @@ Front *front_open(gboolean wants_plain, gboolean is_tracing)
 
     /* A signal that arrived before its handler would leave the terminal as ncurses set it. */
     sigset_t held;
-    sigset_t before;
     sigemptyset(&held);
     for (size_t i = 0; i < G_N_ELEMENTS(stop_signals); i++)
         sigaddset(&held, stop_signals[i]);
-    pthread_sigmask(SIG_BLOCK, &held, &before);
+    pthread_sigmask(SIG_BLOCK, &held, NULL);
 
     Front *front = is_interactive && !wants_plain ? screen_open(is_tracing) : NULL;
     if (!front)
@@ -33,7 +32,7 @@ Front *front_open(gboolean wants_plain, gboolean is_tracing)
     front->parting_output = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(stop_signals); i++)
         front->signal_sources[i] = g_unix_signal_add(stop_signals[i], on_stop_signal, front);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    pthread_sigmask(SIG_UNBLOCK, &held, NULL);
     return front;
 }
 
@@ -48,6 +47,7 @@ int front_close(Front *front, const char *program_name)
 
     for (size_t i = 0; i < G_N_ELEMENTS(front->signal_sources); i++)
         g_source_remove(front->signal_sources[i]);
+    g_clear_handle_id(&front->input_source, g_source_remove);
     scene_clear(&front->scene);
     g_string_free(front->parting_output, TRUE);
     g_free(front->failure);
@@ -115,6 +115,7 @@ Answer front_ask(Front *front, const Question *question)
 {
     front->is_woken = FALSE;
     Answer answer = front->is_stopping ? (Answer){0} : front->class->ask(front, question);
+    g_clear_handle_id(&front->input_source, g_source_remove);
     return front->is_stopping ? (Answer){.kind = ANSWER_QUIT} : answer;
 }
 
@@ -184,9 +185,12 @@ static gboolean on_input(int fd, GIOCondition condition, void *data)
 
 gboolean front_sleep(Front *front, gboolean wants_input)
 {
-    guint source = wants_input ? g_unix_fd_add(STDIN_FILENO, G_IO_IN, on_input, front) : 0;
+    /* Adding or removing a source wakes the loop, so doing it for each sleep would spin. */
+    if (!wants_input)
+        g_clear_handle_id(&front->input_source, g_source_remove);
+    else if (!front->input_source)
+        front->input_source = g_unix_fd_add(STDIN_FILENO, G_IO_IN, on_input, front);
     if (!front->is_stopping)
         g_main_context_iteration(NULL, TRUE);
-    g_clear_handle_id(&source, g_source_remove);
     return !front->is_woken && !front->is_stopping;
 }

@@ -79,6 +79,7 @@ struct Front {
     gboolean is_woken;
     gboolean is_stopping; /* From now on every answer is ANSWER_QUIT. */
     guint signal_sources[3];
+    guint input_source; /* While a question wants input; else 0. */
     GString *parting_output;
     char *failure;
 };

@@ -71,8 +71,8 @@ char *invitation_text(const Address *game, const Address *http, const Dialect *d
         g_string_append(text, "or, on this machine:\n");
         append_command(text, &(Address){DEFAULT_HOST, game->port}, dialect);
     }
-    g_string_append_printf(text, "\nA lab program: host %s, port %u, dialect %s",
-                           first->host, first->port, dialect_name(dialect));
+    g_string_append_printf(text, "\nA lab program: host %s, port %u, dialect %s", first->host,
+                           first->port, dialect_name(dialect));
     if (http) {
         g_autoptr(GArray) pages = addresses_of(http);
         g_autofree char *page = address_format(&g_array_index(pages, Address, 0));

@@ -98,7 +98,8 @@ gboolean join_host(HostLink *link, Plan *plan, JoinPurpose purpose)
     Front *front = link->front;
     ClientOptions *options = &plan->client;
     gboolean asks_address = plan->lacks_address;
-    gboolean asks_name = purpose == JOIN_TO_PLAY && !options->is_name_given;
+    /* A token file may have supplied the name. If that is wrong, the host will say so. */
+    gboolean asks_name = purpose == JOIN_TO_PLAY && !options->is_name_given && !options->token;
     last_join_recall(asks_address ? &options->address : NULL, asks_name ? options->name : NULL);
 
     while (ask_for_details(front, options, asks_address, asks_name)) {

@@ -45,6 +45,8 @@ src_libtui_a_SOURCES = \
 	src/tui/start.c \
 	src/tui/stored_match.c \
 	src/tui/stored_match.h \
+	src/tui/suspend.c \
+	src/tui/suspend.h \
 	src/tui/watch.c
 
 TUI_LINK = src/libtui.a src/libclient.a $(SERVER_LINK) $(CURSES_LIBS)
@@ -52,3 +54,6 @@ TUI_LINK = src/libtui.a src/libclient.a $(SERVER_LINK) $(CURSES_LIBS)
 bin_PROGRAMS += bin/noughts
 bin_noughts_SOURCES = src/tui/main.c
 bin_noughts_LDADD = $(TUI_LINK)
+
+dist_man_MANS += man/noughts.1
+EXTRA_DIST += docs/images/terminal.png

@@ -111,6 +111,7 @@ static const CliOption host_options[] = {
      .value_name = "DIALECT",
      .help = "What a lab program that joins speaks (default: digits1)",
      .parse = parse_hosts_dialect},
+    {.name = "list-dialects", .help = "List the built-in dialects", .parse = client_list_dialects},
     PLAIN_OPTION,
     TRACE_OPTION,
     {0},

@@ -127,6 +127,7 @@ static void close_screen(Front *front)
     endwin();
     delscreen(screen->terminal);
     g_clear_pointer(&screen->held_errors, held_errors_end);
+    g_clear_pointer(&screen->suspender, suspender_free);
     g_free(screen->topic);
     g_free(screen->complaint);
 }
@@ -142,12 +143,32 @@ static SCREEN *start_terminal(void)
     return terminal;
 }
 
+/* Terminals that claim to be an xterm do not all send what its description says. */
+static void define_usual_keys(void)
+{
+    static const struct {
+        const char *sequence;
+        int key;
+    } keys[] = {
+        {"\033[A", KEY_UP},    {"\033[B", KEY_DOWN}, {"\033[C", KEY_RIGHT}, {"\033[D", KEY_LEFT},
+        {"\033[H", KEY_HOME},  {"\033[F", KEY_END},  {"\033OH", KEY_HOME},  {"\033OF", KEY_END},
+        {"\033[1~", KEY_HOME}, {"\033[4~", KEY_END},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
+        if (key_defined(keys[i].sequence) == 0)
+            define_key(keys[i].sequence, keys[i].key);
+    }
+}
+
 Front *screen_open(gboolean is_tracing)
 {
     static const FrontClass class = {.tell = tell, .ask = ask, .close = close_screen};
+    Suspender *suspender = suspender_new();
     SCREEN *terminal = start_terminal();
-    if (!terminal)
+    if (!terminal) {
+        g_clear_pointer(&suspender, suspender_free);
         return NULL;
+    }
     cbreak();
     noecho();
     keypad(stdscr, TRUE);
@@ -155,6 +176,7 @@ Front *screen_open(gboolean is_tracing)
     set_escdelay(LIMIT_ESCAPE_WAIT_MS);
     mousemask(BUTTON1_PRESSED | BUTTON1_RELEASED | BUTTON1_CLICKED, NULL);
     mouseinterval(0);
+    define_usual_keys();
     /* Ctrl-\ would end us with the terminal still in our modes. */
     signal(SIGQUIT, SIG_IGN);
 
@@ -163,6 +185,7 @@ Front *screen_open(gboolean is_tracing)
     screen->front.is_full_screen = TRUE;
     screen->terminal = terminal;
     screen->held_errors = held_errors_begin();
+    screen->suspender = suspender;
     screen->is_tracing = is_tracing;
     screen->cursor = GRID_NO_CELL;
     screen->resize_source = g_unix_signal_add(SIGWINCH, wake_to_draw, NULL);

@@ -4,6 +4,7 @@
 #include "tui/canvas.h"
 #include "tui/front.h"
 #include "tui/held_errors.h"
+#include "tui/suspend.h"
 
 #define ESCAPE_KEY 27
 #define QUIT_BUTTON_KEY (-2) /* No keyboard sends it, so it quits even where q is a letter. */
@@ -14,6 +15,7 @@ typedef struct {
     Canvas canvas;
     void *terminal; /* The SCREEN of ncurses. */
     HeldErrors *held_errors;
+    Suspender *suspender;
     gboolean is_tracing;
     guint resize_source;
     guint tick_source;
