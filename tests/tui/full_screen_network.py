@@ -1,0 +1,108 @@
+"""The full screen in tmux: joining, hosting, watching and replaying."""
+
+from rig import NoughtsTest
+
+
+class Joining(NoughtsTest):
+    def test_the_form_explains_a_bad_name_and_comes_back_after_a_failure(self):
+        closed, _ = self.bound_port()
+        daemon = self.daemon()
+        terminal = self.terminal("play")
+        terminal.expect(r"Host +127\.0\.0\.1\s+Port +7333")
+        terminal.type(f"\t{closed.getsockname()[1]}\nZoë\n")
+        terminal.expect("A name is 1 to 32 letters and digits")
+        terminal.type("Quinn\n")
+        terminal.expect(r"Connection\s+refused(.|\n)*Try again\?")
+        terminal.type("Y")
+        terminal.click(r"Port +(\d)")
+        terminal.type(str(daemon.port))
+        terminal.click(r"\[ (OK) \]")
+        terminal.expect(r"Your turn, Quinn \(X\)")
+
+        terminal = self.terminal("play")
+        terminal.expect(rf"Port +{daemon.port}\s+Name +Quinn")
+        terminal.press("Escape")
+        terminal.expect_exit()
+
+    def test_n_ends_with_the_cause_left_in_view(self):
+        terminal = self.terminal("play", self.bound_port()[1], "--name", "ann")
+        terminal.expect(r"Try again\?")
+        terminal.type("n")
+        terminal.expect_exit(1)
+        terminal.expect("noughts play: cannot connect")
+
+    def test_a_host_that_vanishes_ends_in_statistics(self):
+        port, address = self.listening_port()
+        terminal = self.terminal("play", address, "--name", "ann", "--dialect=digits1", "--trace")
+        host = self.accept(port)
+        host.expect("ann")
+        host.send("bob\x1b[2J")
+        terminal.expect(r"Your turn, ann(.|\n)*^< bob\\x1b\[2J")
+        host.socket.close()
+        terminal.expect(r"Final statistics(.|\n)*closed the connection")
+        terminal.press("Space")
+        terminal.expect_exit(1)
+
+
+class TwoFriends(NoughtsTest):
+    def test_the_labs_whole_flow(self):
+        host = self.terminal("host", "--listen", "127.0.0.1:0", TERM="tmux-256color")
+        command = host.expect(r"  noughts (play \S+)")[1]
+        ann = self.terminal(*command.split(), "--name", "ann")
+        ann.expect("Waiting for player1 to accept")
+        host.expect("ann asks to join")
+        host.click(r"\[ (Yes) \]")
+        host.expect(r"ann's turn \(X\)")
+        host.type("5")
+        host.expect("not your turn")
+        for ply, move in enumerate("14253"):
+            (ann, host)[ply % 2].expect("Your turn")
+            (ann, host)[ply % 2].type(move)
+            (ann, host)[ply % 2].expect(rf"{ply + 1}\. {move}")
+        host.expect(r"You lose.*\s+Review: move 2.*\s+Waiting for ann to decide")
+        ann.expect(r"Play again\?(.|\n)*You win!")
+        ann.type("Y")
+        ann.expect("Your turn")
+        ann.type("Q")
+        names = ("ann", "player1")
+        for terminal, wins in ((ann, 1), (host, 0)):
+            terminal.expect("Press any key")
+            self.assert_statistics(terminal.screen(), names, "ann", 1, wins, 1 - wins, 0)
+            terminal.press("Enter")
+            terminal.expect_exit()
+
+
+class Spectating(NoughtsTest):
+    def test_a_live_match_is_picked_and_then_replayed(self):
+        daemon = self.daemon()
+        players = self.pair(daemon)
+        self.pair(daemon, "cy", "di", "connect4")
+        terminal = self.terminal("watch", daemon.address)
+        terminal.click("(cy) against di, Connect Four")
+        terminal.expect("cy's turn")
+        terminal.press("Escape")
+        terminal.click("(ann) against bob")
+        terminal.expect("ann's turn")
+        self.play_moves(players, "14253")
+        terminal.expect("The winner is ann")
+        terminal.type("q")
+        terminal.expect_exit()
+
+        terminal = self.terminal("replay", players[0].match, "--http", daemon.http_address)
+        terminal.expect("The start of the match")
+        terminal.press("Right", "Right")
+        terminal.expect(r"bob \(O\) plays 4\.\s+Review: move 2 turned a tie into a loss")
+        terminal.press("End")
+        terminal.expect("The winner is ann")
+        terminal.type("q")
+        terminal.expect_exit()
+
+    def test_following_goes_on_to_the_next_match(self):
+        daemon = self.daemon()
+        terminal = self.terminal("watch", daemon.address)
+        terminal.expect("Waiting for a match")
+        players = self.pair(daemon)
+        terminal.expect("ann's turn")
+        self.pair(daemon, "cy", "di", "eight")
+        self.play_moves(players, "14253")
+        terminal.expect("cy's turn")
