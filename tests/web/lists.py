@@ -2,7 +2,10 @@
 
 import csv
 import io
+import sqlite3
+from contextlib import closing
 from datetime import datetime, timedelta, timezone
+from http.client import IncompleteRead
 
 from harness import ProgramTest, run
 from spectating import SpectatorTest
@@ -74,6 +77,17 @@ class ManyMatches(ProgramTest):
                 self.assertEqual(ids_of(paged), expected)
                 whole = download(self.server, f"/matches?format=csv&{query}")
                 self.assertEqual(ids_of(whole), expected)
+
+    def test_a_damaged_store_gives_errors_and_never_a_short_list(self):
+        (path,) = self.server.state_dir.glob("*.db")
+        with closing(sqlite3.connect(path)) as database, database:
+            database.execute("UPDATE matches SET moves = 'zz' WHERE id = 100")
+        reply = self.server.fetch("/matches/100")
+        self.assertEqual((reply.status, reply.json["error"]["code"]), (500, "internal"))
+        self.assertNotIn(str(path.parent), reply.text)
+        self.server.expect("cannot answer HTTP: .*zz")
+        with self.assertRaises(IncompleteRead):
+            self.server.fetch("/matches?format=csv")
 
 
 class FewMatches(SpectatorTest):

@@ -22,12 +22,19 @@ static Endpoint start(const char *state_dir)
                       address};
 }
 
-/* The whole reply, head and all. */
-static char *get(const Endpoint *endpoint, const char *path)
+/* Returns the socket once the reply has begun. */
+static int ask(const Endpoint *endpoint, const char *path)
 {
     int fd = socket_connect(&endpoint->address, NULL);
     g_autofree char *request = g_strdup_printf("GET %s HTTP/1.0\r\n\r\n", path);
     CHECK_INT(write(fd, request, strlen(request)), strlen(request));
+    CHECK_INT(recv(fd, &(char){0}, 1, MSG_PEEK), 1);
+    return fd;
+}
+
+/* The whole reply, head and all. */
+static char *read_reply(int fd)
+{
     GString *reply = g_string_new(NULL);
     char bytes[4096];
     for (ssize_t length; (length = read(fd, bytes, sizeof bytes)) > 0;)
@@ -38,7 +45,7 @@ static char *get(const Endpoint *endpoint, const char *path)
 
 static void check_reply(const Endpoint *endpoint, const char *path, const char *part)
 {
-    g_autofree char *reply = get(endpoint, path);
+    g_autofree char *reply = read_reply(ask(endpoint, path));
     CHECK_CONTAINS(reply, part);
 }
 
@@ -87,7 +94,7 @@ static void memory_answers_as_the_store_does(void)
     CHECK(store_close(store, MINUTE_MS, NULL));
     Endpoint storing = start(dir);
     for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
-        g_autofree char *expected = get(&storing, paths[i]);
+        g_autofree char *expected = read_reply(ask(&storing, paths[i]));
         CHECK_CONTAINS(expected, " 200 OK");
         check_reply(&remembering, paths[i], strstr(expected, "\r\n\r\n"));
     }
@@ -128,6 +135,17 @@ static void a_match_is_live_until_it_is_recorded(void)
     web_stop(endpoint.web);
 }
 
+static void a_correction_is_a_snapshot(void)
+{
+    Endpoint endpoint = start(NULL);
+    int feed = ask(&endpoint, "/events");
+    Match match = {.id = 7, .board = board_start(&tictactoe_rules), .winner = SEAT_NONE};
+    web_match_changed(endpoint.web, &match, MATCH_CORRECTED);
+    web_stop(endpoint.web);
+    g_autofree char *events = read_reply(feed);
+    CHECK_CONTAINS(events, "\nevent: snapshot\ndata: {\"id\":7,");
+}
+
 static void health_follows_the_vitals(void)
 {
     Endpoint endpoint = start(NULL);
@@ -140,4 +158,5 @@ static void health_follows_the_vitals(void)
 }
 
 SUITE(TEST(memory_answers_as_the_store_does), TEST(memory_forgets_old_matches_but_counts_them),
-      TEST(a_match_is_live_until_it_is_recorded), TEST(health_follows_the_vitals))
+      TEST(a_match_is_live_until_it_is_recorded), TEST(a_correction_is_a_snapshot),
+      TEST(health_follows_the_vitals))

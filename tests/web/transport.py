@@ -131,6 +131,14 @@ class Transport(SpectatorTest):
         self.assertEqual(self.metric("http_feeds"), 28)
         self.finish()
 
+        def is_turned_away():
+            """A connection that its client leaves open keeps its place for a while."""
+            connection = self.dial()
+            connection.sendall(b"GET /healthz HTTP/1.0\r\n\r\n")
+            return b"all 32 HTTP connections are in use" in connection.recv(4096)
+
+        eventually(is_turned_away, "a full port")
+
     def test_ten_seconds_drop_a_slow_request_and_bring_a_feed_its_heartbeat(self):
         slow = self.dial()
         slow.sendall(b"GET /status HTTP/1.1\r\n")

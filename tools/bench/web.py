@@ -142,7 +142,7 @@ def latency_beside(server: Server, n_feeds: int) -> dict[str, float]:
         report: dict[str, float] = json.loads(load.communicate()[0])
         if any(feed.recv(1 << 20).count(b"event: moved") < n_moves for feed in feeds):
             raise SystemExit("a feed missed moves")
-        return report
+    return report
 
 
 def crowd() -> None:
