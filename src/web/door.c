@@ -114,7 +114,7 @@ static void answer(Visitor *visitor, Response response)
     timer_start(&visitor->deadline, LIMIT_HTTP_STALL_MS);
     send_next_piece(visitor);
     if (is_feed(visitor))
-        response.stream->attach(response.stream, visitor->connection);
+        visitor->response.stream->attach(visitor->response.stream, visitor->connection);
 }
 
 /* Up to and with the blank line, which may not start before `from`; 0 if there is none yet. */

@@ -35,6 +35,11 @@ export class Wall {
     const ended = this.cards.filter((card) => !card.match.turn);
     const previous = ended.find((card) => pairing(card.match) === pairing(match));
     if (previous || this.cards.length >= MOST_CARDS) return previous || ended[0];
+    return this.addCard(match);
+  }
+
+  /** @param {Match} match */
+  addCard(match) {
     const card = { match, element: html("a"), isStale: true, since: 0 };
     this.cards.push(card);
     this.element.append(card.element);
@@ -65,7 +70,11 @@ export class Wall {
   showOnly(matches) {
     const ids = new Set(matches.map((match) => match.id));
     this.keep((card) => ids.has(card.match.id));
-    for (const match of [...matches].reverse()) this.put(match);
+    for (const match of [...matches].reverse()) {
+      // Even one that has just ended, or the number of cards and so their size would jitter.
+      if (!this.cards.some((card) => card.match.id === match.id)) this.addCard(match);
+      this.put(match);
+    }
     this.draw();
   }
 
