@@ -40,8 +40,8 @@ extern const StoreObserver arena_store_observer;
 /* Starts as many matches as the jobs and the window allow. */
 void arena_start_matches(Arena *arena);
 
-/* Adds the next match to the scores and the CSV file. */
-void arena_count(void *arena, const Match *match);
+/* Adds the next match to the scores and the CSV file. `data` is the arena. */
+void arena_count(void *data, const Match *match);
 
 /* Empties the window, once the umpire is gone. What is not yet counted counts for nobody. */
 void arena_drop_matches(Arena *arena);

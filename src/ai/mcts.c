@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#define EXPLORATION 0.7F
+#define EXPLORATION 0.55F /* In self-play of short searches, more is weaker in both games. */
 #define VISITS_BEFORE_EXPANDING 2
 #define FIRST_CAPACITY 1024
 #define UNTRIED_MEAN 1000.0F /* Beats any move that has been tried. */
@@ -50,7 +50,7 @@ static gboolean reserve(Mcts *tree)
         return TRUE;
     if (tree->capacity == tree->max_nodes)
         return FALSE;
-    tree->capacity = CLAMP(tree->capacity * 2, FIRST_CAPACITY, tree->max_nodes);
+    tree->capacity = MIN(tree->capacity * 2, tree->max_nodes);
     tree->nodes = g_renew(Node, tree->nodes, tree->capacity);
     return tree->n_nodes + GAME_MAX_MOVES <= tree->capacity;
 }
@@ -212,8 +212,9 @@ void mcts_set_root(Mcts *tree, const Board *board, Rng *rng)
 {
     const Node *kept = find_board(tree, board);
     g_autofree Node *old = tree->nodes;
-    *tree = (Mcts){.root = *board, .max_nodes = tree->max_nodes};
-    reserve(tree);
+    tree->root = *board;
+    tree->nodes = g_new(Node, FIRST_CAPACITY);
+    tree->capacity = FIRST_CAPACITY;
     tree->n_nodes = 1;
     if (!kept || kept->n_children == 0 || kept->visits > LIMIT_KEPT_VISITS) {
         tree->nodes[0] = (Node){0};

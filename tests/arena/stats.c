@@ -136,16 +136,17 @@ static double share_better(const Sprt *sprt, const Model *model, double elo, Rng
 static void the_test_errs_5_times_in_100_either_way(void)
 {
     static const Sprt sprts[] = {{0, 50}, {-30, 30}, {0, 200}};
+    const size_t n_models = G_N_ELEMENTS(models);
     Rng rng = rng_from_seed(2);
     for (size_t i = 0; i < G_N_ELEMENTS(sprts); i++) {
         double false_passes = 0;
         double false_failures = 0;
-        for (size_t j = 0; j < G_N_ELEMENTS(models); j++) {
+        for (size_t j = 0; j < n_models; j++) {
             double passes = share_better(&sprts[i], &models[j], sprts[i].elo0, &rng);
             double failures = 1 - share_better(&sprts[i], &models[j], sprts[i].elo1, &rng);
             CHECK_NEAR(MAX(passes, failures), 0, 0.075);
-            false_passes += passes / G_N_ELEMENTS(models);
-            false_failures += failures / G_N_ELEMENTS(models);
+            false_passes += passes / (double)n_models;
+            false_failures += failures / (double)n_models;
         }
         printf("# SPRT %g,%g: %.1f%% false passes, %.1f%% false failures\n", sprts[i].elo0,
                sprts[i].elo1, 100 * false_passes, 100 * false_failures);
