@@ -36,7 +36,7 @@
 /* noughts-check. */
 #define LIMIT_CHECK_TIMEOUT_MS (2 * MINUTE_MS)
 #define LIMIT_CHECK_GLANCE_MS 20 /* For a stray message, before each move of ours. */
-#define LIMIT_CHECK_SHORTEST_WATCH_MS 300
+#define LIMIT_CHECK_SHORTEST_WATCH_MS 500
 #define LIMIT_CHECK_LONGEST_WATCH_MS (5 * SECOND_MS)
 #define LIMIT_CHECK_PROBE_MS (2 * SECOND_MS)
 #define LIMIT_CHECK_STEERED_MATCHES 6

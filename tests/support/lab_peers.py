@@ -76,9 +76,14 @@ class Peer:
 
     def recv(self):
         self.spoke_last = False
-        message = self.socket.recv(1024)
-        if not message:
-            raise EOFError("the other side closed")
+        terminator = self.dialect["terminator"].encode()
+        message = b""
+        # A program that has a terminator reads up to it.
+        while not (message and message.endswith(terminator)):
+            piece = self.socket.recv(1 if terminator else 1024)
+            if not piece:
+                raise EOFError("the other side closed")
+            message += piece
         return message
 
     def recv_one_of(self, texts):

@@ -14,9 +14,6 @@ static gboolean is_inside(const char *bytes, size_t length, size_t place, const 
     return FALSE;
 }
 
-/* A name shorter than this, such as b3, is more likely a move that happens to match it. */
-#define TELLING_NAME_BYTES 3
-
 static gboolean is_in_a_name(const char *bytes, size_t length, size_t place, const char *name)
 {
     static const char *const seats[] = {"player1",  "player2",  "player 1",
@@ -25,7 +22,7 @@ static gboolean is_in_a_name(const char *bytes, size_t length, size_t place, con
         if (is_inside(bytes, length, place, seats[i]))
             return TRUE;
     }
-    gboolean is_telling = strlen(name) >= TELLING_NAME_BYTES && g_ascii_isalpha(*name);
+    gboolean is_telling = strlen(name) >= FORM_TELLING_NAME_BYTES && g_ascii_isalpha(*name);
     return is_telling && is_inside(bytes, length, place, name);
 }
 

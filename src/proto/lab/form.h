@@ -5,6 +5,9 @@
 
 #include <glib.h>
 
+/* A name shorter than this, such as b3, is more likely a move that happens to match it. */
+#define FORM_TELLING_NAME_BYTES 3
+
 /* The digits of a move, read as one number: 5 for "b5", 21 for "2,1". */
 typedef int Digits;
 

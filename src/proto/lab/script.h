@@ -53,6 +53,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Script, script_clear)
 Side script_speaker(const Script *script);
 Seat script_seat(const Script *script, Side side);
 
+/* Fills in {name} and {host}. */
+char *script_fill(const Script *script, const char *text);
+
 /* The due message, with its terminator. A move need not be legal. */
 char *script_spell(const Script *script, int choice);
 

@@ -5,6 +5,3 @@
 
 /* The dialect's spellings for the stage: for a move, the mover's cells; for an answer, `again`. */
 const char *const *script_phrases(const Script *script);
-
-/* Fills in {name} and {host}. */
-char *script_fill(const Script *script, const char *text);

@@ -1,0 +1,144 @@
+"""Students' mistakes, each to be mixed into a sound client or host."""
+
+from lab_peers import LINES
+
+
+class Steady:
+    """No mistake: it lets the checker lead it to every ending."""
+
+    def choose(self):
+        return self.free_cells()[0]
+
+
+class Mute(Steady):
+    def meet(self):
+        while self.recv():
+            pass
+
+
+class WrongName(Steady):
+    def spell(self, text):
+        own = "{name}" if self.side == "client" else "{host}"
+        return b"Mr. Bean" if text == own else super().spell(text)
+
+
+class Hasty(Steady):
+    """It speaks without waiting for the other's name."""
+
+    def meet(self):
+        self.send("ann")
+        self.send("5")
+        self.recv()
+
+
+class WrongOpener(Steady):
+    def opens(self):
+        return "host"
+
+
+class WrongOpenerAtOnce(WrongOpener):
+    def pause(self):
+        pass
+
+
+class TakesTurnsToOpen(Steady):
+    def opens(self):
+        return "host" if self.totals["played"] % 2 else "client"
+
+
+class PlaysTakenCell(Steady):
+    def choose(self):
+        return self.board.index(self.side) if self.side in self.board else super().choose()
+
+
+class MovesTwice(Steady):
+    def move(self, mover):
+        if mover == self.side and self.side in self.board:
+            self.socket.sendall(b"9")
+            self.socket.sendall(b"8")
+            self.recv()
+        super().move(mover)
+
+
+class Garbles(Steady):
+    def send(self, text, split=False):
+        super().send("\x1b[2J" if text.isdigit() and self.side in self.board else text)
+
+
+class Floods(Steady):
+    def send(self, text, split=False):
+        super().send("z" * 100_000 if text.isdigit() else text)
+
+
+class Crashes(Steady):
+    def choose(self):
+        if self.side in self.board:
+            raise IndexError("list index out of range")
+        return super().choose()
+
+
+def blind_to(ending):
+    class Blind(Steady):
+        def result(self):
+            result = super().result()
+            return None if result == ending else result
+
+        def choose(self):
+            while not self.free_cells():
+                self.recv()
+            return super().choose()
+
+    return type(f"BlindTo{ending.title()}", (Blind,), {})
+
+
+class SeesLinesOfTwo(Steady):
+    def has_line(self, side):
+        return any(sum(self.board[cell] == side for cell in line) > 1 for line in LINES)
+
+
+class KeepsItsBoard(Steady):
+    def clear_board(self):
+        pass
+
+
+class PlaysOnce(Steady):
+    def agree_on_rematch(self):
+        return False
+
+
+class OwnWordForAgain(Steady):
+    def spell(self, text):
+        return super().spell("yes" if text == "Play Again" else text)
+
+
+class OwnWordForQuit(Steady):
+    def spell(self, text):
+        return super().spell("no" if text == "Fun Times" else text)
+
+
+class NeverQuits(Steady):
+    def agree_on_rematch(self):
+        return bool(self.recv())
+
+
+class AddsLineEnds(Steady):
+    def send(self, text, split=False):
+        super().send(text + "\n")
+
+
+class NeverPauses(Steady):
+    def agree_on_rematch(self):
+        if not self.wants_more():
+            return super().agree_on_rematch()
+        self.held = b"Play Again"
+        return True
+
+    def send(self, text, split=False):
+        self.spoke_last = False
+        super().send(vars(self).pop("held", b"").decode() + text)
+
+
+class Lingers(Steady):
+    def part(self):
+        while self.recv():
+            pass

@@ -1,0 +1,215 @@
+"""noughts-check passes sound programs, and names the fault in broken ones."""
+
+import json
+import socket
+from concurrent.futures import ThreadPoolExecutor
+
+import broken_peers as broken
+from harness import ProgramTest, run
+from lab_peers import GUESSABLE, STATED, Client, Host, save
+
+ENDINGS = ["stops-at-win", "stops-at-loss", "stops-at-tie"]
+REQUIRED = ["connection", "name-exchange", "first-move", "legal-moves", *ENDINGS, "rematch"]
+# Only where the fault is silence, so that a slow machine fails nothing else.
+BRIEFLY = ("--timeout", "4s")
+
+
+def mix(fault, side):
+    return type(fault.__name__, (fault, side), {})
+
+
+class Findings(dict):
+    def __init__(self, status, output):
+        checks = json.loads(output.splitlines()[-1])["checks"]
+        super().__init__((check["name"], check) for check in checks)
+        self.status = status
+        self.output = output
+
+    def named(self, status):
+        return [name for name, check in self.items() if check["status"] == status]
+
+
+class CheckerTest(ProgramTest):
+    def check(self, peer, *flags):
+        if isinstance(peer, Host):
+            checker = self.start("noughts-check", "host", peer.start().address, "--json", *flags)
+        else:
+            listen = ("--listen", "127.0.0.1:0")
+            checker = self.start("noughts-check", "client", *listen, "--json", *flags)
+            peer.start(int(checker.expect(r"listening on \S+:(\d+)\s")[1]))
+        return Findings(checker.wait(), checker.output)
+
+    def each(self, cases, examine, judge):
+        """The cases spend their time waiting, so they run side by side."""
+        with ThreadPoolExecutor(len(cases)) as pool:
+            for case, findings in zip(cases, pool.map(examine, cases)):
+                with self.subTest(str(case)):
+                    judge(case, findings)
+
+
+class Sound(CheckerTest):
+    def test_every_kind_of_format_passes_on_either_side(self):
+        directory = self.temp_dir()
+        kinds = {**GUESSABLE, **STATED}
+        files = {kind: save(dialect, directory) for kind, dialect in kinds.items()}
+
+        def examine(case):
+            side, kind = case
+            peer = mix(broken.Steady, side)(kinds[kind], matches=4)
+            findings = self.check(peer, "--dialect", files[kind])
+            peer.finish()
+            return findings
+
+        def judge(case, findings):
+            self.assertEqual((findings.status, findings.named("fail")), (0, []), findings.output)
+            self.assertLessEqual(set(REQUIRED), set(findings.named("pass")), findings.output)
+            departs = case[1] in ("digits from 0", "greeting", "host first")
+            if departs or case[1] == "marks":
+                self.assertEqual("wording" in findings.named("warn"), departs)
+
+        self.each([(side, kind) for side in (Host, Client) for kind in kinds], examine, judge)
+
+    def test_a_client_needs_no_dialect_for_numbered_cells(self):
+        def examine(kind):
+            dialect = {key: value for key, value in GUESSABLE[kind].items() if "cells" in key}
+            dialect["terminator"] = "\n" if kind == "tuples" else ""
+            client = Client(dialect, seed=len(kind))
+            findings = self.check(client)
+            client.finish()
+            return findings
+
+        def judge(kind, findings):
+            self.assertEqual(findings.status, 0, findings.output)
+            self.assertLessEqual({"rematch", "quit"}, set(findings.named("pass")))
+
+        self.each(list(GUESSABLE), examine, judge)
+
+    def test_our_own_host_passes_and_cannot_be_beaten(self):
+        daemon = self.daemon("--dialect", "digits1")
+        result = run("noughts-check", "host", daemon.address, "--json")
+        findings = Findings(result.returncode, result.stdout)
+        self.assertEqual(findings.named("skip"), ["stops-at-loss"])
+        self.assertEqual(len(findings.named("pass")), len(findings) - 1, result.stdout)
+
+    def test_our_own_client_passes(self):
+        checker = self.start("noughts-check", "client", "--listen", "127.0.0.1:0")
+        address = checker.expect(r"listening on (\S+)\s")[1]
+        bot = run("noughts-bot", address, "--dialect", "comma1", "--matches", 3, "--name", "ann")
+        self.assertEqual((bot.returncode, checker.wait()), (0, 0), checker.output)
+        self.assertRegex(checker.output, r"\npass +quit ")
+
+    def test_a_client_that_never_quits_is_let_go(self):
+        findings = self.check(Client({"gap_ms": 0}, matches=1000), "--dialect", "digits1")
+        self.assertEqual((findings.status, findings["quit"]["status"]), (0, "skip"))
+
+
+class Broken(CheckerTest):
+    FAULTS = [
+        (broken.Mute, (Host, Client), "name-exchange", "sent nothing for 4s"),
+        (broken.WrongName, (Host, Client), "name-exchange", '"Mr. Bean"'),
+        (broken.Hasty, (Host, Client), "name-exchange", ""),
+        (broken.WrongOpener, (Host,), "first-move", ""),
+        (broken.WrongOpenerAtOnce, (Host,), "first-move", '"player11"|"1"'),
+        (broken.WrongOpener, (Client,), "first-move", "sent nothing"),
+        (broken.TakesTurnsToOpen, (Host,), "first-move", ""),
+        (broken.TakesTurnsToOpen, (Client,), "first-move", "sent nothing"),
+        (broken.PlaysTakenCell, (Host, Client), "legal-moves", "taken"),
+        (broken.MovesTwice, (Host, Client), "legal-moves", ""),
+        (broken.Garbles, (Host, Client), "legal-moves", r'"\\x1b\[2J"'),
+        (broken.Floods, (Host, Client), "legal-moves", 'zzz"...'),
+        (broken.Crashes, (Host, Client), "legal-moves", "closed the connection"),
+        (broken.SeesLinesOfTwo, (Client,), "legal-moves", "Play Again"),
+        (broken.blind_to("losses"), (Host, Client), "stops-at-loss", "it had lost"),
+        (broken.blind_to("wins"), (Host,), "stops-at-win", "it had won"),
+        (broken.blind_to("wins"), (Client,), "stops-at-win", "sent nothing"),
+        (broken.blind_to("ties"), (Host, Client), "stops-at-tie", "sent nothing.*was full"),
+        (broken.KeepsItsBoard, (Host, Client), "rematch", ""),
+        (broken.PlaysOnce, (Host,), "rematch", "closed the connection"),
+        (broken.PlaysOnce, (Client,), "quit", "closed the connection"),
+        (broken.OwnWordForAgain, (Host, Client), "rematch", ""),
+        (broken.OwnWordForQuit, (Client,), "quit", '"no"'),
+        (broken.NeverQuits, (Host,), "quit", "played on"),
+    ]
+
+    def test_each_planted_fault_fails_its_own_check(self):
+        def examine(case):
+            fault, side, _, text = case
+            flags = BRIEFLY if "sent nothing" in text else ()
+            return self.check(mix(fault, side)(), "--dialect", "digits1", *flags)
+
+        def judge(case, findings):
+            _, _, name, text = case
+            self.assertEqual(
+                (findings.status, findings.named("fail")), (1, [name]), findings.output
+            )
+            self.assertRegex(findings[name]["text"], text or "expected")
+            self.assertTrue(findings[name]["hint"])
+            self.assertTrue(findings[name]["transcript"] or case[0] is broken.Mute)
+            self.assertNotIn("\x1b", findings.output)
+
+        cases = [(fault, side, *rest) for fault, sides, *rest in self.FAULTS for side in sides]
+        self.each(cases, examine, judge)
+
+    def test_what_the_lab_leaves_open_only_warns(self):
+        def judge(case, findings):
+            self.assertEqual(findings.status, 0, findings.output)
+            self.assertIn(case[2], findings.named("warn"), findings.output)
+
+        cases = [
+            (broken.AddsLineEnds, Host, "line-ends"),
+            (broken.AddsLineEnds, Client, "line-ends"),
+            (broken.NeverPauses, Client, "glued-messages"),
+            (broken.Lingers, Host, "quit"),
+            (broken.Steady, Host, "glued-messages", "--glued"),
+            (broken.Steady, ServesOn, "glued-messages"),
+            (broken.Steady, ServesOn, "disconnect"),
+        ]
+        self.each(
+            cases, lambda case: self.check(mix(*case[:2])(), "--dialect=digits1", *case[3:]), judge
+        )
+
+    def test_a_failure_shows_the_transcript_and_a_hint(self):
+        host = mix(broken.Garbles, Host)().start()
+        result = run("noughts-check", "host", host.address, "--trace")
+        self.assertEqual(result.returncode, 1)
+        self.assertRegex(
+            result.stdout,
+            r'(?s)\nfail legal-moves: .*\n +sent +"checker"\n +received "player1"\n.*\n  hint: ',
+        )
+        self.assertIn('received "\\x1b[2J"', result.stderr)
+
+    def test_no_connection_fails_with_the_cure(self):
+        with socket.socket() as unused:
+            unused.bind(("127.0.0.1", 0))
+            result = run("noughts-check", "host", f"127.0.0.1:{unused.getsockname()[1]}")
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("hint: start the host first", result.stdout)
+        result = run("noughts-check", "client", "--listen", "127.0.0.1:0", "--timeout", "10ms")
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("no client connected within 10ms", result.stdout)
+
+    def test_usage_errors_name_the_cause(self):
+        for arguments, cause in [
+            ("", "say what to test"),
+            ("host", "give the host's address"),
+            ("host 127.0.0.1:0 --dialect auto", "cannot guess"),
+            ("host 127.0.0.1:0 --save-dialect x", "for testing a client"),
+            ("client 127.0.0.1:0", "with --listen"),
+            ("client --glued", "for testing a host"),
+        ]:
+            with self.subTest(arguments):
+                result = run("noughts-check", *arguments.split())
+                self.assertEqual(result.returncode, 2)
+                self.assertIn(cause, result.stderr)
+
+
+class ServesOn(Host):
+    """It takes one client after another, until one vanishes."""
+
+    def run(self):
+        with self.listener:
+            while True:
+                try:
+                    self.converse(self.listener.accept()[0])
+                except ValueError:
+                    pass

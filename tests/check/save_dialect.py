@@ -1,0 +1,86 @@
+"""A person who does as noughts-check says, and the dialect that comes of it."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+from harness import ProgramTest, run
+from lab_peers import GUESSABLE, STATED, Client, digits, save
+
+CELL_NAMES = [
+    *("top left", "top middle", "top right"),
+    *("middle left", "centre", "middle right"),
+    *("bottom left", "bottom middle", "bottom right"),
+]
+
+
+class Person(Client):
+    def __init__(self, dialect, checker):
+        super().__init__(dialect)
+        self.checker = checker
+        self.read_up_to = 0
+        self.restarts = 0
+
+    def read(self, pattern):
+        found = self.checker.expect(pattern, self.read_up_to)
+        self.read_up_to = found.end()
+        return found[1]
+
+    def choose(self):
+        return CELL_NAMES.index(self.read(r"Click the ([a-z ]+) cell"))
+
+    def wants_more(self):
+        return not self.read(r"Choose (not )?to play again")
+
+    def run(self):
+        port = int(self.read(r"listening on \S+:(\d+)\s"))
+        while True:
+            try:
+                return super().run(port)
+            except (EOFError, ValueError, ConnectionError):
+                self.read("(Restart) your client")
+                self.restarts += 1
+
+
+class Guidance(ProgramTest):
+    def guide(self, dialect, *flags):
+        checker = self.start("noughts-check", "client", "--listen", "127.0.0.1:0", *flags)
+        person = Person(dialect, checker)
+        person.run()
+        self.assertEqual(checker.wait(), 0, checker.output)
+        return person
+
+    def learn(self, dialect, *flags):
+        path = self.temp_dir() / "mine.json"
+        person = self.guide(dialect, "--save-dialect", path, *flags)
+        return json.loads(path.read_text()), person.restarts
+
+    def test_what_is_saved_is_what_the_client_speaks(self):
+        kinds = {
+            **GUESSABLE,
+            **{kind: STATED[kind] for kind in ("words", "letters", "named cells")},
+            "keypad": {"cells": list("789456123")},
+            "lines": {"cells": digits(base=0), "terminator": "\n"},
+        }
+        kinds["signed"] = {**kinds["signed"], "host_cells": digits("{{host}} took {}", 0)}
+        with ThreadPoolExecutor(len(kinds)) as pool:
+            for kind, (saved, restarts) in zip(kinds, pool.map(self.learn, kinds.values())):
+                with self.subTest(kind):
+                    self.assertEqual(saved, kinds[kind])
+                    self.assertEqual(restarts > 0, kind in ("words", "letters"))
+                    self.assertLessEqual(restarts, 3)
+
+    def test_a_stated_dialect_supplies_the_other_messages(self):
+        others = {"greeting": ["Hi"], "after_move": ["Yours"], "again_reply": ["OK"]}
+        base = save({"cells": digits(), **others}, self.temp_dir())
+        dialect = {"cells": digits("b{}", 0), "quit": ["enough"], **others}
+        self.assertEqual(self.learn(dialect, "--dialect", base), (dialect, 0))
+
+    def test_a_file_that_cannot_be_written_is_refused_before_any_click(self):
+        path = self.temp_dir() / "no" / "mine.json"
+        result = run("noughts-check", "client", "--listen", "127.0.0.1:0", "--save-dialect", path)
+        self.assertEqual((result.returncode, result.stdout), (1, ""))
+        self.assertIn(f"cannot write {path}", result.stderr)
+
+    def test_following_the_advice_reaches_every_ending_in_three_matches(self):
+        person = self.guide({"cells": digits(base=0)})
+        self.assertEqual(dict(person.totals), {"played": 3, "wins": 1, "losses": 1, "ties": 1})

@@ -1,0 +1,190 @@
+/* noughts-check: plays the other side of the lab's protocol, and says what is wrong. */
+#include "base/cli.h"
+#include "base/error.h"
+#include "net/socket.h"
+#include "tools/check/exam.h"
+#include "tools/check/learn.h"
+#include "tools/check/probes.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+typedef struct {
+    Address listen;
+    char *dialect;
+    char *save_dialect;
+    gint64 timeout_ms;
+    gboolean glued;
+    gboolean json;
+    gboolean trace;
+    gboolean list_dialects;
+} Settings;
+
+static void settings_clear(Settings *settings)
+{
+    g_free(settings->dialect);
+    g_free(settings->save_dialect);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Settings, settings_clear)
+
+static const CliOption options[] = {
+    {.name = "listen",
+     .value_name = "ADDR",
+     .help = "Where to wait for the client (default: 127.0.0.1:7333)",
+     .offset = offsetof(Settings, listen),
+     .parse = cli_address},
+    {.name = "dialect",
+     .value_name = "DIALECT",
+     .help = "How it spells (default: digits1 for a host, auto for a client)",
+     .offset = offsetof(Settings, dialect),
+     .parse = cli_text},
+    {.name = "list-dialects",
+     .help = "Show the built-in dialects, each with an example",
+     .offset = offsetof(Settings, list_dialects),
+     .parse = cli_switch},
+    {.name = "save-dialect",
+     .value_name = "FILE",
+     .help = "Learn the client's spelling from guided clicks, and write it here",
+     .offset = offsetof(Settings, save_dialect),
+     .parse = cli_text},
+    {.name = "glued",
+     .help = "Probe a host with glued messages, in place of quitting",
+     .offset = offsetof(Settings, glued),
+     .parse = cli_switch},
+    {.name = "timeout",
+     .value_name = "D",
+     .help = "How long to wait for each message (default: 2m)",
+     .offset = offsetof(Settings, timeout_ms),
+     .parse = cli_duration,
+     .min = 1},
+    {.name = "json",
+     .help = "Print the findings as one JSON object",
+     .offset = offsetof(Settings, json),
+     .parse = cli_switch},
+    {.name = "trace",
+     .help = "Show every message sent and received",
+     .offset = offsetof(Settings, trace),
+     .parse = cli_switch},
+    {0},
+};
+
+static const CliProgram program = {
+    .name = "noughts-check",
+    .usage = "COMMAND",
+    .summary = "Tests a tic-tac-toe lab program by playing its other side.\n\n"
+               "Commands:\n"
+               "  host ADDR   Test the host at this address\n"
+               "  client      Test a client, which connects to the --listen address",
+    .epilogue = "It tells you when and where to click, and exits 1 if any check fails.\n"
+                "See noughts-check(1) and noughts-dialect(5).",
+    .options = options,
+    .max_words = 2,
+};
+
+static gboolean read_host_command(const CliArguments *arguments, Visit *visit, GError **error)
+{
+    visit->own_side = SIDE_CLIENT;
+    if (cli_was_given(arguments, "listen") || cli_was_given(arguments, "save-dialect"))
+        return fail(error, "--listen and --save-dialect are for testing a client");
+    if (dialect_is_auto(visit->dialect))
+        return fail(error, "the checker moves first, so it cannot guess a host's dialect: name "
+                           "one, such as digits1");
+    if (!arguments->words[1])
+        return fail(error, "give the host's address, such as 127.0.0.1:7333");
+    return address_parse(arguments->words[1], DEFAULT_GAME_PORT, &visit->address, error);
+}
+
+static gboolean read_client_command(const CliArguments *arguments, Visit *visit, GError **error)
+{
+    visit->own_side = SIDE_HOST;
+    if (arguments->words[1])
+        return fail(error, "a client connects to the checker: give the address with --listen");
+    if (visit->ends_glued)
+        return fail(error, "--glued is for testing a host");
+    if (cli_was_given(arguments, "save-dialect") && dialect_host_moves_first(visit->dialect))
+        return fail(error, "--save-dialect needs a client that moves first");
+    return TRUE;
+}
+
+static gboolean read_command(const CliArguments *arguments, const Settings *settings, Visit *visit,
+                             GError **error)
+{
+    const char *command = arguments->words[0];
+    gboolean tests_host = g_strcmp0(command, "host") == 0;
+    visit->dialect = dialect_load(settings->dialect ?: (tests_host ? "digits1" : "auto"), error);
+    if (!visit->dialect) {
+        g_prefix_error(error, "--dialect: ");
+        return FALSE;
+    }
+    if (tests_host)
+        return read_host_command(arguments, visit, error);
+    if (g_strcmp0(command, "client") == 0)
+        return read_client_command(arguments, visit, error);
+    return fail(error, "say what to test: host ADDR, or client --listen ADDR");
+}
+
+/* Before a person spends any clicks on it. */
+static gboolean check_writable(const char *path, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (!*path || g_file_test(path, G_FILE_TEST_IS_DIR))
+        return fail(error, "--save-dialect needs the name of a file");
+    return access(folder, W_OK) == 0 || fail(error, "cannot write %s: %s", path, g_strerror(errno));
+}
+
+static gboolean test_client(Visit *visit, const char *save_path, GError **error)
+{
+    if (save_path && !check_writable(save_path, error))
+        return FALSE;
+    visit->listener = socket_listen(&visit->address, "--listen", error);
+    if (visit->listener < 0)
+        return FALSE;
+    Address bound = socket_local_address(visit->listener);
+    g_autofree char *address = address_format(&bound);
+    visit_tell(visit, "listening on %s\nStart your client, and connect it there.", address);
+    if (save_path)
+        learn_dialect(visit, save_path);
+    else
+        exam_run(visit);
+    close(visit->listener);
+    return TRUE;
+}
+
+static int print_text(char *text, int status)
+{
+    fputs(text, stdout);
+    g_free(text);
+    return fflush(stdout) == 0 ? status
+                               : cli_failure(&program, "cannot write: %s", g_strerror(errno));
+}
+
+int main(int argc, char **argv)
+{
+    g_auto(Settings) settings = {.listen = {DEFAULT_HOST, DEFAULT_GAME_PORT},
+                                 .timeout_ms = LIMIT_CHECK_TIMEOUT_MS};
+    g_autoptr(CliArguments) arguments = cli_parse(&program, argc, argv, &settings);
+    if (settings.list_dialects)
+        return print_text(dialect_list_text(), EXIT_SUCCESS);
+
+    g_auto(Report) report = {.is_learning = settings.save_dialect != NULL};
+    Visit visit = {.address = settings.listen,
+                   .listener = -1,
+                   .timeout_ms = settings.timeout_ms,
+                   .trace = settings.trace,
+                   .ends_glued = settings.glued,
+                   .prompts = settings.json ? stderr : stdout,
+                   .report = &report};
+    g_autoptr(GError) error = NULL;
+    gboolean is_understood = read_command(arguments, &settings, &visit, &error);
+    G_GNUC_UNUSED g_autoptr(Dialect) dialect = visit.dialect;
+    if (!is_understood)
+        return cli_usage_error(&program, "%s", error->message);
+
+    if (visit.own_side == SIDE_HOST && !test_client(&visit, settings.save_dialect, &error))
+        return cli_failure(&program, "%s", error->message);
+    if (visit.own_side == SIDE_CLIENT && exam_run(&visit))
+        probes_run(&visit);
+    return print_text(settings.json ? report_as_json(&report) : report_as_text(&report),
+                      report_count(&report, STATUS_FAIL) ? EXIT_FAILURE : EXIT_SUCCESS);
+}

@@ -1,0 +1,162 @@
+#include "tools/check/report.h"
+
+#include "base/json.h"
+#include "base/limits.h"
+
+static const char *const check_names[N_CHECKS] = {
+    [CHECK_CONNECTION] = "connection",
+    [CHECK_NAMES] = "name-exchange",
+    [CHECK_FIRST_MOVE] = "first-move",
+    [CHECK_LEGAL_MOVES] = "legal-moves",
+    [CHECK_STOPS_AT_WIN] = "stops-at-win",
+    [CHECK_STOPS_AT_LOSS] = "stops-at-loss",
+    [CHECK_STOPS_AT_TIE] = "stops-at-tie",
+    [CHECK_REMATCH] = "rematch",
+    [CHECK_QUIT] = "quit",
+    [CHECK_WORDING] = "wording",
+    [CHECK_LINE_ENDS] = "line-ends",
+    [CHECK_GLUED] = "glued-messages",
+    [CHECK_DISCONNECT] = "disconnect",
+    [CHECK_SAVED] = "save-dialect",
+};
+
+static const char *const status_names[] = {
+    [STATUS_SKIP] = "skip",
+    [STATUS_PASS] = "pass",
+    [STATUS_WARN] = "warn",
+    [STATUS_FAIL] = "fail",
+};
+
+static void finding_clear(Finding *finding)
+{
+    g_free(finding->text);
+    g_free(finding->hint);
+    g_strfreev(finding->transcript);
+}
+
+void report_clear(Report *report)
+{
+    for (Check check = 0; check < N_CHECKS; check++)
+        finding_clear(&report->findings[check]);
+}
+
+static void add(Report *report, Check check, Finding finding)
+{
+    Finding *kept = &report->findings[check];
+    if (kept->text && kept->status >= finding.status) {
+        finding_clear(&finding);
+        return;
+    }
+    finding_clear(kept);
+    *kept = finding;
+}
+
+void report_pass(Report *report, Check check, const char *text)
+{
+    add(report, check, (Finding){.status = STATUS_PASS, .text = g_strdup(text)});
+}
+
+void report_skip(Report *report, Check check, const char *text)
+{
+    add(report, check, (Finding){.status = STATUS_SKIP, .text = g_strdup(text)});
+}
+
+void report_trouble(Report *report, Check check, Status status, const Wire *wire, const char *hint,
+                    const char *format, ...)
+{
+    g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
+    for (const GList *link = wire ? wire->transcript.head : NULL; link; link = link->next)
+        g_strv_builder_add(lines, link->data);
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    add(report, check, (Finding){status, text, g_strdup(hint), g_strv_builder_end(lines)});
+}
+
+static gboolean is_shown(const Report *report, Check check)
+{
+    return check == CHECK_CONNECTION || (check == CHECK_SAVED) == report->is_learning;
+}
+
+gboolean report_has(const Report *report, Check check, Status status)
+{
+    return report->findings[check].status == status;
+}
+
+int report_count(const Report *report, Status status)
+{
+    int count = 0;
+    for (Check check = 0; check < N_CHECKS; check++)
+        count += is_shown(report, check) && report_has(report, check, status);
+    return count;
+}
+
+static const char *text_of(const Finding *finding)
+{
+    return finding->text ?: "the conversation did not get this far";
+}
+
+static void append_trouble(GString *out, Check check, const Finding *finding)
+{
+    g_string_append_printf(out, "\n%s %s: %s\n", status_names[finding->status], check_names[check],
+                           finding->text);
+    guint count = g_strv_length(finding->transcript);
+    guint first = count - MIN(count, LIMIT_CHECK_SHOWN_LINES);
+    if (first > 0)
+        g_string_append(out, "    ... (--trace shows every message)\n");
+    for (guint i = first; i < count; i++)
+        g_string_append_printf(out, "    %s\n", finding->transcript[i]);
+    g_string_append_printf(out, "  hint: %s\n", finding->hint);
+}
+
+char *report_as_text(const Report *report)
+{
+    GString *out = g_string_new(NULL);
+    for (Check check = 0; check < N_CHECKS; check++) {
+        const Finding *finding = &report->findings[check];
+        if (is_shown(report, check))
+            g_string_append_printf(out, "%s  %-14s  %s\n", status_names[finding->status],
+                                   check_names[check], text_of(finding));
+    }
+    /* Failures come last, where they stay on the screen. */
+    for (Status status = STATUS_WARN; status <= STATUS_FAIL; status++) {
+        for (Check check = 0; check < N_CHECKS; check++) {
+            if (is_shown(report, check) && report_has(report, check, status))
+                append_trouble(out, check, &report->findings[check]);
+        }
+    }
+    g_string_append_printf(out, "\n%d passed, %d failed, %d warned, %d skipped\n",
+                           report_count(report, STATUS_PASS), report_count(report, STATUS_FAIL),
+                           report_count(report, STATUS_WARN), report_count(report, STATUS_SKIP));
+    return g_string_free(out, FALSE);
+}
+
+static void put_finding(JsonBuilder *builder, Check check, const Finding *finding)
+{
+    json_open_object(builder, NULL);
+    json_put_text(builder, "name", check_names[check]);
+    json_put_text(builder, "status", status_names[finding->status]);
+    json_put_text(builder, "text", text_of(finding));
+    json_put_text(builder, "hint", finding->hint);
+    json_open_array(builder, "transcript");
+    for (char **line = finding->transcript; line && *line; line++)
+        json_put_text(builder, NULL, *line);
+    json_builder_end_array(builder);
+    json_builder_end_object(builder);
+}
+
+char *report_as_json(const Report *report)
+{
+    g_autoptr(JsonBuilder) builder = json_builder_new();
+    json_open_object(builder, NULL);
+    json_open_array(builder, "checks");
+    for (Check check = 0; check < N_CHECKS; check++) {
+        if (is_shown(report, check))
+            put_finding(builder, check, &report->findings[check]);
+    }
+    json_builder_end_array(builder);
+    json_builder_end_object(builder);
+    g_autofree char *line = json_render(builder);
+    return g_strconcat(line, "\n", NULL);
+}
