@@ -6,16 +6,29 @@ from concurrent.futures import ThreadPoolExecutor
 
 import broken_peers as broken
 from harness import ProgramTest, run
-from lab_peers import GUESSABLE, STATED, Client, Host, save
+from lab_peers import GUESSABLE, STATED, Client, Host, pairs, save
 
 ENDINGS = ["stops-at-win", "stops-at-loss", "stops-at-tie"]
 REQUIRED = ["connection", "name-exchange", "first-move", "legal-moves", *ENDINGS, "rematch"]
+DIGITS = ("--dialect", "digits1")
 # Only where the fault is silence, so that a slow machine fails nothing else.
 BRIEFLY = ("--timeout", "4s")
 
 
 def mix(fault, side):
     return type(fault.__name__, (fault, side), {})
+
+
+class ServesOn(Host):
+    """It takes one client after another, until one vanishes."""
+
+    def run(self):
+        with self.listener:
+            while True:
+                try:
+                    self.converse(self.listener.accept()[0])
+                except ValueError:
+                    pass
 
 
 class Findings(dict):
@@ -99,7 +112,7 @@ class Sound(CheckerTest):
         self.assertRegex(checker.output, r"\npass +quit ")
 
     def test_a_client_that_never_quits_is_let_go(self):
-        findings = self.check(Client({"gap_ms": 0}, matches=1000), "--dialect", "digits1")
+        findings = self.check(Client({"gap_ms": 0}, matches=1000), *DIGITS)
         self.assertEqual((findings.status, findings["quit"]["status"]), (0, "skip"))
 
 
@@ -126,7 +139,8 @@ class Broken(CheckerTest):
         (broken.KeepsItsBoard, (Host, Client), "rematch", ""),
         (broken.PlaysOnce, (Host,), "rematch", "closed the connection"),
         (broken.PlaysOnce, (Client,), "quit", "closed the connection"),
-        (broken.OwnWordForAgain, (Host, Client), "rematch", ""),
+        (broken.OwnWordForAgain, (Host,), "rematch", "closed the connection"),
+        (broken.OwnWordForAgain, (Client,), "rematch", '"yes'),
         (broken.OwnWordForQuit, (Client,), "quit", '"no"'),
         (broken.NeverQuits, (Host,), "quit", "played on"),
     ]
@@ -135,7 +149,7 @@ class Broken(CheckerTest):
         def examine(case):
             fault, side, _, text = case
             flags = BRIEFLY if "sent nothing" in text else ()
-            return self.check(mix(fault, side)(), "--dialect", "digits1", *flags)
+            return self.check(mix(fault, side)(), *DIGITS, *flags)
 
         def judge(case, findings):
             _, _, name, text = case
@@ -165,7 +179,7 @@ class Broken(CheckerTest):
             (broken.Steady, ServesOn, "disconnect"),
         ]
         self.each(
-            cases, lambda case: self.check(mix(*case[:2])(), "--dialect=digits1", *case[3:]), judge
+            cases, lambda case: self.check(mix(*case[:2])(), *DIGITS, *case[3:]), judge
         )
 
     def test_a_failure_shows_the_transcript_and_a_hint(self):
@@ -177,6 +191,11 @@ class Broken(CheckerTest):
             r'(?s)\nfail legal-moves: .*\n +sent +"checker"\n +received "player1"\n.*\n  hint: ',
         )
         self.assertIn('received "\\x1b[2J"', result.stderr)
+
+    def test_a_move_in_another_dialect_names_that_dialect(self):
+        findings = self.check(mix(broken.Steady, Client)({"cells": pairs(base=1)}), *DIGITS)
+        self.assertEqual(findings.named("fail"), ["legal-moves"])
+        self.assertIn("try --dialect comma1", findings["legal-moves"]["hint"])
 
     def test_no_connection_fails_with_the_cure(self):
         with socket.socket() as unused:
@@ -201,15 +220,3 @@ class Broken(CheckerTest):
                 result = run("noughts-check", *arguments.split())
                 self.assertEqual(result.returncode, 2)
                 self.assertIn(cause, result.stderr)
-
-
-class ServesOn(Host):
-    """It takes one client after another, until one vanishes."""
-
-    def run(self):
-        with self.listener:
-            while True:
-                try:
-                    self.converse(self.listener.accept()[0])
-                except ValueError:
-                    pass

@@ -94,21 +94,25 @@ static Blame blame_start(const Exam *exam, HearingKind kind)
     if (talk_we_decide(talk) && report_has(exam->report, CHECK_REMATCH, STATUS_PASS))
         return (Blame){exam->last_stop, "at the start of the next match", HINT_STOP};
     return (Blame){CHECK_REMATCH, "at the start of a rematch",
-                   "notice that the match is over; then " HINT_CLEAR};
+                   "stop when a match is over, and " HINT_CLEAR};
 }
 
 static Blame blame_move(const Exam *exam, HearingKind kind)
 {
+    /* In digits, "2,1" starts with a move. */
+    Blame misread = {CHECK_LEGAL_MOVES, "where a move alone was due", NULL};
+    const GString *input = exam->talk.wire.input;
+    if (kind == HEARING_TAKEN && !sent_a_move(exam) && !g_ascii_isspace(input->str[input->len - 1]))
+        return misread;
     if (kind == HEARING_TAKEN)
         return (Blame){CHECK_LEGAL_MOVES, "for a cell that is taken", CURE_TAKEN_CELL};
     if (!exam->has_moved)
         return blame_start(exam, kind);
+    if (kind == HEARING_OUT_OF_TURN && !sent_a_move(exam))
+        return misread;
     if (kind == HEARING_OUT_OF_TURN)
-        return (Blame){CHECK_LEGAL_MOVES, "and the turn was not its own",
-                       sent_a_move(exam) ? "after sending a move, ignore clicks until the other "
-                                           "player's has arrived"
-                                         : "send the move alone, or state the --dialect that it "
-                                           "speaks (see --list-dialects)"};
+        return (Blame){CHECK_LEGAL_MOVES, "when the turn was the checker's",
+                       "after sending a move, ignore clicks until the other player's has arrived"};
     if (exam->n_rematches == 1)
         return (Blame){CHECK_REMATCH, "in the middle of the first rematch", HINT_CLEAR};
     if (kind == HEARING_WRONG)
@@ -134,7 +138,7 @@ static char *describe(const Exam *exam, HearingKind kind)
 static char *expectation(const Talk *talk)
 {
     if (talk_is_ours(talk))
-        return g_strdup("it to wait");
+        return g_strdup("nothing more");
     if (talk->must_learn && talk->script.stage == STAGE_MOVE)
         return g_strdup("a move of one digit or two, such as \"5\", \"1,1\" or \"b5\"");
     return script_expectation(&talk->script);
@@ -143,9 +147,9 @@ static char *expectation(const Talk *talk)
 void exam_blame(Exam *exam, HearingKind kind)
 {
     Talk *talk = &exam->talk;
-    /* What it does next belongs in the transcript, and a close shows that words meant quitting. */
+    /* A close shows that unknown words meant quitting. */
     if (kind == HEARING_WRONG)
-        wire_receive(&talk->wire, wire_now_ms() + LIMIT_CHECK_SHORTEST_WATCH_MS);
+        wire_await_close(&talk->wire, wire_now_ms() + LIMIT_CHECK_SHORTEST_WATCH_MS);
     Stage stage = talk->script.stage;
     Blame blame = stage <= STAGE_REPLY                         ? blame_opening(exam, kind)
                   : talk->script.board.outcome != OUTCOME_OPEN ? blame_ending(exam, kind)

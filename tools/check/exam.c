@@ -30,6 +30,15 @@ const char *exam_ending(Check stop_check)
     return stop_check == CHECK_STOPS_AT_WIN ? "it had won" : "it had lost";
 }
 
+/* For the person, as a match ends. */
+static const char *announcement(const Exam *exam)
+{
+    Check check = exam_stop_check(exam);
+    if (check == CHECK_STOPS_AT_TIE)
+        return "The match is a tie.";
+    return check == CHECK_STOPS_AT_WIN ? "You have won." : "You have lost.";
+}
+
 static void pass_stop(Exam *exam, Check check)
 {
     g_autofree char *text = g_strconcat("it stopped when ", exam_ending(check), NULL);
@@ -125,9 +134,8 @@ static Step speak(Exam *exam)
     gboolean is_turning_point =
         script->stage == STAGE_MOVE ? script->board.n_moves == 0 : script->index == 0;
     if (script->stage == STAGE_ANSWER && talk->was_prompted)
-        visit_tell(talk->visit,
-                   "The match is over: %s. If your program asks for a move, click any free cell.",
-                   exam_ending(exam_stop_check(exam)));
+        visit_tell(talk->visit, "%s If your program still asks for a move, click any free cell.",
+                   announcement(exam));
     HearingKind kind =
         talk_watch(talk, is_turning_point ? talk_watch_ms(talk) : LIMIT_CHECK_GLANCE_MS);
     if (kind != HEARING_SILENCE)
@@ -168,8 +176,7 @@ static char *prompt_for(Exam *exam)
         return prompt_for_move(exam);
     case STAGE_ANSWER:
         steer_finish_match(exam->steer, &script->board);
-        return g_strdup_printf("The match is over: %s. Choose %s.",
-                               exam_ending(exam_stop_check(exam)),
+        return g_strdup_printf("%s Choose %s.", announcement(exam),
                                has_enough(exam) ? "not to play again" : "to play again");
     default:
         return NULL;

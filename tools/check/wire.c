@@ -93,3 +93,10 @@ gboolean wire_receive(Wire *wire, gint64 deadline_ms)
                         (gssize)wire->input->len);
     return TRUE;
 }
+
+void wire_await_close(Wire *wire, gint64 deadline_ms)
+{
+    char byte = 0;
+    if (wire_await(wire->fd, deadline_ms) && recv(wire->fd, &byte, 1, MSG_PEEK) <= 0)
+        wire_receive(wire, deadline_ms);
+}

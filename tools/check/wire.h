@@ -22,6 +22,9 @@ void wire_send(Wire *wire, const char *message);
 /* One read. FALSE if the deadline passes first, or nothing more can come. */
 gboolean wire_receive(Wire *wire, gint64 deadline_ms);
 
+/* Notices a close that comes by then with nothing before it. */
+void wire_await_close(Wire *wire, gint64 deadline_ms);
+
 /* Ends the connection, and keeps the transcript. */
 void wire_hang_up(Wire *wire);
 
