@@ -1,4 +1,6 @@
 /* A page of text, with its question: a menu, a form or a dialog. */
+#include "tui/draw_board.h"
+#include "tui/grid.h"
 #include "tui/pictures.h"
 #include "tui/screen_parts.h"
 
@@ -10,6 +12,9 @@
 #define LABEL_COLUMNS 9
 #define LOGO_ROWS 5
 #define LOGO_MARK_COLUMNS 12
+#define LAST_BOARD_ROWS 18
+#define CHOICE_MARGIN_COLUMNS 6
+#define MARGIN_ROWS 2
 #define DETAIL_ROWS 3
 #define LEAST_CHOICE_ROWS 2
 
@@ -21,6 +26,9 @@ static int page_width(const Screen *screen, int columns)
     g_auto(GStrv) lines = g_strsplit(body ? body : "", "\n", -1);
     for (char **line = lines; *line; line++)
         width = MAX(width, (int)strlen(*line));
+    const Question *question = &screen->question;
+    for (int i = 0; question->kind == ASK_CHOICE && i < question->count; i++)
+        width = MAX(width, (int)strlen(question->choices[i].label) + CHOICE_MARGIN_COLUMNS);
     return MIN(width, MAX(columns, LEAST_COLUMNS) - 2);
 }
 
@@ -62,6 +70,29 @@ static void draw_logo(const Canvas *canvas, Rect area)
         picture_mark(canvas, place, (Style){.ink = seat_ink(seat_at_ply(i))}, seat_at_ply(i));
         place.left += LOGO_MARK_COLUMNS;
     }
+}
+
+/* With the gap below it; 0 where there is no room. */
+static int picture_height(const Scene *scene, int spare_rows, int width)
+{
+    if (!scene->has_last_board)
+        return spare_rows > LOGO_ROWS + MARGIN_ROWS && width >= 3 * LOGO_MARK_COLUMNS
+                   ? LOGO_ROWS + 1
+                   : 0;
+    Rect least = draw_board_least(&scene->match.board);
+    if (spare_rows <= least.height || width < least.width)
+        return 0;
+    return CLAMP(spare_rows - MARGIN_ROWS, least.height + 1, LAST_BOARD_ROWS);
+}
+
+static void draw_picture(Screen *screen, Rect area)
+{
+    const Scene *scene = &screen->front.scene;
+    rect_cut_bottom(&area, 1);
+    if (area.height > 0 && scene->has_last_board)
+        draw_board(&screen->canvas, area, &scene->match.board, GRID_NO_CELL);
+    else if (area.height > 0)
+        draw_logo(&screen->canvas, area);
 }
 
 static void draw_choices(Screen *screen, Rect area)
@@ -152,14 +183,13 @@ void draw_page(Screen *screen, Rect area)
     int body_rows = allot(&left, wrapped_height(scene->body, width));
     question_rows += allot(&left, question_height(screen, width) - question_rows);
     int title_gap = allot(&left, 1);
-    int body_gap = allot(&left, body_rows > 0);
+    int body_gap = allot(&left, body_rows > 0 && question_rows > 0);
     int remark_gap = allot(&left, remark_rows > 0 || is_form);
-    remark_rows += allot(&left, is_form ? 2 - remark_rows : 0);
-    int logo_rows = left > LOGO_ROWS + 2 ? allot(&left, LOGO_ROWS + 1) : 0;
+    allot(&left, is_form ? 2 - remark_rows : 0);
+    int picture_rows = allot(&left, picture_height(scene, left, width));
 
     Rect page = rect_centre(area, area.height - left, width);
-    if (logo_rows)
-        draw_logo(canvas, rect_cut_top(&page, logo_rows));
+    draw_picture(screen, rect_cut_top(&page, picture_rows));
     canvas_clipped(canvas, rect_cut_top(&page, 1 + title_gap), (Style){INK_ACCENT, .is_bold = TRUE},
                    scene->title ? scene->title : "");
     Rect body = rect_cut_top(&page, body_rows);

@@ -124,7 +124,7 @@ void front_wake(Front *front)
     front->is_woken = TRUE;
 }
 
-static Answer insist(Front *front, const Question *question)
+Answer front_insist(Front *front, const Question *question)
 {
     Answer answer = {.kind = ANSWER_NONE};
     while (answer.kind == ANSWER_NONE)
@@ -134,20 +134,20 @@ static Answer insist(Front *front, const Question *question)
 
 gboolean front_confirm(Front *front, const char *text)
 {
-    return insist(front, &(Question){.kind = ASK_YES_NO, .text = text}).kind == ANSWER_YES;
+    return front_insist(front, &(Question){.kind = ASK_YES_NO, .text = text}).kind == ANSWER_YES;
 }
 
 gboolean front_fill(Front *front, Field *fields, int count)
 {
     Question question = {.kind = ASK_FIELDS, .fields = fields, .count = count};
-    return insist(front, &question).kind == ANSWER_GIVEN;
+    return front_insist(front, &question).kind == ANSWER_GIVEN;
 }
 
 Answer front_choose(Front *front, const Choice *choices, int count, gboolean may_go_back)
 {
     Question question = {
         .kind = ASK_CHOICE, .choices = choices, .count = count, .may_go_back = may_go_back};
-    return insist(front, &question);
+    return front_insist(front, &question);
 }
 
 void front_conclude(Front *front)
@@ -162,16 +162,17 @@ void front_conclude(Front *front)
     if (!front->is_full_screen)
         return;
 
-    /* The opponent may leave the instant that a match ends, so its result is repeated here. */
+    /* The opponent may leave the instant that a match ends, so its end is shown again here. */
     gboolean has_result = scene->has_match && scene->match.reason != REASON_NONE;
     g_autofree char *result = has_result ? scene_headline(scene) : NULL;
     g_autofree char *review = scene_review_summary(scene);
     g_autofree char *last_match = g_strjoin("\n", result, review, NULL);
     g_autofree char *body = g_strjoin("\n\n", statistics, result ? last_match : NULL, NULL);
     scene_set_page(scene, title, body);
+    scene->has_last_board = has_result && scene->match.board.n_moves > 0;
     if (front->failure)
         front_warn(front, front->failure);
-    insist(front, &(Question){.kind = ASK_ANY_KEY});
+    front_insist(front, &(Question){.kind = ASK_ANY_KEY});
 }
 
 static gboolean on_input(int fd, GIOCondition condition, void *data)

@@ -106,7 +106,8 @@ Answer front_ask(Front *front, const Question *question);
 /* For main-loop callbacks: the activity should look at its state again. */
 void front_wake(Front *front);
 
-/* These three are not cut short. Quitting gives FALSE, or ANSWER_QUIT. */
+/* These are not cut short. Quitting gives FALSE, or ANSWER_QUIT. */
+Answer front_insist(Front *front, const Question *question);
 gboolean front_confirm(Front *front, const char *text);
 gboolean front_fill(Front *front, Field *fields, int count);
 Answer front_choose(Front *front, const Choice *choices, int count, gboolean may_go_back);

@@ -26,7 +26,7 @@ void scene_clear(Scene *scene)
 
 void scene_set_page(Scene *scene, const char *title, const char *body)
 {
-    scene->has_match = FALSE;
+    scene->has_match = scene->has_last_board = FALSE;
     set_text(&scene->title, title);
     set_text(&scene->body, body);
 }

@@ -18,6 +18,7 @@ typedef struct {
     /* A page of text, on show while there is no match. */
     char *title;
     char *body;
+    gboolean has_last_board; /* The board of the latest match goes above the text. */
 
     gboolean has_match;
     Match match; /* Without its detail. */

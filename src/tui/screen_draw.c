@@ -97,7 +97,9 @@ static void draw_hints(Screen *screen, Rect row)
         add_hint(&hints, "Esc", "back", ESCAPE_KEY);
     if (question->may_resign)
         add_hint(&hints, "r", "resign", 'r');
-    Hint leave = {question->kind == ASK_FIELDS ? "Esc" : "q", "quit", QUIT_BUTTON_KEY};
+    Hint leave = {"q", "quit", QUIT_BUTTON_KEY};
+    if (question->kind == ASK_FIELDS)
+        leave.keys = question->may_go_back ? "Ctrl-C" : "Esc";
     if (question->kind == ASK_ANY_KEY)
         leave = (Hint){"Press any key", "to leave", QUIT_BUTTON_KEY};
 

@@ -235,7 +235,7 @@ Answer screen_press(Screen *screen, int key)
     screen->is_resigning = FALSE;
     g_clear_pointer(&screen->complaint, g_free);
     if (!is_text && is_character(key))
-        key = g_ascii_tolower((char)key);
+        key = (guchar)g_ascii_tolower((char)key);
 
     if (key == QUIT_BUTTON_KEY || (key == 'q' && !is_text))
         return (Answer){.kind = ANSWER_QUIT};

@@ -1,4 +1,5 @@
 /* noughts, with no command: menus that fill in a plan, and then run its activity. */
+#include "base/error.h"
 #include "base/text.h"
 #include "games/registry.h"
 #include "proto/lab/dialect.h"
@@ -65,7 +66,8 @@ static AnswerKind choose_seat(Front *front, Plan *plan)
 static AnswerKind fill(Front *front, const char *title, const char *body, Field *fields, int count)
 {
     front_show_page(front, title, body);
-    return front_fill(front, fields, count) ? ANSWER_GIVEN : ANSWER_QUIT;
+    Question question = {.kind = ASK_FIELDS, .fields = fields, .count = count, .may_go_back = TRUE};
+    return front_insist(front, &question).kind;
 }
 
 static AnswerKind choose_opponent(Front *front, Plan *plan)
@@ -102,11 +104,12 @@ static AnswerKind choose_dialect(Front *front, Plan *plan)
 {
     g_autoptr(GArray) choices = g_array_new(FALSE, FALSE, sizeof(Choice));
     g_autoptr(GPtrArray) details = g_ptr_array_new_with_free_func(g_free);
-    /* The first name is auto, which no client can speak. */
+    /* The first name is auto, which no client can speak. The commonest goes to the top. */
     for (size_t i = 1; dialect_built_in_name(i); i++) {
         g_ptr_array_add(details, describe_cells(dialect_built_in_name(i)));
         Choice choice = {dialect_built_in_name(i), details->pdata[i - 1]};
-        g_array_append_val(choices, choice);
+        g_array_insert_val(choices, g_str_equal(choice.label, "digits1") ? 0 : choices->len,
+                           choice);
     }
     const Choice *list = &g_array_index(choices, Choice, 0);
     Answer answer = choose(front, "How does it spell a move?", list, choices->len);
@@ -140,7 +143,8 @@ static AnswerKind ask_where_to_listen(Front *front, Plan *plan)
 static gboolean check_match_id(const char *text, GError **error)
 {
     guint64 id = 0;
-    return text_to_number(text, 1, G_MAXINT64, &id, error);
+    return text_to_number(text, 1, G_MAXINT64, &id, NULL) ||
+           fail(error, "a match has a number, such as 12");
 }
 
 static AnswerKind ask_for_stored_match(Front *front, Plan *plan)

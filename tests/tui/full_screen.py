@@ -30,6 +30,15 @@ class Input(NoughtsTest):
                 terminal.expect_exit()
                 self.assert_statistics(terminal.screen(), PEOPLE, "Player 1", 1, 1, 0, 0)
 
+    def test_escape_goes_back_through_forms_and_menus(self):
+        terminal = self.terminal()
+        terminal.click("(Host) a game")
+        terminal.click("(Connect) Four")
+        for title in ("Where will your friend", "Which game"):
+            terminal.expect(title)
+            terminal.press("Escape")
+        terminal.expect("Welcome")
+
     def test_arrows_and_digits_play_and_a_taken_cell_is_refused(self):
         terminal = self.terminal("local")
         terminal.expect("Player 1's turn")
@@ -73,6 +82,8 @@ class Input(NoughtsTest):
         terminal.expect(r"2\. 4\?")
         terminal.press("Up", "Up", "Up")
         terminal.expect(r"Player 2 \(O\) plays 4\.\s+Review: move 2 turned a tie into a loss")
+        terminal.type("n")
+        terminal.expect(r"─┼─(.|\n)*Final statistics")
 
 
 class Terminals(NoughtsTest):
