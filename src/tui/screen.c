@@ -7,6 +7,7 @@
 #include <curses.h>
 #include <glib-unix.h>
 #include <sys/ioctl.h>
+#include <term.h>
 
 /* Under a GLib main loop, ncurses would notice a resize only with the next key. Asking before
  * every picture also catches one that happened while we were suspended. */
@@ -65,11 +66,15 @@ static void take_up(Screen *screen, const Question *question)
 
 static Answer take_mouse(Screen *screen)
 {
-    MEVENT event;
-    /* Terminals report a press, a click or both. Releases mean nothing here. */
-    if (getmouse(&event) != OK || !(event.bstate & (BUTTON1_PRESSED | BUTTON1_CLICKED)))
+    /* A press and its release come as one click, or as two events with the newest first. */
+    MEVENT press = {0};
+    for (MEVENT event; getmouse(&event) == OK;) {
+        if (event.bstate & (BUTTON1_PRESSED | BUTTON1_CLICKED))
+            press = event;
+    }
+    if (!press.bstate)
         return (Answer){.kind = ANSWER_NONE};
-    return screen_click(screen, canvas_spot_at(&screen->canvas, event.y, event.x));
+    return screen_click(screen, canvas_spot_at(&screen->canvas, press.y, press.x));
 }
 
 /* Whether an Escape opened the sequence of a key that ncurses does not know. It drops the rest,
@@ -132,15 +137,15 @@ static void close_screen(Front *front)
     g_free(screen->complaint);
 }
 
-static SCREEN *start_terminal(void)
+/* Asked first, because a newterm() that fails leaks. */
+static gboolean can_move_cursor(void)
 {
-    SCREEN *terminal = newterm(NULL, stdout, stdin);
-    if (terminal && !tigetstr("cup")) {
-        endwin();
-        delscreen(terminal);
-        return NULL;
-    }
-    return terminal;
+    int status = 0;
+    if (setupterm(NULL, STDOUT_FILENO, &status) != OK)
+        return FALSE;
+    gboolean can = tigetstr("cup") != NULL;
+    del_curterm(cur_term);
+    return can;
 }
 
 /* Terminals that claim to be an xterm do not all send what its description says. */
@@ -164,7 +169,7 @@ Front *screen_open(gboolean is_tracing)
 {
     static const FrontClass class = {.tell = tell, .ask = ask, .close = close_screen};
     Suspender *suspender = suspender_new();
-    SCREEN *terminal = start_terminal();
+    SCREEN *terminal = can_move_cursor() ? newterm(NULL, stdout, stdin) : NULL;
     if (!terminal) {
         g_clear_pointer(&suspender, suspender_free);
         return NULL;

@@ -46,6 +46,12 @@ class Input(NoughtsTest):
         terminal.expect(r"1\. 1 +2\. 9 *$")
         terminal.expect("taken")
 
+    def test_a_click_counts_when_a_key_arrives_with_it(self):
+        for term in ("xterm-256color", "tmux-256color"):
+            terminal = self.terminal("local", TERM=term)
+            terminal.click(cell(7), then="8")
+            terminal.expect(r"1\. 7 +2\. 8")
+
     def test_an_unknown_key_plays_no_move(self):
         terminal = self.terminal("local")
         terminal.expect("Player 1's turn")

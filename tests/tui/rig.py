@@ -71,16 +71,16 @@ class Terminal:
     def press(self, *keys):
         self.tmux("send-keys", *keys)
 
-    def click(self, pattern):
+    def click(self, pattern, then=""):
         """On the start of the pattern's group, in the encoding that goes with TERM."""
         found = self.expect(pattern)
         lines = found.string[: found.start(1)].split("\n")
         x, y = len(lines[-1]) + 1, len(lines)
         if self._term.startswith("xterm"):
-            self.type(f"\x1b[<0;{x};{y}M\x1b[<0;{x};{y}m")
+            self.type(f"\x1b[<0;{x};{y}M\x1b[<0;{x};{y}m{then}")
         else:
             place = chr(32 + x) + chr(32 + y)
-            self.type(f"\x1b[M {place}\x1b[M#{place}")
+            self.type(f"\x1b[M {place}\x1b[M#{place}{then}")
 
     def resize(self, columns, rows):
         self.tmux("resize-window", "-x", columns, "-y", rows)
