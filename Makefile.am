@@ -53,4 +53,5 @@ include tools/soak/local.mk
 include tools/bench/local.mk
 include tools/fuzzers/local.mk
 include data/local.mk
+include docs/local.mk
 include tests/local.mk

@@ -31,4 +31,3 @@ bin_noughts_arena_SOURCES = bots/arena/main.c
 bin_noughts_arena_LDADD = bots/libarena.a $(PLAYER_LINK) src/libclient.a $(WEB_LINK)
 
 dist_man_MANS += man/noughts-arena.1
-dist_doc_DATA += docs/writing-a-bot.md

@@ -30,4 +30,3 @@ bin_noughtsd_SOURCES = src/daemon/main.c
 bin_noughtsd_LDADD = $(DAEMON_LINK)
 
 dist_man_MANS += man/noughtsd.8 man/noughtsd.conf.5
-dist_doc_DATA += docs/hosting.md

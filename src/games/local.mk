@@ -12,5 +12,3 @@ src_libgames_a_SOURCES = \
 	src/games/registry.h \
 	src/games/tictactoe.c \
 	src/games/ultimate.c
-
-dist_doc_DATA += docs/adding-a-game.md

@@ -28,5 +28,3 @@ src_libstore_a_SOURCES = \
 	src/store/upkeep.h \
 	src/store/verify.c \
 	src/store/writer.c
-
-dist_doc_DATA += docs/storage.md

@@ -56,4 +56,3 @@ bin_noughts_SOURCES = src/tui/main.c
 bin_noughts_LDADD = $(TUI_LINK)
 
 dist_man_MANS += man/noughts.1
-EXTRA_DIST += docs/images/terminal.png

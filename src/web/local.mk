@@ -62,4 +62,3 @@ EXTRA_DIST += src/web/embed.sh $(web_files) \
 src_libai_a_SOURCES += src/ai/review.c src/ai/review.h
 
 dist_man_MANS += man/noughts-http.7
-EXTRA_DIST += docs/images/page.png

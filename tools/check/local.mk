@@ -23,4 +23,3 @@ bin_noughts_check_SOURCES = \
 bin_noughts_check_LDADD = $(NET_LINK)
 
 dist_man_MANS += man/noughts-check.1 man/noughts-dialect.5
-dist_doc_DATA += docs/testing-your-lab-program.md

@@ -1,0 +1,13 @@
+# Installed in the same shape, so that their links hold.
+nobase_dist_doc_DATA = \
+	COPYING \
+	README.md \
+	docs/adding-a-game.md \
+	docs/architecture.md \
+	docs/hosting.md \
+	docs/images/page.png \
+	docs/images/terminal.png \
+	docs/performance.md \
+	docs/storage.md \
+	docs/testing-your-lab-program.md \
+	docs/writing-a-bot.md
