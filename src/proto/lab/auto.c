@@ -15,6 +15,7 @@ struct Auto {
     Guess guess;
     Digits reply; /* Played, and still to be sent. */
     gboolean has_moved;
+    gboolean has_answered;         /* Since its latest move. */
     char answer[LIMIT_FORM_BYTES]; /* Its latest words for a rematch; not terminated. */
     size_t answer_length;
     Rng rng;
@@ -160,6 +161,7 @@ static void take_move(Lab *lab)
     Digits digits = form_digits(&learner->form, lab->input.bytes);
     gboolean was_settled = guess_is_settled(guess);
     lab_consume(lab, learner->form.length);
+    learner->has_answered = FALSE;
     if (!guess_play(guess, digits)) {
         gboolean is_cell = guess_move_of(guess, guess_base(guess), digits) != MOVE_NONE;
         fail_with(lab, is_cell ? CURE_TAKEN_CELL
@@ -185,6 +187,7 @@ static void take_answer(Lab *lab)
     Auto *learner = lab->learner;
     size_t length = form_find_last_moves(&learner->form, lab->input.bytes, lab->input.length,
                                          lab->script.names[SIDE_CLIENT]);
+    learner->has_answered = TRUE;
     learner->answer_length = MIN(length, sizeof learner->answer);
     memcpy(learner->answer, lab->input.bytes, learner->answer_length);
     lab_consume(lab, length);
@@ -206,10 +209,34 @@ static gboolean repeats_answer(const Lab *lab)
            form_fit(&learner->form, lab->input.bytes + length, learner->form.length) == FIT_WHOLE;
 }
 
+/* An answer in digits, such as 1 or 0, may look like half of a pair, or like a move to no cell. */
+static gboolean may_be_numeric_answer(const Lab *lab, Fit fit)
+{
+    const Auto *learner = lab->learner;
+    if (lab->phase != PHASE_OVER || learner->has_answered || fit == FIT_NONE)
+        return FALSE;
+    if (fit == FIT_PARTLY)
+        return TRUE;
+    Guess next = learner->guess;
+    guess_next_match(&next);
+    return !guess_play(&next, form_digits(&learner->form, lab->input.bytes));
+}
+
+static gboolean take_numeric_answer(Lab *lab, Fit fit)
+{
+    if (fit == FIT_PARTLY && !lab_is_quiet(lab, LIMIT_HALF_PAIR_MS))
+        return FALSE;
+    lab_consume(lab, MIN(lab->input.length, lab->learner->form.length));
+    lab->learner->has_answered = TRUE;
+    return TRUE;
+}
+
 static gboolean listen_to_client(Lab *lab)
 {
     Auto *learner = lab->learner;
     Fit fit = form_fit(&learner->form, lab->input.bytes, lab->input.length);
+    if (may_be_numeric_answer(lab, fit))
+        return take_numeric_answer(lab, fit);
     if (fit == FIT_WHOLE && lab->phase == PHASE_OVER) {
         guess_next_match(&learner->guess);
         lab_ask_again(lab);
