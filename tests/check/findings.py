@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import broken_peers as broken
 from harness import ProgramTest, run
-from lab_peers import GUESSABLE, STATED, Client, Host, pairs, save
+from lab_peers import GUESSABLE, KINDS, Client, Host, pairs, save
 
 ENDINGS = ["stops-at-win", "stops-at-loss", "stops-at-tie"]
 REQUIRED = ["connection", "name-exchange", "first-move", "legal-moves", *ENDINGS, "rematch"]
@@ -52,68 +52,62 @@ class CheckerTest(ProgramTest):
             peer.start(int(checker.expect(r"listening on \S+:(\d+)\s")[1]))
         return Findings(checker.wait(), checker.output)
 
-    def each(self, cases, examine, judge):
-        """The cases spend their time waiting, so they run side by side."""
+    def side_by_side(self, cases):
+        """Each is a method and its arguments. They spend their time waiting, so they overlap."""
         with ThreadPoolExecutor(len(cases)) as pool:
-            for case, findings in zip(cases, pool.map(examine, cases)):
-                with self.subTest(str(case)):
-                    judge(case, findings)
+            for case, outcome in [(case, pool.submit(*case)) for case in cases]:
+                with self.subTest(f"{case[0].__name__} {case[1:]}"):
+                    outcome.result()
 
 
 class Sound(CheckerTest):
-    def test_every_kind_of_format_passes_on_either_side(self):
-        directory = self.temp_dir()
-        kinds = {**GUESSABLE, **STATED}
-        files = {kind: save(dialect, directory) for kind, dialect in kinds.items()}
+    def passes_in_its_dialect(self, side, kind):
+        peer = mix(broken.Steady, side)(KINDS[kind], matches=4)
+        findings = self.check(peer, "--dialect", save(KINDS[kind], self.temp_dir()))
+        peer.finish()
+        self.assertEqual((findings.status, findings.named("fail")), (0, []), findings.output)
+        self.assertLessEqual(set(REQUIRED), set(findings.named("pass")), findings.output)
+        keeps_to_the_lab = set(KINDS[kind]) <= {"cells", "host_cells", "terminator"}
+        self.assertEqual(findings["wording"]["status"], "pass" if keeps_to_the_lab else "warn")
 
-        def examine(case):
-            side, kind = case
-            peer = mix(broken.Steady, side)(kinds[kind], matches=4)
-            findings = self.check(peer, "--dialect", files[kind])
-            peer.finish()
-            return findings
+    def needs_no_dialect(self, kind):
+        dialect = {key: value for key, value in GUESSABLE[kind].items() if "cells" in key}
+        dialect["terminator"] = "\n" if kind == "tuples" else ""
+        client = Client(dialect, seed=len(kind))
+        findings = self.check(client)
+        client.finish()
+        self.assertEqual(findings.status, 0, findings.output)
+        self.assertLessEqual({"rematch", "quit"}, set(findings.named("pass")))
 
-        def judge(case, findings):
-            self.assertEqual((findings.status, findings.named("fail")), (0, []), findings.output)
-            self.assertLessEqual(set(REQUIRED), set(findings.named("pass")), findings.output)
-            departs = case[1] in ("digits from 0", "greeting", "host first")
-            if departs or case[1] == "marks":
-                self.assertEqual("wording" in findings.named("warn"), departs)
-
-        self.each([(side, kind) for side in (Host, Client) for kind in kinds], examine, judge)
-
-    def test_a_client_needs_no_dialect_for_numbered_cells(self):
-        def examine(kind):
-            dialect = {key: value for key, value in GUESSABLE[kind].items() if "cells" in key}
-            dialect["terminator"] = "\n" if kind == "tuples" else ""
-            client = Client(dialect, seed=len(kind))
-            findings = self.check(client)
-            client.finish()
-            return findings
-
-        def judge(kind, findings):
-            self.assertEqual(findings.status, 0, findings.output)
-            self.assertLessEqual({"rematch", "quit"}, set(findings.named("pass")))
-
-        self.each(list(GUESSABLE), examine, judge)
-
-    def test_our_own_host_passes_and_cannot_be_beaten(self):
+    def our_own_host_passes_and_cannot_be_beaten(self):
         daemon = self.daemon("--dialect", "digits1")
         result = run("noughts-check", "host", daemon.address, "--json")
         findings = Findings(result.returncode, result.stdout)
         self.assertEqual(findings.named("skip"), ["stops-at-loss"])
         self.assertEqual(len(findings.named("pass")), len(findings) - 1, result.stdout)
 
-    def test_our_own_client_passes(self):
+    def our_own_client_passes(self):
         checker = self.start("noughts-check", "client", "--listen", "127.0.0.1:0")
         address = checker.expect(r"listening on (\S+)\s")[1]
         bot = run("noughts-bot", address, "--dialect", "comma1", "--matches", 3, "--name", "ann")
         self.assertEqual((bot.returncode, checker.wait()), (0, 0), checker.output)
         self.assertRegex(checker.output, r"\npass +quit ")
 
-    def test_a_client_that_never_quits_is_let_go(self):
+    def a_client_that_never_quits_is_let_go(self):
         findings = self.check(Client({"gap_ms": 0}, matches=1000), *DIGITS)
         self.assertEqual((findings.status, findings["quit"]["status"]), (0, "skip"))
+
+    def test_sound_programs_pass(self):
+        sides = (Host, Client)
+        self.side_by_side(
+            [
+                *((self.passes_in_its_dialect, side, kind) for side in sides for kind in KINDS),
+                *((self.needs_no_dialect, kind) for kind in GUESSABLE),
+                (self.our_own_host_passes_and_cannot_be_beaten,),
+                (self.our_own_client_passes,),
+                (self.a_client_that_never_quits_is_let_go,),
+            ]
+        )
 
 
 class Broken(CheckerTest):
@@ -144,42 +138,34 @@ class Broken(CheckerTest):
         (broken.OwnWordForQuit, (Client,), "quit", '"no"'),
         (broken.NeverQuits, (Host,), "quit", "played on"),
     ]
+    HABITS = [
+        (broken.AddsLineEnds, Host, "line-ends"),
+        (broken.AddsLineEnds, Client, "line-ends"),
+        (broken.NeverPauses, Client, "glued-messages"),
+        (broken.Lingers, Host, "quit"),
+        (broken.Steady, Host, "glued-messages", "--glued"),
+        (broken.Steady, ServesOn, "glued-messages"),
+        (broken.Steady, ServesOn, "disconnect"),
+    ]
 
-    def test_each_planted_fault_fails_its_own_check(self):
-        def examine(case):
-            fault, side, _, text = case
-            flags = BRIEFLY if "sent nothing" in text else ()
-            return self.check(mix(fault, side)(), *DIGITS, *flags)
+    def fails(self, fault, side, name, text):
+        flags = BRIEFLY if "sent nothing" in text else ()
+        findings = self.check(mix(fault, side)(), *DIGITS, *flags)
+        self.assertEqual((findings.status, findings.named("fail")), (1, [name]), findings.output)
+        self.assertRegex(findings[name]["text"], text or "expected")
+        self.assertTrue(findings[name]["hint"])
+        self.assertTrue(findings[name]["transcript"] or fault is broken.Mute)
+        self.assertNotIn("\x1b", findings.output)
 
-        def judge(case, findings):
-            _, _, name, text = case
-            self.assertEqual(
-                (findings.status, findings.named("fail")), (1, [name]), findings.output
-            )
-            self.assertRegex(findings[name]["text"], text or "expected")
-            self.assertTrue(findings[name]["hint"])
-            self.assertTrue(findings[name]["transcript"] or case[0] is broken.Mute)
-            self.assertNotIn("\x1b", findings.output)
+    def warns(self, habit, side, name, *flags):
+        findings = self.check(mix(habit, side)(), *DIGITS, *flags)
+        self.assertEqual(findings.status, 0, findings.output)
+        self.assertIn(name, findings.named("warn"), findings.output)
 
-        cases = [(fault, side, *rest) for fault, sides, *rest in self.FAULTS for side in sides]
-        self.each(cases, examine, judge)
-
-    def test_what_the_lab_leaves_open_only_warns(self):
-        def judge(case, findings):
-            self.assertEqual(findings.status, 0, findings.output)
-            self.assertIn(case[2], findings.named("warn"), findings.output)
-
-        cases = [
-            (broken.AddsLineEnds, Host, "line-ends"),
-            (broken.AddsLineEnds, Client, "line-ends"),
-            (broken.NeverPauses, Client, "glued-messages"),
-            (broken.Lingers, Host, "quit"),
-            (broken.Steady, Host, "glued-messages", "--glued"),
-            (broken.Steady, ServesOn, "glued-messages"),
-            (broken.Steady, ServesOn, "disconnect"),
-        ]
-        self.each(
-            cases, lambda case: self.check(mix(*case[:2])(), *DIGITS, *case[3:]), judge
+    def test_a_fault_fails_its_own_check_and_what_the_lab_leaves_open_only_warns(self):
+        self.side_by_side(
+            [(self.fails, one, side, *rest) for one, sides, *rest in self.FAULTS for side in sides]
+            + [(self.warns, *habit) for habit in self.HABITS]
         )
 
     def test_a_failure_shows_the_transcript_and_a_hint(self):

@@ -4,9 +4,8 @@ import json
 import socket
 
 from harness import PATIENCE, ProgramTest, eventually, run
-from lab_peers import GUESSABLE, STATED, Client, Host, PatientClient, digits, pairs, save
+from lab_peers import GUESSABLE, KINDS, Client, Host, PatientClient, digits, pairs, save
 
-KINDS = {**GUESSABLE, **STATED}
 TOTALS = ("played", "wins", "losses", "ties")
 
 

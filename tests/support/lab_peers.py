@@ -269,3 +269,4 @@ STATED = {
     "host first": {"first": "host", "greeting": ["{host}"], "reply": []},
 }
 STATED = {kind: {"cells": digits(), **dialect} for kind, dialect in STATED.items()}
+KINDS = {**GUESSABLE, **STATED}
