@@ -3,6 +3,8 @@
 #include <string.h>
 #include <strings.h>
 
+#define CASE_BIT ('a' ^ 'A')
+
 static const char *const seat_names[] = {"first", "second", "none"};
 
 const char *seat_name(Seat seat)
@@ -42,7 +44,9 @@ uint64_t game_state_hash(const GameState *state, uint64_t salt)
 Move game_find_move(const GameRules *rules, const char *name)
 {
     for (int move = 0; move < rules->n_move_names; move++) {
-        if (strcasecmp(name, rules->move_names[move]) == 0)
+        /* Reading a stored match looks up every move, and the first letter spares most calls. */
+        const char *candidate = rules->move_names[move];
+        if ((*name | CASE_BIT) == (*candidate | CASE_BIT) && strcasecmp(name, candidate) == 0)
             return (Move)move;
     }
     return MOVE_NONE;
