@@ -101,9 +101,11 @@ char *token_file_read(const char *path, char name[NAME_SIZE], gboolean may_renam
     if (!text)
         return NULL;
     g_autoptr(GArray) rows = read_rows(text);
-    const char *only_name = rows->len == 1 ? g_array_index(rows, Row, 0).name : NULL;
-    if (may_rename && only_name && name_is_well_formed(only_name))
-        g_strlcpy(name, only_name, NAME_SIZE);
+    Row only = rows->len == 1 ? g_array_index(rows, Row, 0) : (Row){0};
+    /* With its columns swapped, a list would have us announce the token as our name. */
+    if (may_rename && only.name && name_is_well_formed(only.name) &&
+        strlen(only.name) <= strlen(only.token))
+        g_strlcpy(name, only.name, NAME_SIZE);
 
     const Row *row = choose_row(rows, path, name, error);
     if (row && is_token(row->token))

@@ -122,12 +122,22 @@ class Forfeits(OutsideTest):
         stderr = self.play(bot, "--clock", "2s+1s", matches=2, forfeits=1)
         self.assertRegex(stderr, r"\(timeout\).*\n  \| stuck")
 
+    def test_a_bot_that_never_reads_cannot_block_us(self):
+        bot = self.script("while sleep 0.005; do echo e5; done")
+        opponent = self.start("noughts-bot", self.host.address, "--name", "bob", "--vs", "ann",
+                              "--strategy", "exec:false", "--game", "ultimate", "--matches", 170)
+        stderr = self.play(bot, "--vs", "bob", "--seat", "first", "--game", "ultimate",
+                           matches=170, forfeits=1)
+        self.assertIn("has stopped reading its input", stderr)
+        self.assertEqual(opponent.wait(), 0)
+
     def test_a_bot_that_only_crashes_loses_every_match(self):
         self.play("exec:false", matches=5, forfeits=5)
         self.assertEqual(self.host.get("/players/ann")["losses"], 5)
 
     def test_a_forfeit_at_the_lab_level_connects_again(self):
-        self.play(self.script(ON_TURN.format("echo 5")), "--dialect", "lines", matches=2, forfeits=2)
+        bot = self.script(ON_TURN.format("echo 5"))
+        self.play(bot, "--dialect", "lines", matches=2, forfeits=2)
 
     def test_a_command_that_cannot_start_is_no_result(self):
         (self.dir / "plain").write_text("#!/bin/sh\n")

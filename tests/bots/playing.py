@@ -37,7 +37,8 @@ class Playing(ProgramTest):
             self.assertEqual(bot.wait(), 0, bot.output)
             report = report_of(bot)
             self.assertEqual(report["played"], 1000)
-            self.assertEqual(counts(report), counts(daemon.get(f"/players/{name}")["by_game"][game]))
+            by_game = daemon.get(f"/players/{name}")["by_game"]
+            self.assertEqual(counts(report), counts(by_game[game]))
         self.assertEqual(daemon.get("/status")["played"], 4000)
 
     def test_both_levels_count_as_the_daemon_does(self):

@@ -56,6 +56,7 @@ static void a_doubtful_file_is_refused_without_showing_a_token(void)
         {"ann", "f00d resume=x\n", "expected a token"},
         {"ann", "ann,\n", "token:1: expected a token"},
         {"ann", "bob,f00d\n", "no token for ann"},
+        {NULL, "f00d,ann\n", "--name"},
         {NULL, "ann,f00d\nbob,beef\n", "--name"},
         {"ann", "ann,f00d\nann,beef\n", "token:2: a second token for ann"},
     };

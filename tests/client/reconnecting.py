@@ -38,9 +38,12 @@ class Relay:
             source = select.select([near, far], [], [])[0][0]
             if not (data := source.recv(min(allowance, 4096))):
                 return
+            allowance -= len(data)
+            if source is near and allowance == 0:
+                # The daemon takes the end of input for the end of a line, as printf | nc needs.
+                data = data[:data.rfind(b"\n") + 1]
             (far if source is near else near).sendall(data)
             self.heard += data
-            allowance -= len(data)
 
     def close(self):
         self.listener.shutdown(socket.SHUT_RDWR)
@@ -67,7 +70,8 @@ class Reconnecting(ProgramTest):
         bot = self.start("noughts-bot", relay.address, "--name", "ann", "--matches", 40, "--json")
         self.assert_counts_agree(bot, daemon, "ann", 40)
         self.assertIn("reconnected", bot.output)
-        self.assertEqual({match["reason"] for match in daemon.get("/matches")["matches"]}, {"rules"})
+        reasons = {match["reason"] for match in daemon.get("/matches")["matches"]}
+        self.assertEqual(reasons, {"rules"})
 
     def test_two_bots_find_each_other_again(self):
         daemon = self.daemon("--grace", "5m")
