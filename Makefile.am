@@ -51,7 +51,6 @@ include tools/check/local.mk
 include tools/ctl/local.mk
 include tools/soak/local.mk
 include tools/bench/local.mk
-include tools/fuzzers/local.mk
 include data/local.mk
 include docs/local.mk
 include tests/local.mk

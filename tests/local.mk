@@ -9,7 +9,7 @@ PY_LOG_COMPILER = $(PYTHON) -B $(top_srcdir)/tests/support/tap.py
 AM_TESTS_ENVIRONMENT = export G_DEBUG=fatal-warnings G_SLICE=always-malloc \
 	NOUGHTS_SOURCE_DIR='$(abs_top_srcdir)' NOUGHTS_BUILD_DIR='$(abs_top_builddir)' CC='$(CC)';
 
-unit_tests = $(fuzz_targets)
+unit_tests =
 program_tests =
 check_PROGRAMS += $(unit_tests)
 TESTS = $(program_tests) $(unit_tests)
@@ -38,3 +38,4 @@ include tests/check/local.mk
 include tests/ctl/local.mk
 include tests/soak/local.mk
 include tests/project/local.mk
+include tools/fuzzers/local.mk

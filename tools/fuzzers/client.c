@@ -111,6 +111,7 @@ static void hear(User *user, const ClientEvent *event)
     fuzz_trace("event:", event->text ?: event->name ?: "", -1);
     EXPECT(!user->is_closed, "no event follows the last");
     EXPECT(!event->text || is_printable(event->text), "a text is safe to show: %s", event->text);
+    EXPECT(!event->text || !strstr(event->text, TOKEN), "a text hides the token: %s", event->text);
     if (event->name)
         expect_name(event->name);
     switch (event->kind) {

@@ -17,40 +17,41 @@ tools_fuzzers_libsupport_a_SOURCES = \
 	tools/fuzzers/world/world.h
 
 FUZZ_LINK = tools/fuzzers/libsupport.a $(PROTO_LINK)
-fuzz_targets =
 
-fuzz_targets += tools/fuzzers/auto.test
+unit_tests += tools/fuzzers/auto.test
 tools_fuzzers_auto_test_SOURCES = tools/fuzzers/auto.c
 tools_fuzzers_auto_test_LDADD = $(FUZZ_LINK)
 
-fuzz_targets += tools/fuzzers/bot.test
+unit_tests += tools/fuzzers/bot.test
 tools_fuzzers_bot_test_SOURCES = \
 	tools/fuzzers/bot.c tools/fuzzers/support/puppet.c tools/fuzzers/support/puppet.h
 tools_fuzzers_bot_test_LDADD = $(PLAYER_LINK) $(FUZZ_LINK)
 
-fuzz_targets += tools/fuzzers/client.test
+unit_tests += tools/fuzzers/client.test
 tools_fuzzers_client_test_SOURCES = tools/fuzzers/client.c
 tools_fuzzers_client_test_LDADD = src/libclient.a $(FUZZ_LINK)
 
-fuzz_targets += tools/fuzzers/config.test
+unit_tests += tools/fuzzers/config.test
 tools_fuzzers_config_test_SOURCES = tools/fuzzers/config.c
 tools_fuzzers_config_test_LDADD = src/libdaemon.a $(FUZZ_LINK)
 
-fuzz_targets += tools/fuzzers/dialect.test
+unit_tests += tools/fuzzers/dialect.test
 tools_fuzzers_dialect_test_SOURCES = tools/fuzzers/dialect.c
 tools_fuzzers_dialect_test_LDADD = $(FUZZ_LINK)
 
-fuzz_targets += tools/fuzzers/hub.test
+unit_tests += tools/fuzzers/hub.test
 tools_fuzzers_hub_test_SOURCES = tools/fuzzers/hub.c
 tools_fuzzers_hub_test_LDADD = $(FUZZ_LINK)
 
-fuzz_targets += tools/fuzzers/query.test
+unit_tests += tools/fuzzers/query.test
 tools_fuzzers_query_test_SOURCES = tools/fuzzers/query.c
 tools_fuzzers_query_test_LDADD = src/libweb.a $(FUZZ_LINK)
 
-fuzz_targets += tools/fuzzers/rules.test
+unit_tests += tools/fuzzers/rules.test
 tools_fuzzers_rules_test_SOURCES = tools/fuzzers/rules.c
 tools_fuzzers_rules_test_LDADD = $(FUZZ_LINK)
+
+program_tests += tests/project/fuzz_command.py
 
 EXTRA_DIST += man/noughts-fuzz.1 tools/fuzz tools/fuzzers/bugs \
 	tools/fuzzers/corpus tools/fuzzers/dictionaries
