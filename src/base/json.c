@@ -10,6 +10,7 @@
 /* json-glib appends ".0" to an exponent, so a number must print without one. */
 #define LARGEST_PLAIN_REAL 1e15
 #define MOST_PLAIN_DECIMALS 4
+#define UNIT_ESCAPE_BYTES 6 /* \uXXXX */
 #define DIGITS "0123456789"
 
 static void put_key(JsonBuilder *builder, const char *key)
@@ -112,6 +113,44 @@ static gboolean is_closer(char c)
     return c == ']' || c == '}';
 }
 
+/* What \uXXXX stands for, or -1 if the text does not start with that. */
+static int escaped_unit(const char *text)
+{
+    if (!g_str_has_prefix(text, "\\u"))
+        return -1;
+    int unit = 0;
+    for (size_t i = strlen("\\u"); i < UNIT_ESCAPE_BYTES; i++) {
+        if (!g_ascii_isxdigit(text[i]))
+            return -1;
+        unit = unit * 16 + g_ascii_xdigit_value(text[i]);
+    }
+    return unit;
+}
+
+/* Moves from a backslash to the last byte of its escape, or returns what is wrong with it.
+ * json-glib would read \x41 as x41, end the string at \0, and leak on half a surrogate pair. */
+static const char *pass_escape(const char **text)
+{
+    const int half_mask = ~0x3ff;
+    const int first_half = 0xd800;
+    const int second_half = 0xdc00;
+    if ((*text)[1] && strchr("\"\\/bfnrt", (*text)[1])) {
+        ++*text;
+        return NULL;
+    }
+    int unit = escaped_unit(*text);
+    if (unit < 0)
+        return "JSON has no such escape; write \\\\ for a backslash, or \\u and four hex digits";
+    if (unit == 0)
+        return "a string may not hold \\u0000";
+    gboolean is_pair = (unit & half_mask) == first_half;
+    if (is_pair ? (escaped_unit(*text + UNIT_ESCAPE_BYTES) & half_mask) != second_half
+                : (unit & half_mask) == second_half)
+        return "a \\u escape is only half of a surrogate pair";
+    *text += (is_pair ? 2 : 1) * UNIT_ESCAPE_BYTES - 1;
+    return NULL;
+}
+
 /* json-glib also takes comments and single quotes, which could hide brackets from this count,
  * so those are refused. Of several values in a row, it would keep one and leak the rest. */
 static gboolean check_shape(const char *text, GError **error)
@@ -129,9 +168,9 @@ static gboolean check_shape(const char *text, GError **error)
         if (*c == '"') {
             in_string = !in_string;
         } else if (in_string) {
-            if (g_str_has_prefix(c, "\\u0000"))
-                return fail(error, "line %u: a string may not hold \\u0000", line);
-            c += c[0] == '\\' && c[1];
+            const char *fault = *c == '\\' ? pass_escape(&c) : NULL;
+            if (fault)
+                return fail(error, "line %u: %s", line, fault);
         } else if (*c == '\'') {
             return fail(error, "line %u: JSON strings need double quotes", line);
         } else if (*c == '/' || *c == '#') {

@@ -51,6 +51,11 @@ static void json_that_would_crash_or_fool_the_parser_is_refused(void)
         {"[\"\x1b[2J\" 1]", "?[2J"},
         {"{}\n{}", "line 2: expected one"},
         {"var a = {};", "expected one"},
+        {"[\"\\x41\"]", "no such escape"},
+        {"[\"a\\0b\"]", "no such escape"},
+        {"[\"\\u12\"]", "no such escape"},
+        {"[\"\\ud83d\\u0041\"]", "surrogate"},
+        {"[\"\\ude00\"]", "surrogate"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(GError) error = NULL;
@@ -58,7 +63,8 @@ static void json_that_would_crash_or_fool_the_parser_is_refused(void)
         CHECK(!root);
         CHECK_ERROR(error, cases[i][1]);
     }
-    g_autoptr(JsonNode) root = json_read("[\"[[[[[[[[[[[[[[[[[[[[ \\\" # \\\\u0000\"]", NULL);
+    g_autoptr(JsonNode) root =
+        json_read("[\"[[[[[[[[[[[[[[[[[[[[ \\\" # \\\\u0000 \\u00e9 \\ud83d\\ude00 \\n\"]", NULL);
     CHECK(root);
 }
 
