@@ -4,7 +4,7 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 
 from harness import ProgramTest, run
-from lab_peers import GUESSABLE, STATED, Client, digits, save
+from lab_peers import GUESSABLE, STATED, Client, Host, digits, save
 
 CELL_NAMES = [
     *("top left", "top middle", "top right"),
@@ -13,12 +13,9 @@ CELL_NAMES = [
 ]
 
 
-class Person(Client):
-    def __init__(self, dialect, checker):
-        super().__init__(dialect)
-        self.checker = checker
-        self.read_up_to = 0
-        self.restarts = 0
+class Obedient:
+    checker = None
+    read_up_to = 0
 
     def read(self, pattern):
         found = self.checker.expect(pattern, self.read_up_to)
@@ -30,6 +27,14 @@ class Person(Client):
 
     def wants_more(self):
         return not self.read(r"Choose (not )?to play again")
+
+
+class HostingPerson(Obedient, Host):
+    pass
+
+
+class Person(Obedient, Client):
+    restarts = 0
 
     def run(self):
         port = int(self.read(r"listening on \S+:(\d+)\s"))
@@ -44,7 +49,8 @@ class Person(Client):
 class Guidance(ProgramTest):
     def guide(self, dialect, *flags):
         checker = self.start("noughts-check", "client", "--listen", "127.0.0.1:0", *flags)
-        person = Person(dialect, checker)
+        person = Person(dialect)
+        person.checker = checker
         person.run()
         self.assertEqual(checker.wait(), 0, checker.output)
         return person
@@ -81,6 +87,11 @@ class Guidance(ProgramTest):
         self.assertEqual((result.returncode, result.stdout), (1, ""))
         self.assertIn(f"cannot write {path}", result.stderr)
 
-    def test_following_the_advice_reaches_every_ending_in_three_matches(self):
-        person = self.guide({"cells": digits(base=0)})
-        self.assertEqual(dict(person.totals), {"played": 3, "wins": 1, "losses": 1, "ties": 1})
+    def test_following_the_advice_reaches_every_ending_in_few_matches(self):
+        host = HostingPerson()
+        host.checker = self.start("noughts-check", "host", host.address)
+        host.start()
+        client = self.guide({"cells": digits(base=0)})
+        self.assertEqual(dict(client.totals), {"played": 3, "wins": 1, "losses": 1, "ties": 1})
+        self.assertEqual(host.finish()["played"], 4)
+        host.checker.expect("11 passed, 0 failed")

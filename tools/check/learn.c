@@ -308,7 +308,7 @@ static void lesson_clear(Lesson *lesson)
 
 void learn_dialect(const Visit *visit, const char *path)
 {
-    Lesson lesson = {.visit = visit, .base = dialect_ref(visit->dialect)};
+    Lesson lesson = {.visit = visit, .name = g_strdup(""), .base = dialect_ref(visit->dialect)};
     Turn turn = TURN_ON;
     /* Each restart follows a click that was new, so there are few. */
     while ((turn = take_connection(&lesson)) == TURN_RESTART)

@@ -191,8 +191,8 @@ static gboolean check_message(const Dialect *dialect, Phrase phrase, const char 
                     fields[phrase].name, quoted);
     if (phrase == PHRASE_GREETING && strstr(text, DIALECT_NAME_MARK))
         return fail(error, "\"greeting\": %s is sent before the client's name is known", quoted);
-    if (strstr(text, DIALECT_NAME_MARK) &&
-        !strstr(dialect->phrases[PHRASE_NAME][0], DIALECT_NAME_MARK))
+    const char *name_message = dialect->phrases[PHRASE_NAME][0] ?: "";
+    if (strstr(text, DIALECT_NAME_MARK) && !strstr(name_message, DIALECT_NAME_MARK))
         return fail(error, "\"%s\": %s needs the client's name, but \"name\" does not send it",
                     fields[phrase].name, quoted);
     return TRUE;

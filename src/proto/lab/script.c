@@ -18,7 +18,7 @@ static const Phrase stage_phrases[] = {
 };
 
 /* What follows a stage whose messages are fixed. */
-static const Stage next_stages[] = {
+static const Stage next_stages[STAGE_DONE + 1] = {
     [STAGE_GREETING] = STAGE_NAME,
     [STAGE_NAME] = STAGE_REPLY,
     [STAGE_REPLY] = STAGE_MOVE,
