@@ -12,12 +12,24 @@ struct Db {
     GError *failure;
 };
 
+/* SQLite forgets the cause of a failed commit, but its log file remembers. */
+static int system_errno(sqlite3 *handle)
+{
+    int cause = sqlite3_system_errno(handle);
+    sqlite3_file *log = NULL;
+    if (!cause && sqlite3_errcode(handle) == SQLITE_IOERR)
+        sqlite3_file_control(handle, "main", SQLITE_FCNTL_JOURNAL_POINTER, &log);
+    if (log && log->pMethods)
+        log->pMethods->xFileControl(log, SQLITE_FCNTL_LAST_ERRNO, &cause);
+    return cause;
+}
+
 static void note_failure(Db *db)
 {
     if (db->failure)
         return;
     int code = sqlite3_errcode(db->handle) & 0xff;
-    int cause = sqlite3_system_errno(db->handle);
+    int cause = system_errno(db->handle);
     const char *message = sqlite3_errmsg(db->handle);
     if (cause && (code == SQLITE_IOERR || code == SQLITE_CANTOPEN))
         db->failure = g_error_new(DB_ERROR, code, "%s (%s)", message, g_strerror(cause));

@@ -81,7 +81,7 @@ class Outages(StateTest):
         log_size = (self.host.state_dir / "noughts.db-wal").stat().st_size
         limit_file_size(self.host, log_size + 5000)
         over = self.check_outage()
-        self.host.expect("cannot save results: .*(disk|File too large)")
+        self.host.expect("cannot save results: .*File too large")
         refusal = self.ctl(self.host.state_dir, "player", "add", "bob", status=1)
         self.assertIn("cannot write to its database", refusal.stderr)
         limit_file_size(self.host, None)
