@@ -65,7 +65,8 @@
 #define LIMIT_SHUTDOWN_MS (8 * SECOND_MS)
 
 /* The store. */
-#define LIMIT_GATHER_MS 5 /* For more results to share a commit. */
+#define LIMIT_GATHER_EACH_US 500 /* For each result that is expected to share a commit. */
+#define LIMIT_GATHER_MS 20
 #define LIMIT_DATABASE_LOCK_MS (4 * SECOND_MS)
 #define LIMIT_LOCK_POLL_MS 10
 #define LIMIT_COMMIT_RETRY_MS 250

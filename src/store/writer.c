@@ -144,7 +144,8 @@ static gboolean write_batch(Store *store, guint n_jobs)
  * in the last round. A lone pair of players is a round of one, and never waits. */
 static void gather(Store *store, guint n_expected)
 {
-    gint64 until_us = g_get_monotonic_time() + LIMIT_GATHER_MS * MS_US;
+    gint64 wait_us = MIN((gint64)n_expected * LIMIT_GATHER_EACH_US, LIMIT_GATHER_MS * MS_US);
+    gint64 until_us = g_get_monotonic_time() + wait_us;
     store->jobs_to_wake = n_expected;
     while (store->jobs.length < n_expected && !store->close_by_us &&
            g_get_monotonic_time() < until_us)
