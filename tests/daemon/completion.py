@@ -39,8 +39,8 @@ class Completion(ProgramTest):
         self.check("noughts ", "host local play replay watch")
 
     def test_each_command_has_its_own_flags(self):
-        self.check("noughts host --li", "--listen")
-        self.check("noughts play --li", "")
+        self.check("noughts host --liste", "--listen")
+        self.check("noughts play --liste", "")
 
     def test_values(self):
         self.check("noughtsd --house ", "best easy random")
