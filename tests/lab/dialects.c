@@ -82,6 +82,8 @@ static void a_wrong_file_gets_the_field_and_the_reason(void)
         {WITH("\"gap_ms\": 10001"), "\"gap_ms\": must be a whole number from 0 to 10000"},
         {WITH("\"first\": \"server\""), "\"first\": must be \"client\" or \"host\""},
         {WITH("\"terminator\": \" \""), "\"again\": \"Play Again\" holds the terminator"},
+        {WITH("\"terminator\": \"nn\""), "\"Play Again\" would be read as part of the terminator"},
+        {WITH("\"terminator\": \"\\n\", \"again\": \"y\\r\""), "read as part of the terminator"},
         {WITH("\"terminator\": null"), "\"terminator\": must be a short string"},
         {WITH("\"greeting\": \"Hi {name}\""), "before the client's name is known"},
         {WITH("\"name\": \"me\", \"reply\": \"{name}\""), "\"name\" does not send it"},

@@ -7,7 +7,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#define CLIENT_NAME "Qz7wKj"
+/* No file can hold these bytes, so the name cannot be taken for part of a message. */
+#define CLIENT_NAME "\xfd\xfe"
 #define N_MATCHES 3
 
 static Dialect *load(const char *bytes, size_t size)
@@ -69,10 +70,48 @@ static void converse(Dialect *dialect, Rng *rng)
     }
 }
 
+/* The host's name is plain letters, so fixed text could be mistaken for it. */
+static gboolean clashes_with_host_name(const Dialect *dialect)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (Phrase phrase = 0; phrase < N_PHRASES; phrase++) {
+        for (const char *const *message = dialect_phrases(dialect, phrase); *message; message++)
+            g_string_append_printf(text, "%s\n", *message);
+    }
+    for (const char *mark = text->str; (mark = strstr(mark, DIALECT_HOST_MARK));) {
+        mark += strlen(DIALECT_HOST_MARK);
+        if (g_ascii_isalnum(*mark) || *mark == '{')
+            return TRUE;
+    }
+    return strcasestr(text->str, HOUSE_NAME) || strpbrk(dialect_terminator(dialect), HOUSE_NAME);
+}
+
 void fuzz_one(const char *bytes, size_t size)
 {
     g_autoptr(Dialect) dialect = load(bytes, size);
     Rng rng = rng_from_seed(size);
-    if (dialect)
+    if (dialect && !clashes_with_host_name(dialect))
         converse(dialect, &rng);
+}
+
+/* Changing bytes mostly breaks the JSON, so half the time one string is rewritten instead. */
+size_t LLVMFuzzerCustomMutator(guint8 *data, size_t size, size_t most, unsigned seed)
+{
+    static const char *const pieces[] = {"{name}", "{host}", "1", "11", "a",   "A",
+                                         " ",      ";",      ",", "n",  "\\n", "\\r"};
+    Rng rng = rng_from_seed(seed);
+    size_t at = rng_below(&rng, (guint32)size + 1);
+    while (at + 1 < size && !(data[at] == ' ' && data[at + 1] == '"'))
+        at++;
+    size_t start = at + 2;
+    const guint8 *end = start < size ? memchr(data + start, '"', size - start) : NULL;
+    if (!end || (end + 1 < data + size && end[1] == ':') || rng_below(&rng, 2))
+        return LLVMFuzzerMutate(data, size, most);
+
+    g_autoptr(GString) file = g_string_new_len((const char *)data, (gssize)size);
+    g_string_erase(file, (gssize)start, end - data - (gssize)start);
+    for (guint n = 1 + rng_below(&rng, 3); n > 0; n--)
+        g_string_insert(file, (gssize)start, pieces[rng_below(&rng, G_N_ELEMENTS(pieces))]);
+    memcpy(data, file->str, MIN(file->len, most));
+    return MIN(file->len, most);
 }

@@ -182,12 +182,23 @@ static gboolean check_distinct(const Dialect *dialect, Phrase one, Phrase other,
     return TRUE;
 }
 
+/* As "a," does into ",,". A reader also takes \r\n for \n. */
+static gboolean runs_into_terminator(const char *text, const char *terminator)
+{
+    g_autofree char *framed = g_strconcat(text, terminator, NULL);
+    return (*terminator && strstr(framed, terminator) != framed + strlen(text)) ||
+           (*terminator == '\n' && g_str_has_suffix(text, "\r"));
+}
+
 static gboolean check_message(const Dialect *dialect, Phrase phrase, const char *text,
                               GError **error)
 {
     g_autofree char *quoted = text_quote(text, -1);
     if (*dialect->terminator && strstr(text, dialect->terminator))
         return fail(error, "\"%s\": %s holds the terminator, which is added for you",
+                    fields[phrase].name, quoted);
+    if (runs_into_terminator(text, dialect->terminator))
+        return fail(error, "\"%s\": the end of %s would be read as part of the terminator",
                     fields[phrase].name, quoted);
     if (phrase == PHRASE_GREETING && strstr(text, DIALECT_NAME_MARK))
         return fail(error, "\"greeting\": %s is sent before the client's name is known", quoted);

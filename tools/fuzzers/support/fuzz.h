@@ -24,3 +24,9 @@ void expect_file_error(const GError *error, const char *path);
 /* libFuzzer's entry points. */
 int LLVMFuzzerInitialize(int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const guint8 *data, size_t size);
+
+/* A target may define the first two. libFuzzer supplies the third, which only they call. */
+size_t LLVMFuzzerCustomMutator(guint8 *data, size_t size, size_t most, unsigned seed);
+size_t LLVMFuzzerCustomCrossOver(const guint8 *data, size_t size, const guint8 *other,
+                                 size_t other_size, guint8 *out, size_t most, unsigned seed);
+__attribute__((weak)) size_t LLVMFuzzerMutate(guint8 *data, size_t size, size_t most);

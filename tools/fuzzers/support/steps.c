@@ -91,11 +91,7 @@ GString *step_repeated(const Step *step)
     return bytes;
 }
 
-/* Mutating by lines. libFuzzer looks these two up by name, and supplies the third. */
-size_t LLVMFuzzerCustomMutator(guint8 *data, size_t size, size_t most, unsigned seed);
-size_t LLVMFuzzerCustomCrossOver(const guint8 *data, size_t size, const guint8 *other,
-                                 size_t other_size, guint8 *out, size_t most, unsigned seed);
-__attribute__((weak)) size_t LLVMFuzzerMutate(guint8 *data, size_t size, size_t most);
+/* Mutating by lines. */
 
 typedef struct {
     size_t start;
