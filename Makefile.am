@@ -45,7 +45,6 @@ include src/daemon/local.mk
 include src/client/local.mk
 include src/tui/local.mk
 include bots/local.mk
-include bots/arena/local.mk
 include tools/local.mk
 include tools/check/local.mk
 include tools/ctl/local.mk

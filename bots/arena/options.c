@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/secret.h"
 #include "base/text.h"
-#include "bots/player.h"
+#include "bots/player/player.h"
 #include "client/options.h"
 #include "games/registry.h"
 

@@ -1,7 +1,7 @@
 #include "bots/arena/umpire.h"
 
 #include "bots/arena/scores.h"
-#include "bots/player.h"
+#include "bots/player/player.h"
 
 typedef struct Contestant Contestant;
 

@@ -1,6 +1,6 @@
 /* The adapters' reading of a bot: whatever it prints, each turn ends in one legal move or one
  * forfeit, and a bot that keeps the rules is understood. */
-#include "bots/player.h"
+#include "bots/player/player.h"
 #include "games/registry.h"
 #include "tools/fuzzers/support/naive.h"
 #include "tools/fuzzers/support/puppet.h"

@@ -1,8 +1,8 @@
-/* An outside program that is no process: puppet.c takes the place of bots/child.c, of the reactor's
- * clock and of the system's, so that an input decides what a bot prints and when. */
+/* An outside program that is no process: puppet.c takes the place of bots/player/child.c, of the
+ * reactor's clock and of the system's, so that an input decides what a bot prints and when. */
 #pragma once
 
-#include "bots/child.h"
+#include "bots/player/child.h"
 
 struct Reactor {
     Timers *timers;

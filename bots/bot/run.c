@@ -1,4 +1,4 @@
-#include "bots/run.h"
+#include "bots/bot/run.h"
 
 #include "base/error.h"
 #include "base/progress.h"

@@ -1,4 +1,4 @@
-#include "bots/player_private.h"
+#include "bots/player/player_private.h"
 
 #include "base/error.h"
 #include "base/text.h"

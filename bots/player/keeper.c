@@ -1,4 +1,4 @@
-#include "bots/keeper.h"
+#include "bots/player/keeper.h"
 
 #include "base/error.h"
 

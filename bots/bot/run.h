@@ -1,7 +1,7 @@
 /* One run of noughts-bot: a player at a host, for a number of matches. */
 #pragma once
 
-#include "bots/player.h"
+#include "bots/player/player.h"
 #include "client/options.h"
 
 typedef struct {

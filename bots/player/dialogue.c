@@ -1,4 +1,4 @@
-#include "bots/dialogue.h"
+#include "bots/player/dialogue.h"
 
 #include "base/error.h"
 #include "proto/line.h"

@@ -1,4 +1,4 @@
-#include "bots/stderr_log.h"
+#include "bots/player/stderr_log.h"
 
 #include "base/error.h"
 #include "base/limits.h"

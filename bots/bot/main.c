@@ -1,6 +1,6 @@
 #include "base/json.h"
 #include "base/secret.h"
-#include "bots/run.h"
+#include "bots/bot/run.h"
 
 #include <errno.h>
 #include <stdio.h>

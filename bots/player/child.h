@@ -1,7 +1,7 @@
 /* One run of an outside program, with its pipes on a reactor. */
 #pragma once
 
-#include "bots/stderr_log.h"
+#include "bots/player/stderr_log.h"
 #include "net/reactor.h"
 
 typedef struct Child Child;

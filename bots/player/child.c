@@ -1,9 +1,9 @@
-#include "bots/child.h"
+#include "bots/player/child.h"
 
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "bots/keeper.h"
+#include "bots/player/keeper.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,10 +1,10 @@
 /* exec: and codingame: bots. Keeps a process up to date, times it, and judges what it prints.
  * Output is judged only on the bot's own turn, so a verdict does not depend on scheduling. */
-#include "bots/player_private.h"
+#include "bots/player/player_private.h"
 
 #include "base/duration.h"
 #include "base/text.h"
-#include "bots/child.h"
+#include "bots/player/child.h"
 
 #include <string.h>
 

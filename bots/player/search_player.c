@@ -1,5 +1,5 @@
 /* The levels and mcts:N. A search has a thread; the other strategies answer on the main loop. */
-#include "bots/player_private.h"
+#include "bots/player/player_private.h"
 
 #include "ai/quick.h"
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "ai/strategy.h"
-#include "bots/dialogue.h"
-#include "bots/player.h"
+#include "bots/player/dialogue.h"
+#include "bots/player/player.h"
 
 typedef struct {
     void (*free)(Player *player);

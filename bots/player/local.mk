@@ -1,0 +1,12 @@
+noinst_LIBRARIES += bots/libplayer.a
+bots_libplayer_a_SOURCES = \
+	bots/player/child.c bots/player/child.h \
+	bots/player/dialogue.c bots/player/dialogue.h \
+	bots/player/keeper.c bots/player/keeper.h \
+	bots/player/player.c bots/player/player.h bots/player/player_private.h \
+	bots/player/program_player.c \
+	bots/player/search_player.c \
+	bots/player/stderr_log.c bots/player/stderr_log.h
+
+# Goes before the link variable of a layer, NET_LINK or later.
+PLAYER_LINK = bots/libplayer.a
