@@ -5,8 +5,6 @@
 #include "bots/arena/resume.h"
 #include "net/socket.h"
 
-#include <glib-unix.h>
-
 #define TICK_MS 100
 
 static gboolean open_store(Arena *arena, Options *options, GError **error)
@@ -87,19 +85,6 @@ static gboolean on_signal(void *arena)
     return G_SOURCE_CONTINUE;
 }
 
-static void catch_signals(Arena *arena)
-{
-    static const int numbers[N_STOP_SIGNALS] = {SIGINT, SIGTERM, SIGHUP};
-    for (int i = 0; i < N_STOP_SIGNALS; i++) {
-        struct sigaction inherited;
-        sigaction(numbers[i], NULL, &inherited);
-        /* A long run under nohup must outlast its terminal. */
-        if (numbers[i] != SIGHUP || inherited.sa_handler != SIG_IGN)
-            arena->signal_sources[i] =
-                g_unix_signal_add_full(G_PRIORITY_HIGH, numbers[i], on_signal, arena, NULL);
-    }
-}
-
 static gboolean on_tick(void *data)
 {
     Arena *arena = data;
@@ -132,7 +117,7 @@ static void wind_down(Arena *arena)
 
 gboolean arena_play(Arena *arena, GError **error)
 {
-    catch_signals(arena);
+    arena->stop_signals = stop_signals_catch(on_signal, arena);
     arena->progress = progress_begin(arena->scores->played);
     guint ticker = g_timeout_add_full(G_PRIORITY_HIGH, TICK_MS, on_tick, arena, NULL);
     arena_start_matches(arena);
@@ -167,8 +152,7 @@ void arena_free(Arena *arena)
         store_close(arena->store, 0, NULL);
     if (arena->csv)
         fclose(arena->csv);
-    for (int i = 0; i < N_STOP_SIGNALS; i++)
-        g_clear_handle_id(&arena->signal_sources[i], g_source_remove);
+    stop_signals_release(&arena->stop_signals);
     scores_free(arena->scores);
     g_free(arena->window);
     g_free(arena);

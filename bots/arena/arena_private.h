@@ -2,14 +2,13 @@
 #pragma once
 
 #include "base/progress.h"
+#include "base/stop_signals.h"
 #include "bots/arena/arena.h"
 #include "bots/arena/umpire.h"
 #include "store/store.h"
 #include "web/web.h"
 
 #include <stdio.h>
-
-#define N_STOP_SIGNALS 3
 
 struct Arena {
     const Options *options;
@@ -29,7 +28,7 @@ struct Arena {
 
     Progress progress;
     guint shown_forfeits[LIMIT_ARENA_BOTS];
-    guint signal_sources[N_STOP_SIGNALS];
+    StopSignals stop_signals;
     gboolean is_interrupted;
     GError *failure;
 };

@@ -2,9 +2,9 @@
 
 #include "base/error.h"
 #include "base/progress.h"
+#include "base/stop_signals.h"
 #include "client/client.h"
 
-#include <glib-unix.h>
 #include <stdio.h>
 
 #define NO_PLY (-1)
@@ -282,15 +282,13 @@ static void play(Run *run)
     g_autoptr(GMainLoop) loop = run->loop = g_main_loop_new(NULL, FALSE);
     timer_init(&run->retry, reactor_timers(run->reactor), retry, run);
     timer_init(&run->patience, reactor_timers(run->reactor), lose_patience, run);
-    guint on_interrupt = g_unix_signal_add(SIGINT, on_signal, run);
-    guint on_terminate = g_unix_signal_add(SIGTERM, on_signal, run);
+    StopSignals stop_signals = stop_signals_catch(on_signal, run);
     run->client = client_connect(run->reactor, &run->settings->client, on_event, run);
     g_main_loop_run(loop);
 
     progress_clear(&run->progress);
     client_free(run->client);
-    g_source_remove(on_interrupt);
-    g_source_remove(on_terminate);
+    stop_signals_release(&stop_signals);
     timer_stop(&run->retry);
     timer_stop(&run->patience);
     g_free(run->grievance);

@@ -21,6 +21,8 @@ src_libbase_a_SOURCES = \
 	src/base/rng.h \
 	src/base/secret.c \
 	src/base/secret.h \
+	src/base/stop_signals.c \
+	src/base/stop_signals.h \
 	src/base/table.c \
 	src/base/table.h \
 	src/base/text.c \

@@ -15,14 +15,10 @@ static gboolean on_stop_signal(void *data)
 
 Front *front_open(gboolean wants_plain, gboolean is_tracing)
 {
-    static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
     gboolean is_interactive = isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
 
     /* A signal that arrived before its handler would leave the terminal as ncurses set it. */
-    sigset_t held;
-    sigemptyset(&held);
-    for (size_t i = 0; i < G_N_ELEMENTS(stop_signals); i++)
-        sigaddset(&held, stop_signals[i]);
+    sigset_t held = stop_signals_set();
     pthread_sigmask(SIG_BLOCK, &held, NULL);
 
     Front *front = is_interactive && !wants_plain ? screen_open(is_tracing) : NULL;
@@ -30,8 +26,7 @@ Front *front_open(gboolean wants_plain, gboolean is_tracing)
         front = plain_open();
     front->is_interactive = is_interactive;
     front->parting_output = g_string_new(NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(stop_signals); i++)
-        front->signal_sources[i] = g_unix_signal_add(stop_signals[i], on_stop_signal, front);
+    front->stop_signals = stop_signals_catch(on_stop_signal, front);
     pthread_sigmask(SIG_UNBLOCK, &held, NULL);
     return front;
 }
@@ -45,8 +40,7 @@ int front_close(Front *front, const char *program_name)
     if (front->failure)
         fprintf(stderr, "%s: %s\n", program_name, front->failure);
 
-    for (size_t i = 0; i < G_N_ELEMENTS(front->signal_sources); i++)
-        g_source_remove(front->signal_sources[i]);
+    stop_signals_release(&front->stop_signals);
     g_clear_handle_id(&front->input_source, g_source_remove);
     scene_clear(&front->scene);
     g_string_free(front->parting_output, TRUE);

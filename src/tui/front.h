@@ -2,6 +2,7 @@
  * straight-line code, because the main loop runs inside each question. */
 #pragma once
 
+#include "base/stop_signals.h"
 #include "tui/scene.h"
 
 #define FIELD_SIZE 256
@@ -78,7 +79,7 @@ struct Front {
     gboolean is_interactive; /* A person is at both ends of it. */
     gboolean is_woken;
     gboolean is_stopping; /* From now on every answer is ANSWER_QUIT. */
-    guint signal_sources[3];
+    StopSignals stop_signals;
     guint input_source; /* While a question wants input; else 0. */
     GString *parting_output;
     char *failure;

@@ -2,11 +2,11 @@
 #include "base/cli.h"
 #include "base/error.h"
 #include "base/secret.h"
+#include "base/stop_signals.h"
 #include "net/socket.h"
 #include "tools/soak/report.h"
 #include "tools/soak/totals.h"
 
-#include <glib-unix.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -71,7 +71,7 @@ typedef struct {
     GPtrArray *pairs;
     GTimer *clock;
     Progress progress;
-    guint interrupt_source;
+    StopSignals stop_signals;
 } Run;
 
 static gboolean on_tick(void *data)
@@ -86,13 +86,13 @@ static gboolean on_tick(void *data)
     return G_SOURCE_CONTINUE;
 }
 
-/* The first Ctrl-C ends the run early, with its report; a second finds no handler. */
+/* The first signal ends the run early, with its report; a second finds no handler. */
 static gboolean on_interrupt(void *data)
 {
     Run *run = data;
     run->soak->is_stopping = TRUE;
-    run->interrupt_source = 0;
-    return G_SOURCE_REMOVE;
+    stop_signals_release(&run->stop_signals);
+    return G_SOURCE_CONTINUE;
 }
 
 /* Returns how many seconds it took. */
@@ -106,11 +106,11 @@ static double play(Soak *soak, GPtrArray *pairs)
     g_autoptr(GTimer) clock = g_timer_new();
     Run run = {.soak = soak, .pairs = pairs, .clock = clock, .progress = progress_begin(0)};
     guint tick_source = g_timeout_add(TICK_MS, on_tick, &run);
-    run.interrupt_source = g_unix_signal_add(SIGINT, on_interrupt, &run);
+    run.stop_signals = stop_signals_catch(on_interrupt, &run);
     while (soak->n_pairs_playing > 0)
         g_main_context_iteration(NULL, TRUE);
     g_source_remove(tick_source);
-    g_clear_handle_id(&run.interrupt_source, g_source_remove);
+    stop_signals_release(&run.stop_signals);
     progress_clear(&run.progress);
     return g_timer_elapsed(clock, NULL);
 }
