@@ -2,7 +2,6 @@
 #include "base/secret.h"
 #include "bots/bot/run.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -72,9 +71,7 @@ static void print_json(const BotReport *report)
     json_put_int(builder, "ties", (gint64)report->tally.ties);
     json_put_int(builder, "forfeits", (gint64)report->forfeits);
     json_put_int(builder, "overruns", (gint64)report->overruns);
-    json_builder_end_object(builder);
-    g_autofree char *text = json_render(builder);
-    puts(text);
+    json_print_object(builder);
 }
 
 static void print_sentence(const char *name, const BotReport *report)
@@ -88,13 +85,6 @@ static void print_sentence(const char *name, const BotReport *report)
     if (report->overruns)
         printf("Moves that were late, but within the margin of %d ms: %" G_GUINT64_FORMAT ".\n",
                LIMIT_BOT_MARGIN_MS, report->overruns);
-}
-
-static int finish_output(void)
-{
-    if (fflush(stdout) != 0 || ferror(stdout))
-        return cli_failure(&program, "cannot write the output: %s", g_strerror(errno));
-    return EXIT_SUCCESS;
 }
 
 int main(int argc, char **argv)
@@ -118,5 +108,6 @@ int main(int argc, char **argv)
         print_json(&report);
     else if (report.was_welcomed)
         print_sentence(settings.client.name, &report);
-    return succeeded ? finish_output() : cli_failure(&program, "%s", error->message);
+    return succeeded ? cli_finish_output(&program, EXIT_SUCCESS)
+                     : cli_failure(&program, "%s", error->message);
 }

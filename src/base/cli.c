@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <errno.h>
 #include <locale.h>
 #include <signal.h>
 #include <stdio.h>
@@ -111,7 +112,7 @@ static int read_arguments(CliArguments *arguments, int argc, char **argv, void *
     }
     if (version) {
         printf("%.*s %s\n", (int)strcspn(program->name, " "), program->name, PACKAGE_VERSION);
-        return EXIT_SUCCESS;
+        return cli_finish_output(program, EXIT_SUCCESS);
     }
 
     int first_word = argc > 1 && strcmp(rest[1], "--") == 0 ? 2 : 1;
@@ -197,4 +198,11 @@ int cli_failure(const CliProgram *program, const char *format, ...)
     complain(program, format, arguments);
     va_end(arguments);
     return EXIT_FAILURE;
+}
+
+int cli_finish_output(const CliProgram *program, int status)
+{
+    if (fflush(stdout) != 0 || ferror(stdout))
+        return cli_failure(program, "cannot write the output: %s", g_strerror(errno));
+    return status;
 }

@@ -68,3 +68,6 @@ gboolean cli_was_given(const CliArguments *arguments, const char *name);
 /* Each prints "PROGRAM: message" and returns the exit status for it. */
 int cli_usage_error(const CliProgram *program, const char *format, ...) G_GNUC_PRINTF(2, 3);
 int cli_failure(const CliProgram *program, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Flushes standard output. Returns the status, or reports a failure if any output was lost. */
+int cli_finish_output(const CliProgram *program, int status);

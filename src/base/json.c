@@ -5,6 +5,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 /* json-glib appends ".0" to an exponent, so a number must print without one. */
@@ -106,6 +107,12 @@ char *json_render(JsonBuilder *builder)
     g_string_replace(text, "\x1f", "\\u001f", 0);
     shorten_reals(text);
     return g_string_free(text, FALSE);
+}
+
+void json_print_object(JsonBuilder *builder)
+{
+    g_autofree char *text = json_render(json_builder_end_object(builder));
+    puts(text);
 }
 
 static gboolean is_closer(char c)

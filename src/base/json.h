@@ -18,6 +18,8 @@ void json_open_array(JsonBuilder *builder, const char *key);
 
 /* One line of valid JSON, with no line end. */
 char *json_render(JsonBuilder *builder);
+/* Closes the outermost object, and prints it as one line. */
+void json_print_object(JsonBuilder *builder);
 
 /* Refuses what would crash or fool the parser: deep nesting, no value, \u0000. */
 JsonNode *json_read(const char *text, GError **error);

@@ -3,16 +3,14 @@
 #include "daemon/log_writer.h"
 #include "proto/lab/dialect.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 static int print_text(const CliProgram *program, char *owned_text)
 {
     g_autofree char *text = owned_text;
-    if (fputs(text, stdout) < 0 || fflush(stdout) != 0)
-        return cli_failure(program, "cannot write the output: %s", g_strerror(errno));
-    return EXIT_SUCCESS;
+    fputs(text, stdout);
+    return cli_finish_output(program, EXIT_SUCCESS);
 }
 
 int main(int argc, char **argv)

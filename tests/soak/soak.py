@@ -7,7 +7,7 @@ import socket
 import socketserver
 import threading
 
-from harness import ProgramTest, eventually, run
+from harness import Process, ProgramTest, eventually, program, run
 
 
 class Forger(socketserver.BaseRequestHandler):
@@ -92,6 +92,20 @@ class Soak(ProgramTest):
                 status, report = self.soak(address, "--duration", "2m", "--chaos")
                 self.assertEqual(status, 1)
                 self.assertIn(finding, "\n".join(report["findings"]))
+
+    def test_a_termination_ends_the_run_with_its_report(self):
+        daemon = self.daemon()
+        soak = self.start("noughts-soak", daemon.address, "--pairs", 2, "--duration", "10m")
+        eventually(lambda: daemon.get("/status")["played"], "a match")
+        self.assertEqual(soak.stop(), 0, soak.output)
+        self.assertIn("Every reply was right", soak.output)
+
+    def test_a_report_that_cannot_be_written_is_a_failure(self):
+        command = [program("noughts-soak"), self.daemon().address, "--duration", "1ms"]
+        soak = Process(["sh", "-c", '"$@" >/dev/full', "sh", *command])
+        self.addCleanup(soak.close)
+        self.assertEqual(soak.wait(), 1)
+        self.assertIn("cannot write the output", soak.output)
 
     def test_an_absent_daemon_is_an_error_before_any_match(self):
         with socket.socket() as unused:

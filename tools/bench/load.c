@@ -125,9 +125,7 @@ static void print_report(const Load *load)
     json_put_int(json, "moves", (gint64)load->moves);
     json_put_real(json, "p50_ms", latency_percentile_ms(&load->latency, 50), 3);
     json_put_real(json, "p99_ms", latency_percentile_ms(&load->latency, 99), 3);
-    json_builder_end_object(json);
-    g_autofree char *text = json_render(json);
-    puts(text);
+    json_print_object(json);
 }
 
 static void on_time_up(void *is_over)

@@ -155,8 +155,7 @@ static int print_text(char *text, int status)
 {
     fputs(text, stdout);
     g_free(text);
-    return fflush(stdout) == 0 ? status
-                               : cli_failure(&program, "cannot write: %s", g_strerror(errno));
+    return cli_finish_output(&program, status);
 }
 
 int main(int argc, char **argv)

@@ -65,12 +65,6 @@ JsonBuilder *ctl_json_begin(void)
     return json_builder_begin_object(json_builder_new());
 }
 
-void ctl_json_print(JsonBuilder *builder)
-{
-    g_autofree char *text = json_render(json_builder_end_object(builder));
-    puts(text);
-}
-
 void ctl_json_put_totals(JsonBuilder *builder, const Totals *totals)
 {
     json_put_int(builder, "played", (gint64)totals->played);

@@ -22,9 +22,8 @@ gboolean ctl_verify(const Invocation *invocation, GError **error);
 /* The daemon's answer to a line of words. */
 JsonObject *ctl_ask(const char *state_dir, const char *order, GError **error);
 
-/* A builder with its object open, and the printing of that object. */
+/* A builder with its object open. */
 JsonBuilder *ctl_json_begin(void);
-void ctl_json_print(JsonBuilder *builder);
 
 void ctl_json_put_totals(JsonBuilder *builder, const Totals *totals);
 void ctl_print_totals(const Totals *totals);

@@ -5,7 +5,6 @@
 #include "tools/ctl/ctl.h"
 #include "tools/ctl/find_state.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -31,7 +30,7 @@ static const CliOption options[] = {
 static const CliProgram program = {
     .name = "noughtsctl",
     .usage = "COMMAND",
-    .summary = "Look after a noughtsd and its stored matches.\n"
+    .summary = "Looks after a noughtsd and its stored matches.\n"
                "\n"
                "Commands:\n"
                "  status                    Show its health, totals and who is online\n"
@@ -115,9 +114,7 @@ static int run(const Settings *settings, char **words)
     g_autoptr(GError) error = NULL;
     if (!command->run(&invocation, &error))
         return cli_failure(&program, "%s", error->message);
-    if (fflush(stdout) != 0 || ferror(stdout))
-        return cli_failure(&program, "cannot write the output: %s", g_strerror(errno));
-    return EXIT_SUCCESS;
+    return cli_finish_output(&program, EXIT_SUCCESS);
 }
 
 int main(int argc, char **argv)

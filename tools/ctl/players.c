@@ -111,7 +111,7 @@ static void print_changed(const Invocation *invocation, const GPtrArray *names,
         json_builder_end_object(builder);
     }
     json_builder_end_array(builder);
-    ctl_json_print(builder);
+    json_print_object(builder);
 }
 
 gboolean ctl_player_add(const Invocation *invocation, GError **error)
@@ -157,7 +157,7 @@ static void list_as_json(const GPtrArray *players)
         json_builder_end_object(builder);
     }
     json_builder_end_array(builder);
-    ctl_json_print(builder);
+    json_print_object(builder);
 }
 
 static void list_as_table(const GPtrArray *players)

@@ -19,7 +19,7 @@ static JsonBuilder *builder_from(JsonObject *answer)
 static void print_as_json(JsonObject *answer)
 {
     g_autoptr(JsonBuilder) builder = builder_from(answer);
-    ctl_json_print(builder);
+    json_print_object(builder);
 }
 
 static long number(JsonObject *answer, const char *key)
@@ -77,7 +77,7 @@ gboolean ctl_status(const Invocation *invocation, GError **error)
     g_autoptr(JsonBuilder) builder = builder_from(answer);
     json_put_text(builder, "state_dir", invocation->state_dir);
     ctl_json_put_totals(builder, &totals);
-    ctl_json_print(builder);
+    json_print_object(builder);
     return TRUE;
 }
 

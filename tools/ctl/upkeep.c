@@ -22,7 +22,7 @@ gboolean ctl_backup(const Invocation *invocation, GError **error)
         g_autoptr(JsonBuilder) builder = ctl_json_begin();
         json_put_text(builder, "file", path);
         json_put_int(builder, "bytes", size);
-        ctl_json_print(builder);
+        json_print_object(builder);
     } else {
         printf("backed up %s to %s (%" G_GINT64_FORMAT " bytes)\n", invocation->state_dir, path,
                size);
@@ -46,7 +46,7 @@ static void print_findings_as_json(const Findings *findings)
     for (guint i = 0; i < findings->problems->len; i++)
         json_put_text(builder, NULL, findings->problems->pdata[i]);
     json_builder_end_array(builder);
-    ctl_json_print(builder);
+    json_print_object(builder);
 }
 
 static void print_findings(const Findings *findings)

@@ -25,14 +25,14 @@ static const CliOption options[] = {
      .parse = cli_address},
     {.name = "pairs",
      .value_name = "N",
-     .help = "How many matches to play at once (100)",
+     .help = "How many matches to play at once (default: 100)",
      .offset = offsetof(SoakSettings, pairs),
      .parse = cli_number,
      .min = 1,
      .max = MOST_PAIRS},
     {.name = "duration",
      .value_name = "D",
-     .help = "How long to start new matches (10s)",
+     .help = "How long to start new matches (default: 10s)",
      .offset = offsetof(SoakSettings, duration_ms),
      .parse = cli_duration,
      .min = 1},
@@ -47,7 +47,7 @@ static const CliOption options[] = {
      .parse = cli_text},
     {.name = "seed",
      .value_name = "N",
-     .help = "Seed of the moves and the chaos",
+     .help = "Seed the moves and the chaos (default: random, and shown)",
      .offset = offsetof(SoakSettings, seed),
      .parse = cli_number},
     {.name = "json",
@@ -61,7 +61,9 @@ static const CliProgram program = {
     .name = "noughts-soak",
     .usage = "[ADDR]",
     .summary = "Loads a daemon with bots, referees every reply, and compares the totals.",
-    .epilogue = "The daemon stores these matches like any others: give it a scratch --state-dir.",
+    .epilogue = "ADDR is HOST, HOST:PORT or [V6]:PORT (default: 127.0.0.1:7333).\n"
+                "The daemon stores these matches like any others: give it a scratch --state-dir.\n"
+                "D is a duration: 250ms, 30s, 5m. See noughts-soak(1).",
     .options = options,
     .max_words = 1,
 };
@@ -149,7 +151,7 @@ static int run_soak(const SoakSettings *settings, gboolean compares_totals)
     if (compares_totals)
         totals_compare(soak, &before, pairs);
     (settings->json ? report_json : report_text)(soak, seconds, compares_totals);
-    return soak->n_mismatches == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    return cli_finish_output(&program, soak->n_mismatches == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
 int main(int argc, char **argv)

@@ -109,7 +109,5 @@ void report_json(const Soak *soak, double seconds, gboolean were_totals_compared
     for (guint i = 0; i < soak->mismatches->len; i++)
         json_put_text(json, NULL, soak->mismatches->pdata[i]);
     json_builder_end_array(json);
-    json_builder_end_object(json);
-    g_autofree char *text = json_render(json);
-    puts(text);
+    json_print_object(json);
 }
