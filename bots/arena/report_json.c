@@ -2,14 +2,12 @@
 
 #include "base/json.h"
 #include "bots/arena/verdict.h"
+#include "core/tally_json.h"
 
 static void put_record(JsonBuilder *json, const Record *record)
 {
     Estimate estimate = pairs_estimate(&record->pairs);
-    json_put_int(json, "played", (gint64)record->tally.played);
-    json_put_int(json, "wins", (gint64)record->tally.wins);
-    json_put_int(json, "losses", (gint64)record->tally.losses);
-    json_put_int(json, "ties", (gint64)record->tally.ties);
+    tally_put_json(json, &record->tally);
     json_put_int(json, "forfeits", (gint64)record_forfeits(record));
     json_put_int(json, "overruns", (gint64)record->overruns);
     json_put_real(json, "score", tally_score(&record->tally), 4);

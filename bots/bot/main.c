@@ -1,6 +1,7 @@
 #include "base/json.h"
 #include "base/secret.h"
 #include "bots/bot/run.h"
+#include "core/tally_json.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -65,10 +66,7 @@ static void print_json(const BotReport *report)
 {
     g_autoptr(JsonBuilder) builder = json_builder_new();
     json_open_object(builder, NULL);
-    json_put_int(builder, "played", (gint64)report->tally.played);
-    json_put_int(builder, "wins", (gint64)report->tally.wins);
-    json_put_int(builder, "losses", (gint64)report->tally.losses);
-    json_put_int(builder, "ties", (gint64)report->tally.ties);
+    tally_put_json(builder, &report->tally);
     json_put_int(builder, "forfeits", (gint64)report->forfeits);
     json_put_int(builder, "overruns", (gint64)report->overruns);
     json_print_object(builder);

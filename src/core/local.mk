@@ -16,4 +16,6 @@ src_libcore_a_SOURCES = \
 	src/core/refusal.c \
 	src/core/refusal.h \
 	src/core/series.c \
+	src/core/tally_json.c \
+	src/core/tally_json.h \
 	src/core/watch.c

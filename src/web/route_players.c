@@ -1,6 +1,7 @@
 /* /players, each player, and /leaderboard. */
 #include "base/table.h"
 #include "base/text.h"
+#include "core/tally_json.h"
 #include "games/registry.h"
 #include "web/list.h"
 #include "web/match_json.h"
@@ -14,17 +15,9 @@ static const GameRules *game_of(const Query *query)
     return query->game ? query->game : &tictactoe_rules;
 }
 
-static void put_tally(JsonBuilder *json, const Tally *tally)
-{
-    json_put_int(json, "played", (gint64)tally->played);
-    json_put_int(json, "wins", (gint64)tally->wins);
-    json_put_int(json, "losses", (gint64)tally->losses);
-    json_put_int(json, "ties", (gint64)tally->ties);
-}
-
 static void put_standing(JsonBuilder *json, const Standing *standing)
 {
-    put_tally(json, &standing->tally);
+    tally_put_json(json, &standing->tally);
     json_put_int(json, "rating", lround(standing->rating));
     json_put_int(json, "deviation", lround(standing->deviation));
 }
@@ -61,7 +54,7 @@ static void append_player(const Site *site, const Query *query, const void *item
     g_autoptr(JsonBuilder) json = object_begin();
     json_put_text(json, "name", player->name);
     json_put_bool(json, "registered", player->registered);
-    put_tally(json, &player->tally);
+    tally_put_json(json, &player->tally);
     json_open_object(json, "by_game");
     for (guint i = 0; i < player->n_games; i++) {
         json_open_object(json, player->by_game[i].game->name);

@@ -3,6 +3,7 @@
 #include "base/secret.h"
 #include "base/table.h"
 #include "base/text_file.h"
+#include "core/tally_json.h"
 #include "daemon/control_socket.h"
 #include "tools/ctl/ctl.h"
 
@@ -150,10 +151,7 @@ static void list_as_json(const GPtrArray *players)
         const PlayerRecord *player = players->pdata[i];
         json_open_object(builder, NULL);
         json_put_text(builder, "name", player->name);
-        json_put_int(builder, "played", (gint64)player->tally.played);
-        json_put_int(builder, "wins", (gint64)player->tally.wins);
-        json_put_int(builder, "losses", (gint64)player->tally.losses);
-        json_put_int(builder, "ties", (gint64)player->tally.ties);
+        tally_put_json(builder, &player->tally);
         json_builder_end_object(builder);
     }
     json_builder_end_array(builder);
