@@ -226,7 +226,7 @@ static gboolean give_hint(Lab *lab)
 static gboolean listen_to_host(Lab *lab)
 {
     Engine *engine = &lab->engine;
-    LabInput input = {engine->input->str, engine->input->len, FLOW_OPEN};
+    LabInput input = {engine->input->str, engine->input->len, .flow = FLOW_OPEN};
     if (engine->end_of_input)
         input.flow = FLOW_ENDED;
     else if (input.length > 0 && has_come(lab, lab->quiet_at_ms))

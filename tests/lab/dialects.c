@@ -146,7 +146,8 @@ static void pass_turn(Script *speaker, Script *listener, const int **choices, si
         g_string_append(wire, message);
     }
     for (size_t arrived = 0; wire->len > 0;) {
-        LabInput input = {wire->str, arrived, arrived == wire->len ? FLOW_QUIET : FLOW_OPEN};
+        LabInput input = {wire->str, arrived,
+                          .flow = arrived == wire->len ? FLOW_QUIET : FLOW_OPEN};
         Heard heard = script_read(listener, &input);
         if (heard.status == HEARD_MESSAGE) {
             script_accept(listener, &input, &heard);
@@ -198,7 +199,35 @@ static void glued_and_split_messages_read_the_same(void)
     }
 }
 
-SUITE(TEST(built_ins_spell_their_cells_and_are_listed), TEST(fields_left_out_are_the_labs),
+static void a_move_that_came_apart_from_the_name_is_no_part_of_it(void)
+{
+    static const struct {
+        const char *dialect, *first, *rest, *name;
+    } cases[] = {
+        {"auto", "ann", "5", "ann"},        {"auto", "ann4", "2", "ann42"},
+        {"auto", "ann", "0", "ann"},        {"auto", "ann", "1,1", "ann"},
+        {"auto", "ann5", "", "ann5"},       {"auto", "ann", "42", "ann42"},
+        {"auto", "an", "n5", "ann5"},       {"auto", "a", "5", "a5"},
+        {"auto", "player", "2", "player2"}, {"digits1", "ann", "5", "ann"},
+        {"digits1", "ann", "0", "ann0"},    {"digits1", "ann", "55", "ann55"},
+        {"pair0", "ann", "11", "ann"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(Dialect) dialect = dialect_built_in(cases[i].dialect);
+        g_auto(Script) script;
+        script_init(&script, dialect, SIDE_HOST, "player1");
+        g_autofree char *bytes = g_strconcat(cases[i].first, cases[i].rest, NULL);
+        LabInput input = {bytes, strlen(bytes), FLOW_QUIET, strlen(cases[i].first)};
+        Heard heard = script_read(&script, &input);
+        REQUIRE(heard.status == HEARD_MESSAGE);
+        script_accept(&script, &input, &heard);
+        CHECK_STR(script.names[SIDE_CLIENT], cases[i].name);
+        CHECK(heard.length == strlen(cases[i].name));
+    }
+}
+
+SUITE(TEST(a_move_that_came_apart_from_the_name_is_no_part_of_it),
+      TEST(built_ins_spell_their_cells_and_are_listed), TEST(fields_left_out_are_the_labs),
       TEST(a_terminator_needs_no_pause), TEST(a_wrong_file_gets_the_field_and_the_reason),
       TEST(a_file_reads_the_same_however_it_was_saved),
       TEST(a_large_missing_or_unknown_one_is_named), TEST(glued_and_split_messages_read_the_same))

@@ -62,6 +62,17 @@ class Hosting(ProgramTest):
         self.assertEqual(shown_after("1,1", 2), ("5", True))
         self.assertEqual(shown_after("3,3", 4), ("1", False))
 
+    def test_a_move_sent_hard_on_the_name_is_answered(self):
+        daemon = self.daemon()
+        with socket.create_connection(("127.0.0.1", daemon.port), PATIENCE) as client:
+            client.sendall(b"ann")
+            # A later connection's answer shows that the name has been read.
+            with socket.create_connection(("127.0.0.1", daemon.port), PATIENCE) as other:
+                other.sendall(b"bob\n")
+                other.recv(1024)
+            client.sendall(b"9")
+            self.assertEqual(client.makefile("rb").read(8), b"player15")
+
     def explanation(self, daemon, client):
         with self.assertRaises((EOFError, ConnectionError)):
             client.run(daemon.port)

@@ -151,7 +151,8 @@ static Heard read_input(Talk *talk, const LabInput *input)
 static LabInput input_of(const Talk *talk, Flow flow)
 {
     const Wire *wire = &talk->wire;
-    return (LabInput){wire->input->str, wire->input->len, wire->has_ended ? FLOW_ENDED : flow};
+    return (LabInput){wire->input->str, wire->input->len, wire->has_ended ? FLOW_ENDED : flow,
+                      wire->first_read};
 }
 
 static HearingKind read_message(Talk *talk, gint64 deadline_ms, Heard *heard)
@@ -222,6 +223,7 @@ void talk_accept(Talk *talk, const Hearing *hearing)
     if (hearing->heard.has_name)
         take_line_end(talk, &hearing->heard);
     g_string_erase(talk->wire.input, 0, (gssize)hearing->heard.length);
+    talk->wire.first_read = 0;
     talk->spoke_last = FALSE;
     talk->heard_last = TRUE;
 }
@@ -300,6 +302,6 @@ gboolean talk_is_a_move(const Talk *talk, const char *bytes, size_t length)
     supposed.board = board_start(supposed.board.rules);
     if (script_speaker(&supposed) == talk->visit->own_side)
         board_play(&supposed.board, 0);
-    Heard heard = script_read(&supposed, &(LabInput){bytes, length, FLOW_ENDED});
+    Heard heard = script_read(&supposed, &(LabInput){bytes, length, .flow = FLOW_ENDED});
     return heard.status == HEARD_MESSAGE && heard.choice != CHOICE_QUIT && heard.length == length;
 }

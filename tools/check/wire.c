@@ -88,6 +88,8 @@ gboolean wire_receive(Wire *wire, gint64 deadline_ms)
         return TRUE;
     }
     record_bytes(wire, "received", bytes, (size_t)length);
+    if (wire->input->len == 0)
+        wire->first_read = (size_t)length;
     g_string_append_len(wire->input, bytes, length);
     g_string_append_len(g_string_truncate(wire->latest, 0), wire->input->str,
                         (gssize)wire->input->len);

@@ -8,6 +8,7 @@ typedef struct {
     gboolean trace;
     GString *input;     /* Received, and not yet understood. */
     GString *latest;    /* The input as it stood when it last grew. */
+    size_t first_read;  /* How much of the input came first, if none of it has been taken. */
     gboolean has_ended; /* The other side has closed. */
     GQueue transcript;  /* The latest lines, escaped. */
 } Wire;

@@ -37,6 +37,7 @@ void lab_consume(Lab *lab, size_t length)
 {
     session_consume(lab->session, length);
     lab->n_seen -= length;
+    lab->first_read = 0;
 }
 
 static void wake(void *data)
@@ -64,6 +65,8 @@ static gboolean step(void *speaker, const SpeakerInput *input)
 {
     Lab *lab = speaker;
     lab->input = *input;
+    if (lab->received->len == 0)
+        lab->first_read = input->length;
     if (input->length > lab->n_seen) {
         g_string_append_len(g_string_truncate(lab->received, 0), input->bytes,
                             (gssize)input->length);

@@ -26,11 +26,13 @@ typedef struct {
 
     SpeakerInput input; /* Only during a step. */
     size_t n_seen;      /* Of the input's bytes, those that an earlier step saw. */
+    size_t first_read;  /* Of the connection, while nothing has been consumed; else 0. */
     GString *received;  /* The input as it stood when it last grew. */
     GString *sent;      /* The latest message. */
     gint64 received_at_ms;
     gint64 sent_at_ms;
     gboolean spoke_last;
+    gboolean has_noted_stall;
     Timer wake_timer;
 } Lab;
 

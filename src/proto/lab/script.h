@@ -75,6 +75,7 @@ typedef struct {
     const char *bytes; /* Not terminated. */
     size_t length;
     Flow flow;
+    size_t first_read; /* How many of the bytes arrived first, in one piece; 0 if unknown. */
 } LabInput;
 
 typedef enum {

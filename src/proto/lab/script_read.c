@@ -1,6 +1,7 @@
 /* Finding the due message in a stream of bytes. */
 #include "base/limits.h"
 #include "base/name.h"
+#include "proto/lab/form.h"
 #include "proto/lab/script_private.h"
 
 #include <string.h>
@@ -102,10 +103,25 @@ static gboolean could_end_a_name(const char *bytes, size_t length)
     return length < UNMISTAKABLE_BYTES;
 }
 
+/* As "ann4" may go on to "ann42", and "player" to "player2". */
+static gboolean awaits_digits(const char *name)
+{
+    return name_equal(name, "player") || (*name && g_ascii_isdigit(name[strlen(name) - 1]));
+}
+
+/* A first move in `auto`, where no name would go on so: "5" or "1,1", but not "42" or "n1". */
+static gboolean looks_like_a_move(const char *bytes, size_t length)
+{
+    Form form;
+    return form_learn(&form, bytes, length, "") && !g_ascii_isalpha(*bytes) &&
+           (length == 1 || !could_end_a_name(bytes, length));
+}
+
 /* Whether the speaker's next message starts after this much of a name. "ann1,1" is a name and a
- * move, but "ann5" must stay whole: most of these programs call themselves player2. */
+ * move, but "ann5" must stay whole, unless the rest came apart from it: most of these programs
+ * call themselves player2. */
 static gboolean next_message_follows(const Script *script, const char *bytes, size_t length,
-                                     size_t name_length)
+                                     size_t name_length, gboolean came_apart)
 {
     Side speaker = script_speaker(script);
     g_autofree char *name = g_strndup(bytes, name_length);
@@ -119,11 +135,29 @@ static gboolean next_message_follows(const Script *script, const char *bytes, si
         return FALSE;
 
     Search search = {.bytes = bytes + name_length, .length = length - name_length};
+    if (came_apart && awaits_digits(name) && could_end_a_name(search.bytes, search.length))
+        return FALSE;
+    if (came_apart && dialect_is_auto(script->dialect))
+        return looks_like_a_move(search.bytes, search.length);
     try_due_spellings(&search, &ahead);
     if (search.best.length == 0 || search.best.choice == CHOICE_QUIT)
         return FALSE;
+    if (came_apart)
+        return search.best.length == search.length;
     gboolean is_labs_host = speaks_at_once && speaker == SIDE_HOST && name_equal(name, HOUSE_NAME);
     return is_labs_host || !could_end_a_name(search.bytes, search.best.length);
+}
+
+/* TCP does not split a few bytes, so a later read was a write of its own. A first read of one byte
+ * shows nothing: that sender writes byte by byte. */
+static size_t end_at_first_read(const Script *script, const LabInput *input, size_t name_start)
+{
+    size_t most = input->length - name_start;
+    if (input->first_read <= name_start + 1 || input->first_read >= input->length)
+        return most;
+    size_t length = input->first_read - name_start;
+    return next_message_follows(script, input->bytes + name_start, most, length, TRUE) ? length
+                                                                                       : most;
 }
 
 /* A name that nothing closes ends at a line end, at the speaker's next message, or in silence. */
@@ -134,8 +168,10 @@ static gboolean find_open_name_end(const Script *script, const LabInput *input, 
     size_t length = 0;
     while (length < most && name[length] != '\n' &&
            !(length > 0 && length <= LIMIT_GLUED_NAME_BYTES &&
-             next_message_follows(script, name, most, length)))
+             next_message_follows(script, name, most, length, FALSE)))
         length++;
+    if (length == most && input->flow != FLOW_OPEN)
+        length = end_at_first_read(script, input, heard->name_start);
     gboolean is_line = length < most && name[length] == '\n';
     heard->length = heard->name_start + length + is_line;
     heard->name_length = length - (is_line && length > 0 && name[length - 1] == '\r');
@@ -176,7 +212,7 @@ static Heard read_name(const Script *script, const LabInput *input, gboolean is_
 static Heard read_framed(const Script *script, const char *bytes, size_t length)
 {
     if (find_name_mark(script))
-        return read_name(script, &(LabInput){bytes, length, FLOW_ENDED}, TRUE);
+        return read_name(script, &(LabInput){bytes, length, .flow = FLOW_ENDED}, TRUE);
     Search search = {.bytes = bytes, .length = length, .is_framed = TRUE};
     try_due_spellings(&search, script);
     if (search.best.length > 0)

@@ -18,8 +18,8 @@ static gboolean wait_for_host(Lab *lab)
 {
     Script answering = lab->script;
     answering.stage = STAGE_ANSWER;
-    Heard heard =
-        script_read(&answering, &(LabInput){lab->input.bytes, lab->input.length, FLOW_QUIET});
+    Heard heard = script_read(&answering,
+                              &(LabInput){lab->input.bytes, lab->input.length, .flow = FLOW_QUIET});
     if (heard.status != HEARD_MESSAGE || heard.choice != CHOICE_QUIT)
         return lab_wait(lab, NULL);
     lab_consume(lab, heard.length);
@@ -107,7 +107,7 @@ static gboolean listen_to_client(Lab *lab)
         return wait_for_host(lab);
 
     LabInput input = {lab->input.bytes, lab->input.length,
-                      lab->input.has_ended ? FLOW_ENDED : FLOW_OPEN};
+                      lab->input.has_ended ? FLOW_ENDED : FLOW_OPEN, lab->first_read};
     Heard heard = script_read(script, &input);
     if (heard.status == HEARD_UNSURE) {
         if (!lab_is_quiet(lab, LIMIT_LAB_QUIET_MS))
