@@ -85,6 +85,8 @@ static void only_plain_farewells_close(void)
         "{\"type\": \"Quit\"}",
         "{\"play_again\": false}",
         "Good bye",
+        "Don't play again",
+        "Thanks for playing!",
     };
     static const char *const others[] = {
         "Play Again", "y", "reset.", "Game Over", "No winner", "new", "I won", "{\"tie\": false}",

@@ -4,8 +4,24 @@
 
 /* Whole messages, with only their letters kept. */
 static const char *const phrases[] = {
-    "q",     "nothanks",   "nomore",         "stop",       "leave", "nah",
-    "false", "againfalse", "playagainfalse", "disconnect", NULL};
+    "q",
+    "nothanks",
+    "nomore",
+    "stop",
+    "leave",
+    "nah",
+    "false",
+    "againfalse",
+    "playagainfalse",
+    "disconnect",
+    "close",
+    "decline",
+    "noplayagain",
+    "dontplayagain",
+    "norematch",
+    "thanksforplaying",
+    NULL,
+};
 
 /* These also count at the end of a message, as in "rematch:no". */
 static const char *const last_words[] = {"n", "no", "nope", "bye", "goodbye", "exit", NULL};
