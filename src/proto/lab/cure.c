@@ -10,7 +10,7 @@ static gboolean reads_at(const Script *script, Stage stage, const char *bytes, s
     supposed.stage = stage;
     supposed.index = 0;
     supposed.board = board_start(script->board.rules);
-    Heard heard = script_read(&supposed, &(LabInput){bytes, length, FLOW_ENDED});
+    Heard heard = script_read(&supposed, &(LabInput){bytes, length, .flow = FLOW_ENDED});
     return heard.status == HEARD_MESSAGE && heard.length == length;
 }
 
@@ -32,6 +32,9 @@ char *cure_for_bytes(const Script *script, const char *bytes, size_t length)
 {
     if (length > 0 && (guchar)bytes[0] == 0x80)
         return g_strdup("that looks like a pickle: send plain text, with str.encode()");
+    if (strchr(dialect_terminator(script->dialect), '\n') && length > 0 &&
+        !memchr(bytes, '\n', length))
+        return g_strdup(CURE_LINE_END);
     if (script->stage == STAGE_MOVE)
         return cure_for_move(script, bytes, length);
     if (script->stage != STAGE_ANSWER)

@@ -10,5 +10,9 @@
     "mark both players' moves on the board, clear it for each match, and check that both sides "   \
     "count cells from the same number"
 
+#define CURE_LINE_END                                                                              \
+    "end every message with a line end, or none: a name that ends in one, as a Text widget's "     \
+    "does, promises them all"
+
 /* One sentence of printable ASCII, without a full stop. */
 char *cure_for_bytes(const Script *script, const char *bytes, size_t length);

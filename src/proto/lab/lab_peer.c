@@ -187,7 +187,7 @@ static char *explain_silence(const Lab *lab, const char *expected)
     const char *cure = "it may be waiting too, for a line end or another message, or be unable "
                        "to read ours: run noughts-check client, and state its --dialect";
     if (dialect_can_refuse(lab->script.dialect))
-        cure = "move in time, and end each message with a line end";
+        cure = lab->input.length > 0 ? CURE_LINE_END : "move in time";
     else if (lab->input.length > 0)
         cure = "that is only the start of a message: send the rest, or state another --dialect";
     else if (lab->board.n_moves == 0 && g_ascii_isdigit(lab->name[strlen(lab->name) - 1]))
@@ -195,6 +195,16 @@ static char *explain_silence(const Lab *lab, const char *expected)
                "run noughts-check client";
     return g_strdup_printf("last received %s, last sent %s; expected %s; likely cure: %s", received,
                            sent, expected, cure);
+}
+
+/* The student is looking at a frozen window now, long before the turn's time is up. */
+static void note_stall(Lab *lab, const char *detail)
+{
+    if (lab->input.length == 0 || lab->has_noted_stall || !lab_is_quiet(lab, LIMIT_LAB_STALL_MS))
+        return;
+    lab->has_noted_stall = TRUE;
+    session_note(lab->session, "lab-stalled", "%s (dialect %s) has stalled: %s", lab->name,
+                 dialect_name(lab->script.dialect), detail);
 }
 
 gboolean lab_wait(Lab *lab, const char *expected)
@@ -206,6 +216,7 @@ gboolean lab_wait(Lab *lab, const char *expected)
     } else if (expected && lab->phase == PHASE_PLAYING) {
         g_autofree char *detail = explain_silence(lab, expected);
         peer_explain_timeout(lab->peer, detail);
+        note_stall(lab, detail);
     }
     return FALSE;
 }
