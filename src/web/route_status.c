@@ -1,9 +1,8 @@
 /* The server as a whole: /status, /healthz and /games. */
 #include "games/registry.h"
+#include "net/reach.h"
 #include "web/list.h"
 #include "web/match_json.h"
-
-#include <string.h>
 
 #define UNHEALTHY_TEXT "results cannot be saved, so no match may start; the server's log says why"
 
@@ -15,20 +14,13 @@ typedef struct {
     GPtrArray *live;
 } Status;
 
-static gboolean is_every_interface(const char *host)
-{
-    return !*host || strcmp(host, "0.0.0.0") == 0 || strcmp(host, "::") == 0;
-}
-
 static void append_status_text(GString *out, const Site *site, const Status *status)
 {
     gint64 minutes = status->uptime_s / 60;
     g_string_append_printf(out, "Noughts %s, up %" G_GINT64_FORMAT "h %02dm\n", PACKAGE_VERSION,
                            minutes / 60, (int)(minutes % 60));
     if (site->is_joinable) {
-        Address address = site->game_address;
-        if (is_every_interface(address.host))
-            g_strlcpy(address.host, g_get_host_name(), sizeof address.host);
+        Address address = reach_first_address(&site->game_address);
         g_autofree char *where = address_format(&address);
         g_string_append_printf(out, "Join with: noughts play %s\n", where);
     }
@@ -57,7 +49,8 @@ static void put_join(JsonBuilder *json, const Site *site)
     }
     const Address *address = &site->game_address;
     json_open_object(json, "join");
-    json_put_text(json, "host", is_every_interface(address->host) ? NULL : address->host);
+    json_put_text(json, "host", *address->host ? address->host : NULL);
+    json_put_text(json, "network_host", reach_first_address(address).host);
     json_put_int(json, "port", address->port);
     json_builder_end_object(json);
 }

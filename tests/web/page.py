@@ -1,5 +1,7 @@
 """The spectator page in a real browser, against a real daemon."""
 
+from pathlib import Path
+
 from browser import open_browser, set_screen
 from harness import eventually
 from spectating import FIRST_WINS, SECOND_WINS, SpectatorTest
@@ -55,6 +57,16 @@ class Page(SpectatorTest):
             "return performance.getEntriesByType('resource').map(one => one.name)"
         )
         self.assertEqual({url.split("/")[2] for url in fetched}, {self.server.http_address})
+
+    def test_on_the_servers_own_screen_it_shows_the_address_for_others(self):
+        if len(Path("/proc/net/route").read_text().splitlines()) < 2:
+            self.skipTest("this machine has no network")
+        self.server = self.daemon("--listen", ":0")
+        command = self.server.expect(r"from other machines: (noughts play \S+)\s")[1]
+        self.assertRegex(command, rf" (?!127\.)[\d.]+:{self.server.port}$")
+        self.assertIn(command, self.server.fetch("/").text)
+        self.visit()
+        self.see(".join", command)
 
     def test_boards_of_every_game_follow_their_moves(self):
         for game, moves in [("eight", "3"), ("connect4", "4"), ("ultimate", "e5")]:

@@ -16,11 +16,15 @@ const CROWD = 20; // The wall has room for at least this many.
 const FLOOD_EVENTS = 400;
 const CALM_RESULTS = 3;
 const CALM_TICKS = 5;
+const LOOPBACK = /^(127\.|\[?::1\]?$|localhost$)/;
 
 /** @param {Status["join"]} join */
 function joinHelp(join) {
   if (!join) return [html("p", {}, "This server only shows matches: it takes no players.")];
-  const host = (join.host || location.hostname).replace(/^\[|\]$/g, "");
+  // On the server's own projector, the page's address is of no use to the audience.
+  const isOwnAddressBest = !join.host && !LOOPBACK.test(location.hostname);
+  const host = (isOwnAddressBest ? location.hostname : join.network_host)
+    .replace(/^\[|\]$/g, "");
   const address = `${host.includes(":") ? `[${host}]` : host}:${join.port}`;
   const ways = [
     ["Play", `noughts play ${address}`],
@@ -32,7 +36,7 @@ function joinHelp(join) {
 
 /** @param {Status} status */
 function emptyHelp({ join, played }) {
-  const isLocal = join && /^(127\.|::1$)/.test(join.host || "");
+  const isLocal = join && LOOPBACK.test(join.host || "");
   return [
     html("img", { src: "page/icon.svg", alt: "" }),
     html("h3", {}, played ? "Nobody is playing right now" : "No matches yet"),

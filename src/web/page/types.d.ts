@@ -50,7 +50,7 @@ interface Review {
 
 interface Status {
   healthy: boolean;
-  join: { host: string | null; port: number } | null;
+  join: { host: string | null; network_host: string; port: number } | null;
   connections: number;
   played: number;
   live_count: number;
