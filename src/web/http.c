@@ -186,7 +186,7 @@ Response http_respond(Http *http, GBytes *head)
         response.stream->free(response.stream);
     g_autoptr(GError) error = NULL;
     if (http->has_body)
-        problem(&error, PROBLEM_BODY, "this API is read-only: a request may have no body");
+        problem(&error, PROBLEM_BODY, "this API is read-only: use GET or HEAD, with no body");
     else
         problem(&error, PROBLEM_BAD_REQUEST,
                 "this port speaks HTTP/1.1 and cannot read that request; players use another port");

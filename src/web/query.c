@@ -41,9 +41,12 @@ static gboolean parse_state(const char *text, void *field, GError **error)
            expected("live or finished", text, error);
 }
 
+/* Whoever asks for more than a page holds gets a full one, and the link to the next. */
 static gboolean parse_limit(const char *text, void *field, GError **error)
 {
-    return text_to_number(text, 1, LIMIT_PAGE_ROWS, field, error);
+    *(guint64 *)field = LIMIT_PAGE_ROWS;
+    return g_ascii_string_to_unsigned(text, 10, LIMIT_PAGE_ROWS, G_MAXUINT64, NULL, NULL) ||
+           text_to_number(text, 1, LIMIT_PAGE_ROWS, field, error);
 }
 
 /* SQLite's integers are signed. */

@@ -41,6 +41,7 @@ class ManyMatches(ProgramTest):
 
     def test_pages_and_csv_hold_every_item_once(self):
         self.assertEqual(len(self.server.get("/matches")["matches"]), 50)
+        self.assertEqual(len(self.server.get("/matches?limit=1000")["matches"]), 200)
         matches = walk(self.server, "/matches?limit=200", "matches")
         self.assertEqual(ids_of(matches), list(range(STORED, 0, -1)))
         self.assertEqual(ids_of(download(self.server, "/matches?format=csv")), ids_of(matches))

@@ -23,6 +23,7 @@ static void values_are_decoded_and_ignore_case(void)
     CHECK_INT(query.state, STATE_LIVE);
     CHECK_INT(query.limit, 10);
     CHECK_INT(parsed("").limit, 50);
+    CHECK_INT(parsed("limit=201").limit, 200);
 }
 
 static void times_take_offsets_and_dates(void)

@@ -122,7 +122,7 @@ class Routes(SpectatorTest):
             self.assert_refused(path, 404, "not-found")
 
     def test_a_bad_parameter_is_named(self):
-        pairs = "limit=0 limit=201 state=over player=a'b game=go since=x until=1 before=-1"
+        pairs = "limit=0 limit=-1 state=over player=a'b game=go since=x until=1 before=-1"
         for pair in [*pairs.split(), "format=xml", "colour=red", "player=%ff"]:
             self.assert_refused(f"/matches?{pair}", 400, "bad-parameter", pair.split("=")[0])
         self.assert_refused("/status?format=csv", 400, "bad-parameter", "format")
