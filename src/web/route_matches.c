@@ -85,6 +85,7 @@ static void fill_row(const Site *site, const Query *query, const void *item, Row
     row_add(row, time_text(match->started_at_ms).text);
     row_add(row, match->reason == REASON_NONE ? NULL : time_text(match->ended_at_ms).text);
     row_add(row, match->detail);
+    row_add(row, match->winner == SEAT_NONE ? NULL : match->names[match->winner]);
 }
 
 static void append_text(const GPtrArray *matches, GString *out)
@@ -111,9 +112,9 @@ static void append_text(const GPtrArray *matches, GString *out)
 
 gboolean route_matches(Call *call, GError **error)
 {
-    static const char *const columns[] = {"id",         "game",     "state",  "first",
-                                          "second",     "winner",   "reason", "moves",
-                                          "started_at", "ended_at", "detail", NULL};
+    static const char *const columns[] = {
+        "id",    "game",       "state",    "first",  "second",      "winner", "reason",
+        "moves", "started_at", "ended_at", "detail", "winner_name", NULL};
     static const ListKind kind = {.path = "/matches",
                                   .key = "matches",
                                   .cursor = "before",

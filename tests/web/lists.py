@@ -8,7 +8,7 @@ from datetime import datetime, timedelta, timezone
 from http.client import IncompleteRead
 
 from harness import ProgramTest, run
-from spectating import SpectatorTest
+from spectating import FIRST_WINS, SECOND_WINS, TIE, SpectatorTest
 
 STORED = 1500
 
@@ -107,7 +107,14 @@ class FewMatches(SpectatorTest):
 
     def test_an_empty_list_still_has_its_form(self):
         self.assertEqual(self.server.get("/matches"), {"matches": [], "next": None})
-        self.assertRegex(self.server.fetch("/matches?format=csv").text, r"^id,game,.*detail\r\n$")
+        self.assertRegex(self.server.fetch("/matches?format=csv").text, r"^id,game,.*_name\r\n$")
+
+    def test_a_spreadsheet_gets_the_winners_name(self):
+        for moves in (TIE, SECOND_WINS, FIRST_WINS):
+            self.finish(moves)
+        rows = download(self.server, "/matches?format=csv")
+        winners = [(row["winner"], row["winner_name"]) for row in rows]
+        self.assertEqual(winners, [("first", "ann"), ("second", "bob"), ("", "")])
 
     def test_a_lab_clients_bytes_stay_text(self):
         self.server = self.daemon("--dialect", "digits1")
