@@ -1,0 +1,100 @@
+/* The deadline of a reply, on a clock that the test moves. */
+#include "web/door.h"
+
+#include "base/limits.h"
+#include "net/socket.h"
+#include "tests/support/check.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#define MOST_READS 100000
+
+/* A download that never ends, and its reader. */
+typedef struct {
+    Stream stream;
+    gboolean has_begun;
+    gboolean is_freed;
+    Reactor *reactor;
+    Http *http;
+    Door *door;
+    int reader;
+} Download;
+
+static gboolean next_piece(Stream *stream, GString *piece, GError **error)
+{
+    ((Download *)stream)->has_begun = TRUE;
+    g_string_append_printf(piece, "%*s", LIMIT_HTTP_PIECE_BYTES, "");
+    return TRUE;
+}
+
+static void note_freed(Stream *stream)
+{
+    ((Download *)stream)->is_freed = TRUE;
+}
+
+static gboolean answer(void *stream, const Request *request, Reply *reply, GError **error)
+{
+    reply->stream = stream;
+    return TRUE;
+}
+
+static void send_until_stalled(void)
+{
+    while (g_main_context_iteration(NULL, FALSE))
+        continue;
+}
+
+static void begin(Download *download)
+{
+    static const char request[] = "GET / HTTP/1.0\r\n\r\n";
+    int fd = socket_listen(&(Address){.host = "127.0.0.1"}, "--http", NULL);
+    Address address = socket_local_address(fd);
+    *download = (Download){.stream = {.next = next_piece, .free = note_freed},
+                           .reactor = reactor_new(NULL, NULL),
+                           .http = http_new(answer, download),
+                           .reader = socket_connect(&address, NULL)};
+    download->door = door_open(download->reactor, fd, 1, download->http, NULL);
+    CHECK_INT(write(download->reader, request, strlen(request)), strlen(request));
+    while (!download->has_begun)
+        g_main_context_iteration(NULL, TRUE);
+    send_until_stalled();
+}
+
+static void end(Download *download)
+{
+    close(download->reader);
+    door_close(download->door);
+    http_free(download->http);
+    reactor_free(download->reactor);
+}
+
+static void a_stalled_reply_is_cut_off(void)
+{
+    Download download;
+    begin(&download);
+    timers_pass(reactor_timers(download.reactor), LIMIT_HTTP_STALL_MS / 2);
+    CHECK_INT(door_connections(download.door), 1);
+    timers_pass(reactor_timers(download.reactor), LIMIT_HTTP_STALL_MS / 2);
+    CHECK_INT(door_connections(download.door), 0);
+    CHECK(download.is_freed);
+    end(&download);
+}
+
+static void reading_puts_the_deadline_off(void)
+{
+    Download download;
+    begin(&download);
+    const Timers *timers = reactor_timers(download.reactor);
+    gint64 due_ms = timers_next_due_ms(timers);
+    char bytes[LIMIT_READ_BYTES];
+    for (int i = 0; i < MOST_READS && timers_next_due_ms(timers) <= due_ms; i++) {
+        REQUIRE(read(download.reader, bytes, sizeof bytes) > 0);
+        send_until_stalled();
+    }
+    CHECK(timers_next_due_ms(timers) > due_ms);
+    CHECK(!download.is_freed);
+    end(&download);
+}
+
+SUITE(TEST(a_stalled_reply_is_cut_off), TEST(reading_puts_the_deadline_off))
