@@ -161,6 +161,16 @@ class Page(SpectatorTest):
         self.click("#theme")
         self.see("html.light")
 
+    def test_a_class_fits_on_a_small_projector(self):
+        for number in range(15):
+            self.begin("5", f"ann{number}", f"bob{number}")
+        set_screen(self.browser, 1024, 768)
+        self.visit()
+        self.count(".card .mark", 15)
+        self.see(".join code")
+        script = "return document.querySelector('.wall').getBoundingClientRect().bottom"
+        self.assertLessEqual(self.browser.execute_script(script), 768)
+
     def test_it_reconnects_after_a_crash(self):
         self.expected_complaint = "network"
         self.begin("5")
