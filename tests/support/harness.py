@@ -126,7 +126,7 @@ class Daemon(Process):
         super().__init__([program("noughtsd"), *ports, "--state-dir", state_dir, *flags], **options)
 
     def wait_until_ready(self):
-        self.port = int(self.expect(r"listening for players on \S+:(\d+)\s")[1])
+        self.port = int(self.expect(r"listening for players on \S*:(\d+)\s")[1])
         self.http_port = int(self.expect(r"serving HTTP on http://\S+:(\d+)/")[1])
         self.address = f"127.0.0.1:{self.port}"
         self.http_address = f"127.0.0.1:{self.http_port}"

@@ -166,7 +166,7 @@ class Page(SpectatorTest):
             self.begin("5", f"ann{number}", f"bob{number}")
         set_screen(self.browser, 1024, 768)
         self.visit()
-        self.count(".card .mark", 15)
+        self.count(".card .cell .mark", 15)
         self.see(".join code")
         script = "return document.querySelector('.wall').getBoundingClientRect().bottom"
         self.assertLessEqual(self.browser.execute_script(script), 768)
