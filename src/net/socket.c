@@ -25,6 +25,9 @@ static Candidates *resolve(const char *host, guint16 port, GError **error)
     Candidates hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV};
     Candidates *found = NULL;
     int status = getaddrinfo(host, service, &hints, &found);
+    /* A freshly bootstrapped system has no /etc/hosts. */
+    if (status != 0 && g_ascii_strcasecmp(host, "localhost") == 0)
+        return resolve(DEFAULT_HOST, port, error);
     if (status != 0) {
         fail(error, "cannot find the host %s: %s", host, gai_strerror(status));
         return NULL;
