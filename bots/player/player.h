@@ -1,5 +1,5 @@
 /* Any STRATEGY as a source of moves: a level, mcts:N, exec:COMMAND or codingame:COMMAND. A player
- * plays one match at a time. Each search has a thread of its own and each command a process, so
+ * plays one match at a time. Each long search has a thread and each command a process, so
  * many players think at once. Calls are for the reactor's thread.
  *
  *     player_begin(), player_think() on each of its turns, player_end(), and so on.

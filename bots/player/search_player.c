@@ -1,4 +1,4 @@
-/* The levels and mcts:N. A search has a thread; the other strategies answer on the main loop. */
+/* The levels and mcts:N. A search has a thread; a quick choice is made on the main loop. */
 #include "bots/player/player_private.h"
 
 #include "ai/quick.h"
@@ -50,6 +50,13 @@ static gint64 budget_ms(const SearchPlayer *self, gint64 deadline_ms)
     return deadline_ms ? MIN(budget, deadline_ms / DEADLINE_SHARES) : budget;
 }
 
+/* One slice of a search takes less time than starting a thread and hearing back from it. */
+static gboolean is_quick(Strategy strategy, const GameRules *rules)
+{
+    return strategy.simulations ? strategy.simulations <= LIMIT_SLICE_SIMULATIONS
+                                : quick_can_play(strategy.level, rules);
+}
+
 static void think(Player *player, const Match *match, gint64 deadline_ms)
 {
     SearchPlayer *self = (SearchPlayer *)player;
@@ -57,10 +64,10 @@ static void think(Player *player, const Match *match, gint64 deadline_ms)
     self->board = match->board;
     self->stop_at_us = g_get_monotonic_time() + budget_ms(self, deadline_ms) * 1000;
     self->is_cancelled = false;
-    if (self->strategy.simulations || !quick_can_play(self->strategy.level, match->board.rules))
-        self->thread = g_thread_new("search", search, self);
-    else
+    if (is_quick(self->strategy, match->board.rules))
         search(self);
+    else
+        self->thread = g_thread_new("search", search, self);
 }
 
 static void woken(Player *player)
