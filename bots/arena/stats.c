@@ -45,17 +45,27 @@ static double misfit(const Pairs *pairs, double score)
     return MAX(loss, 0);
 }
 
+/* How far the pairs' scores lie from their median, added up. */
+static double scatter(const Pairs *pairs)
+{
+    double least = INFINITY;
+    for (int centre = 0; centre < PAIR_SCORES; centre++) {
+        double sum = 0;
+        for (int i = 0; i < PAIR_SCORES; i++)
+            sum += pairs->counts[i] * fabs(pair_score(i) - pair_score(centre));
+        least = MIN(least, sum);
+    }
+    return least;
+}
+
 /* The misfit at the ends of a 95% interval. It is Student's correction to the normal value; but
- * pairs that all scored alike say nothing of the spread, and get the exact binomial bound. */
+ * pairs that all scored alike say nothing of the spread, and get the exact binomial bound. That
+ * caution fades slowly as they scatter, or losing one match would make a sweep more convincing. */
 static double tolerated_misfit(const Pairs *pairs, double n_pairs)
 {
     double square = NORMAL_95 * NORMAL_95;
-    double tolerated = square / 2 * (1 + (square + 1) / (2 * MAX(n_pairs, 1)));
-    for (int i = 0; i < PAIR_SCORES; i++) {
-        if (pairs->counts[i] == n_pairs)
-            return MAX(tolerated, -log(0.025));
-    }
-    return tolerated;
+    double student = square / 2 * (1 + (square + 1) / (2 * MAX(n_pairs, 1)));
+    return MAX(student, -log(0.025) - scatter(pairs) / 2);
 }
 
 /* Searches from the observed score towards `outside`, which is 0 or 1. */

@@ -85,6 +85,34 @@ static void every_small_sample_has_an_ordered_finite_estimate(void)
     }
 }
 
+/* Makes each kind of pair in turn half a point better. */
+static gboolean improving_raises_the_interval(const Pairs *pairs)
+{
+    Estimate before = pairs_estimate(pairs);
+    for (int i = 0; i + 1 < PAIR_SCORES; i++) {
+        Pairs better = *pairs;
+        better.counts[i + 1]++;
+        if (better.counts[i]-- > 0 && pairs_estimate(&better).low < before.low)
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static void a_better_result_never_proves_less(void)
+{
+    static const int sizes[] = {3, 5, 10, 50};
+    for (size_t size = 0; size < G_N_ELEMENTS(sizes); size++) {
+        /* All pairs alike, but for any two. */
+        for (int code = 0; code < PAIR_SCORES * PAIR_SCORES * PAIR_SCORES; code++) {
+            Pairs pairs = {0};
+            pairs.counts[code % PAIR_SCORES] = sizes[size] - 2;
+            pairs.counts[code / PAIR_SCORES % PAIR_SCORES]++;
+            pairs.counts[code / PAIR_SCORES / PAIR_SCORES]++;
+            CHECK(improving_raises_the_interval(&pairs));
+        }
+    }
+}
+
 static double coverage(const Model *model, double elo, int n_pairs, Rng *rng)
 {
     const int n_runs = 1000;
@@ -160,5 +188,5 @@ SUITE(TEST(a_large_sample_gives_the_textbook_interval),
       TEST(a_clean_sweep_has_the_exact_binomial_bound_and_an_open_end),
       TEST(ties_alone_do_not_prove_equality),
       TEST(every_small_sample_has_an_ordered_finite_estimate),
-      TEST(intervals_hold_the_truth_95_times_in_100), TEST(the_ratio_for_coin_tosses_is_walds),
-      TEST(the_test_errs_5_times_in_100_either_way))
+      TEST(a_better_result_never_proves_less), TEST(intervals_hold_the_truth_95_times_in_100),
+      TEST(the_ratio_for_coin_tosses_is_walds), TEST(the_test_errs_5_times_in_100_either_way))
