@@ -40,6 +40,12 @@ static char *describe_sweep(const char *winner, const char *loser, guint64 playe
                            winner, loser, played, floor(low));
 }
 
+static char *describe_range(const Estimate *estimate)
+{
+    return g_strdup_printf("95%% interval: %s to %s", elo_text(estimate->low).text,
+                           elo_text(estimate->high).text);
+}
+
 static char *compare(const Scores *scores, guint one, guint other)
 {
     Record record = scores_between(scores, one, other);
@@ -54,8 +60,7 @@ static char *compare(const Scores *scores, guint one, guint other)
     if (record.tally.wins == played)
         return describe_sweep(name, rival, played, estimate.low);
 
-    g_autofree char *range = g_strdup_printf("95%% interval: %s to %s", elo_text(estimate.low).text,
-                                             elo_text(estimate.high).text);
+    g_autofree char *range = describe_range(&estimate);
     if (record.tally.ties == played)
         return g_strdup_printf("%s and %s tied every match, so neither is shown to be stronger "
                                "(%s Elo).",
@@ -89,10 +94,23 @@ static char *describe_test(const Scores *scores)
                                "matches.",
                                played, matches_word(played), name, rival, sprt->elo0, sprt->elo1);
     gboolean passed = scores->verdict == SPRT_BETTER;
-    return g_strdup_printf("%s %s %s: after " COUNT " matches, the test rules out a lead of %g "
-                           "Elo or %s.",
-                           name, test_finding(sprt, scores->verdict), rival, played,
+    return g_strdup_printf("%s %s %s: the test rules out a lead of %g Elo or %s.", name,
+                           test_finding(sprt, scores->verdict), rival,
                            passed ? sprt->elo0 : sprt->elo1, passed ? "less" : "more");
+}
+
+/* The test says only which way; this says how far. */
+static char *describe_lead(const Scores *scores)
+{
+    Record record = scores_between(scores, 0, 1);
+    guint64 played = record.tally.played;
+    if (MAX(record.tally.wins, record.tally.losses) == played)
+        return g_strdup_printf("%s won all " COUNT " matches.",
+                               scores->plan->bots[record.tally.wins ? 0 : 1].name, played);
+    Estimate estimate = pairs_estimate(&record.pairs);
+    g_autofree char *range = describe_range(&estimate);
+    return g_strdup_printf("After " COUNT " matches, %s is at %s Elo (%s).", played,
+                           scores->plan->bots[0].name, elo_text(estimate.elo).text, range);
 }
 
 static char *qualify(const Scores *scores, guint one, guint other, char *taken_sentence)
@@ -109,6 +127,8 @@ GStrv verdict_sentences(const Scores *scores)
     GPtrArray *sentences = g_ptr_array_new();
     if (scores->plan->has_sprt) {
         g_ptr_array_add(sentences, qualify(scores, 0, 1, describe_test(scores)));
+        if (scores->verdict != SPRT_INCONCLUSIVE)
+            g_ptr_array_add(sentences, describe_lead(scores));
         return finish_list(sentences);
     }
     guint ranking[LIMIT_ARENA_BOTS];

@@ -137,7 +137,8 @@ static void check_words(const Plan *plan, const char *results, int times, const 
 {
     g_autoptr(Scores) scores = scores_after(plan, results, times);
     g_auto(GStrv) sentences = verdict_sentences(scores);
-    CHECK_CONTAINS(sentences[0], expected);
+    g_autofree char *text = g_strjoinv(" ", sentences);
+    CHECK_CONTAINS(text, expected);
 }
 
 static void the_verdict_claims_no_more_than_the_results_show(void)
@@ -160,7 +161,10 @@ static void the_tests_verdict_follows_what_was_asked(void)
     plan.has_sprt = TRUE;
     plan.sprt = (Sprt){0, 50};
     check_words(&plan, "W", 4, "inconclusive");
-    check_words(&plan, "W", 999, "a is better than b: after 46 matches");
+    check_words(
+        &plan, "W", 999,
+        "a is better than b: the test rules out a lead of 0 Elo or less. a won all 46 matches.");
+    check_words(&plan, "LLLW", 999, "of 50 Elo or more. After 40 matches, a is at -191 Elo (95%");
     check_words(&plan, "T", 999, "a is not clearly better than b");
     plan.sprt = (Sprt){-50, 0};
     check_words(&plan, "T", 999, "a is not clearly worse than b");
