@@ -103,6 +103,9 @@ static void show_forfeit(Arena *arena, const Fixture *fixture, const Match *matc
     g_auto(GStrv) lines = g_strsplit(tail ? tail : "", "\n", -1);
     for (char **line = lines; line[0] && line[1]; line++)
         fprintf(stderr, "  stderr: %s\n", *line);
+    if (match->reason == REASON_TIMEOUT && arena->options->jobs > g_get_num_processors())
+        fprintf(stderr, "  --jobs is above the number of processors, %u, which slows every bot\n",
+                g_get_num_processors());
     if (++*shown == LIMIT_ARENA_SHOWN_FORFEITS)
         fprintf(stderr, "Further forfeits by %s are counted, but not shown.\n",
                 match->names[loser]);

@@ -14,7 +14,6 @@
 #define DEFAULT_SPRT_MATCHES 100000
 #define DEFAULT_OPENING_PLIES 4
 #define DEFAULT_SEEDS 1000000000 /* Short enough to type again. */
-#define LIMIT_SPRT_ELO 1000
 
 static gboolean parse_sprt(const CliOption *option, const char *text, void *field, GError **error)
 {
@@ -25,9 +24,9 @@ static gboolean parse_sprt(const CliOption *option, const char *text, void *fiel
     Sprt *sprt = field;
     sprt->elo0 = g_ascii_strtod(text, NULL);
     sprt->elo1 = g_ascii_strtod(strchr(text, ',') + 1, NULL);
-    if (MAX(fabs(sprt->elo0), fabs(sprt->elo1)) > LIMIT_SPRT_ELO)
-        return fail(error, "in %s, each must be from -%d to %d", quoted, LIMIT_SPRT_ELO,
-                    LIMIT_SPRT_ELO);
+    if (MAX(fabs(sprt->elo0), fabs(sprt->elo1)) > LIMIT_ARENA_SPRT_ELO)
+        return fail(error, "in %s, each must be from -%d to %d", quoted, LIMIT_ARENA_SPRT_ELO,
+                    LIMIT_ARENA_SPRT_ELO);
     return sprt->elo0 < sprt->elo1 || fail(error, "in %s, ELO0 must be below ELO1", quoted);
 }
 
@@ -119,6 +118,7 @@ const CliProgram arena_program = {
                 "  noughts-arena --game connect4 --bot new=exec:./v2 --bot old=exec:./v1 "
                 "--sprt 0,20\n",
     .options = option_table,
+    .max_words = G_MAXUINT, /* Refused by options_read(), which knows the likely cause. */
 };
 
 static gboolean add_bot(Plan *plan, const char *text, GError **error)
@@ -184,6 +184,13 @@ gboolean options_read(Options *options, int argc, char **argv, GError **error)
     *options = (Options){
         .plan.seed = secret_seed() % DEFAULT_SEEDS, .jobs = 1, .http.port = DEFAULT_HTTP_PORT};
     g_autoptr(CliArguments) arguments = cli_parse(&arena_program, argc, argv, options);
+    if (arguments->words[0]) {
+        g_autofree char *quoted = text_quote(arguments->words[0], -1);
+        return fail(error,
+                    "unexpected argument %s: each bot needs its own --bot, and a command with "
+                    "spaces needs quotes, as in --bot v1='exec:python3 v1.py'",
+                    quoted);
+    }
     Plan *plan = &options->plan;
     plan->has_sprt = cli_was_given(arguments, "sprt");
     options->has_seed = cli_was_given(arguments, "seed");

@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib-unix.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/epoll.h>
@@ -184,9 +185,25 @@ static gboolean spawn(Child *child, GError **error)
     return child->status_source || fail(error, "there are too many open files");
 }
 
-/* GLib's own message has curly quotes, and no cure. */
-static const char *explain(const GError *cause)
+/* The kernel takes the CR for part of the interpreter's name. */
+static gboolean is_script_with_crlf(const char *command)
 {
+    g_auto(GStrv) arguments = arguments_for(command);
+    FILE *file = fopen(arguments[0], "re");
+    if (!file)
+        return FALSE;
+    char line[PATH_MAX];
+    gboolean found = fgets(line, sizeof line, file) && g_str_has_prefix(line, "#!") &&
+                     g_str_has_suffix(line, "\r\n");
+    fclose(file);
+    return found;
+}
+
+/* GLib's own message has curly quotes, and no cure. */
+static const char *explain(const char *command, const GError *cause)
+{
+    if (g_error_matches(cause, G_SPAWN_ERROR, G_SPAWN_ERROR_NOENT) && is_script_with_crlf(command))
+        return "its #! line ends in CRLF: save it with LF line ends, or name its interpreter";
     if (g_error_matches(cause, G_SPAWN_ERROR, G_SPAWN_ERROR_NOENT))
         return "No such file or directory: the program, or the interpreter on its #! line";
     if (g_error_matches(cause, G_SPAWN_ERROR, G_SPAWN_ERROR_ACCES))
@@ -208,7 +225,7 @@ Child *child_start(const ChildSettings *settings, GError **error)
     if (spawn(child, &cause))
         return child;
     g_autofree char *quoted = text_quote(settings->command, -1);
-    fail(error, "cannot start %s: %s", quoted, explain(cause));
+    fail(error, "cannot start %s: %s", quoted, explain(settings->command, cause));
     child_free(child);
     return NULL;
 }
@@ -234,7 +251,7 @@ static gboolean found_nothing_to_run(const Child *child, const char *tail)
 {
     static const char complaints[] =
         "No such file|can(no|')t open|cannot find module|no module named|could not find or load|"
-        "unable to access jarfile|^\\S*sh: .*syntax error";
+        "unable to access jarfile|syntax ?error|IndentationError|TabError";
     int code = child->has_ended && WIFEXITED(child->status) ? WEXITSTATUS(child->status) : 0;
     return code == STATUS_CANNOT_RUN || code == STATUS_NOT_FOUND ||
            (code != 0 && g_regex_match_simple(complaints, tail, G_REGEX_CASELESS, 0));

@@ -25,6 +25,9 @@ gboolean player_check_strategy(const char *strategy, const GameRules *rules, GEr
     if (g_ascii_strncasecmp(strategy, "mcts:", strlen("mcts:")) == 0)
         return strategy_parse(strategy, &parsed, error);
     g_autofree char *quoted = text_quote(strategy, -1);
+    if (strpbrk(strategy, "/. ") && !strchr(strategy, ':'))
+        return fail(error, "%s is not a strategy: put exec: or codingame: before a command",
+                    quoted);
     return strategy_parse(strategy, &parsed, NULL) ||
            fail(error,
                 "%s is not a strategy: choose random, easy, best, mcts:SIMULATIONS, exec:COMMAND "

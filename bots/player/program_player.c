@@ -17,6 +17,7 @@ typedef struct {
     Child *child;       /* NULL after a forfeit, or where it could not start. */
     char *start_error;  /* In the latter case. */
     gboolean is_fresh;  /* The process has made no move yet. */
+    gboolean may_leave; /* It has been told of a match's end. */
     int n_told;         /* Moves of this match that it has heard of. */
     gboolean is_deaf;   /* It has left a whole pipe unread. */
     gboolean has_moved; /* In this match. */
@@ -30,6 +31,7 @@ typedef struct {
     gint64 asked_at_ms;
     gint64 asked_at_us;
     size_t skipped_bytes;
+    size_t early_bytes; /* Printed before it was asked. */
     gboolean awaits_status;
     Timer timer;
 } ProgramPlayer;
@@ -43,6 +45,7 @@ static gboolean start_process(ProgramPlayer *self, GError **error)
 {
     stop_process(self);
     self->is_fresh = TRUE;
+    self->may_leave = FALSE;
     self->is_deaf = FALSE;
     self->child = child_start(&self->launch, error);
     return self->child != NULL;
@@ -102,6 +105,7 @@ static void ask(ProgramPlayer *self)
 
     g_autoptr(GString) text = untold_moves(self);
     self->dialogue->ask(text, &self->match, self->limit_ms);
+    self->early_bytes = self->child ? child_output(self->child)->len : 0;
     send_text(self, text);
     self->is_thinking = TRUE;
     self->awaits_status = FALSE;
@@ -109,7 +113,7 @@ static void ask(ProgramPlayer *self)
     self->asked_at_ms = timers_now_ms(self->timer.timers);
     self->asked_at_us = g_get_monotonic_time();
     timer_start(&self->timer, self->allowed_ms + LIMIT_BOT_MARGIN_MS);
-    if (!self->child || self->is_deaf || child_output(self->child)->len > 0 ||
+    if (!self->child || self->is_deaf || self->early_bytes > 0 ||
         child_has_closed_output(self->child) || child_has_ended(self->child))
         player_wake(&self->player);
 }
@@ -157,7 +161,9 @@ static void judge_line(ProgramPlayer *self, GString *line)
                               ? "that is not text"
                               : self->dialogue->read_answer(line->str, &self->match, &move);
     if (refusal) {
-        forfeit(self, REASON_ILLEGAL_MOVE, "answered %s, but %s", quoted, refusal);
+        gboolean is_extra = self->has_moved && self->skipped_bytes <= self->early_bytes;
+        forfeit(self, REASON_ILLEGAL_MOVE, "answered %s, but %s%s", quoted, refusal,
+                is_extra ? " (that line came before this turn: print one line a turn)" : "");
         return;
     }
     self->is_fresh = FALSE;
@@ -192,7 +198,7 @@ static GString *take_line(ProgramPlayer *self)
 static void judge_end(ProgramPlayer *self)
 {
     /* A bot may leave after `over`, and be gone only when the next match has begun. */
-    if (child_has_succeeded(self->child) && !self->is_fresh && !self->has_moved) {
+    if (child_has_succeeded(self->child) && self->may_leave && !self->has_moved) {
         restart_process(self);
         tell_start(self);
         ask(self);
@@ -257,7 +263,7 @@ static void on_time_up(void *data)
         forfeit(self, REASON_TIMEOUT, "printed %s but no line end within %s", quoted, limit);
     else
         forfeit(self, REASON_TIMEOUT, "made no move within %s%s", limit,
-                self->is_fresh ? "; does it flush its output?" : "");
+                self->is_fresh ? "; does it flush its output, or is it slow to start?" : "");
 }
 
 static void woken(Player *player)
@@ -271,7 +277,7 @@ static void begin(Player *player, const Match *match, Seat seat, guint64 seed)
     self->match = *match;
     self->seat = seat;
     self->has_moved = FALSE;
-    if (self->child && !self->is_fresh) {
+    if (self->child && self->may_leave) {
         child_refresh(self->child);
         /* What it said about the last match must not pass for a move in this one. */
         g_string_truncate(child_output(self->child), 0);
@@ -300,6 +306,7 @@ static void end(Player *player, const Match *match)
     if (self->is_thinking || self->dialogue->plays_one_match)
         stop_process(self);
     self->is_thinking = FALSE;
+    self->may_leave = TRUE;
     timer_stop(&self->timer);
 
     g_autoptr(GString) text = untold_moves(self);

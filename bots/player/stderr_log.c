@@ -9,13 +9,15 @@
 #include <string.h>
 #include <unistd.h>
 
+#define NO_END (-2) /* No answer of lseek(). */
+
 struct StderrLog {
     GString *tail;
     int fd;           /* Or -1. */
-    guint64 match_id; /* Until its heading is written; else 0. */
+    guint64 match_id; /* 0 before the first. */
+    off_t our_end;    /* Of our last write in this match, or NO_END. */
     size_t match_bytes;
     size_t total_bytes;
-    gboolean is_mid_line;
 };
 
 static int open_file(const char *directory, const char *name, GError **error)
@@ -24,7 +26,7 @@ static int open_file(const char *directory, const char *name, GError **error)
     g_autofree char *path = g_build_filename(directory, file_name, NULL);
     int fd = -1;
     if (g_mkdir_with_parents(directory, 0777) == 0)
-        fd = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+        fd = open(path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
     if (fd < 0)
         fail(error, "cannot write %s: %s", path, g_strerror(errno));
     return fd;
@@ -48,23 +50,31 @@ void stderr_log_free(StderrLog *log)
     g_free(log);
 }
 
+static off_t file_end(const StderrLog *log)
+{
+    return log->fd < 0 ? 0 : lseek(log->fd, 0, SEEK_END);
+}
+
 static void write_bytes(StderrLog *log, const char *bytes, size_t length)
 {
     if (log->fd < 0 || length == 0)
         return;
     log->total_bytes += length;
-    log->is_mid_line = bytes[length - 1] != '\n';
     /* A full disk must not cost anyone a match. */
     if (write(log->fd, bytes, length) < 0) {
         g_printerr("%s: cannot write a bot's log any more: %s\n", g_get_prgname(),
                    g_strerror(errno));
         close(g_steal_fd(&log->fd));
     }
+    log->our_end = file_end(log);
 }
 
 static void write_note(StderrLog *log, const char *text)
 {
-    g_autofree char *line = g_strconcat(log->is_mid_line ? "\n" : "", "--- ", text, "\n", NULL);
+    char last = '\n';
+    gboolean is_mid_line =
+        log->fd >= 0 && pread(log->fd, &last, 1, file_end(log) - 1) == 1 && last != '\n';
+    g_autofree char *line = g_strconcat(is_mid_line ? "\n" : "", "--- ", text, "\n", NULL);
     write_bytes(log, line, strlen(line));
 }
 
@@ -75,10 +85,10 @@ static void prepare_to_write(StderrLog *log)
         if (log->fd >= 0)
             close(g_steal_fd(&log->fd));
     }
-    if (log->match_id) {
+    /* A bot's other matches may be writing to the same file. */
+    if (log->match_id && log->our_end != file_end(log)) {
         g_autofree char *heading = g_strdup_printf("match %" G_GUINT64_FORMAT, log->match_id);
         write_note(log, heading);
-        log->match_id = 0;
     }
 }
 
@@ -92,6 +102,7 @@ void stderr_log_begin_match(StderrLog *log, guint64 match_id)
 {
     log->match_id = match_id;
     log->match_bytes = 0;
+    log->our_end = NO_END;
 }
 
 void stderr_log_add(StderrLog *log, const char *bytes, size_t length)

@@ -19,6 +19,14 @@ for line in sys.stdin:
         {before_moving}
         print(fields["legal"].split(",")[0], flush=True)
 """
+LEAVES_AFTER_A_MATCH = """
+while read -r word fields; do
+    case $word in
+    turn) legal=${fields#*legal=}; echo "${legal%%[, ]*}" ;;
+    over) exit ;;
+    esac
+done
+"""
 CONNECT4 = ["--game", "connect4", "--bot", "a=mcts:20", "--bot", "b=easy"]
 ENDLESS = ["--matches", 10_000_000]
 
@@ -143,10 +151,29 @@ class Faults(ArenaTest):
         self.assertEqual(self.stderr.count("stderr: out of ideas"), 3)
         self.assertEqual((logs / "mine.log").read_text().count("out of ideas"), 6)
 
+    def test_a_bot_may_leave_after_a_match_in_which_it_never_moved(self):
+        path = self.temp_dir() / "bot.sh"
+        path.write_text(LEAVES_AFTER_A_MATCH)
+        results = self.results(
+            "--game", "tictactoe", "--bot", "broken=exec:false", "--bot", f"sound=exec:sh {path}",
+            "--matches", 6, "--turn-time", "1m",
+        )
+        forfeits = {bot["name"]: bot["forfeits"] for bot in results["standings"]}
+        self.assertEqual(forfeits, {"broken": 6, "sound": 0})
+
+    def test_a_log_keeps_simultaneous_matches_apart(self):
+        logs = self.temp_dir()
+        bot = self.script("os.write(2, fields['match'].encode() + b'\\n')")
+        self.results(*self.against(bot), "--matches", 20, "--jobs", 4, "--log-dir", logs)
+        parts = [part.split() for part in (logs / "mine.log").read_text().split("--- match")[1:]]
+        self.assertEqual({heading for heading, *_ in parts}, {str(n) for n in range(1, 21)})
+        self.assertEqual([part for part in parts if len(set(part)) > 1], [])
+
     def test_a_bot_that_hangs_loses_on_time(self):
         bot = self.script("sys.stdin.read()")
-        more = ["--matches", 2, "--jobs", 2, "--turn-time", "10ms"]
+        more = ["--matches", 2, "--jobs", 256, "--turn-time", "10ms"]
         self.assertIn("(timeout: 2)", self.results(*self.against(bot), *more)["warnings"][0])
+        self.assertEqual("--jobs is above" in self.stderr, len(os.sched_getaffinity(0)) < 256)
 
     def test_a_command_that_cannot_start_is_an_error_and_binds_no_directory(self):
         state = ["--state-dir", self.temp_dir()]
@@ -176,6 +203,9 @@ class Faults(ArenaTest):
             "--bot A=easy": "two bots are named A",
             "--bot c-1=easy": "letters and digits",
             "--bot c=hard": "is not a strategy",
+            "--bot c=./mine": "put exec: or codingame: before",
+            "--bot c=exec:python3 mine.py": "needs quotes",
+            "--sprt 0 20": "such as 0,20",
             "--bot c=codingame:x": "not connect4",
             "--game ultimate --bot c=codingame:x --opening-plies 2": "cannot be handed",
             "--game tictactoe --opening-plies 9": "choose at most 8",

@@ -95,6 +95,7 @@ class Forfeits(OutsideTest):
             ("exec sleep 600 >&-", "(crashed): the bot closed its standard output"),
             ("echo 0", '(illegal-move): the bot answered "0", but that is no move'),
             ("echo 5; read -r _; read -r _; read -r _; echo 5", 'answered "5", but'),
+            (r"printf '5\n5\n'", "(that line came before this turn"),
             ("echo move 5 ply=4", "not the current match and ply"),
             (r"printf '5\0\033[2J\n'", r'answered "5\x00\x1b[2J"'),
             ("yes '#'", "(illegal-move): the bot flooded"),
@@ -141,7 +142,12 @@ class Forfeits(OutsideTest):
 
     def test_a_command_that_cannot_start_is_no_result(self):
         (self.dir / "plain").write_text("#!/bin/sh\n")
+        (self.dir / "crlf").write_bytes(b"#!/bin/sh\r\n")
+        (self.dir / "crlf").chmod(0o755)
+        (self.dir / "typo.py").write_text("def (:\n")
         for command, cause in [
+            ("./crlf --fast", "ends in CRLF"),
+            (f"{sys.executable} typo.py", "SyntaxError"),
             ("./missing", "No such file"),
             ("no-such-bot", "not found"),
             ("./plain", "chmod +x"),
