@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "base/timers.h"
 
-#define LIMIT_LOG_SUMMARY_MS (5 * SECOND_MS)
 #define LINE_COST_MS (SECOND_MS / LIMIT_LOG_LINES_PER_SECOND)
 
 typedef struct {

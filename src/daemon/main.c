@@ -21,9 +21,8 @@ int main(int argc, char **argv)
         .summary =
             "Hosts turn-based games for people, bots and lab programs, and keeps the results.",
         .epilogue =
-            "ADDR is HOST, HOST:PORT, [V6]:PORT or :PORT; port 0 picks one. D is a duration: "
-            "250ms, 30s, 5m.\n"
-            "--check-config alone shows the defaults. See noughtsd(8) and noughtsd.conf(5).",
+            "ADDR is HOST, HOST:PORT, [V6]:PORT, or :PORT for every interface; port 0 picks one.\n"
+            "D is a duration: 250ms, 30s, 5m. See noughtsd(8) and noughtsd.conf(5).",
         .options = (const CliOption *)options->data,
     };
     g_autoptr(Settings) given = settings_new();

@@ -24,7 +24,7 @@ typedef struct {
 static const Setting table[] = {
     {.option = {.name = "listen",
                 .value_name = "ADDR",
-                .help = "Where players connect; :PORT is every interface",
+                .help = "Where players connect",
                 .offset = FIELD(listen)},
      .kind = &kind_address,
      .preset = "127.0.0.1:7333",
@@ -161,6 +161,11 @@ GArray *settings_list_options(void)
     for (size_t i = 0; i < N_SETTINGS; i++) {
         CliOption option = table[i].option;
         option.parse = table[i].kind->parse;
+        if (table[i].preset) {
+            g_autofree char *help =
+                g_strdup_printf("%s (default: %s)", option.help, table[i].preset);
+            option.help = g_intern_string(help);
+        }
         g_array_append_val(options, option);
     }
     return options;

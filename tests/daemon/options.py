@@ -25,6 +25,9 @@ class Options(ProgramTest):
         self.assertEqual((result.returncode, result.stdout), (status, ""), result.stderr)
         return result.stderr
 
+    def test_the_help_gives_the_defaults(self):
+        self.assertRegex(run("noughtsd", "--help").stdout, r"--turn-time.*\(default: 10m\)")
+
     def test_defaults(self):
         self.assertEqual(
             self.in_force(env={"XDG_STATE_HOME": "/srv/state"}).splitlines(),
