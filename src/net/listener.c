@@ -57,7 +57,9 @@ Listener *listener_new(Reactor *reactor, int fd, ListenerFunc accepted, void *da
 {
     g_unix_set_fd_nonblocking(fd, TRUE, NULL); /* Those from systemd arrive blocking. */
     g_autofree Listener *listener = g_new0(Listener, 1);
-    listener->watch = (ReactorWatch){.reactor = reactor, .fd = fd, .ready = ready};
+    /* Last, so that connections which have closed no longer count against any limit. */
+    listener->watch =
+        (ReactorWatch){.reactor = reactor, .fd = fd, .is_served_last = TRUE, .ready = ready};
     if (!reactor_add(&listener->watch, EPOLLIN)) {
         fail(error, "cannot watch a listening socket: %s", g_strerror(errno));
         close(fd);

@@ -57,7 +57,7 @@ static gboolean check(GSource *source)
     return g_source_query_unix_fd(source, reactor->epoll_tag) || ms_until_work(reactor) == 0;
 }
 
-static void handle_ready(Reactor *reactor)
+static int collect_ready(Reactor *reactor)
 {
     if (reactor->events->len <= reactor->n_watches)
         g_array_set_size(reactor->events, reactor->n_watches * 2 + 1);
@@ -67,10 +67,15 @@ static void handle_ready(Reactor *reactor)
     do {
         n_events = epoll_wait(reactor->epoll_fd, events, (int)reactor->events->len, 0);
     } while (n_events < 0 && errno == EINTR);
+    return n_events;
+}
 
+static void serve_ready(Reactor *reactor, int n_events, gboolean is_last_round)
+{
+    const struct epoll_event *events = (struct epoll_event *)reactor->events->data;
     for (int i = 0; i < n_events; i++) {
         ReactorWatch *watch = events[i].data.ptr;
-        if (watch->fd >= 0)
+        if (watch->fd >= 0 && watch->is_served_last == is_last_round)
             watch->ready(watch, events[i].events);
     }
 }
@@ -92,8 +97,11 @@ static gboolean dispatch(GSource *source, GSourceFunc callback, gpointer data)
     Reactor *reactor = (Reactor *)source;
     reactor->is_woken = FALSE;
     /* The clock was read before this wait, so all that was sent by that time is seen here. */
-    handle_ready(reactor);
+    int n_events = collect_ready(reactor);
+    serve_ready(reactor, n_events, FALSE);
     timers_fire_due(reactor->timers);
+    flush_queued(reactor);
+    serve_ready(reactor, n_events, TRUE);
     flush_queued(reactor);
     g_ptr_array_set_size(reactor->retired, 0);
     if (reactor->on_turn)

@@ -1,7 +1,8 @@
 /* Many sockets in one epoll descriptor, wrapped in one GSource: GMainContext polls each source on
  * every turn, so a source per socket would make idle connections costly. For one thread.
  *
- * A turn reads what has arrived, then fires the timers that are due, then writes. */
+ * A turn reads what has arrived, then fires the timers that are due, then writes, and
+ * accepts last. */
 #pragma once
 
 #include "base/timers.h"
@@ -33,6 +34,7 @@ struct ReactorWatch {
     int fd;
     guint32 events;
     gboolean is_flush_queued;
+    gboolean is_served_last;
     void (*ready)(ReactorWatch *watch, guint32 events);
     void (*flush)(ReactorWatch *watch);
 };

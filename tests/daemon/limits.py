@@ -2,6 +2,7 @@
 
 import os
 import resource
+import signal
 import threading
 import time
 from pathlib import Path
@@ -42,6 +43,17 @@ class Limits(ProgramTest):
         bob.close()
         self.await_connections(daemon, 1)
         self.assertEqual(self.knock(daemon).word, "welcome")
+
+    def test_a_place_is_free_as_soon_as_its_connection_closes(self):
+        daemon = self.daemon("--max-connections", "1")
+        player = self.join(daemon, "ann")
+        for _ in range(20):
+            daemon.signal(signal.SIGSTOP)  # So that one turn finds both the close and the newcomer.
+            player.close()
+            player = self.connect(daemon.port)
+            daemon.signal(signal.SIGCONT)
+            player.send("hello ann")
+            player.expect("welcome")
 
     def test_loopback_is_exempt_from_the_limit_per_address(self):
         daemon = self.daemon("--max-per-address", "1")
