@@ -12,6 +12,7 @@ Hub *hub_new(const HubSettings *settings, Timers *timers, guint64 seed, const Hu
     hub->rng = rng_from_seed(seed);
     hub->solver = solver_new();
     hub->names = names_new();
+    hub->open_seeks = open_seeks_new();
     hub->resumable = g_hash_table_new(g_str_hash, g_str_equal);
     hub->matches =
         g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, (GDestroyNotify)live_match_unref);
@@ -28,6 +29,7 @@ void hub_free(Hub *hub)
         peer_leave(g_queue_peek_head(&hub->lapsed), NULL);
     g_hash_table_unref(hub->matches);
     g_hash_table_unref(hub->resumable);
+    g_hash_table_unref(hub->open_seeks);
     g_hash_table_unref(hub->names);
     solver_free(hub->solver);
     g_free(hub);

@@ -25,13 +25,13 @@ struct Hub {
     Rng rng;
     Solver *solver;
 
-    GHashTable *names;     /* Spelling to NameEntry. */
-    GHashTable *resumable; /* Resume secret to Peer. */
-    GQueue connected;      /* Peers with a listener. */
-    GQueue away;           /* Dropped peers within their grace. */
-    GQueue lapsed;         /* Peers kept only so that a resume can tell them how it ended. */
-    GQueue open_seeks;     /* Peers waiting for anyone. */
-    GQueue followers;      /* Watchers waiting for a match to start. */
+    GHashTable *names;      /* Spelling to NameEntry. */
+    GHashTable *resumable;  /* Resume secret to Peer. */
+    GQueue connected;       /* Peers with a listener. */
+    GQueue away;            /* Dropped peers within their grace. */
+    GQueue lapsed;          /* Peers kept only so that a resume can tell them how it ended. */
+    GHashTable *open_seeks; /* Peers waiting for anyone, by their terms. */
+    GQueue followers;       /* Watchers waiting for a match to start. */
     guint64 last_seek_serial;
 
     GHashTable *matches; /* Id to open LiveMatch. */
@@ -124,6 +124,13 @@ void names_release(Hub *hub, NameEntry *entry);
 /* peer.c */
 void peer_wait_in(Peer *peer, GQueue *queue);
 void peer_stop_waiting_in(Peer *peer);
+
+/* open_seeks.c */
+gboolean seek_terms_agree(gconstpointer one_seek, gconstpointer other_seek);
+GHashTable *open_seeks_new(void);
+void open_seeks_add(Peer *peer);
+void open_seeks_remove(Peer *peer);
+Peer *open_seeks_oldest(const Hub *hub, const Seek *seek);
 
 /* lobby.c */
 gboolean lobby_check_idle(const Peer *peer, GError **error);

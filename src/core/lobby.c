@@ -40,16 +40,20 @@ void lobby_make_idle(Peer *peer)
     const Peer *newest = g_queue_peek_tail(&peer->name->challengers);
     if (!newest || newest->seek_serial <= peer->heard_serial)
         return;
-    for (GList *link = peer->name->challengers.head; link; link = link->next)
+    for (GList *link = peer->name->challengers.head;
+         link && peer->n_unanswered < LIMIT_UNANSWERED_CHALLENGES; link = link->next)
         challenge(peer, link->data);
 }
 
 void lobby_withdraw(Peer *peer)
 {
-    peer_stop_waiting_in(peer);
     g_queue_unlink(&peer->name->waiting, &peer->waiting_link);
-    if (peer->seek.opponent.kind == OPPONENT_NAMED)
+    if (peer->seek.opponent.kind == OPPONENT_ANYONE) {
+        open_seeks_remove(peer);
+    } else {
+        peer_stop_waiting_in(peer);
         names_release(peer->hub, names_find(peer->hub, peer->seek.opponent.name));
+    }
     peer->state = PEER_IDLE;
 }
 
@@ -63,7 +67,7 @@ static void wait_for_opponent(Peer *peer, const Seek *seek)
     g_queue_push_tail_link(&peer->name->waiting, &peer->waiting_link);
     tell(peer, (PeerEvent){.kind = EVENT_WAITING, .seek = &peer->seek});
     if (seek->opponent.kind == OPPONENT_ANYONE) {
-        peer_wait_in(peer, &hub->open_seeks);
+        open_seeks_add(peer);
         return;
     }
     NameEntry *wanted = names_get(hub, seek->opponent.name);
@@ -75,8 +79,7 @@ static void wait_for_opponent(Peer *peer, const Seek *seek)
 static gboolean suits(const Peer *waiter, const Peer *peer, const Seek *seek)
 {
     const Seek *other = &waiter->seek;
-    return other->rules == seek->rules && other->clock.base_ms == seek->clock.base_ms &&
-           other->clock.increment_ms == seek->clock.increment_ms &&
+    return seek_terms_agree(other, seek) &&
            (other->seat == SEAT_NONE || other->seat != seek->seat) &&
            (other->opponent.kind == OPPONENT_ANYONE ||
             name_equal(other->opponent.name, peer_name(peer)));
@@ -98,7 +101,11 @@ static Peer *find_waiter(const Peer *peer, const Seek *seek)
         return wanted ? first_to_suit(&wanted->waiting, peer, seek) : NULL;
     }
     Peer *challenger = first_to_suit(&peer->name->challengers, peer, seek);
-    return challenger ? challenger : first_to_suit(&peer->hub->open_seeks, peer, seek);
+    if (challenger)
+        return challenger;
+    /* Any others on these terms want the same seat as the oldest, or they would be playing. */
+    Peer *oldest = open_seeks_oldest(peer->hub, seek);
+    return oldest && suits(oldest, peer, seek) ? oldest : NULL;
 }
 
 /* The waiter is NULL for the house. Where neither asked for a seat, the newcomer moves first. */

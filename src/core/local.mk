@@ -9,6 +9,7 @@ src_libcore_a_SOURCES = \
 	src/core/match.c \
 	src/core/match.h \
 	src/core/names.c \
+	src/core/open_seeks.c \
 	src/core/opponent.c \
 	src/core/peer.c \
 	src/core/peer.h \

@@ -123,6 +123,7 @@ void audit_end(const World *world)
     EXPECT(memcmp(&ledger->matches, &ledger->series, sizeof(Tally)) == 0,
            "each result counts in one series, as a win and a loss or as a tie");
     EXPECT(timers_next_due_ms(world->timers) == TIME_NEVER &&
-               g_hash_table_size(world->hub->resumable) == 0,
+               g_hash_table_size(world->hub->resumable) == 0 &&
+               g_hash_table_size(world->hub->open_seeks) == 0,
            "nothing is kept for those who have gone");
 }
