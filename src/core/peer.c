@@ -192,6 +192,11 @@ const Match *peer_match(const Peer *peer)
     return live ? &live->match : NULL;
 }
 
+const Seek *peer_seek(const Peer *peer)
+{
+    return peer->state == PEER_WAITING ? &peer->seek : NULL;
+}
+
 gboolean peer_is_held(const Peer *peer)
 {
     return peer->state == PEER_PLAYING &&

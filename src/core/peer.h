@@ -96,6 +96,8 @@ const char *peer_resume_secret(const Peer *peer);
 PeerState peer_state(const Peer *peer);
 /* The match that it plays or watches, else its latest, else NULL. */
 const Match *peer_match(const Peer *peer);
+/* NULL unless it is waiting. */
+const Seek *peer_seek(const Peer *peer);
 SeriesStats peer_stats(const Peer *peer);
 
 /* Whether it waits on us: the house is thinking, or its result is being saved. An event ends

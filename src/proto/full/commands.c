@@ -57,8 +57,9 @@ static gboolean read_seek(const Line *line, Seek *seek, GError **error)
 {
     if (line->n_arguments > 0 && !(seek->rules = games_find(line->arguments[0]))) {
         g_autofree char *quoted = text_quote(line->arguments[0], -1);
-        return refuse(error, REFUSAL_UNKNOWN_GAME, "there is no game %s; the games are %s", quoted,
-                      games_names());
+        return refuse(error, REFUSAL_UNKNOWN_GAME,
+                      "there is no game %s; the games are %s; an opponent is written vs=WHO",
+                      quoted, games_names());
     }
     g_autoptr(GError) cause = NULL;
     const char *vs = line_field(line, "vs");
@@ -100,7 +101,11 @@ static gboolean read_aim(const Line *line, Aim *aim, GError **error)
 static gboolean run_move(FullSpeaker *speaker, const Line *line, GError **error)
 {
     Aim aim;
-    return read_aim(line, &aim, error) && peer_move(speaker->peer, line->arguments[0], aim, error);
+    if (!read_aim(line, &aim, error) || !peer_move(speaker->peer, line->arguments[0], aim, error))
+        return FALSE;
+    if (speaker->wants_comments)
+        full_hint_opponents_turn(speaker);
+    return TRUE;
 }
 
 static gboolean run_again(FullSpeaker *speaker, const Line *line, GError **error)
@@ -119,7 +124,10 @@ static gboolean run_accept(FullSpeaker *speaker, const Line *line, GError **erro
 
 static gboolean run_decline(FullSpeaker *speaker, const Line *line, GError **error)
 {
-    return peer_decline(speaker->peer, line->arguments[0], error);
+    if (!peer_decline(speaker->peer, line->arguments[0], error))
+        return FALSE;
+    full_hint(speaker, "You turned the challenge down.");
+    return TRUE;
 }
 
 static gboolean run_resign(FullSpeaker *speaker, const Line *line, GError **error)
@@ -241,7 +249,11 @@ static const Command commands[] = {
     {.name = "who", .help = "list players and live matches", .run = run_who},
     {.name = "stats", .help = "show this series' statistics", .run = run_stats},
     {.name = "ping", .help = "check the connection", .works_unnamed = TRUE, .run = run_ping},
-    {.name = "help", .help = "show this list", .works_unnamed = TRUE, .run = run_help},
+    {.name = "help",
+     .help = "show this list",
+     .max_arguments = 1,
+     .works_unnamed = TRUE,
+     .run = run_help},
     {.name = "quit", .help = "resign any match and leave", .works_unnamed = TRUE, .run = run_quit},
 };
 
@@ -264,16 +276,15 @@ static gboolean is_phrase(const Line *line, const char *word, const char *argume
 }
 
 /* No command has a digit in it, and every move does. */
-static gboolean is_bare_move(const Line *line)
+static gboolean looks_like_move(const char *word)
 {
-    const char *word = line->word;
-    return line->n_arguments == 0 && (g_ascii_isdigit(word[0]) || g_ascii_isdigit(word[1]));
+    return g_ascii_isdigit(word[0]) || g_ascii_isdigit(word[1]);
 }
 
 /* Rewrites the lab's two phrases and a bare move as the commands that they stand for. */
 static void expand_shorthand(Line *line)
 {
-    if (is_bare_move(line)) {
+    if (line->n_arguments == 0 && looks_like_move(line->word)) {
         line->arguments[line->n_arguments++] = line->word;
         line->word = "move";
     } else if (is_phrase(line, "play", "again")) {
@@ -315,6 +326,8 @@ gboolean full_run_command(FullSpeaker *speaker, Line *line, GError **error)
             return refuse(error, REFUSAL_BAD_NAME, "say hello NAME first");
         return check_form(command, line, error) && command->run(speaker, line, error);
     }
+    if (looks_like_move(line->word))
+        return refuse(error, REFUSAL_UNKNOWN_COMMAND, "a move is one word; help shows each game's");
     /* Cut at any "=", so that a stray token=T is not echoed. */
     g_autofree char *quoted = text_quote(line->word, (gssize)strcspn(line->word, "="));
     return refuse(error, REFUSAL_UNKNOWN_COMMAND, "%s is not a command; help lists them", quoted);

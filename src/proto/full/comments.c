@@ -43,6 +43,11 @@ static void name_players(FullSpeaker *speaker, const Match *match)
 
 static void describe_result(FullSpeaker *speaker, const Match *match)
 {
+    static const char *const losers_deeds[N_REASONS] = {
+        [REASON_RESIGNED] = "resigned", [REASON_TIMEOUT] = "ran out of time",
+        [REASON_ABANDONED] = "left",    [REASON_ILLEGAL_MOVE] = "made an illegal move",
+        [REASON_CRASHED] = "crashed",
+    };
     if (!match_counts(match))
         full_comment(speaker, "The match was aborted, and counts for nobody.");
     else if (match->winner == SEAT_NONE)
@@ -50,8 +55,8 @@ static void describe_result(FullSpeaker *speaker, const Match *match)
     else if (match->reason == REASON_RULES)
         full_comment(speaker, "%s wins.", match->names[match->winner]);
     else
-        full_comment(speaker, "%s wins (%s).", match->names[match->winner],
-                     reason_name(match->reason));
+        full_comment(speaker, "%s wins: %s %s.", match->names[match->winner],
+                     match->names[seat_other(match->winner)], losers_deeds[match->reason]);
 }
 
 static void hint_moved(FullSpeaker *speaker, const PeerEvent *event)
@@ -61,6 +66,15 @@ static void hint_moved(FullSpeaker *speaker, const PeerEvent *event)
     if (event->seat == SEAT_NONE && event->ply + 1 == board->n_moves &&
         board->outcome == OUTCOME_OPEN)
         draw(speaker, event->match);
+}
+
+void full_hint_opponents_turn(FullSpeaker *speaker)
+{
+    const Match *match = peer_match(speaker->peer);
+    if (match_turn(match) != seat_other(peer_stats(speaker->peer).seat))
+        return;
+    draw(speaker, match);
+    full_comment(speaker, "Waiting for %s to move.", match->names[match_turn(match)]);
 }
 
 void full_hint_event(FullSpeaker *speaker, const PeerEvent *event)
@@ -74,6 +88,8 @@ void full_hint_event(FullSpeaker *speaker, const PeerEvent *event)
         break;
     case EVENT_START:
         name_players(speaker, event->match);
+        if (event->seat == SEAT_SECOND && event->match->board.n_moves == 0)
+            full_comment(speaker, "%s moves first.", event->match->names[SEAT_FIRST]);
         break;
     case EVENT_TURN:
         draw(speaker, event->match);
@@ -126,29 +142,40 @@ void full_show_help(FullSpeaker *speaker)
     full_comment(speaker, "Commands:");
     full_list_commands(speaker);
     full_comment(speaker, "WHO is house, house:random, house:easy, house:best, anyone or a name.");
+    full_comment(speaker, "To play a friend, each of you says: play vs=THEIRNAME");
     full_comment(speaker, "Games:");
     for (size_t i = 0; i < games_count(); i++)
         full_comment(speaker, "  %-11s a move is %s", games_at(i)->name, games_at(i)->move_help);
 }
 
-void full_show_who(FullSpeaker *speaker)
+static void show_player(FullSpeaker *speaker, const Peer *peer)
 {
     static const char *const states[] = {
         [PEER_IDLE] = "idle",
-        [PEER_WAITING] = "waiting",
         [PEER_PLAYING] = "playing",
         [PEER_WATCHING] = "watching",
     };
+    const Seek *seek = peer_seek(peer);
+    if (!seek) {
+        full_comment(speaker, "player %s %s", peer_name(peer), states[peer_state(peer)]);
+        return;
+    }
+    g_autofree char *clock = seek->clock.base_ms ? time_control_format(&seek->clock) : NULL;
+    full_comment(speaker, "player %s waiting for %s to play %s%s%s", peer_name(peer),
+                 seek->opponent.kind == OPPONENT_NAMED ? seek->opponent.name : "anyone",
+                 seek->rules->name, clock ? " clock=" : "", clock ? clock : "");
+}
+
+void full_show_who(FullSpeaker *speaker)
+{
     const Hub *hub = session_hub(speaker->session);
     g_autoptr(GPtrArray) peers = g_ptr_array_new();
     guint n_peers = hub_list_peers(hub, LIMIT_WHO_LINES, peers);
     g_autoptr(GPtrArray) matches = hub_list_matches(hub, LIMIT_WHO_LINES);
 
     full_comment(speaker, "Players: %u. Live matches: %u.", n_peers, hub_count_open_matches(hub));
-    for (guint i = 0; i < peers->len; i++) {
-        const Peer *peer = peers->pdata[i];
-        full_comment(speaker, "player %s %s", peer_name(peer), states[peer_state(peer)]);
-    }
+    for (guint i = 0; i < peers->len; i++)
+        show_player(speaker, peers->pdata[i]);
     for (guint i = 0; i < matches->len; i++) {
         const Match *match = matches->pdata[i];
         full_comment(speaker, "match %" G_GUINT64_FORMAT " %s %s %s", match->id,

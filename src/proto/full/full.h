@@ -30,6 +30,7 @@ void full_send_event(FullSpeaker *speaker, const PeerEvent *event);
 void full_comment(FullSpeaker *speaker, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void full_hint(FullSpeaker *speaker, const char *text);
 void full_hint_event(FullSpeaker *speaker, const PeerEvent *event);
+void full_hint_opponents_turn(FullSpeaker *speaker); /* For a player; silent on its own turn. */
 void full_show_board(FullSpeaker *speaker);
 void full_show_help(FullSpeaker *speaker);
 void full_show_who(FullSpeaker *speaker);
