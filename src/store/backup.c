@@ -10,6 +10,8 @@
 static gboolean write_copy(Db *db, const char *path, GError **error)
 {
     struct stat status;
+    if (g_file_test(path, G_FILE_TEST_IS_DIR))
+        return fail(error, "a directory of that name already exists; name a new file in it");
     if (lstat(path, &status) == 0 && (status.st_size > 0 || !S_ISREG(status.st_mode)))
         return fail(error, "it already exists; name a new file, or remove it first");
     g_autofree char *draft = g_strconcat(path, ".partial-XXXXXX", NULL);

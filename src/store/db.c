@@ -53,8 +53,13 @@ Db *db_open(const char *path, DbMode mode, GError **error)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, configure_library);
     g_autofree char *escaped = g_uri_escape_string(path, "/", FALSE);
-    g_autofree char *uri =
-        g_strconcat("file://", escaped, mode == DB_READ_STILL ? "?immutable=1" : "", NULL);
+    static const char *const queries[] = {
+        [DB_WRITE] = "",
+        [DB_READ] = "",
+        [DB_READ_STILL] = "?immutable=1",
+        [DB_READ_NO_ROOM] = "?readonly_shm=1",
+    };
+    g_autofree char *uri = g_strconcat("file://", escaped, queries[mode], NULL);
     int access = mode == DB_WRITE ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY;
 
     g_autoptr(Db) db = g_new0(Db, 1);

@@ -14,7 +14,8 @@ typedef struct Db Db;
 typedef enum {
     DB_WRITE,
     DB_READ,
-    DB_READ_STILL, /* Of a file that nobody has open. Creates no -wal or -shm file beside it. */
+    DB_READ_STILL,   /* Of a file that nobody has open. Creates no -wal or -shm file beside it. */
+    DB_READ_NO_ROOM, /* Keeps the log's index in memory, where its -shm file cannot grow. */
 } DbMode;
 
 /* The file must exist, and its path be absolute. */

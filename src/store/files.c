@@ -80,7 +80,8 @@ static gboolean explain(const char *path, const GError *cause, GError **error)
         return fail(error, "%s is damaged, or is not a database; " RESTORE_ADVICE, path);
     if (cause->code == SQLITE_CORRUPT || cause->code == SQLITE_ERROR)
         return fail(error, "%s is damaged (%s); " RESTORE_ADVICE, path, cause->message);
-    return fail(error, "cannot open %s: %s", path, cause->message);
+    g_set_error(error, cause->domain, cause->code, "cannot open %s: %s", path, cause->message);
+    return FALSE;
 }
 
 static gboolean end_or_explain(Db *db, const char *path, GError **error)
@@ -106,9 +107,11 @@ static Db *open_ours(const char *path, DbMode mode, GError **error)
     gint64 version = schema_version_of(db);
     if (!end_or_explain(db, path, error))
         return NULL;
-    if (application != SCHEMA_APPLICATION_ID || version < 1)
+    if (application != SCHEMA_APPLICATION_ID)
         fail(error, "%s is not a Noughts database; move it away, or choose another --state-dir",
              path);
+    else if (version < 1)
+        fail(error, "%s is damaged (it has no schema version); " RESTORE_ADVICE, path);
     else if (version > schema_current_version())
         fail(error,
              "%s has schema version %" G_GINT64_FORMAT ", from a newer release; this one knows "
@@ -204,16 +207,37 @@ Db *files_open_to_write(const char *state_dir, GError **error)
 }
 
 /* O_PATH, because closing any other kind of descriptor would drop SQLite's locks. */
-int files_watch(const char *state_dir)
+FileWatch files_watch(const char *state_dir)
 {
     g_autofree char *path = database_path(state_dir);
-    return open(path, O_PATH | O_CLOEXEC);
+    g_autofree char *log = g_strconcat(path, "-wal", NULL);
+    return (FileWatch){.database_fd = open(path, O_PATH | O_CLOEXEC),
+                       .log_fd = open(log, O_PATH | O_CLOEXEC)};
 }
 
-gboolean files_is_deleted(int watch_fd)
+void files_unwatch(const FileWatch *watch)
+{
+    if (watch->database_fd >= 0)
+        close(watch->database_fd);
+    if (watch->log_fd >= 0)
+        close(watch->log_fd);
+}
+
+static gboolean is_deleted(int fd)
 {
     struct stat status;
-    return fstat(watch_fd, &status) == 0 && status.st_nlink == 0;
+    return fstat(fd, &status) == 0 && status.st_nlink == 0;
+}
+
+void files_check_watched(const FileWatch *watch, Db *db)
+{
+    if (is_deleted(watch->database_fd)) {
+        db_damaged(db, "the database has been deleted or replaced, which needs a restart");
+    } else if (is_deleted(watch->log_fd)) {
+        /* What only the log holds would go with this process. */
+        db_script(db, "PRAGMA wal_checkpoint");
+        db_damaged(db, STATE_DATABASE_NAME "-wal has been deleted, which needs a restart");
+    }
 }
 
 Db *files_open_to_read(const char *state_dir, GError **error)
@@ -223,7 +247,13 @@ Db *files_open_to_read(const char *state_dir, GError **error)
         fail(error, "cannot read %s: %s", path, g_strerror(errno));
         return NULL;
     }
-    g_autoptr(Db) db = open_ours(path, DB_READ, error);
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(Db) db = open_ours(path, DB_READ, &cause);
+    /* A full disk is just when a backup is wanted. */
+    if (g_error_matches(cause, DB_ERROR, SQLITE_IOERR))
+        db = open_ours(path, DB_READ_NO_ROOM, NULL);
+    if (!db)
+        g_propagate_error(error, g_steal_pointer(&cause));
     if (db && schema_version_of(db) < schema_current_version()) {
         fail(error, "%s is from an older release; start noughtsd once to bring it up to date",
              path);

@@ -12,9 +12,17 @@ int files_lock(const char *state_dir, GError **error);
 /* For the holder of the lock: creates or inspects the database, and migrates it. */
 Db *files_open_to_write(const char *state_dir, GError **error);
 
-/* SQLite goes on committing to a file that has been deleted. This descriptor tells. */
-int files_watch(const char *state_dir);
-gboolean files_is_deleted(int watch_fd);
+/* SQLite goes on committing to files that have been deleted. These descriptors tell. */
+typedef struct {
+    int database_fd;
+    int log_fd;
+} FileWatch;
+
+/* Once the database is open. */
+FileWatch files_watch(const char *state_dir);
+void files_unwatch(const FileWatch *watch);
+/* Between transactions: fails the connection if what it commits would not last. */
+void files_check_watched(const FileWatch *watch, Db *db);
 
 /* Of the current version only. */
 Db *files_open_to_read(const char *state_dir, GError **error);

@@ -69,7 +69,11 @@ static void draft_add_matches(Draft *draft, Db *db, guint64 first_id, guint64 n_
                  "SELECT id, game, first, second, started_at, first_rating NOT NULL"
                  " FROM matches WHERE id BETWEEN ? AND ?",
                  DB_INT(first_id), DB_INT(first_id + n_ids - 1));
-    while (db_next(db, rows)) {
+    for (guint64 n_rows = 1; db_next(db, rows); n_rows++) {
+        if (n_rows > n_ids) { /* They would overrun write_list()'s buffer. */
+            db_damaged(db, "the matches are out of order");
+            return;
+        }
         const char *game = g_string_chunk_insert_const(draft->games, db_text(rows, 1));
         guint entry = sqlite3_column_int64(rows, 0) % SPAN_IDS * 2 + sqlite3_column_int(rows, 5);
         const Posting more[] = {
@@ -133,7 +137,7 @@ static void index_whole_spans(Db *db, guint64 from, guint64 below)
 {
     while (from < below) {
         guint64 id = DB_NUMBER(db, "SELECT min(id) FROM matches WHERE id >= ?", DB_INT(from));
-        if (id == 0 || id >= below)
+        if (id == 0 || id < from || id >= below)
             break;
         g_auto(Draft) draft = draft_begin((gint64)(id / SPAN_IDS));
         from = id - id % SPAN_IDS;

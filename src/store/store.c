@@ -65,8 +65,7 @@ static void store_free(Store *store)
     g_source_unref(store->doorbell);
     pthread_cond_destroy(&store->wake);
     pthread_mutex_destroy(&store->mutex);
-    if (store->watch_fd >= 0)
-        close(store->watch_fd);
+    files_unwatch(&store->watch);
     if (store->lock_fd >= 0)
         close(store->lock_fd);
     g_free(store->last_failure);
@@ -82,7 +81,7 @@ static gboolean open_database(Store *store, GError **error)
     store->db = files_open_to_write(store->state_dir, error);
     if (!store->db)
         return FALSE;
-    store->watch_fd = files_watch(store->state_dir);
+    store->watch = files_watch(store->state_dir);
     store->ledger = ledger_new(store->db);
     ledger_begin(store->ledger);
     store->next_id = ledger_next_match_id(store->ledger);
@@ -115,7 +114,7 @@ Store *store_open(const char *state_dir, const StoreObserver *observer, void *da
     Store *store = g_new0(Store, 1);
     store->observer = *observer;
     store->data = data;
-    store->watch_fd = -1;
+    store->watch = (FileWatch){.database_fd = -1, .log_fd = -1};
     store->state_dir = g_strdup(state_dir);
     store->doorbell = g_source_new((GSourceFuncs *)&doorbell_funcs, sizeof(GSource));
     pthread_mutex_init(&store->mutex, NULL);

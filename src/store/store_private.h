@@ -1,6 +1,7 @@
 /* What the store's caller (store.c) and its thread (writer.c) share. */
 #pragma once
 
+#include "store/files.h"
 #include "store/ledger.h"
 #include "store/store.h"
 
@@ -54,7 +55,7 @@ struct Store {
 
     /* The thread's. */
     Db *db;
-    int watch_fd;
+    FileWatch watch;
     Ledger *ledger;
     GQueue taken; /* Job. */
     gint64 locked_since_us;

@@ -71,8 +71,7 @@ static void apply(Ledger *ledger, const Job *job)
 static gboolean commit(Store *store, guint n_jobs, guint64 next_id, GError **error)
 {
     pthread_mutex_unlock(&store->mutex);
-    if (files_is_deleted(store->watch_fd))
-        db_damaged(store->db, "the database has been deleted or replaced, which needs a restart");
+    files_check_watched(&store->watch, store->db);
     ledger_begin(store->ledger);
     const GList *link = store->taken.head;
     for (guint i = 0; i < n_jobs && !db_has_failed(store->db); i++, link = link->next)

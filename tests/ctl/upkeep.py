@@ -1,8 +1,13 @@
 """backup and verify."""
 
 import resource
+import signal
 
 from state import Crowd, StateTest, database, play, stored_matches
+
+
+def leave_no_room():
+    resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
 
 
 class Upkeep(StateTest):
@@ -53,7 +58,7 @@ class Upkeep(StateTest):
             "backup",
             folder / "copy.db",
             status=1,
-            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (8192, 8192)),
+            preexec_fn=leave_no_room,
         )
         self.assertIn("cannot back up", done.stderr)
         self.assertEqual(list(folder.iterdir()), [])
@@ -79,3 +84,11 @@ class Upkeep(StateTest):
         for words in (["verify"], ["player", "list"], ["backup", empty / "copy.db"]):
             self.assertIn("No such file", self.ctl(empty, *words, status=1).stderr)
         self.assertEqual(list(empty.iterdir()), [])
+
+    def test_a_stopped_daemons_results_can_be_read_on_a_full_disk(self):
+        for played, how in enumerate((signal.SIGKILL, signal.SIGTERM), 1):
+            play(self.join(self.host, "ann"))
+            self.host.stop(how)
+            found = self.ctl_json(self.state_dir, "verify", preexec_fn=leave_no_room)
+            self.assertEqual(found["played"], played)
+            self.host = self.daemon(state_dir=self.state_dir)

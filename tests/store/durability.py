@@ -131,3 +131,13 @@ class Outages(StateTest):
         self.assertEqual(play(self.ann).get("recorded"), "no")
         self.host.expect("the database has been deleted")
         self.host.stop(signal.SIGKILL)
+
+    def test_a_deleted_log_takes_no_announced_result_with_it(self):
+        (self.host.state_dir / "noughts.db-wal").unlink()
+        over = play(self.ann)
+        self.assertEqual(over.get("recorded"), "no")
+        self.host.expect("noughts.db-wal has been deleted")
+        self.host.stop(signal.SIGKILL)
+        daemon = self.daemon(state_dir=self.host.state_dir)
+        self.assertEqual(daemon.get("/players/ann")["played"], 1)
+        self.assertGreater(self.pair(daemon)[0].match, int(over["match"]))

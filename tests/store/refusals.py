@@ -69,6 +69,12 @@ class Refusals(StateTest):
             connection.execute("CREATE TABLE grades (name, grade)")
         self.check_refusal("not a Noughts database")
 
+    def test_a_version_that_was_wiped(self):
+        self.first.stop()
+        with database(self.state_dir) as connection:
+            connection.execute("PRAGMA user_version = 0")
+        self.check_refusal("is damaged (it has no schema version)")
+
     def test_a_newer_schema(self):
         self.first.stop()
         with database(self.state_dir) as connection:

@@ -5,6 +5,7 @@
 #include "tools/ctl/ctl.h"
 #include "tools/ctl/find_state.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -119,6 +120,7 @@ static int run(const Settings *settings, char **words)
 
 int main(int argc, char **argv)
 {
+    signal(SIGXFSZ, SIG_IGN); /* A failed write can be reported, and cleaned up after. */
     Settings settings = {0};
     g_autoptr(CliArguments) arguments = cli_parse(&program, argc, argv, &settings);
     int status = run(&settings, arguments->words);

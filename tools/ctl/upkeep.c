@@ -5,14 +5,12 @@
 #include "base/progress.h"
 #include "tools/ctl/ctl.h"
 
-#include <signal.h>
 #include <stdio.h>
 #include <sys/stat.h>
 
 gboolean ctl_backup(const Invocation *invocation, GError **error)
 {
     const char *path = invocation->arguments[0];
-    signal(SIGXFSZ, SIG_IGN); /* A failed write lets the partial copy be removed. */
     g_autoptr(Reader) reader = reader_open(invocation->state_dir, error);
     if (!reader || !upkeep_backup(reader, path, error))
         return FALSE;
