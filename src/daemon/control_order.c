@@ -56,14 +56,10 @@ static gboolean check_change(const Order *order, GError **error)
 {
     gboolean is_adding = order->token_hashes != NULL;
     for (char **name = order->names; *name; name++) {
-        if (!control_check_name(*name, error))
-            return FALSE;
         gboolean is_registered = hub_name_is_registered(hub_of(order), *name);
-        if (is_adding && is_registered)
-            return fail(error, "%s is already registered; for a new token, remove the name first",
-                        *name);
-        if (!is_adding && !is_registered)
-            return fail(error, "%s is not registered", *name);
+        if (!control_check_name(*name, error) ||
+            !control_check_change(*name, is_registered, is_adding, error))
+            return FALSE;
     }
     if (!hub_is_healthy(hub_of(order)))
         return fail(error, "the daemon cannot write to its database just now; see its log");
@@ -91,7 +87,7 @@ static void on_stored(void *data, const GError *cause)
         settle_name(order, i, cause == NULL);
     g_autoptr(GError) error = NULL;
     if (cause)
-        fail(&error, "no name was changed: the database could not be written: %s", cause->message);
+        fail(&error, CONTROL_UNSAVED_FORMAT, cause->message);
     order->is_with_store = FALSE;
     order_finish(order, error);
 }

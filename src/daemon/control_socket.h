@@ -18,3 +18,10 @@ char *control_socket_path(const char *state_dir);
 
 /* As name_check(), with the name in the error. */
 gboolean control_check_name(const char *name, GError **error);
+
+/* Only an open name can be added, and only a registered one removed. */
+gboolean control_check_change(const char *name, gboolean is_registered, gboolean is_adding,
+                              GError **error);
+
+/* For a change that the store refused, with its reason. */
+#define CONTROL_UNSAVED_FORMAT "no name was changed: the database could not be written: %s"

@@ -108,6 +108,12 @@ static gboolean start_thread(Store *store, GError **error)
     return TRUE;
 }
 
+gboolean store_exists(const char *state_dir)
+{
+    g_autofree char *path = g_build_filename(state_dir, STATE_DATABASE_NAME, NULL);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
 Store *store_open(const char *state_dir, const StoreObserver *observer, void *data, GError **error)
 {
     static const GSourceFuncs doorbell_funcs = {.dispatch = answer_doorbell};

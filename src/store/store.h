@@ -17,6 +17,9 @@ typedef struct {
     void (*failed)(void *data, const char *why);
 } StoreObserver;
 
+/* Whether the directory has a database, sound or not. */
+gboolean store_exists(const char *state_dir);
+
 /* Creates the directory and the database as needed, locks them against other processes, and
  * migrates. What it refuses, it leaves untouched. */
 Store *store_open(const char *state_dir, const StoreObserver *observer, void *data, GError **error);

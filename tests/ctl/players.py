@@ -4,7 +4,7 @@ import signal
 import subprocess
 
 from harness import program
-from state import StateTest, play
+from state import StateTest, database, play
 
 
 class Players(StateTest):
@@ -106,6 +106,8 @@ class Players(StateTest):
             "Notepad": b"\xef\xbb\xbfann\r\nbob\r\n",
             "UTF-16": "ann\r\nbob\r\n".encode("utf-16"),
             "spreadsheet": '"ann",,\rbob\u00a0;\r,,\r'.encode(),
+            "heading": b"sep=;\r\nUser Name;\r\nann;\r\nbob;\r\n",
+            "pasted together": "\ufeffann\u200b\n\ufeff\u2003bob\n".encode(),
             "comments": b"# section 2\nann\nbob\n",
         }
         for name, roster in rosters.items():
@@ -114,6 +116,13 @@ class Players(StateTest):
                 subprocess.run([*command, "add"], input=roster, check=True, capture_output=True)
                 self.assertEqual(self.registered(), ["ann", "bob"])
                 subprocess.run([*command, "remove"], input=roster, check=True, capture_output=True)
+
+    def test_only_the_first_of_several_lines_can_be_a_heading(self):
+        done = self.ctl(self.state_dir, "player", "add", stdin="Name\nann\nlogin\n")
+        self.assertIn('skipped the heading "Name"', done.stderr)
+        self.ctl(self.state_dir, "player", "add", stdin="student\n")
+        self.ctl(self.state_dir, "player", "add", "name", "bob")
+        self.assertEqual(self.registered(), ["ann", "bob", "login", "name", "student"])
 
     def test_the_longest_roster_goes_in_one_order(self):
         names = [f"{i:032}" for i in range(10001)]
@@ -128,6 +137,9 @@ class Players(StateTest):
         cases = [
             ("add", "ann\nbob smith\n", 'standard input:2: "bob smith"'),
             ("add", "ann\nsmith,bob\n", "standard input:2: "),
+            ("add", "ann,1\nbob,2\n", "several columns"),
+            ("add", "a b\nann\nc d\n", 'standard input:3: "c d"'),
+            ("add", "a b\n" * 25, "and 5 more"),
             ("add", "ann\nANN\n", "given twice"),
             ("add", "ann\nplayer1\n", "reserved"),
             ("add", "ann\nTaken\n", "already registered"),
@@ -149,3 +161,47 @@ class Players(StateTest):
             done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
         self.assertEqual(done.returncode, 1)
         self.assertIn("remove the names and add them again", done.stderr)
+
+
+class WithoutADaemon(StateTest):
+    def add(self, state_dir, name):
+        done = self.ctl(state_dir, "player", "add", name)
+        self.assertIn(f"once it starts with {state_dir}", done.stderr)
+        return done.stdout.strip().split(",")[1]
+
+    def test_names_change_before_the_first_start_and_after_a_crash(self):
+        state_dir = self.temp_dir()
+        ann = self.add(state_dir, "ann")
+        daemon = self.daemon("--registered-only", state_dir=state_dir)
+        self.assertEqual(play(self.join(daemon, "ann", f"token={ann}"))["match"], "1")
+        daemon.stop(signal.SIGKILL)
+
+        for verb, reason in (("add", "ANN is already registered"), ("remove", "bob is not")):
+            done = self.ctl(state_dir, "player", verb, "bob", "ANN", status=1)
+            self.assertIn(reason, done.stderr)
+        bob = self.add(state_dir, "bob")
+        self.ctl(state_dir, "player", "remove", "ann")
+        daemon = self.daemon("--registered-only", state_dir=state_dir)
+        self.assertEqual(self.greeting(daemon, "ann", f"token={ann}"), "bad-token")
+        self.assertEqual(self.greeting(daemon, "bob", f"token={bob}"), "welcome")
+        self.assertEqual(daemon.get("/players/ann")["played"], 1)
+
+    def test_a_mistaken_directory_gets_no_database(self):
+        folder = self.temp_dir()
+        (folder / "empty").mkdir()
+        for verb, state_dir in (("add", ""), ("add", "none"), ("remove", "empty")):
+            done = self.ctl(folder / state_dir, "player", verb, "ann", status=1)
+            self.assertIn(f"not running with the state directory {folder / state_dir}", done.stderr)
+        self.assertEqual(list(folder.rglob("*")), [folder / "empty"])
+
+    def test_no_token_is_printed_unless_it_is_saved(self):
+        state_dir = self.temp_dir()
+        self.add(state_dir, "ann")
+        with database(state_dir) as connection:
+            connection.execute(
+                "CREATE TRIGGER broken BEFORE UPDATE ON players"
+                " BEGIN SELECT RAISE(ABORT, 'no room'); END"
+            )
+        done = self.ctl(state_dir, "player", "add", "bob", status=1)
+        self.assertEqual(done.stdout, "")
+        self.assertIn("could not be written: no room", done.stderr)

@@ -26,6 +26,13 @@ class Orders(StateTest):
         for line in ("healthy", "connections: 3 of", "matches: 1", "played: 1", "cy +idle"):
             self.assertRegex(text, line)
 
+    def test_status_says_what_it_can_without_the_database(self):
+        (self.state_dir / "noughts.db").unlink()
+        done = self.ctl(self.state_dir, "status", status=1)
+        self.assertIn(f"process {self.host.pid}", done.stdout)
+        self.assertIn("noughts.db: No such file", done.stderr)
+        self.assertNotIn("played", self.ctl_json(self.state_dir, "status", status=1))
+
     def test_kick_closes_every_connection_of_a_name_and_aborts_its_match(self):
         ann, bob = self.pair(self.host)
         twin = self.join(self.host, "ann")
@@ -62,7 +69,7 @@ class Orders(StateTest):
     def test_orders_need_a_running_daemon(self):
         self.host.stop(signal.SIGKILL)
         for state_dir in (self.state_dir, self.state_dir / "none"):
-            for words in ("status", "drain", "kick ann", "player add ann", "player remove ann"):
+            for words in ("status", "drain", "kick ann"):
                 done = self.ctl(state_dir, *words.split(), status=1)
                 self.assertIn(f"not running with the state directory {state_dir}", done.stderr)
 

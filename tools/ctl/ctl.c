@@ -8,13 +8,15 @@
 #include <string.h>
 #include <unistd.h>
 
+G_DEFINE_QUARK(ctl_no_daemon_error, ctl_no_daemon_error)
+
 static void explain_no_daemon(const char *state_dir, int cause, GError **error)
 {
     if (cause == ENOENT || cause == ECONNREFUSED)
-        fail(error,
-             "noughtsd is not running with the state directory %s; start it, or name its "
-             "directory with --state-dir",
-             state_dir);
+        g_set_error(error, CTL_NO_DAEMON_ERROR, 0,
+                    "noughtsd is not running with the state directory %s; start it, or name its "
+                    "directory with --state-dir",
+                    state_dir);
     else
         fail(error, "cannot reach noughtsd in %s: %s%s", state_dir, g_strerror(cause),
              cause == EACCES ? "; run this as the daemon's user, or with sudo" : "");

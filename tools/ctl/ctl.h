@@ -1,4 +1,4 @@
-/* noughtsctl's commands. Those that change anything ask the daemon; the rest read the database. */
+/* noughtsctl's commands. Those that change anything ask the daemon, if there is one. */
 #pragma once
 
 #include "base/json.h"
@@ -18,6 +18,10 @@ gboolean ctl_player_remove(const Invocation *invocation, GError **error);
 gboolean ctl_player_list(const Invocation *invocation, GError **error);
 gboolean ctl_backup(const Invocation *invocation, GError **error);
 gboolean ctl_verify(const Invocation *invocation, GError **error);
+
+/* The domain of the error when no daemon listens, so that an order was not sent. */
+#define CTL_NO_DAEMON_ERROR ctl_no_daemon_error_quark()
+GQuark ctl_no_daemon_error_quark(void);
 
 /* The daemon's answer to a line of words. */
 JsonObject *ctl_ask(const char *state_dir, const char *order, GError **error);

@@ -2,111 +2,49 @@
 #include "base/error.h"
 #include "base/secret.h"
 #include "base/table.h"
-#include "base/text_file.h"
 #include "core/tally_json.h"
-#include "daemon/control_socket.h"
 #include "tools/ctl/ctl.h"
+#include "tools/ctl/offline.h"
+#include "tools/ctl/roster.h"
 
 #include <errno.h>
 #include <stdio.h>
-#include <string.h>
-#include <unistd.h>
 
-#define ROSTER "standard input"
-#define NO_BREAK_SPACE "\xc2\xa0"
-#define AROUND_A_CELL " \t,;\""
-
-static GStrv read_roster(GError **error)
-{
-    if (isatty(STDIN_FILENO))
-        fputs("Type one name a line, then Ctrl-D.\n", stderr);
-    g_autofree char *bytes = g_malloc(LIMIT_USER_FILE_BYTES + 1);
-    size_t size = fread(bytes, 1, LIMIT_USER_FILE_BYTES + 1, stdin);
-    if (ferror(stdin)) {
-        fail(error, ROSTER ": %s", g_strerror(errno));
-        return NULL;
-    }
-    g_autofree char *text = text_file_decode(ROSTER, bytes, size, error);
-    return text ? g_strsplit(text, "\n", -1) : NULL;
-}
-
-/* Takes off what a spreadsheet leaves around a lone cell. Empty for a comment. */
-static void tidy_line(char *line)
-{
-    for (char *space; (space = strstr(line, NO_BREAK_SPACE));)
-        memset(space, ' ', strlen(NO_BREAK_SPACE));
-    const char *start = line + strspn(line, AROUND_A_CELL);
-    size_t length = *start == '#' ? 0 : strlen(start);
-    while (length && strchr(AROUND_A_CELL, start[length - 1]))
-        length--;
-    memmove(line, start, length);
-    line[length] = '\0';
-}
-
-/* From the arguments, or else from the lines of standard input. */
-static GPtrArray *gather_names(char **arguments, GError **error)
-{
-    gboolean is_roster = !arguments[0] || (g_str_equal(arguments[0], "-") && !arguments[1]);
-    g_auto(GStrv) items = is_roster ? read_roster(error) : g_strdupv(arguments);
-    if (!items)
-        return NULL;
-    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GHashTable) seen = g_hash_table_new(name_hash, name_equal);
-    for (guint i = 0; items[i]; i++) {
-        if (is_roster)
-            tidy_line(items[i]);
-        if (is_roster && !*items[i])
-            continue;
-        gboolean is_good = control_check_name(items[i], error) &&
-                           (g_hash_table_add(seen, items[i]) ||
-                            fail(error, "%s is given twice (names ignore case)", items[i]));
-        if (!is_good) {
-            if (is_roster)
-                g_prefix_error(error, ROSTER ":%u: ", i + 1);
-            return NULL;
-        }
-        g_ptr_array_add(names, g_strdup(items[i]));
-    }
-    if (names->len == 0)
-        fail(error, "no names: give them as arguments, or one a line on " ROSTER);
-    else if (names->len > LIMIT_CONTROL_NAMES)
-        fail(error, "too many names: the limit is %d at a time", LIMIT_CONTROL_NAMES);
-    else
-        return g_steal_pointer(&names);
-    return NULL;
-}
-
-/* Registers the names with these tokens, or with none opens them. */
-static gboolean change(const Invocation *invocation, const GPtrArray *names, const Secret *tokens,
+/* Registers the names with these hashes, or with none opens them. */
+static gboolean change(const char *state_dir, char **names, const SecretHash *token_hashes,
                        GError **error)
 {
-    g_autoptr(GString) order = g_string_new(tokens ? "add" : "remove");
-    for (guint i = 0; i < names->len; i++) {
-        g_string_append_printf(order, " %s", (char *)names->pdata[i]);
-        if (tokens)
-            g_string_append_printf(order, " %s", secret_hash(tokens[i].text).text);
+    g_autoptr(GString) order = g_string_new(token_hashes ? "add" : "remove");
+    for (guint i = 0; names[i]; i++) {
+        g_string_append_printf(order, " %s", names[i]);
+        if (token_hashes)
+            g_string_append_printf(order, " %s", token_hashes[i].text);
     }
-    g_autoptr(JsonObject) answer = ctl_ask(invocation->state_dir, order->str, error);
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(JsonObject) answer = ctl_ask(state_dir, order->str, &cause);
+    if (g_error_matches(cause, CTL_NO_DAEMON_ERROR, 0))
+        return offline_set_registered(state_dir, names, token_hashes, error);
+    if (cause)
+        g_propagate_error(error, g_steal_pointer(&cause));
     return answer != NULL;
 }
 
-static void print_changed(const Invocation *invocation, const GPtrArray *names,
-                          const Secret *tokens)
+static void print_changed(const Invocation *invocation, char **names, const Secret *tokens)
 {
     if (!invocation->json) {
-        for (guint i = 0; i < names->len; i++) {
+        for (guint i = 0; names[i]; i++) {
             if (tokens)
-                printf("%s,%s\n", (char *)names->pdata[i], tokens[i].text);
+                printf("%s,%s\n", names[i], tokens[i].text);
             else
-                printf("%s is no longer registered\n", (char *)names->pdata[i]);
+                printf("%s is no longer registered\n", names[i]);
         }
         return;
     }
     g_autoptr(JsonBuilder) builder = ctl_json_begin();
     json_open_array(builder, "players");
-    for (guint i = 0; i < names->len; i++) {
+    for (guint i = 0; names[i]; i++) {
         json_open_object(builder, NULL);
-        json_put_text(builder, "name", names->pdata[i]);
+        json_put_text(builder, "name", names[i]);
         if (tokens)
             json_put_text(builder, "token", tokens[i].text);
         json_builder_end_object(builder);
@@ -117,13 +55,16 @@ static void print_changed(const Invocation *invocation, const GPtrArray *names,
 
 gboolean ctl_player_add(const Invocation *invocation, GError **error)
 {
-    g_autoptr(GPtrArray) names = gather_names(invocation->arguments, error);
+    g_auto(GStrv) names = roster_gather(invocation->arguments, error);
     if (!names)
         return FALSE;
-    g_autofree Secret *tokens = g_new(Secret, names->len);
-    for (guint i = 0; i < names->len; i++)
+    g_autofree Secret *tokens = g_new(Secret, g_strv_length(names));
+    g_autofree SecretHash *token_hashes = g_new(SecretHash, g_strv_length(names));
+    for (guint i = 0; names[i]; i++) {
         tokens[i] = secret_new();
-    if (!change(invocation, names, tokens, error))
+        token_hashes[i] = secret_hash(tokens[i].text);
+    }
+    if (!change(invocation->state_dir, names, token_hashes, error))
         return FALSE;
     print_changed(invocation, names, tokens);
     if (fflush(stdout) == 0 && !ferror(stdout))
@@ -136,8 +77,8 @@ gboolean ctl_player_add(const Invocation *invocation, GError **error)
 
 gboolean ctl_player_remove(const Invocation *invocation, GError **error)
 {
-    g_autoptr(GPtrArray) names = gather_names(invocation->arguments, error);
-    if (!names || !change(invocation, names, NULL, error))
+    g_auto(GStrv) names = roster_gather(invocation->arguments, error);
+    if (!names || !change(invocation->state_dir, names, NULL, error))
         return FALSE;
     print_changed(invocation, names, NULL);
     return TRUE;

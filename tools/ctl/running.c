@@ -59,26 +59,30 @@ static void print_status(const char *state_dir, JsonObject *answer, const Totals
     printf("connections: %ld of %ld\n", number(answer, "connections"),
            number(answer, "max_connections"));
     printf("live matches: %ld\n", number(answer, "live_count"));
-    ctl_print_totals(totals);
+    if (totals)
+        ctl_print_totals(totals);
     print_online(answer);
 }
 
+/* What the daemon says is shown even if its database cannot be read, which then is the error. */
 gboolean ctl_status(const Invocation *invocation, GError **error)
 {
     g_autoptr(JsonObject) answer = ctl_ask(invocation->state_dir, "status", error);
-    g_autoptr(Reader) reader = answer ? reader_open(invocation->state_dir, error) : NULL;
-    Totals totals;
-    if (!reader || !reader_totals(reader, NULL, &totals, error))
+    if (!answer)
         return FALSE;
+    g_autoptr(Reader) reader = reader_open(invocation->state_dir, error);
+    Totals totals;
+    gboolean has_totals = reader && reader_totals(reader, NULL, &totals, error);
     if (!invocation->json) {
-        print_status(invocation->state_dir, answer, &totals);
-        return TRUE;
+        print_status(invocation->state_dir, answer, has_totals ? &totals : NULL);
+        return has_totals;
     }
     g_autoptr(JsonBuilder) builder = builder_from(answer);
     json_put_text(builder, "state_dir", invocation->state_dir);
-    ctl_json_put_totals(builder, &totals);
+    if (has_totals)
+        ctl_json_put_totals(builder, &totals);
     json_print_object(builder);
-    return TRUE;
+    return has_totals;
 }
 
 gboolean ctl_kick(const Invocation *invocation, GError **error)
