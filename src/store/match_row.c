@@ -16,7 +16,8 @@ enum {
     COLUMN_WINNER,
     COLUMN_REASON,
     COLUMN_PROVISIONAL,
-    COLUMN_RATED,
+    COLUMN_FIRST_RATING,
+    COLUMN_SECOND_RATING,
     COLUMN_MOVES,
     COLUMN_DETAIL,
 };
@@ -76,7 +77,7 @@ static gboolean fill(Match *match, sqlite3_stmt *row, GError **error)
     match->started_at_ms = sqlite3_column_int64(row, COLUMN_STARTED_AT);
     match->ended_at_ms = sqlite3_column_int64(row, COLUMN_ENDED_AT);
     match->provisional = sqlite3_column_int(row, COLUMN_PROVISIONAL);
-    match->rated = sqlite3_column_int(row, COLUMN_RATED);
+    match->rated = !db_is_null(row, COLUMN_FIRST_RATING);
     if (!db_is_null(row, COLUMN_DETAIL))
         match->detail = g_strdup(db_text(row, COLUMN_DETAIL));
     match->board = board_start(game);
@@ -91,6 +92,11 @@ Match *match_from_row(sqlite3_stmt *row, GError **error)
         return g_steal_pointer(&match);
     g_prefix_error(error, "match %" G_GUINT64_FORMAT ": ", match->id);
     return NULL;
+}
+
+gint64 rating_from_row(sqlite3_stmt *row, Seat seat)
+{
+    return sqlite3_column_int64(row, COLUMN_FIRST_RATING + (int)seat);
 }
 
 Tally tally_from_row(sqlite3_stmt *row, int column)

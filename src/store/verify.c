@@ -1,14 +1,28 @@
 #include "base/text.h"
 #include "games/registry.h"
+#include "store/glicko.h"
 #include "store/match_row.h"
 #include "store/reader_private.h"
 #include "store/spans.h"
 #include "store/upkeep.h"
 
+#include <math.h>
 #include <string.h>
 
 #define INSTRUCTIONS_PER_TICK 100000
 #define MATCHES_PER_TICK 1024
+
+/* One player in one game. */
+typedef struct {
+    Tally tally; /* As the matches give it. */
+
+    /* As stored. */
+    guint64 rated_after;
+    gint64 rating;
+
+    guint64 n_rated;     /* Rated matches since the name was registered. */
+    gboolean has_rating; /* One of them ended with the stored rating. */
+} Record;
 
 typedef struct {
     Db *db;
@@ -17,7 +31,7 @@ typedef struct {
     Findings *findings;
     guint64 next_id;
     Totals *totals;      /* By game. */
-    GHashTable *tallies; /* By name, an array by game. */
+    GHashTable *records; /* By name, an array by game. */
 } Audit;
 
 void findings_free(Findings *findings)
@@ -52,14 +66,27 @@ static const char *fault_of_result(const Match *match)
     return match->winner == SEAT_NONE ? "it was forfeited, yet has no winner" : NULL;
 }
 
-static Tally *tally_of(Audit *audit, const char *name, const GameRules *game)
+static Record *record_of(Audit *audit, const char *name, const GameRules *game)
 {
-    Tally *by_game = g_hash_table_lookup(audit->tallies, name);
+    Record *by_game = g_hash_table_lookup(audit->records, name);
     if (!by_game) {
-        by_game = g_new0(Tally, games_count());
-        g_hash_table_insert(audit->tallies, g_strdup(name), by_game);
+        by_game = g_new0(Record, games_count());
+        g_hash_table_insert(audit->records, g_strdup(name), by_game);
     }
     return &by_game[games_index_of(game)];
+}
+
+static void load_ratings(Audit *audit, const GameRules *game)
+{
+    sqlite3_stmt *rows = DB_QUERY(audit->db,
+                                  "SELECT name, rated_after, rating FROM standings"
+                                  " JOIN players ON player = players.id WHERE game = ?",
+                                  DB_TEXT(game->name));
+    while (db_next(audit->db, rows)) {
+        Record *record = record_of(audit, db_text(rows, 0), game);
+        record->rated_after = sqlite3_column_int64(rows, 1);
+        record->rating = llround(sqlite3_column_double(rows, 2));
+    }
 }
 
 static void check_match(Audit *audit, sqlite3_stmt *row)
@@ -79,8 +106,14 @@ static void check_match(Audit *audit, sqlite3_stmt *row)
     const GameRules *game = match->board.rules;
     totals_add(&audit->findings->totals, match);
     totals_add(&audit->totals[games_index_of(game)], match);
-    for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++)
-        tally_add(tally_of(audit, match->names[seat], game), match_result_for(match, seat));
+    for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++) {
+        Record *record = record_of(audit, match->names[seat], game);
+        tally_add(&record->tally, match_result_for(match, seat));
+        if (match->rated && match->id > record->rated_after) {
+            record->n_rated++;
+            record->has_rating |= rating_from_row(row, seat) == record->rating;
+        }
+    }
 }
 
 static void check_matches(Audit *audit)
@@ -137,20 +170,33 @@ static char *describe_tally(const Tally *tally)
                            tally->wins, tally->losses, tally->ties);
 }
 
+/* Ratings cannot be recomputed: the order in which overlapping matches were rated is not stored. */
+static gboolean rating_agrees(const Record *record, guint64 n_rated)
+{
+    if (n_rated != record->n_rated)
+        return FALSE;
+    if (n_rated)
+        return record->has_rating;
+    return record->tally.played == 0 || record->rating == llround(GLICKO_UNRATED.rating);
+}
+
 static void check_standings(Audit *audit, const GameRules *game)
 {
     sqlite3_stmt *rows = DB_QUERY(audit->db,
-                                  "SELECT wins, losses, ties, name FROM players"
+                                  "SELECT wins, losses, ties, name, rated FROM players"
                                   " LEFT JOIN standings ON game = ? AND player = players.id",
                                   DB_TEXT(game->name));
     while (db_next(audit->db, rows)) {
         Tally tally = tally_from_row(rows, 0);
         g_autofree char *name = text_escape(db_text(rows, 3), -1);
         g_autofree char *stored = describe_tally(&tally);
-        g_autofree char *recomputed = describe_tally(tally_of(audit, db_text(rows, 3), game));
+        const Record *record = record_of(audit, db_text(rows, 3), game);
+        g_autofree char *recomputed = describe_tally(&record->tally);
         if (strcmp(stored, recomputed) != 0)
             problem(audit, "%s has %s in %s, but the matches give %s", name, stored, game->name,
                     recomputed);
+        else if (!rating_agrees(record, sqlite3_column_int64(rows, 4)))
+            problem(audit, "%s has a rating in %s that the matches do not give", name, game->name);
     }
 }
 
@@ -179,7 +225,7 @@ Findings *upkeep_verify(Reader *reader, VerifyProgressFunc progress, void *data)
     Findings *findings = g_new0(Findings, 1);
     findings->problems = g_ptr_array_new_with_free_func(g_free);
     g_autofree Totals *totals = g_new0(Totals, games_count());
-    g_autoptr(GHashTable) tallies = g_hash_table_new_full(name_hash, name_equal, g_free, g_free);
+    g_autoptr(GHashTable) records = g_hash_table_new_full(name_hash, name_equal, g_free, g_free);
     db_begin_reading(reader->db);
     Audit audit = {
         .db = reader->db,
@@ -188,8 +234,10 @@ Findings *upkeep_verify(Reader *reader, VerifyProgressFunc progress, void *data)
         .findings = findings,
         .next_id = DB_NUMBER(reader->db, "SELECT next_match_id FROM marks"),
         .totals = totals,
-        .tallies = tallies,
+        .records = records,
     };
+    for (size_t i = 0; i < games_count(); i++)
+        load_ratings(&audit, games_at(i));
     check_matches(&audit);
     check_index(&audit);
     for (size_t i = 0; i < games_count(); i++) {

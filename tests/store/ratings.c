@@ -106,6 +106,9 @@ static void registering_starts_a_fresh_rating_and_keeps_the_totals(void)
     REQUIRE(points->len == 1);
     CHECK_INT(g_array_index(points, RatingPoint, 0).match_id, id);
     CHECK_INT(g_array_index(points, RatingPoint, 0).rating, 1338);
+    CHECK(!rig_register(rig, "bob", "token"));
+    g_autofree char *problems = rig_problems(rig);
+    CHECK_STR(problems, "");
 }
 
 static void a_history_is_thinned_and_keeps_both_ends(void)
