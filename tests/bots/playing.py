@@ -3,7 +3,7 @@
 import json
 import signal
 
-from harness import ProgramTest, run
+from harness import ProgramTest, eventually, run
 
 COUNTS = ("played", "wins", "losses", "ties")
 
@@ -33,6 +33,8 @@ class Playing(ProgramTest):
             for game in games
             for name, opponent in [("ann", "bob"), ("bob", "ann")]
         }
+        for goal in range(500, 4001, 500):  # In steps, so that only a stall runs out of patience.
+            eventually(lambda: daemon.get("/status")["played"] >= goal, f"{goal} matches")
         for (name, game), bot in bots.items():
             self.assertEqual(bot.wait(), 0, bot.output)
             report = report_of(bot)
