@@ -27,7 +27,9 @@ class Hasty(Steady):
 
     def meet(self):
         self.send("ann")
-        self.send("5")
+        if self.side == "client":
+            self.checker.expect('received "ann"')
+        self.socket.sendall(b"5")
         self.recv()
 
 
@@ -54,8 +56,7 @@ class PlaysTakenCell(Steady):
 class MovesTwice(Steady):
     def move(self, mover):
         if mover == self.side and self.side in self.board:
-            self.socket.sendall(b"9")
-            self.socket.sendall(b"8")
+            self.socket.sendall(b"98")
             self.recv()
         super().move(mover)
 
@@ -89,6 +90,15 @@ def blind_to(ending):
             return super().choose()
 
     return type(f"BlindTo{ending.title()}", (Blind,), {})
+
+
+def misses(missed):
+    class Misses(Steady):
+        def has_line(self, side):
+            lines = (line for line in LINES if line not in missed)
+            return any(all(self.board[cell] == side for cell in line) for line in lines)
+
+    return Misses
 
 
 class SeesLinesOfTwo(Steady):
@@ -136,6 +146,20 @@ class NeverPauses(Steady):
     def send(self, text, split=False):
         self.spoke_last = False
         super().send(vars(self).pop("held", b"").decode() + text)
+
+
+class Shouts(Steady):
+    def send(self, text, split=False):
+        super().send(text.replace("{host}", "Player1").replace("Play Again", "PLAY AGAIN"))
+
+
+class IgnoresHangUp(Steady):
+    def recv(self):
+        try:
+            return super().recv()
+        except EOFError:
+            self.kept_open = self.socket.dup()
+            raise
 
 
 class Lingers(Steady):

@@ -6,13 +6,17 @@ from concurrent.futures import ThreadPoolExecutor
 
 import broken_peers as broken
 from harness import ProgramTest, run
-from lab_peers import GUESSABLE, KINDS, Client, Host, pairs, save
+from lab_peers import GUESSABLE, KINDS, LINES, Client, Host, pairs, save
 
 ENDINGS = ["stops-at-win", "stops-at-loss", "stops-at-tie"]
 REQUIRED = ["connection", "name-exchange", "first-move", "legal-moves", *ENDINGS, "rematch"]
 DIGITS = ("--dialect", "digits1")
 # Only where the fault is silence, so that a slow machine fails nothing else.
 BRIEFLY = ("--timeout", "4s")
+# A message out of turn must be heard even on a slow machine.
+ATTENTIVE = ("--silence", "1500ms")
+# Not for a strict host, which needs the silences to read our messages one by one.
+BRISK = ("--silence", "20ms")
 
 
 def mix(fault, side):
@@ -44,11 +48,13 @@ class Findings(dict):
 
 class CheckerTest(ProgramTest):
     def check(self, peer, *flags):
+        flags = ("--trace", *flags)
         if isinstance(peer, Host):
             checker = self.start("noughts-check", "host", peer.start().address, "--json", *flags)
         else:
-            listen = ("--listen", "127.0.0.1:0")
+            listen = ("--listen", "127.0.0.1:0", *(() if "--silence" in flags else BRISK))
             checker = self.start("noughts-check", "client", *listen, "--json", *flags)
+            peer.checker = checker
             peer.start(int(checker.expect(r"listening on \S+:(\d+)\s")[1]))
         return Findings(checker.wait(), checker.output)
 
@@ -81,13 +87,13 @@ class Sound(CheckerTest):
 
     def our_own_host_passes_and_cannot_be_beaten(self):
         daemon = self.daemon("--dialect", "digits1")
-        result = run("noughts-check", "host", daemon.address, "--json")
+        result = run("noughts-check", "host", daemon.address, "--json", *BRISK)
         findings = Findings(result.returncode, result.stdout)
         self.assertEqual(findings.named("skip"), ["stops-at-loss"])
         self.assertEqual(len(findings.named("pass")), len(findings) - 1, result.stdout)
 
     def our_own_client_passes(self):
-        checker = self.start("noughts-check", "client", "--listen", "127.0.0.1:0")
+        checker = self.start("noughts-check", "client", "--listen", "127.0.0.1:0", *BRISK)
         address = checker.expect(r"listening on (\S+)\s")[1]
         bot = run("noughts-bot", address, "--dialect", "comma1", "--matches", 3, "--name", "ann")
         self.assertEqual((bot.returncode, checker.wait()), (0, 0), checker.output)
@@ -96,6 +102,12 @@ class Sound(CheckerTest):
     def a_client_that_never_quits_is_let_go(self):
         findings = self.check(Client({"gap_ms": 0}, matches=1000), *DIGITS)
         self.assertEqual((findings.status, findings["quit"]["status"]), (0, "skip"))
+        self.assertEqual(findings["disconnect"]["status"], "pass")
+
+    def notices_a_hang_up_on_its_one_connection(self, side):
+        findings = self.check(mix(broken.Steady, side)(matches=1000), *DIGITS, "--disconnect")
+        self.assertEqual((findings.status, findings["quit"]["status"]), (0, "skip"))
+        self.assertLessEqual({*REQUIRED, "disconnect"}, set(findings.named("pass")))
 
     def test_sound_programs_pass(self):
         sides = (Host, Client)
@@ -106,6 +118,7 @@ class Sound(CheckerTest):
                 (self.our_own_host_passes_and_cannot_be_beaten,),
                 (self.our_own_client_passes,),
                 (self.a_client_that_never_quits_is_let_go,),
+                *((self.notices_a_hang_up_on_its_one_connection, side) for side in sides),
             ]
         )
 
@@ -143,13 +156,18 @@ class Broken(CheckerTest):
         (broken.AddsLineEnds, Client, "line-ends"),
         (broken.NeverPauses, Client, "glued-messages"),
         (broken.Lingers, Host, "quit"),
+        (broken.Shouts, Host, "wording"),
+        (broken.Shouts, Client, "wording"),
+        (broken.IgnoresHangUp, Host, "disconnect", "--disconnect"),
+        (broken.IgnoresHangUp, Client, "disconnect", "--disconnect"),
         (broken.Steady, Host, "glued-messages", "--glued"),
         (broken.Steady, ServesOn, "glued-messages"),
         (broken.Steady, ServesOn, "disconnect"),
     ]
 
     def fails(self, fault, side, name, text):
-        flags = BRIEFLY if "sent nothing" in text else ()
+        is_out_of_turn = name in ("name-exchange", "first-move", "stops-at-loss")
+        flags = BRIEFLY if "sent nothing" in text else ATTENTIVE if is_out_of_turn else ()
         findings = self.check(mix(fault, side)(), *DIGITS, *flags)
         self.assertEqual((findings.status, findings.named("fail")), (1, [name]), findings.output)
         self.assertRegex(findings[name]["text"], text or "expected")
@@ -157,8 +175,13 @@ class Broken(CheckerTest):
         self.assertTrue(findings[name]["transcript"] or fault is broken.Mute)
         self.assertNotIn("\x1b", findings.output)
 
+    def is_caught_missing(self, lines):
+        findings = self.check(mix(broken.misses(lines), Host)(), *DIGITS)
+        self.assertEqual(findings.status, 1, findings.output)
+        self.assertIn(findings.named("fail"), (["stops-at-win"], ["stops-at-loss"]))
+
     def warns(self, habit, side, name, *flags):
-        findings = self.check(mix(habit, side)(), *DIGITS, *flags)
+        findings = self.check(mix(habit, side)(matches=1000 if flags else 3), *DIGITS, *flags)
         self.assertEqual(findings.status, 0, findings.output)
         self.assertIn(name, findings.named("warn"), findings.output)
 
@@ -166,6 +189,7 @@ class Broken(CheckerTest):
         self.side_by_side(
             [(self.fails, one, side, *rest) for one, sides, *rest in self.FAULTS for side in sides]
             + [(self.warns, *habit) for habit in self.HABITS]
+            + [(self.is_caught_missing, lines) for lines in (LINES[3:6], LINES[6:7], LINES[7:])]
         )
 
     def test_a_failure_shows_the_transcript_and_a_hint(self):
@@ -201,6 +225,7 @@ class Broken(CheckerTest):
             ("host 127.0.0.1:0 --save-dialect x", "for testing a client"),
             ("client 127.0.0.1:0", "with --listen"),
             ("client --glued", "for testing a host"),
+            ("host 127.0.0.1:0 --glued --disconnect", "one at a time"),
         ]:
             with self.subTest(arguments):
                 result = run("noughts-check", *arguments.split())

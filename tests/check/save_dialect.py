@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from harness import ProgramTest, run
 from lab_peers import GUESSABLE, STATED, Client, Host, digits, save
 
+BRISK = ("--silence", "20ms")
 CELL_NAMES = [
     *("top left", "top middle", "top right"),
     *("middle left", "centre", "middle right"),
@@ -91,7 +92,7 @@ class Guidance(ProgramTest):
         host = HostingPerson()
         host.checker = self.start("noughts-check", "host", host.address)
         host.start()
-        client = self.guide({"cells": digits(base=0)})
-        self.assertEqual(dict(client.totals), {"played": 3, "wins": 1, "losses": 1, "ties": 1})
+        client = self.guide({"cells": digits(base=0)}, *BRISK)
+        self.assertEqual(dict(client.totals), {"played": 4, "wins": 2, "losses": 1, "ties": 1})
         self.assertEqual(host.finish()["played"], 4)
         host.checker.expect("11 passed, 0 failed")

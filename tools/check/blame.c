@@ -55,7 +55,8 @@ static Blame blame_ending(const Exam *exam, HearingKind kind)
         return stop;
     if (kind == HEARING_CLOSED && talk_we_decide(talk))
         return (Blame){CHECK_REMATCH, "at the end of a match",
-                       "when a match is over, wait for \"Play Again\" or \"Fun Times\""};
+                       "when a match is over, wait for \"Play Again\" or \"Fun Times\"; if it "
+                       "crashed on the last move, check that --dialect counts cells as it does"};
     if (kind == HEARING_CLOSED)
         return (Blame){CHECK_QUIT, "at the end of a match",
                        "send \"Fun Times\" before closing; if nobody chose to quit, look for a "
@@ -117,6 +118,10 @@ static Blame blame_move(const Exam *exam, HearingKind kind)
         return (Blame){CHECK_REMATCH, "in the middle of the first rematch", HINT_CLEAR};
     if (kind == HEARING_WRONG)
         return (Blame){CHECK_LEGAL_MOVES, "in the middle of a match", NULL};
+    if (dialect_is_auto(exam->talk.visit->dialect) && exam->talk.script.board.n_moves == 2 &&
+        exam->n_rematches == 0)
+        return (Blame){CHECK_LEGAL_MOVES, "after the checker's first move",
+                       "if it could not read that move, " CURE_DIALECT_FILE};
     return (Blame){CHECK_LEGAL_MOVES, "in the middle of a match",
                    "it may take the match for over, or have misread a move: check its test for a "
                    "line, and that --dialect counts cells from the same number as it does"};
@@ -135,10 +140,10 @@ static char *describe(const Exam *exam, HearingKind kind)
     return g_strconcat("sent ", quoted, NULL);
 }
 
-static char *expectation(const Talk *talk)
+static char *expectation(const Talk *talk, HearingKind kind)
 {
     if (talk_is_ours(talk))
-        return g_strdup("nothing more");
+        return g_strdup(kind == HEARING_CLOSED ? "it to wait" : "nothing more");
     if (talk->must_learn && talk->script.stage == STAGE_MOVE)
         return g_strdup("a move of one digit or two, such as \"5\", \"1,1\" or \"b5\"");
     return script_expectation(&talk->script);
@@ -157,10 +162,11 @@ void exam_blame(Exam *exam, HearingKind kind)
     const GString *latest = talk->wire.latest;
     g_autofree char *cure = cure_for_bytes(&talk->script, latest->str, latest->len);
     g_autofree char *deed = describe(exam, kind);
-    g_autofree char *expected = expectation(talk);
+    g_autofree char *expected = expectation(talk, kind);
     gboolean is_stop = blame.check >= CHECK_STOPS_AT_WIN && blame.check <= CHECK_STOPS_AT_TIE;
+    const char *line = steer_line_name(&talk->script.board);
     g_autofree char *context =
-        is_stop ? g_strdup_printf(" (%s)", exam_ending(blame.check)) : g_strdup("");
+        is_stop ? g_strdup_printf(" (%s%s)", exam_ending(blame.check), line) : g_strdup("");
     report_trouble(exam->report, blame.check, STATUS_FAIL, &talk->wire, blame.hint ?: cure,
                    "it %s %s%s; expected %s", deed, blame.when, context, expected);
 }

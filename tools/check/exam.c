@@ -58,8 +58,12 @@ static gboolean has_enough(const Exam *exam)
     return steer_has_seen_all(exam->steer) || exam->n_rematches + 1 >= LIMIT_CHECK_STEERED_MATCHES;
 }
 
+/* A client that would play for ever is hung up on too. */
 static void start_rematch(Exam *exam)
 {
+    exam->will_hang_up = exam->talk.visit->finale == FINALE_DISCONNECT
+                             ? has_enough(exam)
+                             : exam->n_rematches + 1 == LIMIT_CHECK_MATCHES;
     exam->n_rematches++;
     exam->has_moved = FALSE;
 }
@@ -92,7 +96,7 @@ static Step check_host_quits(Exam *exam)
     if (kind == HEARING_SILENCE && afresh.stage == STAGE_MOVE) {
         g_autofree char *move = script_spell(&afresh, 0);
         talk_send(talk, move);
-        kind = talk_watch(talk, talk_watch_ms(talk));
+        kind = talk_watch(talk, probe_patience_ms(talk));
     }
     const GString *input = talk->wire.input;
     if (kind == HEARING_CLOSED)
@@ -114,16 +118,27 @@ static Step check_host_quits(Exam *exam)
  * saw the end. We never quit on an ending that has not been shown so. */
 static Step answer(Exam *exam)
 {
+    Finale finale = exam->talk.visit->finale;
+    gboolean is_new = steer_is_new_ending(exam->steer, &exam->talk.script.board);
     finish_match(exam);
-    if (!has_enough(exam) || !report_has(exam->report, exam->last_stop, STATUS_PASS)) {
+    if (!has_enough(exam) || is_new || finale == FINALE_DISCONNECT) {
         talk_say(&exam->talk, CHOICE_AGAIN);
         start_rematch(exam);
         return STEP_ON;
     }
-    if (!exam->talk.visit->ends_glued)
+    if (finale == FINALE_QUIT)
         return check_host_quits(exam);
     probe_glued(&exam->talk);
     report_skip(exam->report, CHECK_QUIT, "--glued took its place");
+    return STEP_ENDED;
+}
+
+static Step hang_up(Exam *exam)
+{
+    probe_hang_up(&exam->talk);
+    report_skip(exam->report, CHECK_QUIT,
+                exam->talk.visit->finale == FINALE_DISCONNECT ? "--disconnect took its place"
+                                                              : "it always chose to play again");
     return STEP_ENDED;
 }
 
@@ -143,6 +158,8 @@ static Step speak(Exam *exam)
 
     if (script->stage == STAGE_ANSWER)
         return answer(exam);
+    if (script->stage == STAGE_MOVE && exam->will_hang_up && exam->has_moved)
+        return hang_up(exam);
     Move moves[GAME_MAX_MOVES];
     int count = script->stage == STAGE_MOVE ? talk_safe_moves(talk, moves) : 0;
     talk_say(talk, count ? steer_choose(exam->steer, &script->board, moves, count) : CHOICE_NONE);
@@ -177,7 +194,9 @@ static char *prompt_for(Exam *exam)
     case STAGE_ANSWER:
         steer_finish_match(exam->steer, &script->board);
         return g_strdup_printf("%s Choose %s.", announcement(exam),
-                               has_enough(exam) ? "not to play again" : "to play again");
+                               has_enough(exam) && exam->talk.visit->finale == FINALE_QUIT
+                                   ? "not to play again"
+                                   : "to play again");
     default:
         return NULL;
     }
@@ -220,6 +239,24 @@ static void check_pause(Exam *exam, const Hearing *hearing)
         report_pass(exam->report, CHECK_GLUED, "it kept its messages apart");
 }
 
+/* We read a message in any case, but other students' programs do not. */
+static void check_case(Exam *exam, const Heard *heard)
+{
+    const Talk *talk = &exam->talk;
+    g_autofree char *due =
+        heard->has_name ? g_strdup(HOUSE_NAME) : script_spell(&talk->script, heard->choice);
+    const char *sent = talk->wire.input->str;
+    size_t length = strlen(due);
+    gboolean is_own_choice = heard->has_name && talk->visit->own_side == SIDE_HOST;
+    if (is_own_choice || g_ascii_strncasecmp(sent, due, length) != 0 || g_str_has_prefix(sent, due))
+        return;
+    g_autofree char *quoted = text_quote(sent, (gssize)length);
+    g_autofree char *expected = text_quote(due, -1);
+    report_trouble(exam->report, CHECK_WORDING, STATUS_WARN, &talk->wire,
+                   "keep to the same capitals: most lab programs compare messages with ==",
+                   "it sent %s for %s", quoted, expected);
+}
+
 static void pass_move(Exam *exam, Move move)
 {
     steer_observe(exam->steer, &exam->talk.script.board, move);
@@ -235,11 +272,13 @@ static void pass_move(Exam *exam, Move move)
 static Step check_quitting(Exam *exam)
 {
     Talk *talk = &exam->talk;
-    if (talk_watch(talk, LIMIT_CHECK_SHORTEST_WATCH_MS) == HEARING_OUT_OF_TURN)
+    if (talk_watch(talk, talk_watch_ms(talk)) == HEARING_OUT_OF_TURN) {
+        g_autofree char *quoted = text_quote(talk->wire.input->str, (gssize)talk->wire.input->len);
         report_trouble(exam->report, CHECK_QUIT, STATUS_FAIL, &talk->wire,
                        "send exactly \"Fun Times\" and nothing after it, or list its own words "
                        "under quit in a dialect file",
-                       "it sent more than its words for quitting");
+                       "it sent %s after its words for quitting", quoted);
+    }
     report_pass(exam->report, CHECK_QUIT, "it said that it quits");
     return STEP_ENDED;
 }
@@ -257,6 +296,7 @@ static Step listen_to_it(Exam *exam)
         return meet_trouble(exam, HEARING_WRONG);
 
     check_pause(exam, &hearing);
+    check_case(exam, &hearing.heard);
     if (stage == STAGE_ANSWER) {
         finish_match(exam);
         pass_stop(exam, exam->last_stop);
@@ -268,10 +308,6 @@ static Step listen_to_it(Exam *exam)
         return check_quitting(exam);
     if (choice == CHOICE_AGAIN)
         start_rematch(exam);
-    if (exam->n_rematches == LIMIT_CHECK_MATCHES) {
-        report_skip(exam->report, CHECK_QUIT, "it always chose to play again");
-        return STEP_ENDED;
-    }
     return hearing.heard.has_name ? check_name(exam) : STEP_ON;
 }
 
@@ -299,7 +335,7 @@ static void explain_skips(Exam *exam)
     if (exam->talk.visit->own_side == SIDE_HOST) {
         report_skip(report, CHECK_GLUED, "it never sent two messages in a row");
         report_skip(report, CHECK_DISCONNECT,
-                    "only its own screen can show this: stop the checker in mid-match and look");
+                    "it left first: add --disconnect, and choose to play again");
     }
 }
 

@@ -13,8 +13,9 @@ typedef struct {
     Steer *steer;
     Report *report;
     int n_rematches;
-    Check last_stop;    /* The check that the previous match's ending belongs to. */
-    gboolean has_moved; /* The other side, in this match. */
+    Check last_stop;       /* The check that the previous match's ending belongs to. */
+    gboolean has_moved;    /* The other side, in this match. */
+    gboolean will_hang_up; /* In this match, once it has moved. */
 } Exam;
 
 /* The check that this finished match's ending belongs to. */

@@ -15,7 +15,9 @@ typedef struct {
     char *dialect;
     char *save_dialect;
     gint64 timeout_ms;
+    gint64 silence_ms;
     gboolean glued;
+    gboolean disconnect;
     gboolean json;
     gboolean trace;
     gboolean list_dialects;
@@ -52,10 +54,20 @@ static const CliOption options[] = {
      .help = "Probe a host with glued messages, in place of quitting",
      .offset = offsetof(Settings, glued),
      .parse = cli_switch},
+    {.name = "disconnect",
+     .help = "Hang up in mid-match, in place of quitting",
+     .offset = offsetof(Settings, disconnect),
+     .parse = cli_switch},
     {.name = "timeout",
      .value_name = "D",
      .help = "How long to wait for each message (default: 2m)",
      .offset = offsetof(Settings, timeout_ms),
+     .parse = cli_duration,
+     .min = 1},
+    {.name = "silence",
+     .value_name = "D",
+     .help = "How long to listen where nothing is due (default: 500ms to 5s)",
+     .offset = offsetof(Settings, silence_ms),
      .parse = cli_duration,
      .min = 1},
     {.name = "json",
@@ -100,8 +112,10 @@ static gboolean read_client_command(const CliArguments *arguments, Visit *visit,
     visit->own_side = SIDE_HOST;
     if (arguments->words[1])
         return fail(error, "a client connects to the checker: give the address with --listen");
-    if (visit->ends_glued)
+    if (visit->finale == FINALE_GLUED)
         return fail(error, "--glued is for testing a host");
+    if (cli_was_given(arguments, "save-dialect") && visit->finale == FINALE_DISCONNECT)
+        return fail(error, "--save-dialect runs no checks, so it takes no --disconnect");
     if (cli_was_given(arguments, "save-dialect") && dialect_host_moves_first(visit->dialect))
         return fail(error, "--save-dialect needs a client that moves first");
     return TRUE;
@@ -117,6 +131,10 @@ static gboolean read_command(const CliArguments *arguments, const Settings *sett
         g_prefix_error(error, "--dialect: ");
         return FALSE;
     }
+    if (settings->glued && settings->disconnect)
+        return fail(error, "--glued and --disconnect each end the series: give one at a time");
+    if (settings->glued || settings->disconnect)
+        visit->finale = settings->glued ? FINALE_GLUED : FINALE_DISCONNECT;
     if (tests_host)
         return read_host_command(arguments, visit, error);
     if (g_strcmp0(command, "client") == 0)
@@ -170,8 +188,8 @@ int main(int argc, char **argv)
     Visit visit = {.address = settings.listen,
                    .listener = -1,
                    .timeout_ms = settings.timeout_ms,
+                   .silence_ms = settings.silence_ms,
                    .trace = settings.trace,
-                   .ends_glued = settings.glued,
                    .prompts = settings.json ? stderr : stdout,
                    .report = &report};
     g_autoptr(GError) error = NULL;

@@ -61,6 +61,26 @@ void probe_glued(Talk *talk)
                        "it did not answer a move that arrived together with the rematch");
 }
 
+void probe_hang_up(Talk *talk)
+{
+    Wire *wire = &talk->wire;
+    if (talk->was_prompted)
+        visit_tell(talk->visit,
+                   "The checker hangs up. Dismiss any dialog that your program shows.");
+    wire_hang_up(wire);
+    gint64 deadline_ms = wire_now_ms() + probe_patience_ms(talk);
+    while (wire_receive(wire, deadline_ms))
+        continue;
+    if (wire->has_ended)
+        report_pass(talk->visit->report, CHECK_DISCONNECT,
+                    "it closed when the checker hung up; its console should show no traceback");
+    else
+        report_trouble(talk->visit->report, CHECK_DISCONNECT, STATUS_WARN, wire,
+                       "recv() returns no bytes once the other side has gone: end the series "
+                       "there, and close the socket",
+                       "it kept the connection open after the checker hung up in mid-match");
+}
+
 /* Connects, plays at least a move each, up to that stage, runs the probe and hangs up. */
 static gboolean call(const Visit *visit, Stage stage, void (*probe)(Talk *talk))
 {
@@ -75,7 +95,7 @@ static gboolean call(const Visit *visit, Stage stage, void (*probe)(Talk *talk))
     return has_reached;
 }
 
-static void probe_disconnect(Talk *talk)
+static void probe_next_client(Talk *talk)
 {
     wire_hang_up(&talk->wire);
     if (call(talk->visit, STAGE_MOVE, NULL))
@@ -89,10 +109,11 @@ static void probe_disconnect(Talk *talk)
 
 void probes_run(const Visit *visit)
 {
-    if (!visit->ends_glued && can_glue(visit) && !call(visit, STAGE_ANSWER, probe_glued))
+    if (visit->finale != FINALE_GLUED && can_glue(visit) && !call(visit, STAGE_ANSWER, probe_glued))
         report_skip(visit->report, CHECK_GLUED,
                     "it takes no second connection: start it again, and add --glued");
-    else if (call(visit, STAGE_MOVE, probe_disconnect))
+    else if (call(visit, STAGE_MOVE, probe_next_client))
         return;
-    report_skip(visit->report, CHECK_DISCONNECT, "it takes no further connection");
+    report_skip(visit->report, CHECK_DISCONNECT,
+                "it takes no further connection: start it again, and add --disconnect");
 }

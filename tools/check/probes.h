@@ -10,5 +10,8 @@ void probes_run(const Visit *visit);
 /* Sends `again` and a move in one write. It is our turn to answer. */
 void probe_glued(Talk *talk);
 
+/* Hangs up while the other side waits for our move, and looks for its close. */
+void probe_hang_up(Talk *talk);
+
 /* How long to wait for something that may well never come. */
 gint64 probe_patience_ms(const Talk *talk);

@@ -4,8 +4,25 @@
 
 #include <string.h>
 
+#define N_CELLS 9
 #define N_POSITIONS 19683 /* Three to the ninth. */
 #define UNKNOWN (-1.0)
+
+/* The lines that programs forget. Nobody forgets the rows. */
+enum {
+    KIND_DOWN = 1,
+    KIND_UP = 2,
+    KIND_COLUMN = 4,
+    ALL_KINDS = KIND_DOWN | KIND_UP | KIND_COLUMN,
+};
+
+static const struct {
+    unsigned cells; /* A bit each: one octal digit a row. */
+    unsigned kind;
+} sought_lines[] = {
+    {0421, KIND_DOWN},   {0124, KIND_UP},     {0111, KIND_COLUMN},
+    {0222, KIND_COLUMN}, {0444, KIND_COLUMN},
+};
 
 /* How much likelier a move of the other side's is for each thing in its favour. */
 #define WEIGHT_ADVISED 300
@@ -16,6 +33,7 @@
 #define WORTH_OF_LOSS 8.0
 #define WORTH_OF_TIE 4.0
 #define WORTH_OF_WIN 2.0
+#define WORTH_OF_NEW_LINE 1.5
 #define WORTH_OF_REPEAT 0.01
 #define DISCOUNT_PER_MOVE 0.95
 #define WORTH_OF_USED_CELL 1e-6
@@ -24,6 +42,7 @@ struct Steer {
     Seat own_seat;
     Solver *solver;
     gboolean has_seen[OUTCOME_OPEN];
+    unsigned seen_kinds;
     Board previous;
 
     Move advice;
@@ -58,6 +77,28 @@ static int position_of(const Board *board)
     for (int ply = 0; ply < board->n_moves; ply++)
         position += powers[board->moves[ply]] * (1 + ply % 2);
     return position;
+}
+
+/* The kinds of line that the last mover holds. */
+static unsigned kinds_of(const Board *board)
+{
+    unsigned marks = 0;
+    for (int ply = board->n_moves - 1; ply >= 0; ply -= 2)
+        marks |= 1U << board->moves[ply];
+    unsigned kinds = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(sought_lines); i++) {
+        if ((marks & sought_lines[i].cells) == sought_lines[i].cells)
+            kinds |= sought_lines[i].kind;
+    }
+    return kinds;
+}
+
+/* A program that misses a line still stops if there is a second one, or if the board is full. */
+static unsigned new_kind(const Steer *steer, const Board *board)
+{
+    unsigned kinds = kinds_of(board);
+    gboolean is_telling = board->n_moves < N_CELLS && (kinds & (kinds - 1)) == 0;
+    return is_telling ? kinds & ~steer->seen_kinds : 0;
 }
 
 static double worth_of(const Steer *steer, Outcome outcome)
@@ -123,7 +164,7 @@ static double value_after(Steer *steer, const Board *board, Move move)
     Board next = *board;
     board_play(&next, move);
     if (next.outcome != OUTCOME_OPEN)
-        return worth_of(steer, next.outcome);
+        return worth_of(steer, next.outcome) + (new_kind(steer, &next) ? WORTH_OF_NEW_LINE : 0);
     double *value = &steer->values[position_of(&next)];
     if (*value < 0)
         *value = DISCOUNT_PER_MOVE * value_of_open(steer, &next);
@@ -157,8 +198,23 @@ void steer_observe(Steer *steer, const Board *board, Move move)
     steer->answers[position_of(board)] = move;
 }
 
+gboolean steer_is_new_ending(const Steer *steer, const Board *board)
+{
+    gboolean is_its_line = board_last_mover(board) != steer->own_seat;
+    return !steer->has_seen[board->outcome] || (is_its_line && new_kind(steer, board) != 0);
+}
+
+const char *steer_line_name(const Board *board)
+{
+    unsigned kinds = kinds_of(board);
+    if (kinds == 0)
+        return "";
+    return kinds == KIND_COLUMN ? " in a column" : " on a diagonal";
+}
+
 void steer_finish_match(Steer *steer, const Board *board)
 {
+    steer->seen_kinds |= new_kind(steer, board);
     steer->has_seen[board->outcome] = TRUE;
     steer->previous = *board;
 }
@@ -166,5 +222,5 @@ void steer_finish_match(Steer *steer, const Board *board)
 gboolean steer_has_seen_all(const Steer *steer)
 {
     return steer->has_seen[OUTCOME_FIRST_WINS] && steer->has_seen[OUTCOME_SECOND_WINS] &&
-           steer->has_seen[OUTCOME_TIE];
+           steer->has_seen[OUTCOME_TIE] && steer->seen_kinds == ALL_KINDS;
 }

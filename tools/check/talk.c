@@ -244,6 +244,8 @@ HearingKind talk_watch(Talk *talk, gint64 duration_ms)
 
 gint64 talk_watch_ms(const Talk *talk)
 {
+    if (talk->visit->silence_ms > 0)
+        return talk->visit->silence_ms;
     return CLAMP(2 * talk->slowest_ms, LIMIT_CHECK_SHORTEST_WATCH_MS, LIMIT_CHECK_LONGEST_WATCH_MS);
 }
 

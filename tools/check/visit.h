@@ -7,14 +7,22 @@
 
 #include <stdio.h>
 
+/* A series can end only once, so a program that plays just one shows one of these a run. */
+typedef enum {
+    FINALE_QUIT,
+    FINALE_GLUED,
+    FINALE_DISCONNECT,
+} Finale;
+
 typedef struct {
     Side own_side;
     Address address;
     int listener; /* As host; else -1. */
     Dialect *dialect;
     gint64 timeout_ms;
+    gint64 silence_ms; /* 0 to go by the pace of its moves. */
     gboolean trace;
-    gboolean ends_glued; /* The probe for glued messages takes the place of quitting. */
+    Finale finale;
     FILE *prompts;
     Report *report;
 } Visit;

@@ -53,7 +53,7 @@ void wire_send(Wire *wire, const char *message)
 void wire_hang_up(Wire *wire)
 {
     record(wire, g_strdup("hung up"));
-    shutdown(wire->fd, SHUT_RDWR);
+    shutdown(wire->fd, SHUT_WR);
 }
 
 gint64 wire_now_ms(void)

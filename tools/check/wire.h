@@ -26,7 +26,7 @@ gboolean wire_receive(Wire *wire, gint64 deadline_ms);
 /* Notices a close that comes by then with nothing before it. */
 void wire_await_close(Wire *wire, gint64 deadline_ms);
 
-/* Ends the connection, and keeps the transcript. */
+/* The other side's recv() now returns no bytes, and we can still see it close. */
 void wire_hang_up(Wire *wire);
 
 /* Whether it holds more than any message, and so takes no more. */
