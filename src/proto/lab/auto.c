@@ -16,7 +16,7 @@ struct Auto {
     Digits reply; /* Played, and still to be sent. */
     gboolean has_moved;
     gboolean has_answered;         /* Since its latest move. */
-    char answer[LIMIT_FORM_BYTES]; /* Its latest words for a rematch; not terminated. */
+    char answer[LIMIT_FORM_BYTES]; /* Its latest words between matches; not terminated. */
     size_t answer_length;
     Rng rng;
 };
@@ -187,15 +187,19 @@ static void take_answer(Lab *lab)
     Auto *learner = lab->learner;
     size_t length = form_find_last_moves(&learner->form, lab->input.bytes, lab->input.length,
                                          lab->script.names[SIDE_CLIENT]);
+    size_t kept = learner->has_answered ? learner->answer_length : 0;
+    size_t added = MIN(length, sizeof learner->answer - kept);
+    memcpy(learner->answer + kept, lab->input.bytes, added);
+    learner->answer_length = kept + added;
     learner->has_answered = TRUE;
-    learner->answer_length = MIN(length, sizeof learner->answer);
-    memcpy(learner->answer, lab->input.bytes, learner->answer_length);
     lab_consume(lab, length);
     if (lab->phase == PHASE_PLAYING) {
         guess_keep_finished(&learner->guess);
         publish(lab);
     }
-    if (length == lab->input.length && farewell_is_known(lab->input.bytes, length))
+    /* These words may be a message of their own, or the rest of the last. */
+    if (length == lab->input.length && (farewell_is_known(lab->input.bytes, length) ||
+                                        farewell_is_known(learner->answer, learner->answer_length)))
         lab_quit(lab);
 }
 
@@ -228,6 +232,7 @@ static gboolean take_numeric_answer(Lab *lab, Fit fit)
         return FALSE;
     lab_consume(lab, MIN(lab->input.length, lab->learner->form.length));
     lab->learner->has_answered = TRUE;
+    lab->learner->answer_length = 0;
     return TRUE;
 }
 
@@ -270,6 +275,15 @@ static void take_hubs_move(Lab *lab)
     }
 }
 
+/* The rest of "Play Again" or "Fun Times" is awaited however long it takes. */
+static gboolean starts_labs_answer(const Lab *lab)
+{
+    Script answering = lab->script;
+    answering.stage = STAGE_ANSWER;
+    LabInput input = {lab->input.bytes, lab->input.length, .flow = FLOW_OPEN};
+    return !lab->input.has_ended && script_read(&answering, &input).status == HEARD_NOTHING;
+}
+
 gboolean auto_step(Lab *lab)
 {
     Auto *learner = lab->learner;
@@ -292,7 +306,7 @@ gboolean auto_step(Lab *lab)
         lab_quit(lab);
         return TRUE;
     }
-    if (lab->input.length == 0)
+    if (lab->input.length == 0 || starts_labs_answer(lab))
         return wait_for_client(lab);
     return learner->form.n_digits == 0 ? learn_form(lab) : listen_to_client(lab);
 }
