@@ -13,9 +13,6 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-/* Some containers allow a billion; nothing is gained past this. */
-#define MOST_USEFUL_DESCRIPTORS (1024 * 1024)
-
 typedef struct addrinfo Candidates;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Candidates, freeaddrinfo)
 
@@ -199,8 +196,8 @@ guint socket_raise_descriptor_limit(void)
 {
     struct rlimit limit;
     getrlimit(RLIMIT_NOFILE, &limit);
-    struct rlimit raised = {MIN(limit.rlim_max, MOST_USEFUL_DESCRIPTORS), limit.rlim_max};
+    struct rlimit raised = {MIN(limit.rlim_max, LIMIT_USEFUL_DESCRIPTORS), limit.rlim_max};
     if (raised.rlim_cur > limit.rlim_cur && setrlimit(RLIMIT_NOFILE, &raised) == 0)
         limit = raised;
-    return (guint)MIN(limit.rlim_cur, MOST_USEFUL_DESCRIPTORS);
+    return (guint)MIN(limit.rlim_cur, LIMIT_USEFUL_DESCRIPTORS);
 }

@@ -12,7 +12,6 @@
 
 #define DEFAULT_PAIRS 100
 #define DEFAULT_DURATION_MS (10 * SECOND_MS)
-#define MOST_PAIRS 1000000
 /* All at once would overflow the daemon's backlog. */
 #define PAIRS_STARTED_PER_MS 4
 #define TICK_MS 50
@@ -29,7 +28,7 @@ static const CliOption options[] = {
      .offset = offsetof(SoakSettings, pairs),
      .parse = cli_number,
      .min = 1,
-     .max = MOST_PAIRS},
+     .max = LIMIT_SOAK_PAIRS},
     {.name = "duration",
      .value_name = "D",
      .help = "How long to start new matches (default: 10s)",
@@ -49,7 +48,8 @@ static const CliOption options[] = {
      .value_name = "N",
      .help = "Seed the moves and the chaos (default: random, and shown)",
      .offset = offsetof(SoakSettings, seed),
-     .parse = cli_number},
+     .parse = cli_number,
+     .max = G_MAXINT64},
     {.name = "json",
      .help = "Print the report as one JSON object",
      .offset = offsetof(SoakSettings, json),

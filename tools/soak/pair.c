@@ -2,8 +2,6 @@
 
 #include "games/registry.h"
 
-#define PATIENCE_MS MINUTE_MS
-
 typedef struct {
     const BotClass *class;
     const char *house; /* NULL where the two bots play each other. */
@@ -102,8 +100,10 @@ void pair_check_pulse(Pair *pair)
     gint64 now_ms = timers_now_ms(reactor_timers(pair->soak->reactor));
     for (int i = 0; i < 2; i++) {
         Bot *bot = &pair->bots[i];
-        if (bot->is_playing && now_ms - bot->wire.active_at_ms > PATIENCE_MS)
-            bot_fail(bot, "heard nothing for %d seconds", PATIENCE_MS / SECOND_MS);
+        if (bot->is_playing && now_ms - bot->wire.active_at_ms > LIMIT_SOAK_SILENCE_MS)
+            bot_fail(bot, "heard nothing for %d seconds, at the %s level",
+                     LIMIT_SOAK_SILENCE_MS / SECOND_MS,
+                     pair->class == &lab_bot_class ? "lab" : "full");
     }
 }
 

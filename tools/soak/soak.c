@@ -3,8 +3,6 @@
 #include "base/error.h"
 #include "games/registry.h"
 
-#define MOST_MISMATCHES_KEPT 20
-
 static const struct {
     const char *name;
     guint32 one_in;
@@ -83,7 +81,7 @@ void soak_count_match(Soak *soak, const Board *board, Seat winner)
 void soak_mismatch(Soak *soak, const char *format, ...)
 {
     soak->is_stopping = TRUE;
-    if (soak->n_mismatches++ >= MOST_MISMATCHES_KEPT)
+    if (soak->n_mismatches++ >= LIMIT_SOAK_KEPT_MISMATCHES)
         return;
     va_list arguments;
     va_start(arguments, format);
