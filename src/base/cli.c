@@ -3,11 +3,13 @@
 #include "base/text.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <locale.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* GOption only collects the raw bytes: its own conversions depend on the locale and read 010
  * as 8. */
@@ -127,11 +129,23 @@ static int read_arguments(CliArguments *arguments, int argc, char **argv, void *
     return -1;
 }
 
+/* After `<&-`, the next descriptor that we opened would be read as standard input. Reading one of
+ * these ends at once, and writing fails. */
+static void fill_closed_standard_descriptors(void)
+{
+    int fd = open("/dev/null", O_RDONLY);
+    while (fd >= 0 && fd <= STDERR_FILENO)
+        fd = open("/dev/null", O_RDONLY);
+    if (fd >= 0)
+        close(fd);
+}
+
 CliArguments *cli_parse(const CliProgram *program, int argc, char **argv, void *settings)
 {
     /* Only the character set: numbers in our output must not follow the locale. */
     setlocale(LC_CTYPE, "");
     signal(SIGPIPE, SIG_IGN);
+    fill_closed_standard_descriptors();
     g_set_prgname(program->name);
 
     CliArguments *arguments = g_new0(CliArguments, 1);

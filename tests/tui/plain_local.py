@@ -1,9 +1,10 @@
 """The command line, the start screen and `noughts local`, through pipes."""
 
+import os
 import re
 from pathlib import Path
 
-from harness import eventually
+from harness import eventually, run
 from rig import NoughtsTest
 
 PEOPLE = ("Player 1", "Player 2")
@@ -95,6 +96,11 @@ class Local(NoughtsTest):
             return "sleeping" in samples[-1][0] and samples[-5:] == [samples[-1]] * 5
 
         self.assertTrue(eventually(has_settled, "it to sleep"))
+
+    def test_a_closed_input_is_one_that_has_ended(self):
+        done = run("noughts", "local", preexec_fn=lambda: os.close(0), env=self.environment)
+        self.assertEqual(done.returncode, 0)
+        self.assert_statistics(done.stdout, PEOPLE, "nobody", 0, 0, 0, 0)
 
     def test_nothing_is_stored(self):
         self.piped("local", "--vs", "house", lines=["5"])
