@@ -135,6 +135,17 @@ static Seek with_person_as_house(const Peer *peer, Seek seek)
     return seek;
 }
 
+/* A person has one table, and hears no challenge during a match. */
+static gboolean is_table_taken(const Hub *hub, const Opponent *opponent)
+{
+    if (!hub->settings.house_is_person || opponent->kind != OPPONENT_NAMED ||
+        !name_equal(opponent->name, HOUSE_NAME))
+        return FALSE;
+    const NameEntry *entry = names_find(hub, HOUSE_NAME);
+    const Peer *person = entry && entry->peers.head ? entry->peers.head->data : NULL;
+    return person && person->state == PEER_PLAYING;
+}
+
 gboolean peer_play(Peer *peer, const Seek *seek, GError **error)
 {
     if (!lobby_check_idle(peer, error) || !live_match_check_available(peer->hub, error))
@@ -142,6 +153,9 @@ gboolean peer_play(Peer *peer, const Seek *seek, GError **error)
     Seek wish = with_person_as_house(peer, *seek);
     if (wish.opponent.kind == OPPONENT_HOUSE || wish.opponent.kind == OPPONENT_HOUSE_LEVEL)
         return pair(peer, wish, NULL, error);
+    if (is_table_taken(peer->hub, &wish.opponent))
+        return refuse(error, REFUSAL_UNAVAILABLE,
+                      HOUSE_NAME " is playing someone else; you can watch that match");
     Peer *waiter = find_waiter(peer, &wish);
     if (waiter)
         return pair(peer, wish, waiter, error);

@@ -58,6 +58,18 @@ class Hosting(NoughtsTest):
         joiners["di"].expect("declined")
         host.expect("That player has gone")
 
+    def test_a_joiner_hears_at_once_that_the_host_is_playing(self):
+        host = self.host()
+        host.type("y")
+        ann = self.dial(host.port)
+        ann.send("ann")
+        ann.expect("player1")
+        output = self.piped("play", f":{host.port}", "--name", "bob", lines=["5"], status=1)
+        self.assertIn("player1 is playing someone else", output)
+        cy = self.dial(host.port)
+        cy.send("cy")
+        self.assertIn("player1 is playing someone else", cy.rest())
+
     def test_the_host_can_quit_in_mid_match(self):
         host = self.host()
         ann = self.noughts("play", f":{host.port}", "--name", "ann")
