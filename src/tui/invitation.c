@@ -26,6 +26,9 @@ char *invitation_text(const Address *game, const Address *http, const Dialect *d
     }
     g_string_append_printf(text, "\nA lab program: host %s, port %u, dialect %s", first->host,
                            first->port, dialect_name(dialect));
+    if (!dialect_host_speaks_first(dialect))
+        g_string_append_printf(text, "\nWith netcat: nc %s %u, then type help", first->host,
+                               first->port);
     if (http) {
         Address address = reach_first_address(http);
         g_autofree char *page = address_format(&address);

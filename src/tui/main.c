@@ -1,6 +1,7 @@
 /* noughts: the command line. */
 #include "base/error.h"
 #include "base/text.h"
+#include "proto/lab/dialect.h"
 #include "tui/activities.h"
 
 #include <string.h>
@@ -59,12 +60,14 @@ static gboolean parse_http(const CliOption *option, const char *text, void *plan
     return !plan->is_http_given || cli_address(option, text, &plan->http, error);
 }
 
-static gboolean parse_hosts_dialect(const CliOption *option, const char *text, void *options_field,
+/* Unlike a client's, it may be auto. */
+static gboolean parse_hosts_dialect(const CliOption *option, const char *text, void *plan_field,
                                     GError **error)
 {
-    if (g_ascii_strcasecmp(text, "auto") == 0)
-        return fail(error, "only the house can guess: name the joiner's dialect, such as digits1");
-    return parse_as_client(option, text, options_field, error);
+    ClientOptions *options = &((Plan *)plan_field)->client;
+    g_clear_pointer(&options->dialect, dialect_unref);
+    options->dialect = dialect_load(text, error);
+    return options->dialect != NULL;
 }
 
 static gboolean take_address(Plan *plan, const char *address, GError **error)

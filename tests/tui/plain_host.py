@@ -33,6 +33,19 @@ class Hosting(NoughtsTest):
         self.assert_statistics(host.output, ("ann", "player1"), "player1", 2, 1, 1, 0)
         self.assertEqual(list(self.home.iterdir()), [])
 
+    def test_auto_gives_netcat_lines_and_another_try(self):
+        host = self.host("--dialect", "auto")
+        host.expect(f"nc 127.0.0.1 {host.port}")
+        for line in ("y", "4"):
+            host.type(line)
+        ann = self.dial(host.port)
+        ann.send("ann\n")
+        ann.expect("player1\n")
+        ann.send("1\n")
+        ann.expect("4\n")
+        ann.send("4\n")
+        ann.expect("error code=illegal-move")
+
     def test_our_client_gets_the_hosts_game_and_both_see_the_statistics(self):
         host = self.host("--game", "eight")
         for line in ("y", "3", "1"):

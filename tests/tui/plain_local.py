@@ -17,7 +17,7 @@ class CommandLine(NoughtsTest):
             ("local --game chess", "choose from tictactoe"),
             ("local --vs bob", "house or house:LEVEL"),
             ("local --seat second", "--seat needs --vs"),
-            ("host --dialect auto", "only the house can guess"),
+            ("play --dialect auto", "a client cannot guess"),
             ("play --name a_b", "letters and digits"),
             ("play a:b", "the port in"),
             ("watch --match 0", "--match"),
