@@ -12,6 +12,7 @@
 #define WIDEST_COLUMNS 120
 #define STATUS_ROWS 3
 #define NARROW_EXTRA_STATUS_ROWS 2
+#define SHORT_QUESTION_COLUMNS 14 /* It shares a row with its buttons. */
 #define HURRY_S 10
 
 static int moves_shown(const Screen *screen)
@@ -151,7 +152,12 @@ static void draw_status(Screen *screen, Rect area, gboolean has_panel)
     const Question *question = &screen->question;
     if (question->kind == ASK_YES_NO && !has_panel) {
         Rect row = rect_centre(rect_cut_bottom(&area, 1), 1, LEAST_COLUMNS);
-        int end = canvas_text(canvas, row.top, row.left, (Style){.is_bold = TRUE}, question->text);
+        Style bold = {.is_bold = TRUE};
+        int end = row.left;
+        if (strlen(question->text) > SHORT_QUESTION_COLUMNS)
+            add_status(canvas, &area, bold, question->text);
+        else
+            end = canvas_text(canvas, row.top, row.left, bold, question->text);
         screen_draw_yes_no(screen, (Rect){row.top, end, 1, row.left + row.width - end});
     }
     Style style = {.is_bold = TRUE};

@@ -144,18 +144,29 @@ Answer front_choose(Front *front, const Choice *choices, int count, gboolean may
     return front_insist(front, &question);
 }
 
+static char *statistics_title(const Scene *scene)
+{
+    return g_strdup_printf("Final statistics for %s", scene->standing.names[scene->standing.seat]);
+}
+
+void front_keep_statistics(Front *front)
+{
+    g_autofree char *title = statistics_title(&front->scene);
+    g_autofree char *statistics = scene_statistics(&front->scene);
+    g_string_append_printf(front->parting_output, "%s\n%s\n", title, statistics);
+}
+
 void front_conclude(Front *front)
 {
     Scene *scene = &front->scene;
     if (!scene_has_series(scene))
         return;
-    g_autofree char *title =
-        g_strdup_printf("Final statistics for %s", scene->standing.names[scene->standing.seat]);
-    g_autofree char *statistics = scene_statistics(scene);
-    g_string_append_printf(front->parting_output, "%s\n%s\n", title, statistics);
+    front_keep_statistics(front);
     if (!front->is_full_screen)
         return;
 
+    g_autofree char *title = statistics_title(scene);
+    g_autofree char *statistics = scene_statistics(scene);
     /* The opponent may leave the instant that a match ends, so its end is shown again here. */
     gboolean has_result = scene->has_match && scene->match.reason != REASON_NONE;
     g_autofree char *result = has_result ? scene_headline(scene) : NULL;

@@ -113,6 +113,9 @@ gboolean front_confirm(Front *front, const char *text);
 gboolean front_fill(Front *front, Field *fields, int count);
 Answer front_choose(Front *front, const Choice *choices, int count, gboolean may_go_back);
 
+/* The statistics of the series on show will be left on standard output. */
+void front_keep_statistics(Front *front);
+
 /* Shows the statistics of the series, if there was one, and leaves them on standard output. */
 void front_conclude(Front *front);
 

@@ -4,20 +4,11 @@
 #include "net/socket.h"
 #include "server/server.h"
 #include "tui/activities.h"
+#include "tui/challenges.h"
 #include "tui/invitation.h"
 #include "tui/series.h"
 
 #include <stdio.h>
-
-typedef struct {
-    char name[NAME_SIZE];
-    Seek seek;
-} Joiner;
-
-typedef struct {
-    HostLink link;
-    GQueue joiners; /* Who has asked and has had no answer, oldest first. */
-} HostSeat;
 
 /* Of the server's log, a person needs the trouble: above all, why a lab program was dropped. */
 static GLogWriterOutput write_log(GLogLevelFlags level, const GLogField *fields, gsize n_fields,
@@ -31,64 +22,29 @@ static GLogWriterOutput write_log(GLogLevelFlags level, const GLogField *fields,
     return G_LOG_WRITER_HANDLED;
 }
 
-static void decline_the_rest(HostSeat *seat)
-{
-    for (Joiner *joiner; (joiner = g_queue_pop_head(&seat->joiners)); g_free(joiner))
-        client_decline(seat->link.client, joiner->name);
-}
-
 static void hear(void *data, const ClientEvent *event)
 {
-    HostSeat *seat = data;
-    Client *client = seat->link.client;
-    if (event->kind == CLIENT_START)
-        decline_the_rest(seat);
+    HostLink *link = data;
+    gboolean has_begun = client_match(link->client) != NULL;
+    if (event->kind == CLIENT_CHALLENGE)
+        challenges_add(link, event);
+    if (has_begun)
+        challenges_decline_all(link);
     /* To decline someone who has gone is no news. */
-    if (event->kind == CLIENT_REFUSED && event->refusal == REFUSAL_NO_MATCH && client_match(client))
-        g_clear_pointer(&seat->link.refusal, g_free);
-    if (event->kind != CLIENT_CHALLENGE)
-        return;
-    if (client_match(client) || seat->joiners.length >= LIMIT_WAITING_JOINERS) {
-        client_decline(client, event->name);
-        return;
-    }
-    Joiner *joiner = g_new(Joiner, 1);
-    g_strlcpy(joiner->name, event->name, sizeof joiner->name);
-    joiner->seek = *event->seek;
-    g_queue_push_tail(&seat->joiners, joiner);
+    if (has_begun && event->kind == CLIENT_REFUSED && event->refusal == REFUSAL_NO_MATCH)
+        g_clear_pointer(&link->refusal, g_free);
 }
 
-static AnswerKind answer_joiner(HostSeat *seat)
+static gboolean admit_joiner(HostLink *link)
 {
-    const Joiner *joiner = g_queue_peek_head(&seat->joiners);
-    const Seek *seek = &joiner->seek;
-    g_autofree char *clock = seek->clock.base_ms ? time_control_format(&seek->clock) : NULL;
-    g_autofree char *text = g_strdup_printf(
-        "%s asks to join, for %s%s%s%s. Accept?", joiner->name, seek->rules->title,
-        seek->seat == SEAT_SECOND ? " as O" : "", clock ? " with a clock of " : "", clock ?: "");
-    Question question = {.kind = ASK_YES_NO, .text = text};
-    AnswerKind answer = front_ask(seat->link.front, &question).kind;
-    if (answer != ANSWER_YES && answer != ANSWER_NO)
-        return answer;
-    seat->link.has_clock = clock != NULL;
-    (answer == ANSWER_YES ? client_accept : client_decline)(seat->link.client, joiner->name);
-    g_free(g_queue_pop_head(&seat->joiners));
-    return answer;
-}
-
-static gboolean admit_joiner(HostSeat *seat)
-{
-    HostLink *link = &seat->link;
+    Question wait = {.text = "Waiting for someone to join.", .ends_with_input = TRUE};
     AnswerKind answer = ANSWER_NONE;
     while (answer != ANSWER_QUIT && !link->ending && !client_match(link->client)) {
         g_autofree char *refusal = g_steal_pointer(&link->refusal);
         if (refusal)
             front_say(link->front, "That player has gone.");
-        gboolean is_idle = client_state(link->client) == CLIENT_IS_IDLE;
-        Question wait = {.text = is_idle ? "Waiting for someone to join." : NULL,
-                         .ends_with_input = is_idle};
-        answer = is_idle && seat->joiners.length > 0 ? answer_joiner(seat)
-                                                     : front_ask(link->front, &wait).kind;
+        answer = link->challenges.length > 0 ? challenges_answer(link, "asks to join")
+                                             : front_ask(link->front, &wait).kind;
     }
     if (link->ending)
         front_fail(link->front, link->ending);
@@ -97,17 +53,15 @@ static gboolean admit_joiner(HostSeat *seat)
 
 static void take_seat(Front *front, int fd, const Dialect *dialect)
 {
-    HostSeat seat = {.link = {.front = front, .listener = hear, .data = &seat}};
+    HostLink link = {.front = front, .listener = hear, .data = &link};
     ClientOptions options = {.name = HOUSE_NAME};
-    if (link_open(&seat.link, &options, fd)) {
-        if (admit_joiner(&seat))
-            series_play(&seat.link,
-                        dialect_host_moves_first(dialect) ? REMATCH_ASK : REMATCH_AGREE);
-    } else if (seat.link.ending) {
-        front_fail(front, seat.link.ending);
+    if (link_open(&link, &options, fd)) {
+        if (admit_joiner(&link))
+            series_play(&link, dialect_host_moves_first(dialect) ? REMATCH_ASK : REMATCH_AGREE);
+    } else if (link.ending) {
+        front_fail(front, link.ending);
     }
-    link_close(&seat.link);
-    g_queue_clear_full(&seat.joiners, g_free);
+    link_close(&link);
 }
 
 /* Both of these turn the address into the one that was bound. */

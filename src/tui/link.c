@@ -12,6 +12,9 @@ static void show_match(HostLink *link, News news, const ClientEvent *event)
 {
     Scene *scene = &link->front->scene;
     SeriesStats stats = client_stats(link->client);
+    /* The user has accepted a challenge, which ended the earlier series. */
+    if (stats.tally.played < scene->standing.tally.played)
+        front_keep_statistics(link->front);
     scene_set_standing(scene, &stats);
     scene->has_public_id = !client_is_lab(link->client);
     front_show_match(link->front, news, event->match, client_seat(link->client));
@@ -128,7 +131,6 @@ gboolean link_open(HostLink *link, const ClientOptions *options, int fd)
             close(fd);
         return FALSE;
     }
-    link->has_clock = options->seek.clock.base_ms > 0;
     link->client = fd < 0 ? client_connect(link->reactor, options, hear, link)
                           : client_adopt(link->reactor, fd, options, hear, link);
     /* A person who hosts a lab game answers only after deciding to play. */
@@ -165,5 +167,6 @@ void link_close(HostLink *link)
     g_clear_pointer(&link->reactor, reactor_free);
     g_free(link->refusal);
     g_free(link->ending);
+    g_queue_clear_full(&link->challenges, g_free);
     *link = (HostLink){.front = link->front, .listener = link->listener, .data = link->data};
 }

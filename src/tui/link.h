@@ -22,6 +22,7 @@ typedef struct {
     char *refusal;       /* Why the latest request came to nothing, or NULL. */
     char *ending;        /* Why the connection closed; NULL while it is open. */
     ClientEnd end;
+    GQueue challenges; /* Oldest first; see challenges.h. */
 } HostLink;
 
 /* The link starts as all zero, but for its front and any listener. It takes the socket, or dials

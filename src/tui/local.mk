@@ -3,6 +3,8 @@ src_libtui_a_SOURCES = \
 	src/tui/activities.h \
 	src/tui/canvas.c \
 	src/tui/canvas.h \
+	src/tui/challenges.c \
+	src/tui/challenges.h \
 	src/tui/draw_board.c \
 	src/tui/draw_board.h \
 	src/tui/draw_match.c \

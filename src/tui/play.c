@@ -1,4 +1,6 @@
 /* noughts play */
+#include "games/registry.h"
+#include "tui/challenges.h"
 #include "tui/join.h"
 #include "tui/series.h"
 
@@ -35,16 +37,44 @@ static void show_waiting(const Visit *visit)
     front_show_page(visit->link.front, title, seek->opponent.kind == OPPONENT_HOUSE ? NULL : body);
 }
 
+/* Whether our own seek is as good as accepting that challenge. */
+static gboolean meets(const Seek *seek, const ClientEvent *challenge)
+{
+    const Opponent *opponent = &seek->opponent;
+    const Seek *other = challenge->seek;
+    return (opponent->kind == OPPONENT_ANYONE ||
+            (opponent->kind == OPPONENT_NAMED && name_equal(opponent->name, challenge->name))) &&
+           (seek->rules ?: &tictactoe_rules) == other->rules &&
+           seek->clock.base_ms == other->clock.base_ms &&
+           seek->clock.increment_ms == other->clock.increment_ms &&
+           (seek->seat == SEAT_NONE || seek->seat != other->seat);
+}
+
+static void hear_challenge(Visit *visit, const ClientEvent *event)
+{
+    HostLink *link = &visit->link;
+    if (!client_match(link->client) && meets(&visit->options->seek, event))
+        return;
+    if (link->front->is_interactive) {
+        challenges_add(link, event);
+        return;
+    }
+    /* A question that a script did not foresee would take its answer to another. */
+    g_autofree char *command = command_to_meet(&visit->options->address, event->name, event->seek);
+    front_say(link->front, "%s challenges you. To accept: %s", event->name, command);
+}
+
 static void hear(void *data, const ClientEvent *event)
 {
-    const Visit *visit = data;
+    Visit *visit = data;
     if (event->kind == CLIENT_WAITING)
         show_waiting(visit);
-    if (event->kind == CLIENT_CHALLENGE && client_match(visit->link.client)) {
-        g_autofree char *command =
-            command_to_meet(&visit->options->address, event->name, event->seek);
-        front_say(visit->link.front, "%s challenges you. To accept: %s", event->name, command);
-    }
+    if (event->kind == CLIENT_CHALLENGE)
+        hear_challenge(visit, event);
+    /* A challenger who has gone does not stand in the way of our own seek. */
+    if (event->kind == CLIENT_REFUSED && event->refusal == REFUSAL_NO_MATCH &&
+        !client_match(visit->link.client))
+        g_clear_pointer(&visit->link.refusal, g_free);
 }
 
 static char *describe_wait(const Opponent *opponent)
@@ -58,6 +88,13 @@ static char *describe_wait(const Opponent *opponent)
 static gboolean find_opponent(HostLink *link, const Seek *seek)
 {
     g_autofree char *wait = describe_wait(&seek->opponent);
+    while (link->challenges.length > 0 && !client_match(link->client) && !link->ending) {
+        if (challenges_answer(link, "challenges you") == ANSWER_QUIT)
+            return FALSE;
+    }
+    if (client_match(link->client))
+        return TRUE;
+    link->has_clock = seek->clock.base_ms > 0;
     client_play(link->client, seek);
     while (!client_match(link->client)) {
         if (link->refusal || link->ending) {

@@ -1,5 +1,7 @@
 #include "tui/series.h"
 
+#include "tui/challenges.h"
+
 static AnswerKind play_turn(HostLink *link)
 {
     Client *client = link->client;
@@ -40,7 +42,8 @@ static AnswerKind take_step(HostLink *link, Rematch rematch)
     case CLIENT_IS_PLAYING:
         return play_turn(link);
     case CLIENT_IS_IDLE:
-        return settle_rematch(link, rematch);
+        return link->challenges.length > 0 ? challenges_answer(link, "challenges you")
+                                           : settle_rematch(link, rematch);
     case CLIENT_IS_WAITING:
         return wait_for_opponent(link, "start the rematch");
     default:

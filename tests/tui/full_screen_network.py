@@ -1,5 +1,6 @@
 """The full screen in tmux: joining, hosting, watching and replaying."""
 
+from harness import eventually
 from rig import NoughtsTest
 
 
@@ -42,6 +43,44 @@ class Joining(NoughtsTest):
         terminal.expect(r"Final statistics(.|\n)*closed the connection")
         terminal.press("Space")
         terminal.expect_exit(1)
+
+
+class Challenges(NoughtsTest):
+    def test_one_that_waits_on_connecting_comes_before_the_house(self):
+        port, address = self.listening_port()
+        terminal = self.terminal("play", address, "--name", "ann")
+        host = self.accept(port)
+        host.expect("hello ann comments=off\n")
+        host.send("welcome version=1 name=ann\nchallenge from=bob game=eight\n")
+        terminal.expect("bob challenges you, for The Game of Eight")
+        terminal.type("y")
+        host.expect("accept bob\n")
+        host.send("error code=no-match text=gone\n")
+        host.expect("play\n")
+
+    def test_between_matches_each_is_asked_and_both_series_are_counted(self):
+        daemon = self.daemon()
+        terminal = self.terminal("play", daemon.address, "--name", "ann", size=(50, 24))
+        terminal.expect("Your turn")
+        terminal.type("5")
+        eventually(lambda: len(daemon.get("/matches/1")["moves"]) == 2, "the house's move")
+        bob, cy = (self.join(daemon, name) for name in ("bob", "cy"))
+        for challenger in (bob, cy):
+            challenger.send("play connect4 vs=ann")
+            challenger.expect("waiting")
+        terminal.type("rr")
+        terminal.expect("bob challenges you, for Connect Four")
+        terminal.type("n")
+        bob.expect("declined")
+        terminal.expect("cy challenges you")
+        terminal.click(r"\[ (Yes) \]")
+        terminal.expect("Connect Four.*match")
+        terminal.type("q")
+        terminal.expect("Press any key")
+        terminal.press("Enter")
+        terminal.expect("status=0")
+        self.assert_statistics(terminal.screen(), ("ann", "player1"), "player1", 1, 0, 1, 0)
+        self.assert_statistics(terminal.screen(), ("ann", "cy"), "nobody", 0, 0, 0, 0)
 
 
 class TwoFriends(NoughtsTest):

@@ -103,6 +103,15 @@ class Playing(NoughtsTest):
         bob.expect(r"Your turn, bob \(X\)\. Move \(\d:\d\d left\): ")
         ann.expect(r"Connect Four.*\nbob's turn \(X\)")
 
+    def test_a_challenge_takes_none_of_a_scripts_answers(self):
+        daemon = self.daemon()
+        bob = self.join(daemon, "bob")
+        bob.send("play eight vs=ann")
+        bob.expect("waiting")
+        output = self.piped("play", daemon.address, "--name", "ann", lines=["5"])
+        self.assertRegex(output, "bob challenges you. To accept: .* --vs bob --game eight")
+        self.assertIn("ann (X) plays 5", output)
+
     def test_a_declined_challenge_fails(self):
         ann, bob = self.against_bob()
         bob.send("decline ann")
