@@ -10,6 +10,7 @@ typedef struct {
     ClientOptions client;
     gboolean lacks_address; /* So the user is asked for it. */
     gboolean wants_plain;
+    gboolean wants_words;
     gboolean has_two_people; /* At this keyboard. */
     Address listen;
     Address http;

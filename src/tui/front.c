@@ -13,7 +13,7 @@ static gboolean on_stop_signal(void *data)
     return G_SOURCE_CONTINUE;
 }
 
-Front *front_open(gboolean wants_plain, gboolean is_tracing)
+Front *front_open(gboolean wants_plain, gboolean wants_words, gboolean is_tracing)
 {
     gboolean is_interactive = isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
 
@@ -21,9 +21,10 @@ Front *front_open(gboolean wants_plain, gboolean is_tracing)
     sigset_t held = stop_signals_set();
     pthread_sigmask(SIG_BLOCK, &held, NULL);
 
-    Front *front = is_interactive && !wants_plain ? screen_open(is_tracing) : NULL;
+    gboolean wants_screen = is_interactive && !wants_plain && !wants_words;
+    Front *front = wants_screen ? screen_open(is_tracing) : NULL;
     if (!front)
-        front = plain_open();
+        front = plain_open(wants_words);
     front->is_interactive = is_interactive;
     front->parting_output = g_string_new(NULL);
     front->stop_signals = stop_signals_catch(on_stop_signal, front);

@@ -86,7 +86,7 @@ struct Front {
 };
 
 /* The full screen, unless it is unwanted or the terminal cannot do it. */
-Front *front_open(gboolean wants_plain, gboolean is_tracing);
+Front *front_open(gboolean wants_plain, gboolean wants_words, gboolean is_tracing);
 
 /* Restores the terminal, prints what must outlast it, and returns the exit status. */
 int front_close(Front *front, const char *program_name);

@@ -1,6 +1,8 @@
 noinst_LIBRARIES += src/libtui.a
 src_libtui_a_SOURCES = \
 	src/tui/activities.h \
+	src/tui/board_words.c \
+	src/tui/board_words.h \
 	src/tui/canvas.c \
 	src/tui/canvas.h \
 	src/tui/challenges.c \

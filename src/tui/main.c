@@ -11,6 +11,11 @@
         .name = "plain", .help = "Use prompts and lines, not the full screen",                     \
         .offset = offsetof(Plan, wants_plain), .parse = cli_switch                                 \
     }
+#define WORDS_OPTION                                                                               \
+    {                                                                                              \
+        .name = "words", .help = "As --plain, with boards in words for a screen reader",           \
+        .offset = offsetof(Plan, wants_words), .parse = cli_switch                                 \
+    }
 #define GAME_OPTION                                                                                \
     {                                                                                              \
         .name = "game", .value_name = "G", .help = "The game (default: tictactoe)",                \
@@ -97,7 +102,7 @@ static gboolean take_match_id(Plan *plan, const char *id, GError **error)
     return FALSE;
 }
 
-static const CliOption plain_options[] = {PLAIN_OPTION, {0}};
+static const CliOption plain_options[] = {PLAIN_OPTION, WORDS_OPTION, {0}};
 
 static const CliOption host_options[] = {
     {.name = "listen",
@@ -118,6 +123,7 @@ static const CliOption host_options[] = {
      .help = "Show the built-in dialects, each with an example",
      .parse = client_list_dialects},
     PLAIN_OPTION,
+    WORDS_OPTION,
     TRACE_OPTION,
     {0},
 };
@@ -133,6 +139,7 @@ static const CliOption local_options[] = {
      .help = "Against the house, move first (the default) or second",
      .parse = parse_as_client},
     PLAIN_OPTION,
+    WORDS_OPTION,
     {0},
 };
 
@@ -152,6 +159,7 @@ static const CliOption watch_options[] = {
      .help = "Read a registered name's token from this file",
      .parse = parse_as_client},
     PLAIN_OPTION,
+    WORDS_OPTION,
     TRACE_OPTION,
     {0},
 };
@@ -163,6 +171,7 @@ static const CliOption replay_options[] = {
      .offset = offsetof(Plan, http),
      .parse = cli_address},
     PLAIN_OPTION,
+    WORDS_OPTION,
     {0},
 };
 
@@ -235,7 +244,7 @@ static int run(const Command *command, int argc, char **argv)
     if (command->finish && !command->finish(&plan, arguments->words[0], &error)) {
         status = cli_usage_error(&command->program, "%s", error->message);
     } else {
-        Front *front = front_open(plan.wants_plain, plan.client.trace);
+        Front *front = front_open(plan.wants_plain, plan.wants_words, plan.client.trace);
         command->run(front, &plan);
         front_conclude(front);
         status = front_close(front, command->program.name);

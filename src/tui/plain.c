@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "games/board_text.h"
+#include "tui/board_words.h"
 #include "tui/line_reader.h"
 
 #include <stdio.h>
@@ -11,9 +12,10 @@
 typedef struct {
     Front front;
     LineReader input;
-    gboolean is_typed; /* Input comes from a terminal. */
-    char *open_prompt; /* The cursor stands after it; or NULL. */
-    char *last_wait;   /* What we said that we wait for, with no news since; or NULL. */
+    gboolean is_typed;    /* Input comes from a terminal. */
+    char *open_prompt;    /* The cursor stands after it; or NULL. */
+    char *last_wait;      /* What we said that we wait for, with no news since; or NULL. */
+    gboolean wants_words; /* For each board, in place of its drawing. */
     gboolean has_shown_board;
     gboolean has_explained;
 } Plain;
@@ -53,35 +55,11 @@ static void say_owned(Plain *plain, char *text)
 
 static void show_board(Plain *plain, const Board *board)
 {
-    say(plain, "\n%s", board_text(board, "  ").text);
+    if (plain->wants_words)
+        say_owned(plain, board_words(board));
+    else
+        say(plain, "\n%s", board_text(board, "  ").text);
     plain->has_shown_board = TRUE;
-}
-
-/* A drawing is a jumble to a screen reader. */
-static void speak_board(Plain *plain, const Board *board)
-{
-    GameView view;
-    board_view(board, &view);
-    for (int row = 0; row < view.rows; row++) {
-        GString *line = g_string_new(NULL);
-        g_string_printf(line, "Row %d:", row + 1);
-        for (int column = 0; column < view.columns; column++) {
-            Seat mark = view.cells[row * view.columns + column].mark;
-            g_string_append_printf(line, " %s%c", mark == SEAT_NONE ? "empty" : seat_mark(mark),
-                                   column + 1 < view.columns ? ',' : '.');
-        }
-        say_owned(plain, g_string_free(line, FALSE));
-    }
-    for (int i = 0; i < view.n_numbers; i++)
-        say(plain, "%s: %d", view.numbers[i].label, view.numbers[i].value);
-
-    Move moves[GAME_MAX_MOVES];
-    int count = board_legal_moves(board, moves);
-    GString *line = g_string_new("Legal moves:");
-    for (int i = 0; i < count; i++)
-        g_string_append_printf(line, " %s%c", board->rules->move_names[moves[i]],
-                               i + 1 < count ? ',' : '.');
-    say_owned(plain, g_string_free(line, FALSE));
 }
 
 static void announce_match(Plain *plain)
@@ -219,7 +197,7 @@ static Answer ask_move(Plain *plain, const Question *question)
         if (question->may_resign && g_str_equal(word, "resign"))
             return (Answer){.kind = ANSWER_RESIGN};
         if (g_str_equal(word, "board"))
-            speak_board(plain, board);
+            say_owned(plain, board_words(board));
         else if (g_str_equal(word, "help"))
             explain_moves(plain, question);
         else if (move == MOVE_NONE)
@@ -341,11 +319,12 @@ static void close_plain(Front *front)
     g_free(plain->last_wait);
 }
 
-Front *plain_open(void)
+Front *plain_open(gboolean wants_words)
 {
     static const FrontClass class = {.tell = tell, .ask = ask, .close = close_plain};
     Plain *plain = g_new0(Plain, 1);
     plain->front.class = &class;
+    plain->wants_words = wants_words;
     plain->input.fd = STDIN_FILENO;
     plain->is_typed = isatty(STDIN_FILENO);
     return &plain->front;

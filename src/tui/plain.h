@@ -3,7 +3,7 @@
 
 #include "tui/front.h"
 
-Front *plain_open(void);
+Front *plain_open(gboolean wants_words);
 
 /* Prompts on a plain front. Returns the line, or NULL if the wait was cut short or input ended. */
 char *plain_prompt(Front *front, const char *prompt);

@@ -77,6 +77,19 @@ class Local(NoughtsTest):
         self.assertIn("Row 1: O, empty, empty.\nRow 2: empty, X, empty.\n", output)
         self.assertIn("Legal moves: 2, 3, 4, 6, 7, 8, 9.", output)
 
+    def test_words_replace_every_drawing(self):
+        for game, moves, words in [
+            ("tictactoe", "14253", "Row 1: X, X, X.\nRow 2: O, O, empty.\n"),
+            ("connect4", "112", "Column 1, from the bottom: X, O.\nColumn 2, from the bottom: X."),
+            ("ultimate", ["e5", "d5"], "c6: empty.\nBoard d4 to f6: O at d5, X at e5.\n"),
+            ("ultimate", "e5 d4 b2 e4 e2 f4".split(), "d4 to f6: won by O."),
+        ]:
+            output = self.piped("local", "--game", game, "--words", lines=moves)
+            self.assertIn(words, output)
+            self.assertNotIn("|", output)
+        output = self.piped("local", "--game", "eight", "--vs", "house", "--words")
+        self.assertIn("quit.\nscore: 0\ntarget: 8\nLegal moves: 1, 2, 3.\n", output)
+
     def test_the_house_wins_eight_from_the_second_seat(self):
         output = self.piped("local", "--game", "eight", "--vs", "house", lines="123" * 6)
         self.assertIn("You lose. The winner is player1 (O).\nReview: no move was a mistake", output)
