@@ -138,6 +138,52 @@ static char *prompt_for_word(Plain *plain, const char *prompt, Answer *instead)
     return line && !plain_is_quit(line) ? g_ascii_strdown(line, -1) : NULL;
 }
 
+static void explain_moves(Plain *plain, const Question *question)
+{
+    const GameRules *rules = plain->front.scene.match.board.rules;
+    say(plain, "%s\nA move is %s.", rules->summary, rules->move_help);
+    say(plain, "You can also type board (to hear it in words), help%s or quit.",
+        question->may_resign ? ", resign" : "");
+    plain->has_explained = TRUE;
+}
+
+/* Whether the line was board or help. */
+static gboolean inform(Plain *plain, const Question *question, const char *line)
+{
+    if (g_ascii_strcasecmp(line, "board") == 0)
+        say_owned(plain, board_words(&plain->front.scene.match.board));
+    else if (g_ascii_strcasecmp(line, "help") == 0)
+        explain_moves(plain, question);
+    else
+        return FALSE;
+    return TRUE;
+}
+
+/* A person may give commands while waiting. Any other line answers a question still to come. */
+static AnswerKind listen_while_waiting(Plain *plain, const Question *question, gboolean is_live)
+{
+    gboolean listens = plain->is_typed || question->ends_with_input;
+    gboolean obeys = plain->is_typed && is_live;
+    while (TRUE) {
+        g_autofree char *next = listens ? line_reader_peek(&plain->input) : NULL;
+        if (next && plain_is_quit(next))
+            return ANSWER_QUIT;
+        if (listens && line_reader_is_spent(&plain->input)) {
+            if (!plain->is_typed)
+                say(plain, "The input has ended, so there is nobody here to play.");
+            return ANSWER_QUIT;
+        }
+        gboolean resigns = next && question->may_resign && g_ascii_strcasecmp(next, "resign") == 0;
+        if (obeys && next && (resigns || !*next || inform(plain, question, next))) {
+            g_free(line_reader_take(&plain->input));
+            if (resigns)
+                return ANSWER_RESIGN;
+        } else if (!front_sleep(&plain->front, listens && !next)) {
+            return ANSWER_NONE;
+        }
+    }
+}
+
 static Answer ask_nothing(Plain *plain, const Question *question)
 {
     const Scene *scene = &plain->front.scene;
@@ -152,25 +198,7 @@ static Answer ask_nothing(Plain *plain, const Question *question)
         g_free(plain->last_wait);
         plain->last_wait = g_steal_pointer(&text);
     }
-
-    /* A person may quit while waiting. A pipe's lines are answers to questions still to come. */
-    gboolean listens = plain->is_typed || question->ends_with_input;
-    while (TRUE) {
-        g_autofree char *next = listens ? line_reader_peek(&plain->input) : NULL;
-        if (next ? plain_is_quit(next) : listens && line_reader_is_spent(&plain->input))
-            return (Answer){.kind = ANSWER_QUIT};
-        if (!front_sleep(&plain->front, listens && !next))
-            return (Answer){.kind = ANSWER_NONE};
-    }
-}
-
-static void explain_moves(Plain *plain, const Question *question)
-{
-    const GameRules *rules = plain->front.scene.match.board.rules;
-    say(plain, "%s\nA move is %s.", rules->summary, rules->move_help);
-    say(plain, "You can also type board (to hear it in words), help%s or quit.",
-        question->may_resign ? ", resign" : "");
-    plain->has_explained = TRUE;
+    return (Answer){.kind = listen_while_waiting(plain, question, is_live)};
 }
 
 static Answer ask_move(Plain *plain, const Question *question)
@@ -196,11 +224,9 @@ static Answer ask_move(Plain *plain, const Question *question)
             return (Answer){ANSWER_GIVEN, move};
         if (question->may_resign && g_str_equal(word, "resign"))
             return (Answer){.kind = ANSWER_RESIGN};
-        if (g_str_equal(word, "board"))
-            say_owned(plain, board_words(board));
-        else if (g_str_equal(word, "help"))
-            explain_moves(plain, question);
-        else if (move == MOVE_NONE)
+        if (inform(plain, question, word))
+            continue;
+        if (move == MOVE_NONE)
             say(plain, "That is not a legal move: a move is %s.", board->rules->move_help);
         else
             say(plain, "That is not a legal move: %s.", refusal);

@@ -111,6 +111,22 @@ class TwoFriends(NoughtsTest):
             terminal.expect_exit()
 
 
+class PlainInATerminal(NoughtsTest):
+    def test_commands_work_during_the_opponents_turn(self):
+        daemon = self.daemon()
+        bob = self.join(daemon, "bob")
+        bob.send("play vs=anyone")
+        bob.expect("waiting")
+        terminal = self.terminal("play", daemon.address, "--name=ann", "--vs=anyone", "--plain")
+        terminal.expect("Your turn")
+        terminal.type("5\n")
+        terminal.expect("bob's turn")
+        terminal.type("\nBoard\n")
+        terminal.expect("Row 2: empty, X, empty")
+        terminal.type("resign\n")
+        self.assertEqual(bob.expect("over")["reason"], "resigned")
+
+
 class Spectating(NoughtsTest):
     def test_a_live_match_is_picked_and_then_replayed(self):
         daemon = self.daemon()

@@ -137,4 +137,5 @@ class Hosting(NoughtsTest):
         self.assertIn("another port with --listen", output)
 
     def test_the_end_of_input_ends_the_wait(self):
-        self.assertIn("Waiting for someone to join.", self.piped("host", "--listen", "127.0.0.1:0"))
+        output = self.piped("host", "--listen", "127.0.0.1:0")
+        self.assertIn("Waiting for someone to join.\nThe input has ended", output)
