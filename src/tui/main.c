@@ -255,6 +255,15 @@ static int run(const Command *command, int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+    /* The start screen takes --plain, so people also put it before a command. */
+    if (argc > 2 && argv[2][0] != '-' &&
+        (g_str_equal(argv[1], "--plain") || g_str_equal(argv[1], "--words"))) {
+        char *flag = argv[1];
+        argv[1] = argv[2];
+        argv[2] = flag;
+    }
+    if (argc == 2 && g_ascii_strcasecmp(argv[1], "help") == 0)
+        argv[1] = (char *)"--help";
     if (argc < 2 || argv[1][0] == '-')
         return run(&start_command, argc, argv);
 

@@ -27,6 +27,10 @@ class CommandLine(NoughtsTest):
             with self.subTest(arguments):
                 self.assertIn(cause, self.piped(*arguments.split(), status=2))
 
+    def test_help_is_a_word_too_and_plain_may_come_first(self):
+        self.assertEqual(self.piped("help"), self.piped("--help"))
+        self.assertIn("Game of Eight!", self.piped("--plain", "local", "--game", "eight"))
+
     def test_the_start_screen_leads_to_a_game_and_back(self):
         output = self.piped(lines=["1", "back", "99", "2", "connect4", "3", "4"])
         self.assertEqual(output.count("Welcome to Noughts"), 2)
