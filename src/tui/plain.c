@@ -5,6 +5,7 @@
 #include "tui/board_words.h"
 #include "tui/line_reader.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -22,9 +23,14 @@ typedef struct {
 
 static void flush(Plain *plain)
 {
-    /* Nobody reads us any more, as after `| head`. */
-    if (fflush(stdout) != 0 || ferror(stdout))
-        plain->front.is_stopping = TRUE;
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return;
+    /* That nobody reads us any more, as after `| head`, is no failure. */
+    if (errno != EPIPE && !plain->front.is_stopping) {
+        g_autofree char *why = g_strdup_printf("cannot write the output: %s", g_strerror(errno));
+        front_fail(&plain->front, why);
+    }
+    plain->front.is_stopping = TRUE;
 }
 
 static void close_prompt(Plain *plain)

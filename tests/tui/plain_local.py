@@ -119,6 +119,11 @@ class Local(NoughtsTest):
         self.assertEqual(done.returncode, 0)
         self.assert_statistics(done.stdout, PEOPLE, "nobody", 0, 0, 0, 0)
 
+    def test_output_that_is_lost_is_a_failure(self):
+        done = run("noughts", "local", preexec_fn=lambda: os.close(1), env=self.environment)
+        self.assertEqual(done.returncode, 1)
+        self.assertIn("cannot write the output", done.stderr)
+
     def test_nothing_is_stored(self):
         self.piped("local", "--vs", "house", lines=["5"])
         self.assertEqual(list(self.home.iterdir()), [])
