@@ -1,6 +1,7 @@
 #include "tools/soak/pair.h"
 
 #include "games/registry.h"
+#include "proto/line.h"
 
 typedef struct {
     const BotClass *class;
@@ -95,15 +96,22 @@ void pair_free(Pair *pair)
     g_free(pair);
 }
 
+static void fail_for_silence(Bot *bot)
+{
+    const GString *sent = bot->wire.last_sent;
+    g_autofree char *shown = line_for_trace(sent->str, sent->len);
+    bot_fail(bot, "heard nothing for %d seconds at the %s level, after sending: %s",
+             LIMIT_SOAK_SILENCE_MS / SECOND_MS, bot->pair->class == &lab_bot_class ? "lab" : "full",
+             shown);
+}
+
 void pair_check_pulse(Pair *pair)
 {
     gint64 now_ms = timers_now_ms(reactor_timers(pair->soak->reactor));
     for (int i = 0; i < 2; i++) {
         Bot *bot = &pair->bots[i];
         if (bot->is_playing && now_ms - bot->wire.active_at_ms > LIMIT_SOAK_SILENCE_MS)
-            bot_fail(bot, "heard nothing for %d seconds, at the %s level",
-                     LIMIT_SOAK_SILENCE_MS / SECOND_MS,
-                     pair->class == &lab_bot_class ? "lab" : "full");
+            fail_for_silence(bot);
     }
 }
 

@@ -62,6 +62,7 @@ void wire_init(Wire *wire, Soak *soak, void (*changed)(void *data), void *data)
     *wire = (Wire){.soak = soak, .changed = changed, .data = data};
     wire->input = g_string_new(NULL);
     wire->held = g_string_new(NULL);
+    wire->last_sent = g_string_new(NULL);
     timer_init(&wire->release, reactor_timers(soak->reactor), release_held, wire);
     timer_init(&wire->resume_reading, reactor_timers(soak->reactor), resume_reading, wire);
 }
@@ -71,6 +72,7 @@ void wire_clear(Wire *wire)
     wire_close(wire);
     g_string_free(wire->input, TRUE);
     g_string_free(wire->held, TRUE);
+    g_string_free(wire->last_sent, TRUE);
 }
 
 gboolean wire_open(Wire *wire, GError **error)
@@ -100,6 +102,7 @@ void wire_send_whole(Wire *wire, const char *text)
 {
     if (!wire->connection)
         return;
+    g_string_assign(wire->last_sent, text);
     g_string_append(wire->held, text);
     release_held(wire);
 }
@@ -109,6 +112,7 @@ void wire_send(Wire *wire, const char *text)
     Soak *soak = wire->soak;
     if (!wire->connection)
         return;
+    g_string_assign(wire->last_sent, text);
     size_t length = strlen(text);
     size_t now = length;
     if (soak_draw_fault(soak, FAULT_GLUED))

@@ -15,6 +15,7 @@ typedef struct {
     gboolean has_input_ended;
     void (*changed)(void *data); /* There is more input, or its end. */
     void *data;
+    GString *last_sent;
 } Wire;
 
 void wire_init(Wire *wire, Soak *soak, void (*changed)(void *data), void *data);
