@@ -236,22 +236,6 @@ static gboolean take_numeric_answer(Lab *lab, Fit fit)
     return TRUE;
 }
 
-/* However long TCP holds back the rest: "Fun T" is no rematch, and the "n" of "Again" no farewell.
- */
-static gboolean is_half_a_lab_answer(const Lab *lab)
-{
-    static const char *const answers[] = {"Play Again", "Fun Times"};
-    const SpeakerInput *input = &lab->input;
-    if (input->has_ended || guess_count_finished(&lab->learner->guess) == 0)
-        return FALSE;
-    for (size_t i = 0; i < G_N_ELEMENTS(answers); i++) {
-        if (input->length < strlen(answers[i]) &&
-            memcmp(input->bytes, answers[i], input->length) == 0)
-            return TRUE;
-    }
-    return FALSE;
-}
-
 static gboolean listen_to_client(Lab *lab)
 {
     Auto *learner = lab->learner;
@@ -267,8 +251,7 @@ static gboolean listen_to_client(Lab *lab)
         return wait_for_client(lab);
     } else if (drop_blanks(lab)) {
         return TRUE;
-    } else if (is_half_a_lab_answer(lab) ||
-               (!repeats_answer(lab) && !lab_is_quiet(lab, LIMIT_LAB_QUIET_MS))) {
+    } else if (!repeats_answer(lab) && !lab_is_quiet(lab, LIMIT_LAB_QUIET_MS)) {
         return FALSE;
     } else if (guess_count_finished(&learner->guess) > 0 && fit == FIT_NONE) {
         take_answer(lab);
