@@ -105,8 +105,12 @@ static void append_text(const GPtrArray *matches, GString *out)
     }
     table_render(table, out);
     for (guint i = 0; i < matches->len; i++) {
-        if (match_turn(matches->pdata[i]) != SEAT_NONE)
-            match_text_append(g_string_append_c(out, '\n'), matches->pdata[i]);
+        const Match *match = matches->pdata[i];
+        if (match_turn(match) != SEAT_NONE)
+            match_text_append(g_string_append_c(out, '\n'), match);
+        else if (match->detail)
+            g_string_append_printf(out, "\nMatch %" G_GUINT64_FORMAT ": %s\n", match->id,
+                                   match->detail);
     }
 }
 

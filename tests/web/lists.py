@@ -128,4 +128,7 @@ class FewMatches(SpectatorTest):
             pass
         self.assertIn('"=', match["detail"])
         self.assertEqual(download(self.server, "/matches?format=csv")[0]["detail"], match["detail"])
-        self.assertNotIn("\x1b", self.server.fetch("/matches/1?format=text").text)
+        for path in ("/matches/1", "/matches"):
+            text = self.server.fetch(f"{path}?format=text").text
+            self.assertIn(self.server.get("/matches/1")["detail"], text)
+            self.assertNotIn("\x1b", text)
