@@ -39,7 +39,7 @@ struct Server {
 extern const HubDriver server_hub_driver;
 extern const StoreObserver server_store_observer;
 void server_on_search_done(void *server, guint64 match_id, int ply, Move move);
-void server_record_unsaved(void *server);
+void server_record_unsaved(void *data);
 void server_publish_vitals(Server *server);
 
 /* admission.c: who gets a connection. */

@@ -124,8 +124,7 @@ void visitors_dismiss(Server *server)
 
 void visitors_cut_off(Server *server)
 {
-    while (server->visitors.head) {
-        Visitor *visitor = server->visitors.head->data;
+    for (Visitor *visitor = NULL; (visitor = g_queue_peek_head(&server->visitors));) {
         connection_free(visitor->connection);
         ended(visitor, CONNECTION_CLOSED);
     }

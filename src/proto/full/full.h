@@ -14,7 +14,7 @@ typedef struct {
 } FullSpeaker;
 
 /* speaker.c */
-void full_on_event(void *speaker, const PeerEvent *event);
+void full_on_event(void *data, const PeerEvent *event);
 
 /* commands.c */
 gboolean full_run_command(FullSpeaker *speaker, Line *line, GError **error);
