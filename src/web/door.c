@@ -140,7 +140,12 @@ static void on_received(void *data, const char *bytes, size_t length)
     gsize searched = head->len - MIN(head->len, 2);
     g_string_append_len(head, bytes, (gssize)length);
     gsize head_length = measure_head(head, searched);
-    if (head_length > 0) {
+    if (g_str_has_prefix(head->str, "hello ")) {
+        /* A player at the wrong port sends no blank line, and would wait in vain for a welcome. */
+        g_autoptr(GError) error = NULL;
+        problem(&error, PROBLEM_BAD_REQUEST, "this port speaks HTTP; players use the game port");
+        answer(visitor, (Response){.bytes = http_refusal(error)});
+    } else if (head_length > 0) {
         g_autoptr(GBytes) request = g_bytes_new(head->str, head_length);
         answer(visitor, http_respond(visitor->door->http, request));
     } else if (head->len >= LIMIT_HTTP_HEAD_BYTES) {

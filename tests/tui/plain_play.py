@@ -33,6 +33,12 @@ class Joining(NoughtsTest):
         self.assertRegex(output, r"Connection refused.*\nTry again\? \(y/n\): N\n")
         self.assertNotIn("unread", output)
 
+    def test_the_http_port_is_not_taken_for_a_lab_host(self):
+        address = self.daemon().http_address
+        output = self.piped("play", address, "--name", "ann", lines=["n"], status=1)
+        self.assertIn("that port speaks HTTP; players use the game port", output)
+        self.assertNotIn("lab", output)
+
     def test_y_asks_for_host_and_port_again(self):
         _, address = self.bound_port()
         daemon = self.daemon()
