@@ -39,6 +39,7 @@ typedef struct {
     gboolean may_resign;
     gboolean may_go_back;
     gboolean ends_with_input; /* A wait that is in vain once a pipe has no more answers. */
+    gboolean is_last;         /* No question follows this wait, so a pipe can only say quit. */
 } Question;
 
 typedef enum {

@@ -190,6 +190,21 @@ static AnswerKind listen_while_waiting(Plain *plain, const Question *question, g
     }
 }
 
+/* The end of input is no reason to stop: a service or a cron job has none. */
+static AnswerKind listen_for_quit(Plain *plain)
+{
+    while (TRUE) {
+        g_autofree char *line = line_reader_take(&plain->input);
+        if (line && plain_is_quit(line))
+            return ANSWER_QUIT;
+        /* The next line may have been read with this one. */
+        if (line)
+            g_main_context_wakeup(NULL);
+        if (!front_sleep(&plain->front, !line_reader_is_spent(&plain->input)))
+            return ANSWER_NONE;
+    }
+}
+
 static Answer ask_nothing(Plain *plain, const Question *question)
 {
     const Scene *scene = &plain->front.scene;
@@ -204,6 +219,8 @@ static Answer ask_nothing(Plain *plain, const Question *question)
         g_free(plain->last_wait);
         plain->last_wait = g_steal_pointer(&text);
     }
+    if (question->is_last && !plain->is_typed)
+        return (Answer){.kind = listen_for_quit(plain)};
     return (Answer){.kind = listen_while_waiting(plain, question, is_live)};
 }
 

@@ -70,7 +70,8 @@ static AnswerKind await(Stand *stand, const char *text, gboolean may_go_back)
 {
     HostLink *link = &stand->link;
     Question question = {.text = link->is_reconnecting ? "Reconnecting." : text,
-                         .may_go_back = may_go_back};
+                         .may_go_back = may_go_back,
+                         .is_last = !link->front->is_interactive};
     if (!link->ending)
         return front_ask(link->front, &question).kind;
     front_fail(link->front, link->ending);

@@ -30,6 +30,15 @@ class Watching(NoughtsTest):
             watcher.expect(f"The winner is {first}")
         self.assertEqual(watcher.stop(), 0)
 
+    def test_quit_from_a_pipe_ends_it_whatever_came_before(self):
+        daemon = self.daemon()
+        players = self.pair(daemon)
+        for flags in ([], ["--match", players[0].match]):
+            watcher = self.noughts("watch", daemon.address, *flags)
+            watcher.expect("ann's turn")
+            watcher.type("5\n\nQuit")
+            self.assertEqual(watcher.wait(), 0)
+
     def test_a_match_that_is_not_live_points_to_replay(self):
         output = self.piped("watch", self.daemon().address, "--match", 7, status=1)
         self.assertIn("match 7 is not being played; if it is over, try: noughts replay 7", output)
