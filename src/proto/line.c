@@ -65,9 +65,9 @@ static size_t secret_key_length(const char *bytes, size_t length)
     return 0;
 }
 
-char *line_for_trace(const char *bytes, size_t length)
+GString *line_without_secrets(const char *bytes, size_t length)
 {
-    g_autoptr(GString) shown = g_string_sized_new(length);
+    GString *shown = g_string_sized_new(length);
     for (size_t i = 0; i < length;) {
         size_t key_length = secret_key_length(bytes + i, length - i);
         if (!key_length) {
@@ -79,5 +79,17 @@ char *line_for_trace(const char *bytes, size_t length)
         while (i < length && !g_ascii_isspace(bytes[i]))
             i++;
     }
+    return shown;
+}
+
+char *line_for_trace(const char *bytes, size_t length)
+{
+    g_autoptr(GString) shown = line_without_secrets(bytes, length);
     return text_escape(shown->str, (gssize)shown->len);
+}
+
+char *line_quote(const char *bytes, size_t length)
+{
+    g_autoptr(GString) shown = line_without_secrets(bytes, length);
+    return text_quote(shown->str, (gssize)shown->len);
 }

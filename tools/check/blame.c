@@ -1,8 +1,8 @@
 /* From what went wrong, and when, to the check that failed and one hint. */
 #include "base/duration.h"
-#include "base/text.h"
 #include "proto/lab/cure.h"
 #include "proto/lab/farewell.h"
+#include "proto/line.h"
 #include "tools/check/exam.h"
 
 #define HINT_FIRST "the client plays X and moves first in every match, rematches included"
@@ -136,7 +136,7 @@ static char *describe(const Exam *exam, HearingKind kind)
         g_autofree char *timeout = duration_format(talk->visit->timeout_ms);
         return g_strconcat("sent nothing for ", timeout, NULL);
     }
-    g_autofree char *quoted = text_quote(talk->wire.latest->str, (gssize)talk->wire.latest->len);
+    g_autofree char *quoted = line_quote(talk->wire.latest->str, talk->wire.latest->len);
     return g_strconcat("sent ", quoted, NULL);
 }
 

@@ -1,7 +1,7 @@
 #include "tools/check/exam.h"
 
 #include "base/name.h"
-#include "base/text.h"
+#include "proto/line.h"
 #include "tools/check/dialect_text.h"
 #include "tools/check/probes.h"
 
@@ -208,7 +208,7 @@ static Step check_name(Exam *exam)
     Talk *talk = &exam->talk;
     gboolean is_hosts = talk->visit->own_side == SIDE_CLIENT;
     const char *name = talk->script.names[is_hosts ? SIDE_HOST : SIDE_CLIENT];
-    g_autofree char *quoted = text_quote(name, -1);
+    g_autofree char *quoted = line_quote(name, strlen(name));
     if (is_hosts && g_str_has_prefix(name, HOUSE_NAME)) {
         const char *rest = name + strlen(HOUSE_NAME);
         if (talk_we_decide(talk) && talk_is_a_move(talk, rest, strlen(rest))) {
@@ -250,8 +250,8 @@ static void check_case(Exam *exam, const Heard *heard)
     gboolean is_own_choice = heard->has_name && talk->visit->own_side == SIDE_HOST;
     if (is_own_choice || g_ascii_strncasecmp(sent, due, length) != 0 || g_str_has_prefix(sent, due))
         return;
-    g_autofree char *quoted = text_quote(sent, (gssize)length);
-    g_autofree char *expected = text_quote(due, -1);
+    g_autofree char *quoted = line_quote(sent, length);
+    g_autofree char *expected = line_quote(due, strlen(due));
     report_trouble(exam->report, CHECK_WORDING, STATUS_WARN, &talk->wire,
                    "keep to the same capitals: most lab programs compare messages with ==",
                    "it sent %s for %s", quoted, expected);
@@ -273,7 +273,7 @@ static Step check_quitting(Exam *exam)
 {
     Talk *talk = &exam->talk;
     if (talk_watch(talk, talk_watch_ms(talk)) == HEARING_OUT_OF_TURN) {
-        g_autofree char *quoted = text_quote(talk->wire.input->str, (gssize)talk->wire.input->len);
+        g_autofree char *quoted = line_quote(talk->wire.input->str, talk->wire.input->len);
         report_trouble(exam->report, CHECK_QUIT, STATUS_FAIL, &talk->wire,
                        "send exactly \"Fun Times\" and nothing after it, or list its own words "
                        "under quit in a dialect file",

@@ -1,8 +1,8 @@
 #include "tools/check/talk.h"
 
 #include "base/name.h"
-#include "base/text.h"
 #include "proto/lab/guess.h"
+#include "proto/line.h"
 #include "tools/check/dialect_text.h"
 
 #include <string.h>
@@ -39,7 +39,7 @@ gboolean talk_we_decide(const Talk *talk)
 
 static void warn_of_blanks(Talk *talk)
 {
-    g_autofree char *quoted = text_quote(talk->wire.latest->str, (gssize)talk->wire.latest->len);
+    g_autofree char *quoted = line_quote(talk->wire.latest->str, talk->wire.latest->len);
     report_trouble(talk->visit->report, CHECK_LINE_ENDS, STATUS_WARN, &talk->wire,
                    "send the message alone: many lab programs compare it without stripping it",
                    "it sent white space around a message: %s", quoted);

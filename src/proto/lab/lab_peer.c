@@ -3,6 +3,7 @@
 #include "games/registry.h"
 #include "proto/lab/cure.h"
 #include "proto/lab/lab.h"
+#include "proto/line.h"
 
 #include <string.h>
 
@@ -10,7 +11,7 @@
 
 static char *quote(const GString *bytes)
 {
-    return text_quote(bytes->str, (gssize)bytes->len);
+    return line_quote(bytes->str, bytes->len);
 }
 
 static void note_failure(Lab *lab, const char *detail)
@@ -71,8 +72,10 @@ static void hear(void *data, const PeerEvent *event)
 /* Nobody at this level can be asked for another name, so whatever was sent is made to serve. */
 static void choose_name(Lab *lab)
 {
+    const char *sent = lab->script.names[SIDE_CLIENT] ?: lab->received->str;
+    g_autoptr(GString) shown = line_without_secrets(sent, strlen(sent));
     g_autoptr(GString) kept = g_string_new(NULL);
-    for (const char *c = lab->script.names[SIDE_CLIENT] ?: lab->received->str; *c; c++) {
+    for (const char *c = shown->str; *c; c++) {
         if (g_ascii_isalnum(*c))
             g_string_append_c(kept, *c);
     }

@@ -1,7 +1,7 @@
 #include "base/name.h"
-#include "base/text.h"
 #include "games/registry.h"
 #include "proto/lab/script_private.h"
+#include "proto/line.h"
 
 #include <string.h>
 
@@ -156,7 +156,7 @@ void script_accept(Script *script, const LabInput *input, const Heard *heard)
 static char *quote_spelling(const Script *script, int choice)
 {
     g_autofree char *message = script_spell(script, choice);
-    return text_quote(message, -1);
+    return line_quote(message, strlen(message));
 }
 
 char *script_expectation(const Script *script)
