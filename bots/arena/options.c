@@ -74,7 +74,7 @@ static const CliOption option_table[] = {
      .max = GAME_MAX_MOVES},
     {.name = "sprt",
      .value_name = "ELO0,ELO1",
-     .help = "Stop once it is clear which is the first bot's lead over the second",
+     .help = "Stop once it is clear which of these is the first bot's lead, in Elo",
      .offset = offsetof(Options, plan.sprt),
      .parse = parse_sprt},
     {.name = "state-dir",
@@ -84,7 +84,7 @@ static const CliOption option_table[] = {
      .parse = cli_text},
     {.name = "log-dir",
      .value_name = "DIR",
-     .help = "Keep each program's standard error here, as NAME.log",
+     .help = "Keep each command's standard error in DIR/NAME.log",
      .offset = offsetof(Options, log_dir),
      .parse = cli_text},
     {.name = "csv",
@@ -112,8 +112,9 @@ const CliProgram arena_program = {
     .name = "noughts-arena",
     .usage = "--game G --bot NAME=STRATEGY --bot NAME=STRATEGY...",
     .summary = "Plays bots against each other, and says which is stronger.",
-    .epilogue = "A STRATEGY is random, easy, best, mcts:SIMULATIONS, exec:COMMAND or "
-                "codingame:COMMAND.\n\n"
+    .epilogue = "STRATEGY is random, easy, best, mcts:SIMULATIONS, exec:COMMAND or "
+                "codingame:COMMAND.\n"
+                "D is a duration: 250ms, 30s, 5m. See noughts-arena(1).\n\n"
                 "Is my new bot better?\n"
                 "  noughts-arena --game connect4 --bot new=exec:./v2 --bot old=exec:./v1 "
                 "--sprt 0,20\n",

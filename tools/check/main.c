@@ -38,7 +38,7 @@ static const CliOption options[] = {
      .parse = cli_address},
     {.name = "dialect",
      .value_name = "DIALECT",
-     .help = "How it spells (default: digits1 for a host, auto for a client)",
+     .help = "How it spells moves (default: digits1 for a host, auto for a client)",
      .offset = offsetof(Settings, dialect),
      .parse = cli_text},
     {.name = "list-dialects",
@@ -89,7 +89,7 @@ static const CliProgram program = {
                "  host ADDR   Test the host at this address\n"
                "  client      Test a client, which connects to the --listen address",
     .epilogue = "It tells you when and where to click, and exits 1 if any check fails.\n"
-                "See noughts-check(1) and noughts-dialect(5).",
+                "D is a duration: 250ms, 30s, 5m. See noughts-check(1) and noughts-dialect(5).",
     .options = options,
     .max_words = 2,
 };

@@ -43,7 +43,7 @@ static const CliProgram program = {
                "  backup FILE               Copy the database, consistently, to a new file\n"
                "  verify                    Replay every stored match and recompute the totals",
     .epilogue = "Without a NAME, add and remove read one name a line from standard input.\n"
-                "Only status, kick and drain need a running daemon.\n",
+                "Only status, kick and drain need a running daemon. See noughtsctl(1).",
     .options = options,
     .max_words = G_MAXUINT,
 };
