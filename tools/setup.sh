@@ -4,8 +4,10 @@
 
 build_dir=${BUILD_DIR:-${source_dir:?}/build}
 
+script_dir=$(cd "$(dirname "$0")" && pwd)
+
 say() {
-    echo "tools/${0##*/}: $*" >&2
+    echo "${script_dir##*/}/${0##*/}: $*" >&2
 }
 
 die() {

@@ -1,6 +1,7 @@
 """Runs one file of unittest cases and prints TAP: tap.py FILE [NAME-PART]..."""
 
 import importlib
+import re
 import sys
 import traceback
 import unittest
@@ -17,7 +18,7 @@ class TapResult(unittest.TestResult):
             for line in "".join(traceback.format_exception(*error)).splitlines():
                 print("#", line)
         self.count += 1
-        name = test.id().split(".", 1)[-1].replace("#", "")
+        name = re.sub(r"\w+\.", "", test.id(), count=1).replace("#", "")
         print(f"{verdict} {self.count} - {name}{suffix}", flush=True)
 
     def addSuccess(self, test):
