@@ -13,11 +13,9 @@ data/noughtsd.service: data/noughtsd.service.in Makefile
 	$(AM_V_GEN)$(MKDIR_P) data && $(SED) -e 's|@bindir[@]|$(bindir)|g' \
 		-e 's|@pkgsysconfdir[@]|$(pkgsysconfdir)|g' $(srcdir)/data/noughtsd.service.in >$@
 
-data/completion.bash: data/completion.bash.in src/games/registry.c Makefile
-	$(AM_V_GEN)$(MKDIR_P) data && \
-		games=$$($(SED) -n 's/^ *GAME(\(.*\)).*/\1/p' $(srcdir)/src/games/registry.c) && \
-		$(SED) -e "s|@games[@]|$$(echo $$games)|" -e 's|@programs[@]|$(program_names)|' \
-		$(srcdir)/data/completion.bash.in >$@
+data/completion.bash: data/completion.bash.in Makefile
+	$(AM_V_GEN)$(MKDIR_P) data && $(SED) -e 's|@games[@]|$(game_names)|' \
+		-e 's|@programs[@]|$(program_names)|' $(srcdir)/data/completion.bash.in >$@
 
 installed_config = $(DESTDIR)$(pkgsysconfdir)/noughtsd.conf
 

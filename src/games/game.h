@@ -1,5 +1,5 @@
 /* The interface of a rule set. A game is one file that fills a GameRules, and one line in
- * registry.c. Two seats take turns; nothing is hidden and nothing is left to chance. */
+ * local.mk. Two seats take turns; nothing is hidden and nothing is left to chance. */
 #pragma once
 
 #include "base/rng.h"

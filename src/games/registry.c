@@ -1,15 +1,8 @@
 #include "games/registry.h"
 
-#include <strings.h>
+#include "games/each_game.h" /* Made from the list in local.mk. */
 
-/* One line a game. Its file defines NAME_rules. */
-/* clang-format off */
-#define EACH_GAME(GAME) \
-    GAME(tictactoe)     \
-    GAME(eight)         \
-    GAME(connect4)      \
-    GAME(ultimate)
-/* clang-format on */
+#include <strings.h>
 
 #define DECLARATION(name) extern const GameRules name##_rules;
 #define ENTRY(name) &name##_rules,
