@@ -249,3 +249,15 @@ class Descendants(OutsideTest):
                 os.killpg(bot.pid, number)
                 self.assertNotEqual(bot.wait(), 0)
                 eventually(lambda: not any(map(is_alive, pids)), "the bot's children to go")
+
+    def test_under_nohup_the_match_goes_on(self):
+        strategy = self.script(f"until [ -e go ]; do sleep 0.01; done; exec {FIRST}")
+        bot = self.start("noughts-bot", self.host.address, "--trace", "--matches", 1, "--json",
+                         "--strategy", strategy, cwd=self.dir,
+                         preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_IGN))
+        bot.expect("^< turn")
+        bot.signal(signal.SIGHUP)
+        (self.dir / "go").touch()
+        self.assertEqual(bot.wait(), 0)
+        bot.expect(r'"played": ?1\b')
+        bot.expect(r'"forfeits": ?0\b')

@@ -2,6 +2,7 @@
 
 import importlib
 import re
+import signal
 import sys
 import traceback
 import unittest
@@ -38,7 +39,15 @@ class TapResult(unittest.TestResult):
             self.addError(subtest, error)
 
 
+def stop_passing_on_ignored_signals():
+    """nohup and `&` ignore signals for all descendants. A handler ends at exec instead."""
+    for number in [signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTSTP]:
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, lambda *_: None)
+
+
 def main(path, *parts):
+    stop_passing_on_ignored_signals()
     sys.path.insert(0, str(Path(path).resolve().parent))
     loader = unittest.TestLoader()
     loader.testNamePatterns = [f"*{part}*" for part in parts] or None
