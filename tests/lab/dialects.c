@@ -86,6 +86,8 @@ static void a_wrong_file_gets_the_field_and_the_reason(void)
         {WITH("\"terminator\": \"\\n\", \"again\": \"y\\r\""), "read as part of the terminator"},
         {WITH("\"terminator\": null"), "\"terminator\": must be a short string"},
         {WITH("\"greeting\": \"Hi {name}\""), "before the client's name is known"},
+        {WITH("\"name\": \"{name}{name}\""), "\"name\": \"{name}{name}\" has a name twice"},
+        {WITH("\"reply\": \"{host}{host}\""), "\"reply\": \"{host}{host}\" has a name twice"},
         {WITH("\"name\": \"me\", \"reply\": \"{name}\""), "\"name\" does not send it"},
         {WITH("\"reply\": [[[[[[[[[[[[[[[[[[]]]]]]]]]]]]]]]]]]"), "nested too deep"},
         {"{\n" CELLS ",\n}", "line 2: JSON allows no comma after the last entry"},

@@ -202,6 +202,10 @@ static gboolean check_message(const Dialect *dialect, Phrase phrase, const char 
                     fields[phrase].name, quoted);
     if (phrase == PHRASE_GREETING && strstr(text, DIALECT_NAME_MARK))
         return fail(error, "\"greeting\": %s is sent before the client's name is known", quoted);
+    if (strstr(text, DIALECT_NAME_MARK DIALECT_NAME_MARK) ||
+        strstr(text, DIALECT_HOST_MARK DIALECT_HOST_MARK))
+        return fail(error, "\"%s\": %s has a name twice in a row, so nothing shows where it ends",
+                    fields[phrase].name, quoted);
     const char *name_message = dialect->phrases[PHRASE_NAME][0] ?: "";
     if (strstr(text, DIALECT_NAME_MARK) && !strstr(name_message, DIALECT_NAME_MARK))
         return fail(error, "\"%s\": %s needs the client's name, but \"name\" does not send it",
