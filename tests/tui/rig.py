@@ -1,11 +1,14 @@
 """What the tests of noughts share: a home of its own, hosts played by hand, and tmux."""
 
+import contextlib
 import os
 import re
 import shlex
 import shutil
+import signal
 import socket
 import subprocess
+from pathlib import Path
 
 from harness import PATIENCE, ProgramTest, eventually, program, run
 
@@ -54,6 +57,12 @@ class Terminal:
         self.type("sh start; echo status=$?\n")
 
     def close(self):
+        """Kills the foreground job first: a hang-up's SIGCONT can wedge LeakSanitizer for good."""
+        shell = self.tmux("display", "-p", "#{pane_pid}", check=False).strip()
+        with contextlib.suppress(OSError):
+            job = int(Path(f"/proc/{shell or 0}/stat").read_text().rpartition(") ")[2].split()[5])
+            if job > 0 and os.getsid(job) == int(shell):
+                os.killpg(job, signal.SIGKILL)
         self.tmux("kill-server", check=False)
 
     def screen(self, *flags):
