@@ -29,5 +29,7 @@ src_libbase_a_SOURCES = \
 	src/base/text.h \
 	src/base/text_file.c \
 	src/base/text_file.h \
+	src/base/thread.c \
+	src/base/thread.h \
 	src/base/timers.c \
 	src/base/timers.h

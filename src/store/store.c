@@ -1,8 +1,8 @@
 #include "base/error.h"
+#include "base/thread.h"
 #include "store/files.h"
 #include "store/store_private.h"
 
-#include <signal.h>
 #include <unistd.h>
 
 void job_free(Job *job)
@@ -96,16 +96,8 @@ static gboolean open_database(Store *store, GError **error)
 /* With every signal blocked, a file size limit is a failed write rather than a fatal SIGXFSZ. */
 static gboolean start_thread(Store *store, GError **error)
 {
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    int status = pthread_create(&store->thread, NULL, writer_run, store);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (status)
-        return fail(error, "cannot start the store's thread: %s", g_strerror(status));
-    pthread_setname_np(store->thread, "store");
-    return TRUE;
+    int cause = thread_start(&store->thread, "store", writer_run, store);
+    return cause == 0 || fail(error, "cannot start the store's thread: %s", g_strerror(cause));
 }
 
 gboolean store_exists(const char *state_dir)

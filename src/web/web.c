@@ -1,11 +1,10 @@
 #include "web/web.h"
 
 #include "base/error.h"
+#include "base/thread.h"
 #include "games/registry.h"
 #include "web/site.h"
 
-#include <pthread.h>
-#include <signal.h>
 #include <unistd.h>
 
 /* Feeds may not take the last share of the connections, which requests need. */
@@ -50,22 +49,15 @@ static GSource *bell_new(Web *web)
 static void *run(void *data)
 {
     Web *web = data;
-    pthread_setname_np(pthread_self(), "web");
     while (!g_atomic_int_get(&web->is_stopping))
         g_main_context_iteration(web->context, TRUE);
     site_collect_mail(&web->site); /* So that the feeds hear how their matches ended. */
     return NULL;
 }
 
-/* Signals are the program's business, so this thread takes none. */
 static gboolean start_thread(Web *web, GError **error)
 {
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &before);
-    int cause = pthread_create(&web->thread, NULL, run, web);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    int cause = thread_start(&web->thread, "web", run, web);
     return cause == 0 || fail(error, "cannot start the HTTP thread: %s", g_strerror(cause));
 }
 
