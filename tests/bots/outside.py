@@ -7,9 +7,8 @@ import shlex
 import signal
 import subprocess
 import sys
-from pathlib import Path
 
-from harness import SOURCE_DIR, ProgramTest, eventually, run
+from harness import SOURCE_DIR, ProgramTest, eventually, process_stat, run
 
 EXAMPLES = SOURCE_DIR / "bots/examples"
 FIRST = f"sh {shlex.quote(str(EXAMPLES / 'first.sh'))}"
@@ -19,7 +18,7 @@ ANSWER = 'legal=${fields#*legal=}; echo "${legal%%[, ]*}"'
 
 def is_alive(pid):
     try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
+        return process_stat(pid)[0] != "Z"
     except OSError:
         return False
 

@@ -2,15 +2,13 @@
 
 import signal
 import time
-from pathlib import Path
 
-from harness import ProgramTest, eventually
+from harness import ProgramTest, eventually, process_stat
 
 
 def freeze(daemon):
     daemon.signal(signal.SIGSTOP)
-    stat = Path(f"/proc/{daemon.pid}/stat")
-    eventually(lambda: stat.read_text().rpartition(")")[2].split()[0] == "T", "the daemon to stop")
+    eventually(lambda: process_stat(daemon.pid)[0] == "T", "the daemon to stop")
 
 
 class Deadlines(ProgramTest):

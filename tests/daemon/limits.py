@@ -5,13 +5,12 @@ import resource
 import signal
 import threading
 import time
-from pathlib import Path
 
-from harness import ProgramTest, eventually
+from harness import ProgramTest, eventually, process_stat
 
 
 def cpu_seconds(pid):
-    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    fields = process_stat(pid)
     return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 

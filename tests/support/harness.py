@@ -41,6 +41,11 @@ def eventually(probe, what):
     return found
 
 
+def process_stat(pid):
+    """The fields of proc_pid_stat(5) that follow the command's name; the state is first."""
+    return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+
+
 class Process:
     """A running command whose standard output and error are gathered together."""
 

@@ -8,9 +8,8 @@ import shutil
 import signal
 import socket
 import subprocess
-from pathlib import Path
 
-from harness import PATIENCE, ProgramTest, eventually, program, run
+from harness import PATIENCE, ProgramTest, eventually, process_stat, program, run
 
 
 class BareSocket:
@@ -60,7 +59,7 @@ class Terminal:
         """Kills the foreground job first: a hang-up's SIGCONT can wedge LeakSanitizer for good."""
         shell = self.tmux("display", "-p", "#{pane_pid}", check=False).strip()
         with contextlib.suppress(OSError):
-            job = int(Path(f"/proc/{shell or 0}/stat").read_text().rpartition(") ")[2].split()[5])
+            job = int(process_stat(shell or 0)[5])
             if job > 0 and os.getsid(job) == int(shell):
                 os.killpg(job, signal.SIGKILL)
         self.tmux("kill-server", check=False)
