@@ -23,7 +23,8 @@ EXTRA_DIST = autogen.sh
 
 # What a program links in order to use a layer: that layer, and those it stands on.
 BASE_LINK = src/libbase.a $(JSON_LIBS) $(GLIB_LIBS) -lm
-CORE_LINK = src/libcore.a src/libai.a src/libgames.a $(BASE_LINK)
+MODEL_LINK = src/libmodel.a src/libgames.a $(BASE_LINK)
+CORE_LINK = src/libcore.a src/libai.a $(MODEL_LINK)
 PROTO_LINK = src/libproto.a $(CORE_LINK)
 NET_LINK = src/libnet.a $(PROTO_LINK)
 STORE_LINK = src/libstore.a $(NET_LINK) $(SQLITE_LIBS)
@@ -33,6 +34,7 @@ CLIENT_LINK = src/libclient.a $(NET_LINK)
 
 include src/base/local.mk
 include src/games/local.mk
+include src/model/local.mk
 include src/ai/local.mk
 include src/core/local.mk
 include src/proto/local.mk
@@ -40,6 +42,9 @@ include src/proto/lab/local.mk
 include src/net/local.mk
 include src/store/local.mk
 include src/web/local.mk
+include src/web/http/local.mk
+include src/web/live/local.mk
+include src/web/routes/local.mk
 include src/server/local.mk
 include src/daemon/local.mk
 include src/client/local.mk

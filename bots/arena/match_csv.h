@@ -2,7 +2,7 @@
  * which needs quoting. */
 #pragma once
 
-#include "core/match.h"
+#include "model/match.h"
 
 #include <stdio.h>
 

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "bots/arena/stats.h"
-#include "core/match.h"
+#include "model/match.h"
 
 typedef struct {
     char name[NAME_SIZE];

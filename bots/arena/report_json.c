@@ -2,7 +2,7 @@
 
 #include "base/json.h"
 #include "bots/arena/verdict.h"
-#include "core/tally_json.h"
+#include "model/tally_json.h"
 
 static void put_record(JsonBuilder *json, const Record *record)
 {

@@ -1,7 +1,7 @@
 #include "base/json.h"
 #include "base/secret.h"
 #include "bots/bot/run.h"
-#include "core/tally_json.h"
+#include "model/tally_json.h"
 
 #include <stdio.h>
 #include <stdlib.h>

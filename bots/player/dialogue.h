@@ -2,7 +2,7 @@
  * See noughts-bot(1). */
 #pragma once
 
-#include "core/match.h"
+#include "model/match.h"
 
 typedef struct {
     const char *prefix;

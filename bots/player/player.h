@@ -8,7 +8,7 @@
  * seen, so a match may begin after an opening. */
 #pragma once
 
-#include "core/match.h"
+#include "model/match.h"
 #include "net/reactor.h"
 
 typedef struct Player Player;

@@ -2,12 +2,12 @@ noinst_LIBRARIES += src/libai.a
 src_libai_a_SOURCES = \
 	src/ai/endgame.c \
 	src/ai/endgame.h \
-	src/ai/level.c \
-	src/ai/level.h \
 	src/ai/mcts.c \
 	src/ai/mcts.h \
 	src/ai/quick.c \
 	src/ai/quick.h \
+	src/ai/review.c \
+	src/ai/review.h \
 	src/ai/search_pool.c \
 	src/ai/search_pool.h \
 	src/ai/solver.c \

@@ -1,8 +1,8 @@
 /* The strategies that answer at once, and so may run on the game loop. */
 #pragma once
 
-#include "ai/level.h"
 #include "ai/solver.h"
+#include "model/level.h"
 
 /* False only for `best` in a game that is not solved, which takes a search. */
 gboolean quick_can_play(Level level, const GameRules *rules);

@@ -1,9 +1,9 @@
 /* The strategies that run inside our own process: the levels, and mcts:SIMULATIONS. */
 #pragma once
 
-#include "ai/level.h"
 #include "ai/stop.h"
 #include "games/board.h"
+#include "model/level.h"
 
 typedef struct {
     Level level;

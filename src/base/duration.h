@@ -8,12 +8,3 @@ gboolean duration_parse(const char *text, gint64 *ms, GError **error);
 
 /* In the largest unit that is exact. */
 char *duration_format(gint64 ms);
-
-/* A chess clock, BASE+INCREMENT. A base of 0 means that there is none. */
-typedef struct {
-    gint64 base_ms;
-    gint64 increment_ms;
-} TimeControl;
-
-gboolean time_control_parse(const char *text, TimeControl *control, GError **error);
-char *time_control_format(const TimeControl *control);

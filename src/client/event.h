@@ -2,7 +2,10 @@
  * every name is well formed and every move is legal, whatever the host sent. */
 #pragma once
 
-#include "core/peer.h"
+#include "model/match.h"
+#include "model/refusal.h"
+#include "model/seek.h"
+#include "model/series_stats.h"
 
 typedef enum {
     CLIENT_WELCOMED,  /* name, our own. Once: now ask to play or watch. */

@@ -3,7 +3,7 @@
 
 #include "base/address.h"
 #include "base/cli.h"
-#include "core/peer.h"
+#include "model/seek.h"
 
 typedef struct Dialect Dialect;
 

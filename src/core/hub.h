@@ -2,10 +2,10 @@
  * its face to the driver that runs it; peer.h is its face to players. */
 #pragma once
 
-#include "ai/level.h"
 #include "base/secret.h"
 #include "base/timers.h"
-#include "core/match.h"
+#include "model/level.h"
+#include "model/series_stats.h"
 
 typedef struct Hub Hub;
 
@@ -16,14 +16,6 @@ typedef struct {
     gint64 turn_time_ms;
     gint64 grace_ms;
 } HubSettings;
-
-/* All that the lab's board class keeps, from one player's side. */
-typedef struct {
-    const char *names[2];   /* By seat; NULL before any series. */
-    const char *last_mover; /* NULL before any move. */
-    Seat seat;
-    Tally tally;
-} SeriesStats;
 
 /* What the hub needs from the world. None of these may call back into the hub. */
 typedef struct {

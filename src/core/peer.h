@@ -2,9 +2,9 @@
  * A call that fails sets a REFUSAL_ERROR and changes nothing. */
 #pragma once
 
-#include "base/duration.h"
 #include "core/hub.h"
-#include "core/refusal.h"
+#include "model/refusal.h"
+#include "model/seek.h"
 
 typedef struct Peer Peer;
 
@@ -14,30 +14,6 @@ typedef enum {
     PEER_PLAYING, /* Until it has heard EVENT_OVER. */
     PEER_WATCHING,
 } PeerState;
-
-typedef enum {
-    OPPONENT_HOUSE,
-    OPPONENT_HOUSE_LEVEL,
-    OPPONENT_ANYONE,
-    OPPONENT_NAMED,
-} OpponentKind;
-
-/* WHO: house, house:LEVEL, anyone or a name. */
-typedef struct {
-    OpponentKind kind;
-    Level level;
-    char name[NAME_SIZE];
-} Opponent;
-
-gboolean opponent_parse(const char *text, Opponent *opponent, GError **error);
-
-/* The match that a player asks for. */
-typedef struct {
-    const GameRules *rules;
-    Opponent opponent;
-    Seat seat; /* SEAT_NONE for either. */
-    TimeControl clock;
-} Seek;
 
 typedef enum {
     EVENT_WAITING,   /* seek */
@@ -114,11 +90,11 @@ gboolean peer_cancel(Peer *peer, GError **error);
 typedef struct {
     guint64 match_id; /* 0 for the current one. */
     int ply;          /* -1 for the current one. */
-} Aim;
-#define AIM_CURRENT ((Aim){.ply = -1})
+} MoveTarget;
+#define TARGET_CURRENT ((MoveTarget){.ply = -1})
 
-gboolean peer_move(Peer *peer, const char *move_name, Aim aim, GError **error);
-gboolean peer_resign(Peer *peer, Aim aim, GError **error);
+gboolean peer_move(Peer *peer, const char *move_name, MoveTarget target, GError **error);
+gboolean peer_resign(Peer *peer, MoveTarget target, GError **error);
 
 /* Loses the match being played, if there is one. */
 void peer_forfeit(Peer *peer, Reason reason, const char *detail);

@@ -153,26 +153,26 @@ void referee_walk_out(Peer *peer, Reason reason, const char *detail)
         live_match_end(live, seat_other(peer->seat), reason, detail);
 }
 
-static LiveMatch *aimed_match(const Peer *peer, Aim aim, GError **error)
+static LiveMatch *target_match(const Peer *peer, MoveTarget target, GError **error)
 {
     LiveMatch *live = referee_running_match(peer);
     guint64 id = peer->match ? peer->match->match.id : 0;
-    if (!live && aim.match_id && aim.match_id == id)
+    if (!live && target.match_id && target.match_id == id)
         refuse(error, REFUSAL_STALE_MOVE, "match %" G_GUINT64_FORMAT " is over", id);
     else if (!live)
         refuse(error, REFUSAL_NO_MATCH, "you are not in a match; say play to start one");
-    else if (aim.match_id && aim.match_id != id)
+    else if (target.match_id && target.match_id != id)
         refuse(error, REFUSAL_STALE_MOVE, "you are in match %" G_GUINT64_FORMAT " now", id);
-    else if (aim.ply >= 0 && aim.ply != live->match.board.n_moves)
+    else if (target.ply >= 0 && target.ply != live->match.board.n_moves)
         refuse(error, REFUSAL_STALE_MOVE, "the match is at ply %d now", live->match.board.n_moves);
     else
         return live;
     return NULL;
 }
 
-gboolean peer_move(Peer *peer, const char *move_name, Aim aim, GError **error)
+gboolean peer_move(Peer *peer, const char *move_name, MoveTarget target, GError **error)
 {
-    LiveMatch *live = aimed_match(peer, aim, error);
+    LiveMatch *live = target_match(peer, target, error);
     if (!live)
         return FALSE;
     const Board *board = &live->match.board;
@@ -196,9 +196,9 @@ gboolean peer_move(Peer *peer, const char *move_name, Aim aim, GError **error)
     return TRUE;
 }
 
-gboolean peer_resign(Peer *peer, Aim aim, GError **error)
+gboolean peer_resign(Peer *peer, MoveTarget target, GError **error)
 {
-    if (!aimed_match(peer, aim, error))
+    if (!target_match(peer, target, error))
         return FALSE;
     peer_forfeit(peer, REASON_RESIGNED, NULL);
     return TRUE;

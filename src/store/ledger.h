@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/secret.h"
-#include "core/match.h"
+#include "model/match.h"
 #include "store/db.h"
 
 typedef struct Ledger Ledger;

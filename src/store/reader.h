@@ -3,7 +3,7 @@
  * reported as recorded, and holds no lock once it returns. Names ignore case. */
 #pragma once
 
-#include "core/match.h"
+#include "model/match.h"
 
 typedef struct Reader Reader;
 

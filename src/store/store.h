@@ -4,7 +4,7 @@
 #pragma once
 
 #include "base/secret.h"
-#include "core/match.h"
+#include "model/match.h"
 
 typedef struct Store Store;
 

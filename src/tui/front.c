@@ -1,7 +1,7 @@
 #include "tui/front.h"
 
-#include "tui/plain.h"
-#include "tui/screen.h"
+#include "tui/plain/plain.h"
+#include "tui/screen/screen.h"
 
 #include <glib-unix.h>
 #include <stdio.h>

@@ -1,57 +1,57 @@
 noinst_LIBRARIES += src/libtui.a
 src_libtui_a_SOURCES = \
-	src/tui/activities.h \
-	src/tui/board_words.c \
-	src/tui/board_words.h \
-	src/tui/canvas.c \
-	src/tui/canvas.h \
-	src/tui/challenges.c \
-	src/tui/challenges.h \
-	src/tui/draw_board.c \
-	src/tui/draw_board.h \
-	src/tui/draw_match.c \
-	src/tui/draw_page.c \
-	src/tui/eight_lab.c \
-	src/tui/eight_lab.h \
+	src/tui/activities/activities.h \
+	src/tui/activities/challenges.c \
+	src/tui/activities/challenges.h \
+	src/tui/activities/eight_lab.c \
+	src/tui/activities/eight_lab.h \
+	src/tui/activities/host.c \
+	src/tui/activities/invitation.c \
+	src/tui/activities/invitation.h \
+	src/tui/activities/join.c \
+	src/tui/activities/join.h \
+	src/tui/activities/last_join.c \
+	src/tui/activities/last_join.h \
+	src/tui/activities/link.c \
+	src/tui/activities/link.h \
+	src/tui/activities/local.c \
+	src/tui/activities/play.c \
+	src/tui/activities/replay.c \
+	src/tui/activities/series.c \
+	src/tui/activities/series.h \
+	src/tui/activities/start.c \
+	src/tui/activities/stored_match.c \
+	src/tui/activities/stored_match.h \
+	src/tui/activities/watch.c \
 	src/tui/front.c \
 	src/tui/front.h \
-	src/tui/grid.c \
-	src/tui/grid.h \
-	src/tui/held_errors.c \
-	src/tui/held_errors.h \
-	src/tui/host.c \
-	src/tui/invitation.c \
-	src/tui/invitation.h \
-	src/tui/join.c \
-	src/tui/join.h \
-	src/tui/last_join.c \
-	src/tui/last_join.h \
-	src/tui/line_reader.c \
-	src/tui/line_reader.h \
-	src/tui/link.c \
-	src/tui/link.h \
-	src/tui/local.c \
-	src/tui/pictures.c \
-	src/tui/pictures.h \
-	src/tui/plain.c \
-	src/tui/plain.h \
-	src/tui/play.c \
-	src/tui/replay.c \
+	src/tui/plain/board_words.c \
+	src/tui/plain/board_words.h \
+	src/tui/plain/line_reader.c \
+	src/tui/plain/line_reader.h \
+	src/tui/plain/plain.c \
+	src/tui/plain/plain.h \
 	src/tui/scene.c \
 	src/tui/scene.h \
-	src/tui/screen.c \
-	src/tui/screen.h \
-	src/tui/screen_draw.c \
-	src/tui/screen_keys.c \
-	src/tui/screen_parts.h \
-	src/tui/series.c \
-	src/tui/series.h \
-	src/tui/start.c \
-	src/tui/stored_match.c \
-	src/tui/stored_match.h \
-	src/tui/suspend.c \
-	src/tui/suspend.h \
-	src/tui/watch.c
+	src/tui/screen/canvas.c \
+	src/tui/screen/canvas.h \
+	src/tui/screen/draw_board.c \
+	src/tui/screen/draw_board.h \
+	src/tui/screen/draw_match.c \
+	src/tui/screen/draw_page.c \
+	src/tui/screen/grid.c \
+	src/tui/screen/grid.h \
+	src/tui/screen/held_errors.c \
+	src/tui/screen/held_errors.h \
+	src/tui/screen/pictures.c \
+	src/tui/screen/pictures.h \
+	src/tui/screen/screen.c \
+	src/tui/screen/screen.h \
+	src/tui/screen/screen_draw.c \
+	src/tui/screen/screen_keys.c \
+	src/tui/screen/screen_parts.h \
+	src/tui/screen/suspend.c \
+	src/tui/screen/suspend.h
 
 TUI_LINK = src/libtui.a src/libclient.a $(SERVER_LINK) $(CURSES_LIBS)
 

@@ -2,7 +2,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "proto/lab/dialect.h"
-#include "tui/activities.h"
+#include "tui/activities/activities.h"
 
 #include <string.h>
 

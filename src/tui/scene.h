@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ai/review.h"
-#include "core/hub.h"
+#include "model/series_stats.h"
 
 /* A series that outlives the connection which counted it. */
 typedef struct {

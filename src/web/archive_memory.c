@@ -2,7 +2,7 @@
 #include "store/glicko.h"
 #include "store/match_row.h"
 #include "web/archive.h"
-#include "web/shelf.h"
+#include "web/live/match_table.h"
 
 #include <math.h>
 

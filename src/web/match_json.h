@@ -2,7 +2,7 @@
  * tens of thousands of cells, so this writes text directly: json-glib allocates for each value. */
 #pragma once
 
-#include "core/match.h"
+#include "model/match.h"
 
 void match_json_append(GString *out, const Match *match, gboolean is_live);
 

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/thread.h"
 #include "games/registry.h"
-#include "web/site.h"
+#include "web/routes/site.h"
 
 #include <unistd.h>
 

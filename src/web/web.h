@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/address.h"
-#include "core/match.h"
-#include "core/refusal.h"
+#include "model/match.h"
+#include "model/refusal.h"
 
 typedef struct Web Web;
 

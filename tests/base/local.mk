@@ -1,6 +1,6 @@
 unit_tests += tests/base/parsing.test
 tests_base_parsing_test_SOURCES = tests/base/parsing.c
-tests_base_parsing_test_LDADD = $(CHECK_LINK) $(BASE_LINK)
+tests_base_parsing_test_LDADD = $(CHECK_LINK) $(MODEL_LINK)
 
 unit_tests += tests/base/formats.test
 tests_base_formats_test_SOURCES = tests/base/formats.c

@@ -4,6 +4,7 @@
 #include "base/duration.h"
 #include "base/name.h"
 #include "base/text.h"
+#include "model/time_control.h"
 
 static void durations_take_a_unit(void)
 {

@@ -6,9 +6,9 @@ import unittest
 
 from harness import BUILD_DIR, SOURCE_DIR
 
-SRC_LAYERS = "base games ai core proto net store web server daemon client tui".split()
+SRC_LAYERS = "base games model ai core proto net store web server daemon client tui".split()
 LAYERS = [*SRC_LAYERS, "bots", "tools"]
-PURE_LAYERS = ["games", "ai", "core", "proto"]
+PURE_LAYERS = ["games", "model", "ai", "core", "proto"]
 # The two doors through which those layers' drivers lend them a thread and a file.
 IMPURE_OBJECTS = {"search_pool.o", "dialect_load.o"}
 IMPURE_SYMBOL = re.compile(

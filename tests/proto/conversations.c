@@ -2,6 +2,7 @@
 #include "tests/proto/rig.h"
 #include "tests/support/check.h"
 
+#include "base/duration.h"
 #include "base/text.h"
 #include "proto/lab/dialect.h"
 

@@ -1,11 +1,11 @@
 /* The parts of noughts that need no terminal. */
 #include "games/registry.h"
 #include "tests/support/check.h"
-#include "tui/canvas.h"
-#include "tui/grid.h"
-#include "tui/invitation.h"
-#include "tui/line_reader.h"
-#include "tui/stored_match.h"
+#include "tui/activities/invitation.h"
+#include "tui/activities/stored_match.h"
+#include "tui/plain/line_reader.h"
+#include "tui/screen/canvas.h"
+#include "tui/screen/grid.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -1,5 +1,5 @@
 /* The deadline of a reply, on a clock that the test moves. */
-#include "web/door.h"
+#include "web/http/http_server.h"
 
 #include "base/limits.h"
 #include "net/socket.h"

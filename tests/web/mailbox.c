@@ -1,4 +1,4 @@
-#include "web/mailbox.h"
+#include "web/live/mailbox.h"
 #include "games/registry.h"
 #include "tests/support/check.h"
 

@@ -1,8 +1,8 @@
 /* Text from outside, on its way in as a query and on its way out as CSV or JSON. */
 #include "games/registry.h"
 #include "tests/support/check.h"
-#include "web/list.h"
 #include "web/match_json.h"
+#include "web/routes/list.h"
 
 #define EVERY_PARAMETER (PARAMETER_OTHERS - 1)
 

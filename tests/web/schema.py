@@ -61,7 +61,7 @@ class Schema(SpectatorTest):
             Draft202012Validator.check_schema(schema)
 
     def test_it_lists_every_route(self):
-        routes = re.findall(r'\{"(/[^"]*)",', (SOURCE_DIR / "src/web/site.c").read_text())
+        routes = re.findall(r'\{"(/[^"]*)",', (SOURCE_DIR / "src/web/routes/site.c").read_text())
         described = {re.sub(r"\{\w+\}", "*", path) for path in self.document["paths"]}
         self.assertEqual(described, set(routes) - {"/page/*"})
 

@@ -1,9 +1,9 @@
 /* HTTP parameters: a query is refused as a 400 in JSON, or else its values are in range and the
  * link to its next page keeps them. An input is what follows the "?". */
-#include "web/query.h"
+#include "web/routes/query.h"
 #include "base/json.h"
 #include "tools/fuzzers/support/fuzz.h"
-#include "web/problem.h"
+#include "web/http/problem.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* One bot's series at the full level, with the mistakes that --chaos has it make. */
 #include "base/error.h"
-#include "core/refusal.h"
+#include "model/refusal.h"
 #include "tools/soak/referee.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/address.h"
-#include "core/match.h"
+#include "model/match.h"
 #include "net/reactor.h"
 #include "proto/lab/dialect.h"
 #include "tools/soak/latency.h"

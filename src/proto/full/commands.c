@@ -80,28 +80,29 @@ static gboolean run_play(FullSpeaker *speaker, const Line *line, GError **error)
     return read_seek(line, &seek, error) && peer_play(speaker->peer, &seek, error);
 }
 
-static gboolean read_aim(const Line *line, Aim *aim, GError **error)
+static gboolean read_target(const Line *line, MoveTarget *target, GError **error)
 {
     g_autoptr(GError) cause = NULL;
-    *aim = AIM_CURRENT;
+    *target = TARGET_CURRENT;
     const char *match = line_field(line, "match");
-    if (match && !text_to_number(match, 0, G_MAXINT64, &aim->match_id, &cause))
+    if (match && !text_to_number(match, 0, G_MAXINT64, &target->match_id, &cause))
         return bad_field(error, "match", cause);
-    if (match && aim->match_id == 0)
+    if (match && target->match_id == 0)
         return refuse(error, REFUSAL_STALE_MOVE, "there is no match 0");
     const char *ply = line_field(line, "ply");
     guint64 number = 0;
     if (ply && !text_to_number(ply, 0, G_MAXINT, &number, &cause))
         return bad_field(error, "ply", cause);
     if (ply)
-        aim->ply = (int)number;
+        target->ply = (int)number;
     return TRUE;
 }
 
 static gboolean run_move(FullSpeaker *speaker, const Line *line, GError **error)
 {
-    Aim aim;
-    if (!read_aim(line, &aim, error) || !peer_move(speaker->peer, line->arguments[0], aim, error))
+    MoveTarget target;
+    if (!read_target(line, &target, error) ||
+        !peer_move(speaker->peer, line->arguments[0], target, error))
         return FALSE;
     if (speaker->wants_comments)
         full_hint_opponents_turn(speaker);
@@ -132,8 +133,8 @@ static gboolean run_decline(FullSpeaker *speaker, const Line *line, GError **err
 
 static gboolean run_resign(FullSpeaker *speaker, const Line *line, GError **error)
 {
-    Aim aim;
-    return read_aim(line, &aim, error) && peer_resign(speaker->peer, aim, error);
+    MoveTarget target;
+    return read_target(line, &target, error) && peer_resign(speaker->peer, target, error);
 }
 
 static gboolean run_cancel(FullSpeaker *speaker, const Line *line, GError **error)

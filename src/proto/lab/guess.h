@@ -5,8 +5,8 @@
  * know whether to move or to wait. */
 #pragma once
 
-#include "ai/level.h"
 #include "ai/solver.h"
+#include "model/level.h"
 #include "proto/lab/form.h"
 
 #define N_READINGS 2

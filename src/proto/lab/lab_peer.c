@@ -142,7 +142,7 @@ void lab_ask_again(Lab *lab)
 void lab_play(Lab *lab, Move move)
 {
     g_autoptr(GError) error = NULL;
-    if (!peer_move(lab->peer, tictactoe_rules.move_names[move], AIM_CURRENT, &error))
+    if (!peer_move(lab->peer, tictactoe_rules.move_names[move], TARGET_CURRENT, &error))
         close_refused(lab, error->code, error->message);
 }
 

@@ -1,0 +1,15 @@
+noinst_LIBRARIES += src/libmodel.a
+src_libmodel_a_SOURCES = \
+	src/model/level.c \
+	src/model/level.h \
+	src/model/match.c \
+	src/model/match.h \
+	src/model/refusal.c \
+	src/model/refusal.h \
+	src/model/seek.c \
+	src/model/seek.h \
+	src/model/series_stats.h \
+	src/model/tally_json.c \
+	src/model/tally_json.h \
+	src/model/time_control.c \
+	src/model/time_control.h

@@ -1,0 +1,226 @@
+#include "tui/screen/canvas.h"
+
+#include <curses.h>
+#include <langinfo.h>
+#include <string.h>
+
+typedef struct {
+    short rich;
+    short basic;
+    attr_t without_colour;
+} Shade;
+
+static const Shade inks[N_INKS] = {
+    [INK_TEXT] = {253, COLOR_WHITE, A_NORMAL},   [INK_FAINT] = {245, COLOR_WHITE, A_NORMAL},
+    [INK_FIRST] = {81, COLOR_CYAN, A_NORMAL},    [INK_SECOND] = {209, COLOR_RED, A_NORMAL},
+    [INK_ACCENT] = {221, COLOR_YELLOW, A_BOLD},  [INK_GOOD] = {120, COLOR_GREEN, A_BOLD},
+    [INK_WARNING] = {210, COLOR_YELLOW, A_BOLD},
+};
+
+/* The page has a colour of its own, so that the inks read well under a light theme too. */
+static const Shade grounds[N_GROUNDS] = {
+    [GROUND_PAGE] = {234, COLOR_BLACK, A_NORMAL}, [GROUND_BAR] = {237, COLOR_BLUE, A_REVERSE},
+    [GROUND_FOCUS] = {25, COLOR_BLUE, A_REVERSE}, [GROUND_OPEN] = {237, COLOR_BLACK, A_NORMAL},
+    [GROUND_LAST] = {239, COLOR_BLACK, A_NORMAL}, [GROUND_WINNING] = {22, COLOR_GREEN, A_REVERSE},
+    [GROUND_FIRST] = {17, COLOR_BLACK, A_NORMAL}, [GROUND_SECOND] = {52, COLOR_BLACK, A_NORMAL},
+};
+
+static short pair_of(Ink ink, Ground ground)
+{
+    return (short)(1 + ground * N_INKS + ink);
+}
+
+static Palette start_palette(void)
+{
+    const char *no_colour = g_getenv("NO_COLOR");
+    if ((no_colour && *no_colour) || !has_colors() || start_color() == ERR ||
+        COLOR_PAIRS <= N_INKS * N_GROUNDS)
+        return PALETTE_NONE;
+    /* On direct-colour terminals, which have more, the numbers are not the usual 256. */
+    gboolean is_rich = COLORS == 256;
+    for (Ground ground = 0; ground < N_GROUNDS; ground++) {
+        for (Ink ink = 0; ink < N_INKS; ink++) {
+            short basic = ground == GROUND_WINNING ? COLOR_BLACK : inks[ink].basic;
+            init_pair(pair_of(ink, ground), is_rich ? inks[ink].rich : basic,
+                      is_rich ? grounds[ground].rich : grounds[ground].basic);
+        }
+    }
+    bkgd(COLOR_PAIR(pair_of(INK_TEXT, GROUND_PAGE)));
+    return is_rich ? PALETTE_RICH : PALETTE_BASIC;
+}
+
+void canvas_init(Canvas *canvas)
+{
+    canvas->palette = start_palette();
+    canvas->has_unicode = g_str_equal(nl_langinfo(CODESET), "UTF-8");
+    canvas->spots = g_array_new(FALSE, FALSE, sizeof(Spot));
+}
+
+void canvas_clear(Canvas *canvas)
+{
+    g_clear_pointer(&canvas->spots, g_array_unref);
+}
+
+Rect canvas_begin(Canvas *canvas)
+{
+    g_array_set_size(canvas->spots, 0);
+    erase();
+    return (Rect){0, 0, LINES, COLS};
+}
+
+const char *canvas_glyph(const Canvas *canvas, const char *unicode, const char *ascii)
+{
+    return canvas->has_unicode ? unicode : ascii;
+}
+
+static void use_style(const Canvas *canvas, Style style)
+{
+    attr_t attributes = style.is_bold ? A_BOLD : A_NORMAL;
+    if (canvas->palette == PALETTE_NONE)
+        attributes |= inks[style.ink].without_colour | grounds[style.ground].without_colour;
+    else
+        attributes |= COLOR_PAIR(pair_of(style.ink, style.ground));
+    attrset(attributes);
+}
+
+void canvas_fill(const Canvas *canvas, Rect rect, Ground ground)
+{
+    g_autofree char *blanks = g_strnfill(MAX(rect.width, 0), ' ');
+    for (int row = 0; row < rect.height; row++)
+        canvas_text(canvas, rect.top + row, rect.left, (Style){.ground = ground}, blanks);
+}
+
+/* Every character that we draw is one column wide. */
+static int text_width(const char *text)
+{
+    return (int)g_utf8_strlen(text, -1);
+}
+
+static int put(const Canvas *canvas, Rect rect, Style style, const char *text)
+{
+    int width = MIN(text_width(text), MIN(rect.width, COLS - rect.left));
+    if (width <= 0 || rect.height <= 0)
+        return rect.left;
+    use_style(canvas, style);
+    mvaddnstr(rect.top, rect.left, text, (int)(g_utf8_offset_to_pointer(text, width) - text));
+    return rect.left + width;
+}
+
+int canvas_text(const Canvas *canvas, int row, int column, Style style, const char *text)
+{
+    return put(canvas, (Rect){row, column, 1, COLS}, style, text);
+}
+
+void canvas_clipped(const Canvas *canvas, Rect rect, Style style, const char *text)
+{
+    put(canvas, rect, style, text);
+    if (text_width(text) > rect.width && rect.width > 0) {
+        rect.left += rect.width - 1;
+        put(canvas, rect, style, canvas_glyph(canvas, "…", "~"));
+    }
+}
+
+void canvas_centred(const Canvas *canvas, Rect rect, Style style, const char *text)
+{
+    int margin = MAX(rect.width - text_width(text), 0) / 2;
+    rect.left += margin;
+    rect.width -= margin;
+    canvas_clipped(canvas, rect, style, text);
+}
+
+GStrv wrap_text(const char *text, int width)
+{
+    g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
+    size_t most = MAX(width, 1);
+    while (*text) {
+        size_t length = strcspn(text, "\n");
+        if (length > most) {
+            const char *space = memrchr(text, ' ', most + 1);
+            length = space && space > text ? (size_t)(space - text) : most;
+        }
+        g_autofree char *line = g_strndup(text, length);
+        g_strv_builder_add(lines, line);
+        text += length;
+        text += *text == ' ' || *text == '\n';
+    }
+    return g_strv_builder_end(lines);
+}
+
+int wrapped_height(const char *text_or_null, int width)
+{
+    g_auto(GStrv) lines = wrap_text(text_or_null ? text_or_null : "", width);
+    return (int)g_strv_length(lines);
+}
+
+int canvas_paragraph(const Canvas *canvas, Rect rect, Style style, const char *text,
+                     gboolean is_centred)
+{
+    g_auto(GStrv) lines = wrap_text(text, rect.width);
+    int row = 0;
+    for (; lines[row] && row < rect.height; row++)
+        (is_centred ? canvas_centred : canvas_clipped)(canvas, rect_row(rect, row), style,
+                                                       lines[row]);
+    return row;
+}
+
+void canvas_frame(const Canvas *canvas, Rect rect, Style style)
+{
+    static const char *const unicode[3][3] = {{"╭", "─", "╮"}, {"│", " ", "│"}, {"╰", "─", "╯"}};
+    static const char *const ascii[3][3] = {{"+", "-", "+"}, {"|", " ", "|"}, {"+", "-", "+"}};
+    for (int y = 0; y < rect.height; y++) {
+        int band = (y > 0) + (y == rect.height - 1);
+        for (int x = 0; x < rect.width; x++) {
+            int side = (x > 0) + (x == rect.width - 1);
+            canvas_text(canvas, rect.top + y, rect.left + x, style,
+                        canvas_glyph(canvas, unicode[band][side], ascii[band][side]));
+        }
+    }
+}
+
+int canvas_button(Canvas *canvas, int row, int column, const char *label, int key,
+                  gboolean has_focus)
+{
+    g_autofree char *text = g_strdup_printf("[ %s ]", label);
+    Ground resting = canvas->palette == PALETTE_RICH ? GROUND_LAST : GROUND_PAGE;
+    Style style = {INK_TEXT, has_focus ? GROUND_FOCUS : resting, has_focus};
+    int end = canvas_text(canvas, row, column, style, text);
+    canvas_add_spot(canvas, (Rect){row, column, 1, end - column}, SPOT_KEY, key);
+    return end;
+}
+
+void canvas_picture(const Canvas *canvas, Rect rect, Style style, const Picture *picture)
+{
+    static const char *const halves[] = {"", "▀", "▄", "█"};
+    int size = picture->size;
+    /* The rectangle's spare pixels are shared between the top and the bottom. */
+    int offset = MAX(2 * rect.height - size, 0) / 2;
+    for (int row = 0; row < rect.height; row++) {
+        for (int x = 0; x < size; x++) {
+            int lit = 0;
+            for (int half = 0; half < 2; half++) {
+                int y = 2 * row + half - offset;
+                if (y >= 0 && y < size && picture->is_lit(picture->shape, size, x, y))
+                    lit |= 1 << half;
+            }
+            if (lit)
+                canvas_text(canvas, rect.top + row, rect.left + x, style, halves[lit]);
+        }
+    }
+}
+
+void canvas_add_spot(Canvas *canvas, Rect rect, SpotKind kind, int value)
+{
+    Spot spot = {rect, kind, value};
+    g_array_append_val(canvas->spots, spot);
+}
+
+Spot canvas_spot_at(const Canvas *canvas, int row, int column)
+{
+    for (guint i = canvas->spots->len; i-- > 0;) {
+        Spot spot = g_array_index(canvas->spots, Spot, i);
+        if (row >= spot.rect.top && row < spot.rect.top + spot.rect.height &&
+            column >= spot.rect.left && column < spot.rect.left + spot.rect.width)
+            return spot;
+    }
+    return (Spot){.kind = SPOT_NOTHING};
+}

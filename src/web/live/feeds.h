@@ -1,0 +1,21 @@
+/* The spectators of /events: Server-Sent Events, each carrying a whole match. */
+#pragma once
+
+#include "web/http/exchange.h"
+#include "web/routes/query.h"
+
+typedef struct Feeds Feeds;
+
+/* `bell` is made ready whenever a feed opens. */
+Feeds *feeds_new(Timers *timers, GSource *bell);
+/* Every feed's stream must be gone. */
+void feeds_free(Feeds *feeds);
+
+guint feeds_count(const Feeds *feeds);
+
+/* A feed of the query's match, player and game. It takes its opening events. */
+Stream *feeds_subscribe(Feeds *feeds, const Query *query, GString *opening);
+
+void feeds_publish(Feeds *feeds, const Match *match, MatchChange change);
+
+void event_append(GString *out, const char *name, const Match *match, gboolean is_live);

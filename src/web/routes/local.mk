@@ -1,0 +1,13 @@
+src_libweb_a_SOURCES += \
+	src/web/routes/files.c \
+	src/web/routes/list.c \
+	src/web/routes/list.h \
+	src/web/routes/match.c \
+	src/web/routes/matches.c \
+	src/web/routes/metrics.c \
+	src/web/routes/players.c \
+	src/web/routes/query.c \
+	src/web/routes/query.h \
+	src/web/routes/site.c \
+	src/web/routes/site.h \
+	src/web/routes/status.c

@@ -1,0 +1,125 @@
+/* /matches/ID, with its replay and its review. */
+#include "ai/review.h"
+#include "base/table.h"
+#include "base/text.h"
+#include "games/board_text.h"
+#include "web/match_json.h"
+#include "web/routes/site.h"
+
+static Match *find_subject(Call *call, GError **error)
+{
+    guint64 id = 0;
+    if (text_to_number(call->subject, 0, G_MAXINT64, &id, NULL))
+        return site_find_match(call->site, id, error);
+    g_autofree char *quoted = text_quote(call->subject, -1);
+    problem(error, PROBLEM_NOT_FOUND, "there is no match %s: an id is a number", quoted);
+    return NULL;
+}
+
+gboolean route_match(Call *call, GError **error)
+{
+    g_autoptr(Match) match = find_subject(call, error);
+    if (!match)
+        return FALSE;
+    if (call_wants_text(call))
+        match_text_append(call->reply->body, match);
+    else
+        match_json_append(call->reply->body, match, site_is_live(call->site, match));
+    return TRUE;
+}
+
+gboolean route_replay(Call *call, GError **error)
+{
+    g_autoptr(Match) match = find_subject(call, error);
+    if (!match)
+        return FALSE;
+    GString *out = call->reply->body;
+    if (call_wants_text(call)) {
+        for (int ply = 0; ply < match->board.n_moves; ply++) {
+            Board board = board_rewound(&match->board, ply + 1);
+            g_string_append_printf(out, "%d. %s plays %s\n\n%s\n", ply + 1,
+                                   match->names[seat_at_ply(ply)], board_move_name(&board, ply),
+                                   board_text(&board, "  ").text);
+        }
+        match_text_append(out, match);
+        return TRUE;
+    }
+    g_string_append(out, "{\"match\":");
+    match_json_append(out, match, site_is_live(call->site, match));
+    g_string_append(out, ",\"frames\":[");
+    for (int n_moves = 0; n_moves <= match->board.n_moves; n_moves++) {
+        Board board = board_rewound(&match->board, n_moves);
+        board_json_append(g_string_append(out, n_moves ? "," : ""), &board);
+    }
+    g_string_append(out, "]}");
+    return TRUE;
+}
+
+static void append_review_text(GString *out, const Match *match, const Review *review)
+{
+    g_autoptr(Table) table = table_new(">#", "player", "move", "value", "comment", NULL);
+    for (int ply = 0; ply < match->board.n_moves; ply++) {
+        g_autofree char *comment = review_describe_move(review, ply);
+        table_add(table, "%d", ply + 1);
+        table_add(table, "%s", match->names[seat_at_ply(ply)]);
+        table_add(table, "%s", board_move_name(&match->board, ply));
+        table_add(table, "%s", value_name(review->moves[ply].value));
+        table_add(table, "%s", comment ? comment : "");
+    }
+    table_render(table, out);
+    g_autofree char *summary = review_summary(review);
+    g_string_append_printf(out, "\nMatch %" G_GUINT64_FORMAT ": %s\n", match->id, summary);
+}
+
+static void put_reviewed_move(JsonBuilder *json, const Review *review, int ply)
+{
+    const ReviewedMove *move = &review->moves[ply];
+    g_autofree char *comment = review_describe_move(review, ply);
+    json_open_object(json, NULL);
+    json_put_int(json, "ply", ply);
+    json_put_text(json, "seat", seat_name(seat_at_ply(ply)));
+    json_put_text(json, "move", board_move_name(&review->board, ply));
+    json_put_text(json, "value", value_name(move->value));
+    json_put_text(json, "best_value", value_name(move->best));
+    json_open_array(json, "better");
+    for (int i = 0; i < move->n_better; i++)
+        json_put_text(json, NULL, review->board.rules->move_names[move->better[i]]);
+    json_builder_end_array(json);
+    json_put_text(json, "text", comment);
+    json_builder_end_object(json);
+}
+
+static void append_review_json(GString *out, const Match *match, const Review *review)
+{
+    g_autofree char *summary = review_summary(review);
+    g_autoptr(JsonBuilder) json = object_begin();
+    json_put_int(json, "id", (gint64)match->id);
+    json_put_text(json, "game", match->board.rules->name);
+    json_put_text(json, "summary", summary);
+    if (review->deciding_ply == REVIEW_NO_MISTAKE)
+        json_put_null(json, "deciding_ply");
+    else
+        json_put_int(json, "deciding_ply", review->deciding_ply);
+    json_open_array(json, "moves");
+    for (int ply = 0; ply < match->board.n_moves; ply++)
+        put_reviewed_move(json, review, ply);
+    object_append(out, json_builder_end_array(json));
+}
+
+gboolean route_review(Call *call, GError **error)
+{
+    g_autoptr(Match) match = find_subject(call, error);
+    if (!match)
+        return FALSE;
+    if (!match->board.rules->is_solved)
+        return problem(error, PROBLEM_NOT_SOLVED,
+                       "%s is not a solved game, so its matches have no review",
+                       match->board.rules->name);
+    Review review;
+    review_board(call->site->solver, &match->board, &review);
+    if (call_wants_text(call))
+        append_review_text(call->reply->body, match, &review);
+    else
+        append_review_json(call->reply->body, match, &review);
+    return TRUE;
+}

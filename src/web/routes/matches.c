@@ -1,0 +1,160 @@
+/* /matches and /events: many matches at once. */
+#include "base/table.h"
+#include "games/board_text.h"
+#include "web/match_json.h"
+#include "web/routes/list.h"
+
+static char *describe_state(const Match *match)
+{
+    Seat turn = match_turn(match);
+    if (turn != SEAT_NONE)
+        return g_strdup_printf("%s to move", match->names[turn]);
+    if (!match_counts(match))
+        return g_strdup("aborted");
+    if (match->winner == SEAT_NONE)
+        return g_strdup("tie");
+    if (match->reason == REASON_RULES)
+        return g_strdup_printf("%s won", match->names[match->winner]);
+    return g_strdup_printf("%s won (%s)", match->names[match->winner], reason_name(match->reason));
+}
+
+void match_text_append(GString *out, const Match *match)
+{
+    g_autofree char *state = describe_state(match);
+    g_string_append_printf(out, "Match %" G_GUINT64_FORMAT ", %s: %s (X) against %s (O)\n\n%s\n",
+                           match->id, match->board.rules->name, match->names[SEAT_FIRST],
+                           match->names[SEAT_SECOND], board_text(&match->board, "  ").text);
+    g_string_append_printf(out, "%s%s\n", state,
+                           match->provisional ? " (the board is provisional)" : "");
+    if (match->detail)
+        g_string_append_printf(out, "%s\n", match->detail);
+}
+
+static int newest_first(gconstpointer a, gconstpointer b)
+{
+    guint64 one = (*(Match *const *)a)->id;
+    guint64 other = (*(Match *const *)b)->id;
+    return (one < other) - (one > other);
+}
+
+static GPtrArray *fetch(Site *site, const Query *query, guint most, GError **error)
+{
+    MatchFilter filter = query_filter(query);
+    if (query->state == STATE_LIVE)
+        return shelf_list(site->live, &filter, most);
+    GPtrArray *matches = site->archive->matches(site->archive, &filter, most, error);
+    if (!matches || query->state == STATE_FINISHED)
+        return matches;
+
+    g_ptr_array_extend_and_steal(matches, shelf_list(site->live, &filter, most));
+    g_ptr_array_sort(matches, newest_first);
+    /* A match is in both from its commit until the game loop has heard of that. */
+    for (guint i = 1; i < matches->len; i++) {
+        if (newest_first(&matches->pdata[i - 1], &matches->pdata[i]) == 0)
+            g_ptr_array_remove_index(matches, i--);
+    }
+    g_ptr_array_set_size(matches, (int)MIN(matches->len, most));
+    return matches;
+}
+
+static char *cursor_after(const void *match)
+{
+    return g_strdup_printf("%" G_GUINT64_FORMAT, ((const Match *)match)->id);
+}
+
+static void append_json(const Site *site, const Query *query, const void *match, GString *out)
+{
+    match_json_append(out, match, query->state != STATE_FINISHED && site_is_live(site, match));
+}
+
+static void fill_row(const Site *site, const Query *query, const void *item, Row *row)
+{
+    const Match *match = item;
+    g_autoptr(GString) moves = g_string_new(NULL);
+    for (int ply = 0; ply < match->board.n_moves; ply++)
+        g_string_append(g_string_append(moves, ply ? " " : ""),
+                        board_move_name(&match->board, ply));
+    row_add_number(row, (gint64)match->id);
+    row_add(row, match->board.rules->name);
+    row_add(row, match_state_name(query->state != STATE_FINISHED && site_is_live(site, match)));
+    row_add(row, match->names[SEAT_FIRST]);
+    row_add(row, match->names[SEAT_SECOND]);
+    row_add(row, match->winner == SEAT_NONE ? NULL : seat_name(match->winner));
+    row_add(row, reason_name(match->reason));
+    row_add(row, moves->str);
+    row_add(row, time_text(match->started_at_ms).text);
+    row_add(row, match->reason == REASON_NONE ? NULL : time_text(match->ended_at_ms).text);
+    row_add(row, match->detail);
+    row_add(row, match->winner == SEAT_NONE ? NULL : match->names[match->winner]);
+}
+
+static void append_text(const GPtrArray *matches, GString *out)
+{
+    g_autoptr(Table) table =
+        table_new(">id", "game", "first", "second", ">moves", "started", "state", NULL);
+    for (guint i = 0; i < matches->len; i++) {
+        const Match *match = matches->pdata[i];
+        g_autofree char *state = describe_state(match);
+        table_add(table, "%" G_GUINT64_FORMAT, match->id);
+        table_add(table, "%s", match->board.rules->name);
+        table_add(table, "%s", match->names[SEAT_FIRST]);
+        table_add(table, "%s", match->names[SEAT_SECOND]);
+        table_add(table, "%d", match->board.n_moves);
+        table_add(table, "%.19sZ", time_text(match->started_at_ms).text);
+        table_add(table, "%s", state);
+    }
+    table_render(table, out);
+    for (guint i = 0; i < matches->len; i++) {
+        const Match *match = matches->pdata[i];
+        if (match_turn(match) != SEAT_NONE)
+            match_text_append(g_string_append_c(out, '\n'), match);
+        else if (match->detail)
+            g_string_append_printf(out, "\nMatch %" G_GUINT64_FORMAT ": %s\n", match->id,
+                                   match->detail);
+    }
+}
+
+gboolean route_matches(Call *call, GError **error)
+{
+    static const char *const columns[] = {
+        "id",    "game",       "state",    "first",  "second",      "winner", "reason",
+        "moves", "started_at", "ended_at", "detail", "winner_name", NULL};
+    static const ListKind kind = {.path = "/matches",
+                                  .key = "matches",
+                                  .cursor = "before",
+                                  .columns = columns,
+                                  .fetch = fetch,
+                                  .cursor_after = cursor_after,
+                                  .append_json = append_json,
+                                  .fill_row = fill_row,
+                                  .append_text = append_text};
+    return list_answer(call, &kind, error);
+}
+
+static gboolean append_snapshots(Site *site, const Query *query, GString *out, GError **error)
+{
+    MatchFilter filter = query_filter(query);
+    if (query->match) {
+        g_autoptr(Match) match = site_find_match(site, query->match, error);
+        if (match && filter_admits(&filter, match))
+            event_append(out, "snapshot", match, site_is_live(site, match));
+        return match != NULL;
+    }
+    g_autoptr(GPtrArray) live = shelf_list(site->live, &filter, LIMIT_FEED_SNAPSHOT_MATCHES);
+    for (guint i = live->len; i > 0; i--)
+        event_append(out, "snapshot", live->pdata[i - 1], TRUE);
+    return TRUE;
+}
+
+gboolean route_events(Call *call, GError **error)
+{
+    Site *site = call->site;
+    if (feeds_count(site->feeds) >= site->max_feeds)
+        return problem(error, PROBLEM_FULL, "all %u feeds are in use", site->max_feeds);
+    g_autoptr(GString) opening = g_string_new(NULL);
+    if (!append_snapshots(site, &call->query, opening, error))
+        return FALSE;
+    call->reply->content_type = "text/event-stream";
+    call->reply->stream = feeds_subscribe(site->feeds, &call->query, g_steal_pointer(&opening));
+    return TRUE;
+}

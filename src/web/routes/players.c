@@ -1,0 +1,235 @@
+/* /players, each player, and /leaderboard. */
+#include "base/table.h"
+#include "base/text.h"
+#include "games/registry.h"
+#include "model/tally_json.h"
+#include "web/match_json.h"
+#include "web/routes/list.h"
+
+#include <math.h>
+
+#define TALLY_COLUMNS ">played", ">wins", ">losses", ">ties"
+
+static const GameRules *game_of(const Query *query)
+{
+    return query->game ? query->game : &tictactoe_rules;
+}
+
+static void put_standing(JsonBuilder *json, const Standing *standing)
+{
+    tally_put_json(json, &standing->tally);
+    json_put_int(json, "rating", lround(standing->rating));
+    json_put_int(json, "deviation", lround(standing->deviation));
+}
+
+static void add_tally(Row *row, const Tally *tally)
+{
+    row_add_number(row, (gint64)tally->played);
+    row_add_number(row, (gint64)tally->wins);
+    row_add_number(row, (gint64)tally->losses);
+    row_add_number(row, (gint64)tally->ties);
+}
+
+static void add_standing(Row *row, const Standing *standing)
+{
+    row_add_number(row, lround(standing->rating));
+    row_add_number(row, lround(standing->deviation));
+    add_tally(row, &standing->tally);
+}
+
+static GPtrArray *fetch_players(Site *site, const Query *query, guint most, GError **error)
+{
+    return site->archive->players(site->archive, query->after[0] ? query->after : NULL, most,
+                                  error);
+}
+
+static char *name_of(const void *player)
+{
+    return g_strdup(((const PlayerRecord *)player)->name);
+}
+
+static void append_player(const Site *site, const Query *query, const void *item, GString *out)
+{
+    const PlayerRecord *player = item;
+    g_autoptr(JsonBuilder) json = object_begin();
+    json_put_text(json, "name", player->name);
+    json_put_bool(json, "registered", player->registered);
+    tally_put_json(json, &player->tally);
+    json_open_object(json, "by_game");
+    for (guint i = 0; i < player->n_games; i++) {
+        json_open_object(json, player->by_game[i].game->name);
+        put_standing(json, &player->by_game[i]);
+        json_builder_end_object(json);
+    }
+    object_append(out, json_builder_end_object(json));
+}
+
+static void fill_player_row(const Site *site, const Query *query, const void *item, Row *row)
+{
+    const PlayerRecord *player = item;
+    row_add(row, player->name);
+    row_add(row, player->registered ? "true" : "false");
+    add_tally(row, &player->tally);
+}
+
+gboolean route_players(Call *call, GError **error)
+{
+    static const char *const columns[] = {"name", "registered", TALLY_COLUMNS, NULL};
+    static const ListKind kind = {.path = "/players",
+                                  .key = "players",
+                                  .cursor = "after",
+                                  .columns = columns,
+                                  .fetch = fetch_players,
+                                  .cursor_after = name_of,
+                                  .append_json = append_player,
+                                  .fill_row = fill_player_row};
+    return list_answer(call, &kind, error);
+}
+
+/* Someone in the middle of a first match is a player too, with nothing counted yet. */
+static PlayerRecord *find_newcomer(Call *call)
+{
+    g_autoptr(GPtrArray) live =
+        shelf_list(call->site->live, &(MatchFilter){.player = call->subject}, 1);
+    if (live->len == 0)
+        return NULL;
+    const Match *match = live->pdata[0];
+    Seat seat = name_equal(call->subject, match->names[SEAT_FIRST]) ? SEAT_FIRST : SEAT_SECOND;
+    PlayerRecord *player = g_new0(PlayerRecord, 1);
+    g_strlcpy(player->name, match->names[seat], NAME_SIZE);
+    return player;
+}
+
+static PlayerRecord *find_subject(Call *call, GError **error)
+{
+    Archive *archive = call->site->archive;
+    g_autoptr(GError) cause = NULL;
+    PlayerRecord *player = archive->player(archive, call->subject, &cause);
+    if (cause) {
+        g_propagate_error(error, g_steal_pointer(&cause));
+        return NULL;
+    }
+    player = player ? player : find_newcomer(call);
+    if (!player) {
+        g_autofree char *quoted = text_quote(call->subject, -1);
+        problem(error, PROBLEM_NOT_FOUND, "nobody called %s has played here", quoted);
+    }
+    return player;
+}
+
+static void append_player_text(GString *out, const PlayerRecord *player)
+{
+    g_autoptr(Table) table = table_new("game", ">rating", ">deviation", TALLY_COLUMNS, NULL);
+    Row row = {.table = table};
+    for (guint i = 0; i < player->n_games; i++) {
+        row_add(&row, player->by_game[i].game->name);
+        add_standing(&row, &player->by_game[i]);
+    }
+    row_add(&row, "all");
+    row_add(&row, NULL);
+    row_add(&row, NULL);
+    add_tally(&row, &player->tally);
+    g_string_append_printf(out, "%s%s\n\n", player->name,
+                           player->registered ? " (registered)" : "");
+    table_render(table, out);
+}
+
+gboolean route_player(Call *call, GError **error)
+{
+    g_autofree PlayerRecord *player = find_subject(call, error);
+    if (!player)
+        return FALSE;
+    if (call_wants_text(call))
+        append_player_text(call->reply->body, player);
+    else
+        append_player(call->site, &call->query, player, call->reply->body);
+    return TRUE;
+}
+
+static void append_ratings_text(GString *out, const GArray *points)
+{
+    g_autoptr(Table) table = table_new(">match", "at", ">rating", NULL);
+    for (guint i = 0; i < points->len; i++) {
+        const RatingPoint *point = &g_array_index(points, RatingPoint, i);
+        table_add(table, "%" G_GUINT64_FORMAT, point->match_id);
+        table_add(table, "%s", time_text(point->at_ms).text);
+        table_add(table, "%d", point->rating);
+    }
+    table_render(table, out);
+}
+
+gboolean route_ratings(Call *call, GError **error)
+{
+    g_autofree PlayerRecord *player = find_subject(call, error);
+    Archive *archive = call->site->archive;
+    const GameRules *game = game_of(&call->query);
+    g_autoptr(GArray) points =
+        player ? archive->ratings(archive, player->name, game, LIMIT_RATING_POINTS, error) : NULL;
+    if (!points)
+        return FALSE;
+    if (call_wants_text(call)) {
+        append_ratings_text(call->reply->body, points);
+        return TRUE;
+    }
+    g_autoptr(JsonBuilder) json = object_begin();
+    json_put_text(json, "name", player->name);
+    json_put_text(json, "game", game->name);
+    json_open_array(json, "ratings");
+    for (guint i = 0; i < points->len; i++) {
+        const RatingPoint *point = &g_array_index(points, RatingPoint, i);
+        json_open_object(json, NULL);
+        json_put_int(json, "match", (gint64)point->match_id);
+        json_put_text(json, "at", time_text(point->at_ms).text);
+        json_put_int(json, "rating", point->rating);
+        json_builder_end_object(json);
+    }
+    object_append(call->reply->body, json_builder_end_array(json));
+    return TRUE;
+}
+
+static GPtrArray *fetch_leaders(Site *site, const Query *query, guint most, GError **error)
+{
+    return site->archive->leaderboard(site->archive, game_of(query), query->after_rank, most,
+                                      error);
+}
+
+static char *rank_of(const void *leader)
+{
+    return g_strdup_printf("%" G_GUINT64_FORMAT, ((const Leader *)leader)->rank);
+}
+
+static void append_leader(const Site *site, const Query *query, const void *item, GString *out)
+{
+    const Leader *leader = item;
+    g_autoptr(JsonBuilder) json = object_begin();
+    json_put_int(json, "rank", (gint64)leader->rank);
+    json_put_text(json, "name", leader->name);
+    json_put_bool(json, "registered", leader->registered);
+    json_put_text(json, "game", game_of(query)->name);
+    put_standing(json, &leader->standing);
+    object_append(out, json);
+}
+
+static void fill_leader_row(const Site *site, const Query *query, const void *item, Row *row)
+{
+    const Leader *leader = item;
+    row_add_number(row, (gint64)leader->rank);
+    row_add(row, leader->name);
+    row_add(row, game_of(query)->name);
+    add_standing(row, &leader->standing);
+}
+
+gboolean route_leaderboard(Call *call, GError **error)
+{
+    static const char *const columns[] = {">rank",      "name",        "game", ">rating",
+                                          ">deviation", TALLY_COLUMNS, NULL};
+    static const ListKind kind = {.path = "/leaderboard",
+                                  .key = "players",
+                                  .cursor = "after_rank",
+                                  .columns = columns,
+                                  .fetch = fetch_leaders,
+                                  .cursor_after = rank_of,
+                                  .append_json = append_leader,
+                                  .fill_row = fill_leader_row};
+    return list_answer(call, &kind, error);
+}
