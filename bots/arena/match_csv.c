@@ -18,7 +18,7 @@ char *moves_text(const Board *board)
 {
     GString *text = g_string_new(NULL);
     for (int ply = 0; ply < board->n_moves; ply++)
-        g_string_append(ply ? g_string_append_c(text, ' ') : text, board_move_name(board, ply));
+        g_string_append_printf(text, "%s%s", ply ? " " : "", board_move_name(board, ply));
     return g_string_free(text, FALSE);
 }
 

@@ -92,8 +92,11 @@ gboolean referee_turn(Referee *referee, const Line *line, GError **error)
     Move legal[GAME_MAX_MOVES];
     int n_legal = board_legal_moves(board, legal);
     g_autoptr(GString) names = g_string_new(NULL);
-    for (int i = 0; i < n_legal; i++)
-        g_string_append(g_string_append(names, i ? "," : ""), board->rules->move_names[legal[i]]);
+    for (int i = 0; i < n_legal; i++) {
+        if (i)
+            g_string_append_c(names, ',');
+        g_string_append(names, board->rules->move_names[legal[i]]);
+    }
     return expect_number(line, "ply", board->n_moves, error) &&
            referee_expect(line, "position", position, error) &&
            referee_expect(line, "legal", names->str, error);

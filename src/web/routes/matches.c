@@ -71,9 +71,11 @@ static void fill_row(const Site *site, const Query *query, const void *item, Row
 {
     const Match *match = item;
     g_autoptr(GString) moves = g_string_new(NULL);
-    for (int ply = 0; ply < match->board.n_moves; ply++)
-        g_string_append(g_string_append(moves, ply ? " " : ""),
-                        board_move_name(&match->board, ply));
+    for (int ply = 0; ply < match->board.n_moves; ply++) {
+        if (ply)
+            g_string_append_c(moves, ' ');
+        g_string_append(moves, board_move_name(&match->board, ply));
+    }
     row_add_number(row, (gint64)match->id);
     row_add(row, match->board.rules->name);
     row_add(row, match_state_name(query->state != STATE_FINISHED && site_is_live(site, match)));
