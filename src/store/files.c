@@ -73,12 +73,13 @@ static gint64 file_size(const char *path, const char *suffix)
     return stat(name, &status) == 0 ? status.st_size : -1;
 }
 
-/* Words a failure of SQLite's for the operator. */
+/* Only a report of corruption may advise moving the file away. Any other failure may be a fault of
+ * ours or of the machine's, and the data may be sound. */
 static gboolean explain(const char *path, const GError *cause, GError **error)
 {
     if (cause->code == SQLITE_NOTADB)
         return fail(error, "%s is damaged, or is not a database; " RESTORE_ADVICE, path);
-    if (cause->code == SQLITE_CORRUPT || cause->code == SQLITE_ERROR)
+    if (cause->code == SQLITE_CORRUPT)
         return fail(error, "%s is damaged (%s); " RESTORE_ADVICE, path, cause->message);
     g_set_error(error, cause->domain, cause->code, "cannot open %s: %s", path, cause->message);
     return FALSE;
@@ -108,8 +109,7 @@ static Db *open_ours(const char *path, DbMode mode, GError **error)
     if (!end_or_explain(db, path, error))
         return NULL;
     if (application != SCHEMA_APPLICATION_ID)
-        fail(error, "%s is not a Noughts database; move it away, or choose another --state-dir",
-             path);
+        fail(error, "%s is not a Noughts database; choose another --state-dir", path);
     else if (version < 1)
         fail(error, "%s is damaged (it has no schema version); " RESTORE_ADVICE, path);
     else if (version > schema_current_version())
@@ -152,9 +152,10 @@ static gboolean inspect(const char *path, GError **error)
     if (DB_NUMBER(db, "SELECT count(*) FROM marks") != 1)
         db_damaged(db, "the record of match ids is gone");
     DB_NUMBER(db, "SELECT max(id) FROM matches");
-    /* Reading every page of a larger file would slow the start; that is left to `verify`. */
+    /* Reading every page of a larger file would slow the start; that is left to `verify`.
+     * The pragma gets no argument, which SQLite 3.46 and later would take for a table's name. */
     if (file_size(path, "") <= LIMIT_CHECKED_AT_START_BYTES &&
-        !DB_NUMBER(db, "SELECT quick_check = 'ok' FROM pragma_quick_check(1)"))
+        !DB_NUMBER(db, "SELECT quick_check = 'ok' FROM pragma_quick_check LIMIT 1"))
         db_damaged(db, "it fails SQLite's integrity check");
     return end_or_explain(db, path, error);
 }

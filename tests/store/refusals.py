@@ -30,6 +30,8 @@ class Refusals(StateTest):
         self.assertEqual(done.returncode, 1, done.stderr)
         self.assertIn(reason, done.stderr)
         self.assertIn(str(self.state_dir), done.stderr)
+        if "is damaged" not in reason:
+            self.assertNotRegex(done.stderr, "is damaged|move it away")
         self.assertTrue(contents(self.state_dir) == before, "the state was changed")
 
     def test_a_second_daemon(self):
@@ -62,6 +64,13 @@ class Refusals(StateTest):
             connection.execute("DROP TABLE standings")
         self.check_refusal("no such table: standings")
 
+    def test_a_query_that_this_sqlite_cannot_run_is_not_called_damage(self):
+        self.first.stop()
+        with database(self.state_dir) as connection:
+            connection.execute("DROP TABLE notes")
+            connection.execute("CREATE VIEW notes (key, text) AS SELECT 1, unknown_function()")
+        self.check_refusal("no such function")
+
     def test_another_programs_database(self):
         self.first.stop()
         self.file.unlink()
@@ -91,7 +100,7 @@ class Refusals(StateTest):
     def test_a_log_whose_database_is_empty_or_gone(self):
         self.first.stop(signal.SIGKILL)
         self.file.write_bytes(b"")
-        self.check_refusal("the file is empty")
+        self.check_refusal("is damaged (the file is empty)")
         self.file.unlink()
         self.check_refusal("is missing, but its log")
 
