@@ -1,18 +1,18 @@
 noinst_LIBRARIES += src/libproto.a
 src_libproto_a_SOURCES = \
+	src/proto/detect.c \
+	src/proto/detect.h \
 	src/proto/full/commands.c \
 	src/proto/full/comments.c \
 	src/proto/full/full.h \
 	src/proto/full/replies.c \
 	src/proto/full/speaker.c \
+	src/proto/handler.h \
 	src/proto/line.c \
 	src/proto/line.h \
 	src/proto/line_writer.c \
 	src/proto/line_writer.h \
-	src/proto/opening.c \
-	src/proto/opening.h \
 	src/proto/session.c \
-	src/proto/session.h \
-	src/proto/speaker.h
+	src/proto/session.h
 
 dist_man_MANS += man/noughts-protocol.7

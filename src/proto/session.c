@@ -1,9 +1,9 @@
-#include "proto/speaker.h"
+#include "proto/handler.h"
 
+#include "proto/detect.h"
 #include "proto/lab/dialect.h"
 #include "proto/line.h"
 #include "proto/line_writer.h"
-#include "proto/opening.h"
 
 #include <string.h>
 
@@ -15,8 +15,8 @@ struct Session {
     SessionSettings settings;
     const SessionDriver *driver;
     void *data;
-    const SpeakerClass *class; /* NULL until the level is known. */
-    void *speaker;
+    const ProtocolHandler *handler; /* NULL until the level is known. */
+    void *handler_state;
     const Peer *peer;
 
     GString *input;
@@ -25,7 +25,7 @@ struct Session {
     gboolean is_paused;
     gboolean is_closing;
 
-    Timer work; /* Ends the wait for a prefix; later, runs the speaker. */
+    Timer work; /* Ends the wait for a prefix; later, runs the handler. */
     Timer silence;
     gint64 active_at_ms;
 };
@@ -35,11 +35,11 @@ static gint64 now_ms(const Session *session)
     return timers_now_ms(hub_timers(session->hub));
 }
 
-static void choose_level(Session *session, const SpeakerClass *class)
+static void choose_level(Session *session, const ProtocolHandler *handler)
 {
     timer_stop(&session->work);
-    session->class = class;
-    session->speaker = class->create(session);
+    session->handler = handler;
+    session->handler_state = handler->create(session);
 }
 
 static void turn_away_web_client(Session *session)
@@ -55,47 +55,47 @@ static void turn_away_web_client(Session *session)
     session_close(session);
 }
 
-static void read_opening(Session *session, gboolean may_wait)
+static void detect_level(Session *session, gboolean may_wait)
 {
-    Opening opening = opening_of(session->input->str, session->input->len);
+    DetectedProtocol protocol = detect_protocol(session->input->str, session->input->len);
     if (session->input->len == 0) {
         if (session->has_input_ended)
             session_close(session);
-    } else if (opening == OPENING_FULL) {
-        choose_level(session, &full_speaker_class);
-    } else if (opening == OPENING_WEB) {
+    } else if (protocol == DETECTED_FULL) {
+        choose_level(session, &full_handler);
+    } else if (protocol == DETECTED_WEB) {
         turn_away_web_client(session);
-    } else if (opening == OPENING_LAB || !may_wait || session->has_input_ended) {
-        choose_level(session, &lab_speaker_class);
+    } else if (protocol == DETECTED_LAB || !may_wait || session->has_input_ended) {
+        choose_level(session, &lab_handler);
     } else {
         timer_start(&session->work, LIMIT_PREFIX_WAIT_MS);
     }
 }
 
-static SpeakerInput pending_input(const Session *session)
+static PendingInput pending_input(const Session *session)
 {
-    return (SpeakerInput){.bytes = session->input->str + session->consumed,
+    return (PendingInput){.bytes = session->input->str + session->consumed,
                           .length = session->input->len - session->consumed,
                           .has_ended = session->has_input_ended};
 }
 
-/* Bare lab messages have no line end, so a long run of them is too long only once the speaker can
+/* Bare lab messages have no line end, so a long run of them is too long only once the handler can
  * make nothing of it. */
-static gboolean is_next_message_too_long(const Session *session, gboolean is_speaker_stuck)
+static gboolean is_next_message_too_long(const Session *session, gboolean is_handler_stuck)
 {
-    SpeakerInput input = pending_input(session);
+    PendingInput input = pending_input(session);
     if (input.length <= LIMIT_LINE_BYTES || (session->peer && peer_is_held(session->peer)))
         return FALSE;
     const char *end = memchr(input.bytes, '\n', input.length);
-    if (!end && session->class == &lab_speaker_class && session->peer && !is_speaker_stuck)
+    if (!end && session->handler == &lab_handler && session->peer && !is_handler_stuck)
         return FALSE;
     size_t length = end ? (size_t)(end - input.bytes) : input.length;
     return length > LIMIT_LINE_BYTES + (size_t)(length > 0 && input.bytes[length - 1] == '\r');
 }
 
-static gboolean close_if_too_long(Session *session, gboolean is_speaker_stuck)
+static gboolean close_if_too_long(Session *session, gboolean is_handler_stuck)
 {
-    if (session->is_closing || !is_next_message_too_long(session, is_speaker_stuck))
+    if (session->is_closing || !is_next_message_too_long(session, is_handler_stuck))
         return FALSE;
     session_send_error(session, REFUSAL_LINE_TOO_LONG,
                        "a message may have " G_STRINGIFY(LIMIT_LINE_BYTES) " bytes at most");
@@ -111,8 +111,8 @@ static gboolean take_steps(Session *session)
     for (int i = 0; i < LIMIT_MESSAGES_PER_TURN; i++) {
         if (session->is_closing || close_if_too_long(session, FALSE))
             return FALSE;
-        SpeakerInput input = pending_input(session);
-        if (!session->class->step(session->speaker, &input)) {
+        PendingInput input = pending_input(session);
+        if (!session->handler->step(session->handler_state, &input)) {
             close_if_too_long(session, TRUE);
             return FALSE;
         }
@@ -137,9 +137,9 @@ static void tidy_input(Session *session)
 
 static void run(Session *session, gboolean may_wait)
 {
-    if (!session->class && !session->is_closing)
-        read_opening(session, may_wait);
-    if (session->class) {
+    if (!session->handler && !session->is_closing)
+        detect_level(session, may_wait);
+    if (session->handler) {
         /* The pause lets the loop serve everyone else, and so slows a flood. */
         if (take_steps(session))
             timer_start(&session->work, 1);
@@ -147,26 +147,26 @@ static void run(Session *session, gboolean may_wait)
     tidy_input(session);
 }
 
-static void destroy_speaker(Session *session)
+static void destroy_handler(Session *session)
 {
     session->peer = NULL;
-    if (session->speaker)
-        session->class->destroy(g_steal_pointer(&session->speaker));
+    if (session->handler_state)
+        session->handler->destroy(g_steal_pointer(&session->handler_state));
 }
 
 static void on_work_due(void *data)
 {
     Session *session = data;
     if (session->is_closing)
-        destroy_speaker(session);
+        destroy_handler(session);
     else
         run(session, FALSE);
 }
 
-static void dismiss(Session *session, const char *why)
+static void close_with_goodbye(Session *session, const char *why)
 {
-    if (session->speaker && !session->is_closing)
-        session->class->dismiss(session->speaker, why);
+    if (session->handler_state && !session->is_closing)
+        session->handler->say_goodbye(session->handler_state, why);
     session_close(session);
 }
 
@@ -186,10 +186,10 @@ static void on_silence(void *data)
         peer ? g_strdup_printf("idle for %d minutes", LIMIT_IDLE_MS / MINUTE_MS)
              : g_strdup_printf("no name within %d minutes", LIMIT_NAMELESS_MS / MINUTE_MS);
     session_note(session, "silent", "closed: %s%s", why,
-                 session->class ? ""
-                                : "; a lab client that waits for the host to speak first needs "
-                                  "--lab with a dialect that has a greeting");
-    dismiss(session, why);
+                 session->handler ? ""
+                                  : "; a lab client that waits for the host to speak first needs "
+                                    "--lab with a dialect that has a greeting");
+    close_with_goodbye(session, why);
 }
 
 Session *session_new(Hub *hub, const SessionSettings *settings, const SessionDriver *driver,
@@ -206,12 +206,12 @@ Session *session_new(Hub *hub, const SessionSettings *settings, const SessionDri
     timer_init(&session->silence, hub_timers(hub), on_silence, session);
 
     if (settings->kind == SESSION_HOST_SEAT) {
-        choose_level(session, &full_speaker_class);
+        choose_level(session, &full_handler);
         return session;
     }
     timer_start(&session->silence, LIMIT_NAMELESS_MS);
     if (settings->kind == SESSION_LAB_ONLY) {
-        choose_level(session, &lab_speaker_class);
+        choose_level(session, &lab_handler);
         session_wake(session);
     }
     return session;
@@ -220,7 +220,7 @@ Session *session_new(Hub *hub, const SessionSettings *settings, const SessionDri
 void session_free(Session *session)
 {
     session->is_closing = TRUE;
-    destroy_speaker(session);
+    destroy_handler(session);
     timer_stop(&session->work);
     timer_stop(&session->silence);
     dialect_unref(session->settings.dialect);
@@ -244,7 +244,7 @@ void session_end_input(Session *session)
 
 void session_dismiss(Session *session)
 {
-    dismiss(session, "the server is stopping");
+    close_with_goodbye(session, "the server is stopping");
 }
 
 Hub *session_hub(const Session *session)

@@ -1,5 +1,5 @@
 /* One connection's conversation with the hub: bytes in, bytes out, no I/O. It works out which
- * level the client speaks, and runs that level's speaker. */
+ * level the client speaks, and runs that level's handler. */
 #pragma once
 
 #include "core/peer.h"

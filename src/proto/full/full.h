@@ -1,9 +1,9 @@
 /* The full level's state, and the calls between its files. Private to this folder. */
 #pragma once
 
+#include "proto/handler.h"
 #include "proto/line.h"
 #include "proto/line_writer.h"
-#include "proto/speaker.h"
 
 typedef struct {
     Session *session;

@@ -28,7 +28,7 @@ static void destroy(void *data)
     g_free(speaker);
 }
 
-static void dismiss(void *speaker, const char *why)
+static void say_goodbye(void *speaker, const char *why)
 {
     full_hint(speaker, why);
     full_send_word(speaker, "bye");
@@ -74,7 +74,7 @@ static void run_line(FullSpeaker *speaker, const char *bytes, size_t length)
         session_send_error(speaker->session, (Refusal)error->code, error->message);
 }
 
-static gboolean step(void *data, const SpeakerInput *input)
+static gboolean step(void *data, const PendingInput *input)
 {
     FullSpeaker *speaker = data;
     speaker->was_held = speaker->peer && peer_is_held(speaker->peer);
@@ -101,9 +101,9 @@ static gboolean step(void *data, const SpeakerInput *input)
     return TRUE;
 }
 
-const SpeakerClass full_speaker_class = {
+const ProtocolHandler full_handler = {
     .create = create,
     .step = step,
-    .dismiss = dismiss,
+    .say_goodbye = say_goodbye,
     .destroy = destroy,
 };

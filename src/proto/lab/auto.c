@@ -97,7 +97,7 @@ static gboolean take_late_line_end(Lab *lab)
 
 static gboolean learn_form(Lab *lab)
 {
-    const SpeakerInput *input = &lab->input;
+    const PendingInput *input = &lab->input;
     if (input->bytes[0] == '\n' || input->bytes[0] == '\r')
         return take_late_line_end(lab);
 

@@ -61,9 +61,9 @@ static void *create(Session *session)
     return lab;
 }
 
-static gboolean step(void *speaker, const SpeakerInput *input)
+static gboolean step(void *state, const PendingInput *input)
 {
-    Lab *lab = speaker;
+    Lab *lab = state;
     lab->input = *input;
     if (lab->received->len == 0)
         lab->first_read = input->length;
@@ -81,16 +81,16 @@ static gboolean step(void *speaker, const SpeakerInput *input)
     return lab->learner && lab->script.stage > STAGE_REPLY ? auto_step(lab) : stated_step(lab);
 }
 
-static void dismiss(void *speaker, const char *why)
+static void say_goodbye(void *state, const char *why)
 {
-    Lab *lab = speaker;
+    Lab *lab = state;
     if (dialect_can_refuse(lab->script.dialect))
         session_send_error(lab->session, REFUSAL_UNAVAILABLE, why);
 }
 
-static void destroy(void *speaker)
+static void destroy(void *state)
 {
-    Lab *lab = speaker;
+    Lab *lab = state;
     lab_leave(lab);
     timer_stop(&lab->wake_timer);
     g_clear_pointer(&lab->learner, auto_free);
@@ -101,9 +101,9 @@ static void destroy(void *speaker)
     g_free(lab);
 }
 
-const SpeakerClass lab_speaker_class = {
+const ProtocolHandler lab_handler = {
     .create = create,
     .step = step,
-    .dismiss = dismiss,
+    .say_goodbye = say_goodbye,
     .destroy = destroy,
 };

@@ -1,8 +1,8 @@
 /* One lab client, as its host sees it: what stated.c and auto.c share. Private to this folder. */
 #pragma once
 
+#include "proto/handler.h"
 #include "proto/lab/script.h"
-#include "proto/speaker.h"
 
 typedef enum {
     PHASE_NAMELESS,
@@ -24,7 +24,7 @@ typedef struct {
     Board board;    /* As the hub last told it. */
     char *farewell; /* Why the host's side has ended the series, or NULL. */
 
-    SpeakerInput input; /* Only during a step. */
+    PendingInput input; /* Only during a step. */
     size_t n_seen;      /* Of the input's bytes, those that an earlier step saw. */
     size_t first_read;  /* Of the connection, while nothing has been consumed; else 0. */
     GString *received;  /* The input as it stood when it last grew. */
@@ -36,7 +36,7 @@ typedef struct {
     Timer wake_timer;
 } Lab;
 
-/* Each returns what SpeakerClass.step() does. */
+/* Each returns what ProtocolHandler.step() does. */
 gboolean stated_step(Lab *lab);
 gboolean auto_step(Lab *lab);
 

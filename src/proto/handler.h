@@ -1,4 +1,4 @@
-/* What a session asks of one protocol level, and what it offers in return. Private to proto. */
+/* The interface between a session and the code of one protocol level. Private to proto. */
 #pragma once
 
 #include "proto/session.h"
@@ -7,7 +7,7 @@ typedef struct {
     const char *bytes; /* Not terminated. */
     size_t length;     /* May be 0. */
     gboolean has_ended;
-} SpeakerInput;
+} PendingInput;
 
 typedef struct {
     void *(*create)(Session *session);
@@ -15,15 +15,15 @@ typedef struct {
      * it returns FALSE. Runs after each feed, at the end of input and after session_wake(), never
      * inside an event of the hub. Once input has ended and nothing is left to wait for, it must
      * call session_close(). */
-    gboolean (*step)(void *speaker, const SpeakerInput *input);
+    gboolean (*step)(void *state, const PendingInput *input);
     /* The session is about to close, for a reason of ours: tell the client, if the level can. */
-    void (*dismiss)(void *speaker, const char *why);
+    void (*say_goodbye)(void *state, const char *why);
     /* Must give up its peer. */
-    void (*destroy)(void *speaker);
-} SpeakerClass;
+    void (*destroy)(void *state);
+} ProtocolHandler;
 
-extern const SpeakerClass full_speaker_class;
-extern const SpeakerClass lab_speaker_class;
+extern const ProtocolHandler full_handler;
+extern const ProtocolHandler lab_handler;
 
 Hub *session_hub(const Session *session);
 const SessionSettings *session_settings(const Session *session);
@@ -38,7 +38,7 @@ void session_send(Session *session, const char *bytes, size_t length);
 /* Has step() run again soon. */
 void session_wake(Session *session);
 
-/* No more steps follow. The speaker is destroyed soon after, but never during this call. */
+/* No more steps follow. destroy() is called soon after, but never during this call. */
 void session_close(Session *session);
 
 /* The peer whose state decides whether silence closes the connection; NULL once it is lost. */
