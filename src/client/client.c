@@ -313,17 +313,9 @@ gboolean client_is_to_move(const Client *client)
     return engine_standing(client->engine)->is_to_move;
 }
 
-SeriesStats client_stats(const Client *client)
+const SeriesStats *client_stats(const Client *client)
 {
-    const Standing *standing = engine_standing(client->engine);
-    SeriesStats stats = {.seat = standing->series_seat, .tally = standing->series};
-    if (stats.seat != SEAT_NONE) {
-        stats.names[SEAT_FIRST] = standing->series_names[SEAT_FIRST];
-        stats.names[SEAT_SECOND] = standing->series_names[SEAT_SECOND];
-    }
-    if (standing->series_last_mover != SEAT_NONE)
-        stats.last_mover = stats.names[standing->series_last_mover];
-    return stats;
+    return &engine_standing(client->engine)->series;
 }
 
 Tally client_totals(const Client *client)

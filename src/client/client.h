@@ -75,7 +75,7 @@ Seat client_seat(const Client *client);
 /* Between CLIENT_TURN and client_move(). */
 gboolean client_is_to_move(const Client *client);
 
-/* Of the current or latest series. The names last until the next event. */
-SeriesStats client_stats(const Client *client);
+/* Of the current or latest series. */
+const SeriesStats *client_stats(const Client *client);
 /* Over every series of this client. */
 Tally client_totals(const Client *client);

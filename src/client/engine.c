@@ -25,7 +25,7 @@ Engine *engine_new(const ClientOptions *options, gboolean may_redial, const Time
         .data = data,
         .input = g_string_new(NULL),
         .quit_by_ms = TIME_NEVER,
-        .standing = {.seat = SEAT_NONE, .series_seat = SEAT_NONE, .series_last_mover = SEAT_NONE},
+        .standing = {.seat = SEAT_NONE},
     };
     g_strlcpy(engine->standing.name, options->name, NAME_SIZE);
     level->init(engine);
@@ -162,14 +162,9 @@ void engine_start_match(Engine *engine, const Match *match, Seat seat, gboolean 
     standing->match.winner = SEAT_NONE;
     standing->seat = seat;
     standing->is_to_move = FALSE;
-    if (seat != SEAT_NONE) {
-        memcpy(standing->series_names, match->names, sizeof match->names);
-        standing->series_seat = seat;
-        if (!is_rematch) {
-            standing->series = (Tally){0};
-            standing->series_last_mover = SEAT_NONE;
-        }
-    }
+    if (seat != SEAT_NONE && !is_rematch)
+        standing->series =
+            series_stats_new(match->names[SEAT_FIRST], match->names[SEAT_SECOND], seat);
     engine_emit(engine, (ClientEvent){.kind = CLIENT_START});
 }
 
@@ -187,7 +182,7 @@ void engine_play_move(Engine *engine, Move move)
     board_play(&standing->match.board, move);
     standing->is_to_move = FALSE;
     if (standing->seat != SEAT_NONE)
-        standing->series_last_mover = board_last_mover(&standing->match.board);
+        series_stats_note_move(&standing->series, &standing->match);
     engine_emit(engine, (ClientEvent){.kind = CLIENT_MOVED});
 }
 
@@ -198,7 +193,8 @@ void engine_end_match(Engine *engine, Reason reason, Seat winner, gboolean recor
     standing->match.winner = reason == REASON_ABORTED ? SEAT_NONE : winner;
     standing->is_to_move = FALSE;
     Result result = match_result_for(&standing->match, standing->seat);
-    tally_add(&standing->series, result);
+    if (standing->seat != SEAT_NONE)
+        series_stats_count_match(&standing->series, &standing->match);
     tally_add(&standing->totals, result);
     engine_emit(engine, (ClientEvent){.kind = CLIENT_OVER, .result = result, .recorded = recorded});
 }

@@ -48,10 +48,7 @@ typedef struct {
     Match match;
     Seat seat;
     gboolean is_to_move;
-    char series_names[2][NAME_SIZE]; /* Empty before any series. */
-    Seat series_seat;
-    Seat series_last_mover;
-    Tally series;
+    SeriesStats series;
     Tally totals;
 } Standing;
 

@@ -129,7 +129,7 @@ static const char *hear_start(Full *full, const Line *line)
     if (fault)
         return fault;
 
-    gboolean is_replay = seat != SEAT_NONE && engine->standing.series_seat != SEAT_NONE &&
+    gboolean is_replay = seat != SEAT_NONE && series_stats_has_players(&engine->standing.series) &&
                          match.id == full->last_played_id && !full->is_forgotten;
     gboolean is_straggler = seat == SEAT_NONE && full->wish.kind != REQUEST_WATCH;
     full->was_match_replayed |= is_replay;
@@ -301,7 +301,7 @@ void full_finish_catching_up(Full *full)
         engine_end_match(engine, REASON_ABORTED, SEAT_NONE, TRUE);
     }
     if (full->is_forgotten && full->has_series)
-        end_series(full, standing->series_names[seat_other(standing->series_seat)]);
+        end_series(full, standing->series.names[seat_other(standing->series.seat)]);
     if (full->is_forgotten)
         full->last_played_id = G_MAXUINT64; /* A host with new state counts from 1 again. */
     full->is_forgotten = FALSE;

@@ -75,7 +75,7 @@ static void start_match(Lab *lab)
     g_strlcpy(match.names[seat], standing->name, NAME_SIZE);
     write_host_name(lab, match.names[seat_other(seat)]);
     lab->wants_match = FALSE;
-    engine_start_match(&lab->engine, &match, seat, TRUE);
+    engine_start_match(&lab->engine, &match, seat, standing->has_match);
 }
 
 /* As the hub has it: to leave before one's first move aborts the match. */

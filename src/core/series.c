@@ -47,17 +47,11 @@ void series_begin(Peer *peer, Seat seat, Peer *opponent, const Seek *seek)
 
 static SeriesStats stats_for(const Series *series, Seat seat)
 {
-    SeriesStats stats = {
-        .names = {series->names[SEAT_FIRST], series->names[SEAT_SECOND]},
-        .last_mover = series->last_mover == SEAT_NONE ? NULL : series->names[series->last_mover],
-        .seat = seat,
-        .tally = series->tally,
-    };
-    if (seat == SEAT_SECOND) {
-        stats.tally.wins = series->tally.losses;
-        stats.tally.losses = series->tally.wins;
-    }
-    return stats;
+    SeriesStats stats =
+        series_stats_new(series->names[SEAT_FIRST], series->names[SEAT_SECOND], SEAT_FIRST);
+    stats.last_mover = series->last_mover;
+    stats.tally = series->tally;
+    return series_stats_for_seat(&stats, seat);
 }
 
 SeriesStats peer_stats(const Peer *peer)

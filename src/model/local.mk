@@ -8,6 +8,7 @@ src_libmodel_a_SOURCES = \
 	src/model/refusal.h \
 	src/model/seek.c \
 	src/model/seek.h \
+	src/model/series_stats.c \
 	src/model/series_stats.h \
 	src/model/tally_json.c \
 	src/model/tally_json.h \

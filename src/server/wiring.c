@@ -58,8 +58,8 @@ static void series_ended(void *server, const SeriesStats *stats)
               "statistics for %s: first=%s second=%s last=%s played=%" G_GUINT64_FORMAT
               " wins=%" G_GUINT64_FORMAT " losses=%" G_GUINT64_FORMAT " ties=%" G_GUINT64_FORMAT,
               stats->names[stats->seat], stats->names[SEAT_FIRST], stats->names[SEAT_SECOND],
-              stats->last_mover ? stats->last_mover : "none", tally->played, tally->wins,
-              tally->losses, tally->ties);
+              series_stats_last_mover(stats, "none"), tally->played, tally->wins, tally->losses,
+              tally->ties);
 }
 
 static void start_search(void *data, const Match *match, gint64 budget_ms, guint64 seed)

@@ -70,7 +70,7 @@ void front_show_match(Front *front, News news, const Match *match, Seat seat)
     scene_set_note(scene, NULL, FALSE);
     /* Two people at one keyboard have no seat, but one of them has lost. */
     gboolean has_lost = match->reason == REASON_RULES && match->winner != SEAT_NONE &&
-                        match->winner != seat && scene_has_series(scene);
+                        match->winner != seat && series_stats_has_players(&scene->series);
     if (has_lost)
         scene_review(scene);
     front->class->tell(front, news);
@@ -147,7 +147,7 @@ Answer front_choose(Front *front, const Choice *choices, int count, gboolean may
 
 static char *statistics_title(const Scene *scene)
 {
-    return g_strdup_printf("Final statistics for %s", scene->standing.names[scene->standing.seat]);
+    return g_strdup_printf("Final statistics for %s", scene->series.names[scene->series.seat]);
 }
 
 void front_keep_statistics(Front *front)
@@ -160,7 +160,7 @@ void front_keep_statistics(Front *front)
 void front_conclude(Front *front)
 {
     Scene *scene = &front->scene;
-    if (!scene_has_series(scene))
+    if (!series_stats_has_players(&scene->series))
         return;
     front_keep_statistics(front);
     if (!front->is_full_screen)

@@ -47,21 +47,6 @@ void scene_set_match(Scene *scene, const Match *match, Seat seat)
     scene->has_review = FALSE;
 }
 
-static void copy_name(char name[NAME_SIZE], const char *from_or_null)
-{
-    g_strlcpy(name, from_or_null ? from_or_null : "", NAME_SIZE);
-}
-
-void scene_set_standing(Scene *scene, const SeriesStats *stats)
-{
-    Standing *standing = &scene->standing;
-    copy_name(standing->names[SEAT_FIRST], stats->names[SEAT_FIRST]);
-    copy_name(standing->names[SEAT_SECOND], stats->names[SEAT_SECOND]);
-    copy_name(standing->last_mover, stats->last_mover);
-    standing->seat = stats->seat;
-    standing->tally = stats->tally;
-}
-
 void scene_review(Scene *scene)
 {
     scene->has_review = scene->match.board.rules->is_solved;
@@ -138,24 +123,19 @@ char *scene_review_summary(const Scene *scene)
     return clause ? g_strdup_printf("Review: %s.", clause) : NULL;
 }
 
-gboolean scene_has_series(const Scene *scene)
-{
-    return scene->standing.names[SEAT_FIRST][0] != '\0' && scene->standing.seat != SEAT_NONE;
-}
-
 char *scene_statistics(const Scene *scene)
 {
-    const Standing *standing = &scene->standing;
-    const Tally *tally = &standing->tally;
+    const SeriesStats *series = &scene->series;
+    const Tally *tally = &series->tally;
     return g_strdup_printf("Players:    %s (X) and %s (O)\n"
                            "Last mover: %s\n"
                            "Played:     %" G_GUINT64_FORMAT "\n"
                            "Wins:       %" G_GUINT64_FORMAT "\n"
                            "Losses:     %" G_GUINT64_FORMAT "\n"
                            "Ties:       %" G_GUINT64_FORMAT,
-                           standing->names[SEAT_FIRST], standing->names[SEAT_SECOND],
-                           *standing->last_mover ? standing->last_mover : "nobody", tally->played,
-                           tally->wins, tally->losses, tally->ties);
+                           series->names[SEAT_FIRST], series->names[SEAT_SECOND],
+                           series_stats_last_mover(series, "nobody"), tally->played, tally->wins,
+                           tally->losses, tally->ties);
 }
 
 char *sentence_from(const char *clause)

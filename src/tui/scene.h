@@ -4,14 +4,6 @@
 #include "ai/review.h"
 #include "model/series_stats.h"
 
-/* A series that outlives the connection which counted it. */
-typedef struct {
-    char names[2][NAME_SIZE];   /* By seat; empty before any series. */
-    char last_mover[NAME_SIZE]; /* Empty before any move. */
-    Seat seat;                  /* Whose results the tally counts. */
-    Tally tally;
-} Standing;
-
 typedef struct {
     char *place; /* Where we are, such as the host's address; or NULL. */
 
@@ -28,7 +20,7 @@ typedef struct {
     gboolean has_clock;
     gboolean has_review;
     Review review;
-    Standing standing;
+    SeriesStats series;
 
     char *note; /* The latest remark, or NULL. */
     gboolean is_warning;
@@ -40,7 +32,6 @@ void scene_clear(Scene *scene);
 void scene_set_page(Scene *scene, const char *title, const char *body);
 void scene_set_note(Scene *scene, const char *text_or_null, gboolean is_warning);
 void scene_set_match(Scene *scene, const Match *match, Seat seat);
-void scene_set_standing(Scene *scene, const SeriesStats *stats);
 
 /* Judges the match on show, if the game is solved. */
 void scene_review(Scene *scene);
@@ -59,8 +50,6 @@ char *scene_judge_move(const Scene *scene, int ply);
 
 /* The review in a sentence, or NULL if there is none. */
 char *scene_review_summary(const Scene *scene);
-
-gboolean scene_has_series(const Scene *scene);
 
 /* All that the lab's board class keeps, a line each. */
 char *scene_statistics(const Scene *scene);

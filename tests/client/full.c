@@ -200,7 +200,7 @@ static void what_crosses_the_end_of_a_match_bounces_unseen(void)
         CHECK_STR(rig_hear(rig, TIMED_OUT), "OVER loss");
         rig_ask(rig, REQUEST_AGAIN);
         CHECK_STR(rig_hear(rig, "error code=no-match\n" REMATCH), "START");
-        CHECK_INT(engine_standing(rig->engine)->series.losses, 1);
+        CHECK_INT(engine_standing(rig->engine)->series.tally.losses, 1);
     }
 }
 

@@ -35,11 +35,10 @@ static void health_changed(void *data)
 static void series_ended(void *rig, const SeriesStats *stats)
 {
     const Tally *tally = &stats->tally;
-    g_string_append_printf(((Rig *)rig)->log,
-                           "series %s %s last=%s played=%d wins=%d losses=%d ties=%d\n",
-                           stats->names[SEAT_FIRST], stats->names[SEAT_SECOND],
-                           stats->last_mover ? stats->last_mover : "none", (int)tally->played,
-                           (int)tally->wins, (int)tally->losses, (int)tally->ties);
+    g_string_append_printf(
+        ((Rig *)rig)->log, "series %s %s last=%s played=%d wins=%d losses=%d ties=%d\n",
+        stats->names[SEAT_FIRST], stats->names[SEAT_SECOND], series_stats_last_mover(stats, "none"),
+        (int)tally->played, (int)tally->wins, (int)tally->losses, (int)tally->ties);
 }
 
 static void start_search(void *rig, const Match *match, gint64 budget_ms, guint64 seed)

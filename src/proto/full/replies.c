@@ -31,7 +31,7 @@ void full_send_welcome(FullSpeaker *speaker)
 
 static const char *or_none(const char *name)
 {
-    return name ? name : "none";
+    return name && *name ? name : "none";
 }
 
 void full_send_stats(FullSpeaker *speaker)
@@ -41,7 +41,7 @@ void full_send_stats(FullSpeaker *speaker)
     line_begin(&line, "stats");
     line_put(&line, "first", or_none(stats.names[SEAT_FIRST]));
     line_put(&line, "second", or_none(stats.names[SEAT_SECOND]));
-    line_put(&line, "last", or_none(stats.last_mover));
+    line_put(&line, "last", series_stats_last_mover(&stats, "none"));
     line_put_number(&line, "played", stats.tally.played);
     line_put_number(&line, "wins", stats.tally.wins);
     line_put_number(&line, "losses", stats.tally.losses);

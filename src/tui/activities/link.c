@@ -11,11 +11,11 @@ static void keep(char **field, char *text)
 static void show_match(HostLink *link, News news, const ClientEvent *event)
 {
     Scene *scene = &link->front->scene;
-    SeriesStats stats = client_stats(link->client);
+    const SeriesStats *stats = client_stats(link->client);
     /* The user has accepted a challenge, which ended the earlier series. */
-    if (stats.tally.played < scene->standing.tally.played)
+    if (stats->tally.played < scene->series.tally.played)
         front_keep_statistics(link->front);
-    scene_set_standing(scene, &stats);
+    scene->series = *stats;
     scene->has_public_id = !client_is_lab(link->client);
     front_show_match(link->front, news, event->match, client_seat(link->client));
 }

@@ -21,7 +21,7 @@ typedef struct {
 
 static void show(Sitting *sitting, News news)
 {
-    scene_set_standing(&sitting->front->scene, &sitting->stats);
+    sitting->front->scene.series = sitting->stats;
     front_show_match(sitting->front, news, &sitting->match, sitting->seat);
 }
 
@@ -52,7 +52,7 @@ static void end_match(Sitting *sitting, Reason reason, Seat winner)
 {
     sitting->match.reason = reason;
     sitting->match.winner = winner;
-    tally_add(&sitting->stats.tally, match_result_for(&sitting->match, sitting->stats.seat));
+    series_stats_count_match(&sitting->stats, &sitting->match);
     show(sitting, NEWS_OVER);
 }
 
@@ -60,7 +60,7 @@ static void make_move(Sitting *sitting, Move move)
 {
     Board *board = &sitting->match.board;
     board_play(board, move);
-    sitting->stats.last_mover = match_last_mover(&sitting->match);
+    series_stats_note_move(&sitting->stats, &sitting->match);
     show(sitting, NEWS_MOVE);
     if (board->outcome != OUTCOME_OPEN)
         end_match(sitting, REASON_RULES, outcome_winner(board->outcome));
@@ -94,7 +94,6 @@ static gboolean play_match(Sitting *sitting, const GameRules *rules)
 static void seat_two_people(Sitting *sitting)
 {
     sitting->seat = SEAT_NONE;
-    sitting->stats.seat = SEAT_FIRST;
     g_strlcpy(sitting->match.names[SEAT_FIRST], "Player 1", NAME_SIZE);
     g_strlcpy(sitting->match.names[SEAT_SECOND], "Player 2", NAME_SIZE);
 }
@@ -103,7 +102,7 @@ static void seat_user_and_house(Sitting *sitting, const ClientOptions *options)
 {
     const Opponent *house = &options->seek.opponent;
     Seat seat = options->seek.seat == SEAT_SECOND ? SEAT_SECOND : SEAT_FIRST;
-    sitting->seat = sitting->stats.seat = seat;
+    sitting->seat = seat;
     sitting->level = house->kind == OPPONENT_HOUSE_LEVEL ? house->level : LEVEL_BEST;
     g_strlcpy(sitting->match.names[seat], options->name, NAME_SIZE);
     last_join_recall(NULL, sitting->match.names[seat]);
@@ -123,12 +122,13 @@ void activity_local(Front *front, Plan *plan)
     g_autoptr(Solver) solver = solver_new();
     Sitting sitting = {.front = front, .solver = solver, .rng = rng_from_seed(secret_seed())};
     sitting.searches = search_pool_new(on_search_done, &sitting);
-    for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++)
-        sitting.stats.names[seat] = sitting.match.names[seat];
     if (plan->has_two_people)
         seat_two_people(&sitting);
     else
         seat_user_and_house(&sitting, &plan->client);
+    sitting.stats =
+        series_stats_new(sitting.match.names[SEAT_FIRST], sitting.match.names[SEAT_SECOND],
+                         sitting.seat == SEAT_NONE ? SEAT_FIRST : sitting.seat);
     while (play_match(&sitting, rules) && front_confirm(front, "Play again?"))
         continue;
     search_pool_free(sitting.searches);

@@ -38,14 +38,14 @@ static void draw_player(Screen *screen, Rect row, Seat seat)
     canvas_clipped(canvas, row, (Style){seat_ink(seat), GROUND_PAGE, is_to_move}, text);
 }
 
-static void draw_standing(Screen *screen, Rect *panel)
+static void draw_series(Screen *screen, Rect *panel)
 {
     const Scene *scene = &screen->front.scene;
-    const Tally *tally = &scene->standing.tally;
-    if (!scene_has_series(scene))
+    const Tally *tally = &scene->series.tally;
+    if (!series_stats_has_players(&scene->series))
         return;
     g_autofree char *heading =
-        g_strdup_printf("  Series of %s", scene->standing.names[scene->standing.seat]);
+        g_strdup_printf("  Series of %s", scene->series.names[scene->series.seat]);
     g_autofree char *counts = g_strdup_printf("  won %" G_GUINT64_FORMAT "  lost %" G_GUINT64_FORMAT
                                               "  tied %" G_GUINT64_FORMAT,
                                               tally->wins, tally->losses, tally->ties);
@@ -95,7 +95,7 @@ static void draw_panel(Screen *screen, Rect panel)
         rules = (Rect){rules.top + 1, rules.left + 2, rules.height - 1, rules.width - 2};
         canvas_paragraph(&screen->canvas, rules, (Style){.ink = INK_FAINT}, summary, FALSE);
     }
-    draw_standing(screen, &panel);
+    draw_series(screen, &panel);
     draw_moves(screen, panel);
 }
 
