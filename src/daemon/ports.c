@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/log.h"
 #include "base/text.h"
-#include "net/reach.h"
+#include "net/interfaces.h"
 #include "net/socket.h"
 #include "proto/lab/dialect.h"
 
@@ -180,11 +180,11 @@ void ports_announce(const Ports *ports)
     g_autofree char *address = address_format(&local);
     printf("to play: noughts play %s\n", address);
     printf("     or: nc %s %u, then type help\n", local.host, local.port);
-    Address outer = reach_first_address(&game->address);
+    Address outer = first_reachable_address(&game->address);
     g_autofree char *for_others = address_format(&outer);
-    if (reach_is_loopback(&game->address))
+    if (address_is_loopback(&game->address))
         printf("only this machine can join; to let others in, listen on :%u\n", local.port);
-    else if (!*game->address.host && !reach_is_loopback(&outer))
+    else if (!*game->address.host && !address_is_loopback(&outer))
         printf("from other machines: noughts play %s\n", for_others);
     fflush(stdout);
 }

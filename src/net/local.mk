@@ -4,8 +4,8 @@ src_libnet_a_SOURCES = \
 	src/net/connection.h \
 	src/net/listener.c \
 	src/net/listener.h \
-	src/net/reach.c \
-	src/net/reach.h \
+	src/net/interfaces.c \
+	src/net/interfaces.h \
 	src/net/reactor.c \
 	src/net/reactor.h \
 	src/net/socket.c \

@@ -64,7 +64,7 @@ static gboolean start_thread(Web *web, GError **error)
 static void free_web(Web *web)
 {
     Site *site = &web->site;
-    g_clear_pointer(&site->door, door_close);
+    g_clear_pointer(&site->http_server, http_server_free);
     g_clear_pointer(&site->feeds, feeds_free);
     g_clear_pointer(&web->reactor, reactor_free);
     if (site->archive)
@@ -93,8 +93,9 @@ static gboolean open_web(Web *web, const WebSettings *settings, GError **error)
     guint max_connections = settings->max_connections ?: LIMIT_HTTP_CONNECTIONS;
     site->max_feeds = max_connections - MAX(max_connections / REQUESTS_SHARE, 1);
     site->feeds = feeds_new(reactor_timers(web->reactor), web->bell);
-    site->door = door_open(web->reactor, settings->listen_fd, max_connections, web->http, error);
-    return site->door && start_thread(web, error);
+    site->http_server =
+        http_server_new(web->reactor, settings->listen_fd, max_connections, web->http, error);
+    return site->http_server && start_thread(web, error);
 }
 
 Web *web_start(const WebSettings *settings, GError **error)

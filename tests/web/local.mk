@@ -2,9 +2,9 @@ unit_tests += tests/web/review.test
 tests_web_review_test_SOURCES = tests/web/review.c
 tests_web_review_test_LDADD = $(CHECK_LINK) $(CORE_LINK)
 
-unit_tests += tests/web/door.test
-tests_web_door_test_SOURCES = tests/web/door.c
-tests_web_door_test_LDADD = $(CHECK_LINK) $(WEB_LINK)
+unit_tests += tests/web/http_server.test
+tests_web_http_server_test_SOURCES = tests/web/http_server.c
+tests_web_http_server_test_LDADD = $(CHECK_LINK) $(WEB_LINK)
 
 unit_tests += tests/web/mailbox.test
 tests_web_mailbox_test_SOURCES = tests/web/mailbox.c

@@ -1,6 +1,6 @@
 #include "tui/activities/invitation.h"
 
-#include "net/reach.h"
+#include "net/interfaces.h"
 #include "tui/activities/join.h"
 
 static void append_command(GString *text, const Address *address, const Dialect *dialect)
@@ -14,13 +14,13 @@ static void append_command(GString *text, const Address *address, const Dialect 
 
 char *invitation_text(const Address *game, const Address *http, const Dialect *dialect)
 {
-    g_autoptr(GArray) addresses = reach_addresses(game);
+    g_autoptr(GArray) addresses = reachable_addresses(game);
     const Address *first = &g_array_index(addresses, Address, 0);
-    GString *text = g_string_new(reach_is_loopback(first) ? "Only this machine can join, with:\n"
-                                                          : "A friend joins with:\n");
+    GString *text = g_string_new(address_is_loopback(first) ? "Only this machine can join, with:\n"
+                                                            : "A friend joins with:\n");
     for (guint i = 0; i < addresses->len; i++)
         append_command(text, first + i, dialect);
-    if (!*game->host && !reach_is_loopback(first)) {
+    if (!*game->host && !address_is_loopback(first)) {
         g_string_append(text, "or, on this machine:\n");
         append_command(text, &(Address){DEFAULT_HOST, game->port}, dialect);
     }
@@ -30,7 +30,7 @@ char *invitation_text(const Address *game, const Address *http, const Dialect *d
         g_string_append_printf(text, "\nWith netcat: nc %s %u, then type help", first->host,
                                first->port);
     if (http) {
-        Address address = reach_first_address(http);
+        Address address = first_reachable_address(http);
         g_autofree char *page = address_format(&address);
         g_string_append_printf(text, "\nSpectators open http://%s/", page);
     }

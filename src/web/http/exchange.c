@@ -50,7 +50,7 @@ static gboolean accepts_html(SoupServerMessage *message)
     return found;
 }
 
-static void set_headers(SoupMessageHeaders *headers, const Reply *reply, guint status)
+static void set_headers(SoupMessageHeaders *headers, const HttpResponse *reply, guint status)
 {
     soup_message_headers_replace(headers, "Content-Type", reply->content_type);
     soup_message_headers_replace(headers, "Connection", "close");
@@ -66,7 +66,7 @@ static void set_headers(SoupMessageHeaders *headers, const Reply *reply, guint s
     }
 }
 
-static void announce_stream(Http *http, SoupServerMessage *message, Stream *stream)
+static void announce_stream(Http *http, SoupServerMessage *message, HttpStream *stream)
 {
     SoupMessageHeaders *headers = soup_server_message_get_response_headers(message);
     /* Chunks let the reader tell a whole download from one that was cut short. */
@@ -89,11 +89,11 @@ static void on_request(SoupServer *server, SoupServerMessage *message, const cha
     const char *query = g_uri_get_query(soup_server_message_get_uri(message));
     /* Without a Host header, as in HTTP/1.0, libsoup leaves the query in the path. */
     g_auto(GStrv) parts = g_strsplit(*path ? path : "/", "?", 2);
-    Request request = {.method = soup_server_message_get_method(message),
+    HttpRequest request = {.method = soup_server_message_get_method(message),
                        .path = parts[0],
                        .query = query ?: parts[1] ?: "",
                        .wants_html = accepts_html(message)};
-    Reply reply = {.content_type = TYPE_JSON, .body = g_string_new(NULL)};
+    HttpResponse reply = {.content_type = TYPE_JSON, .body = g_string_new(NULL)};
     guint status = SOUP_STATUS_OK;
     g_autoptr(GError) error = NULL;
     if (!http->handler(http->data, &request, &reply, &error)) {

@@ -12,33 +12,34 @@ typedef struct {
     const char *path;  /* Both still percent-encoded. */
     const char *query; /* Empty if there is none. */
     gboolean wants_html;
-} Request;
+} HttpRequest;
 
-typedef struct Stream Stream;
+typedef struct HttpStream HttpStream;
 
 /* A body that is made as it is sent. Opens the struct of its owner, and has one of next and
  * attach. */
-struct Stream {
+struct HttpStream {
     /* Appends the next piece, or nothing at the end. Called when the last one has been sent. */
-    gboolean (*next)(Stream *stream, GString *piece, GError **error);
+    gboolean (*next)(HttpStream *stream, GString *piece, GError **error);
     /* From now until free(), the stream writes to the connection whenever it likes. */
-    void (*attach)(Stream *stream, Connection *connection);
-    void (*free)(Stream *stream);
+    void (*attach)(HttpStream *stream, Connection *connection);
+    void (*free)(HttpStream *stream);
 };
 
 typedef struct {
     const char *content_type;
     GString *body;
-    Stream *stream;       /* Instead of the body. */
+    HttpStream *stream;   /* Instead of the body. */
     const char *csv_name; /* To save it under, or NULL. */
-} Reply;
+} HttpResponse;
 
 /* An error becomes the reply: see problem.h. */
-typedef gboolean (*HttpHandler)(void *data, const Request *request, Reply *reply, GError **error);
+typedef gboolean (*HttpHandler)(void *data, const HttpRequest *request, HttpResponse *reply,
+                                GError **error);
 
 typedef struct {
     GBytes *bytes;
-    Stream *stream;      /* To follow the bytes, or NULL. */
+    HttpStream *stream;  /* To follow the bytes, or NULL. */
     gboolean is_chunked; /* The stream's pieces need HTTP/1.1's framing. */
 } Response;
 

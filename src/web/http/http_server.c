@@ -10,7 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-struct Door {
+struct HttpServer {
     Reactor *reactor;
     Listener *listener;
     Http *http;
@@ -20,7 +20,7 @@ struct Door {
 };
 
 typedef struct {
-    Door *door;
+    HttpServer *http_server;
     GList link;
     Connection *connection;
     GString *head; /* NULL once it is answered. */
@@ -32,7 +32,8 @@ typedef struct {
 
 static void forget(Visitor *visitor)
 {
-    g_queue_unlink(visitor->head ? &visitor->door->asking : &visitor->door->served, &visitor->link);
+    g_queue_unlink(visitor->head ? &visitor->http_server->asking : &visitor->http_server->served,
+                   &visitor->link);
     timer_stop(&visitor->deadline);
     timer_stop(&visitor->next_piece);
     if (visitor->head)
@@ -57,7 +58,7 @@ static gboolean is_feed(const Visitor *visitor)
 
 static void send_from_stream(Visitor *visitor)
 {
-    Stream *stream = visitor->response.stream;
+    HttpStream *stream = visitor->response.stream;
     g_autoptr(GString) piece = g_string_new(NULL);
     g_autoptr(GError) error = NULL;
     if (!stream->next(stream, piece, &error)) {
@@ -108,8 +109,8 @@ static void on_drained(void *data)
 static void answer(Visitor *visitor, Response response)
 {
     g_string_free(g_steal_pointer(&visitor->head), TRUE);
-    g_queue_unlink(&visitor->door->asking, &visitor->link);
-    g_queue_push_tail_link(&visitor->door->served, &visitor->link);
+    g_queue_unlink(&visitor->http_server->asking, &visitor->link);
+    g_queue_push_tail_link(&visitor->http_server->served, &visitor->link);
     visitor->response = response;
     timer_start(&visitor->deadline, LIMIT_HTTP_STALL_MS);
     send_next_piece(visitor);
@@ -147,7 +148,7 @@ static void on_received(void *data, const char *bytes, size_t length)
         answer(visitor, (Response){.bytes = http_refusal(error)});
     } else if (head_length > 0) {
         g_autoptr(GBytes) request = g_bytes_new(head->str, head_length);
-        answer(visitor, http_respond(visitor->door->http, request));
+        answer(visitor, http_respond(visitor->http_server->http, request));
     } else if (head->len >= LIMIT_HTTP_HEAD_BYTES) {
         g_autoptr(GError) error = NULL;
         problem(&error, PROBLEM_HEAD_TOO_LONG, "a request may be at most %d bytes long",
@@ -171,10 +172,11 @@ static void on_ended(void *data, ConnectionEnd how)
     forget(data);
 }
 
-static void turn_away(const Door *door, int fd)
+static void turn_away(const HttpServer *http_server, int fd)
 {
     g_autoptr(GError) error = NULL;
-    problem(&error, PROBLEM_FULL, "all %u HTTP connections are in use", door->max_connections);
+    problem(&error, PROBLEM_FULL, "all %u HTTP connections are in use",
+            http_server->max_connections);
     g_autoptr(GBytes) refusal = http_refusal(error);
     send(fd, g_bytes_get_data(refusal, NULL), g_bytes_get_size(refusal), MSG_NOSIGNAL);
     shutdown(fd, SHUT_WR);
@@ -187,51 +189,54 @@ static void on_accepted(void *data, int fd, const struct sockaddr_storage *from)
                                               .input_ended = on_input_ended,
                                               .ended = on_ended,
                                               .drained = on_drained};
-    Door *door = data;
-    if (door_connections(door) >= door->max_connections) {
-        if (g_queue_is_empty(&door->asking)) {
-            turn_away(door, fd);
+    HttpServer *http_server = data;
+    if (http_server_connections(http_server) >= http_server->max_connections) {
+        if (g_queue_is_empty(&http_server->asking)) {
+            turn_away(http_server, fd);
             return;
         }
         /* Or connections that say nothing could keep everyone else out. */
-        drop(g_queue_peek_head(&door->asking));
+        drop(g_queue_peek_head(&http_server->asking));
     }
     /* The kernel would otherwise hold megabytes for a reader that has stalled. */
     int most_unsent = LIMIT_HTTP_KERNEL_BYTES;
     setsockopt(fd, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &most_unsent, sizeof most_unsent);
 
     g_autofree Visitor *visitor = g_new0(Visitor, 1);
-    visitor->connection = connection_new(door->reactor, fd, &handler, visitor);
+    visitor->connection = connection_new(http_server->reactor, fd, &handler, visitor);
     if (!visitor->connection)
         return;
-    visitor->door = door;
+    visitor->http_server = http_server;
     visitor->head = g_string_new(NULL);
-    timer_init(&visitor->deadline, reactor_timers(door->reactor), drop, visitor);
-    timer_init(&visitor->next_piece, reactor_timers(door->reactor), send_next_piece, visitor);
+    timer_init(&visitor->deadline, reactor_timers(http_server->reactor), drop, visitor);
+    timer_init(&visitor->next_piece, reactor_timers(http_server->reactor), send_next_piece,
+               visitor);
     timer_start(&visitor->deadline, LIMIT_HTTP_REQUEST_MS);
-    g_queue_push_tail_link(&door->asking, &visitor->link);
-    door->asking.tail->data = g_steal_pointer(&visitor);
+    g_queue_push_tail_link(&http_server->asking, &visitor->link);
+    http_server->asking.tail->data = g_steal_pointer(&visitor);
 }
 
-Door *door_open(Reactor *reactor, int fd, guint max_connections, Http *http, GError **error)
+HttpServer *http_server_new(Reactor *reactor, int fd, guint max_connections, Http *http,
+                            GError **error)
 {
-    g_autofree Door *door = g_new0(Door, 1);
-    *door = (Door){.reactor = reactor, .http = http, .max_connections = max_connections};
-    door->listener = listener_new(reactor, fd, on_accepted, door, error);
-    return door->listener ? g_steal_pointer(&door) : NULL;
+    g_autofree HttpServer *http_server = g_new0(HttpServer, 1);
+    *http_server =
+        (HttpServer){.reactor = reactor, .http = http, .max_connections = max_connections};
+    http_server->listener = listener_new(reactor, fd, on_accepted, http_server, error);
+    return http_server->listener ? g_steal_pointer(&http_server) : NULL;
 }
 
-void door_close(Door *door)
+void http_server_free(HttpServer *http_server)
 {
-    listener_free(door->listener);
-    while (!g_queue_is_empty(&door->asking))
-        drop(g_queue_peek_head(&door->asking));
-    while (!g_queue_is_empty(&door->served))
-        drop(g_queue_peek_head(&door->served));
-    g_free(door);
+    listener_free(http_server->listener);
+    while (!g_queue_is_empty(&http_server->asking))
+        drop(g_queue_peek_head(&http_server->asking));
+    while (!g_queue_is_empty(&http_server->served))
+        drop(g_queue_peek_head(&http_server->served));
+    g_free(http_server);
 }
 
-guint door_connections(const Door *door)
+guint http_server_connections(const HttpServer *http_server)
 {
-    return door->asking.length + door->served.length;
+    return http_server->asking.length + http_server->served.length;
 }

@@ -3,10 +3,11 @@
 
 #include "web/http/exchange.h"
 
-typedef struct Door Door;
+typedef struct HttpServer HttpServer;
 
 /* Takes the listening socket, even when it fails. */
-Door *door_open(Reactor *reactor, int fd, guint max_connections, Http *http, GError **error);
-void door_close(Door *door);
+HttpServer *http_server_new(Reactor *reactor, int fd, guint max_connections, Http *http,
+                            GError **error);
+void http_server_free(HttpServer *http_server);
 
-guint door_connections(const Door *door);
+guint http_server_connections(const HttpServer *http_server);

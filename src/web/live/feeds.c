@@ -22,7 +22,7 @@ typedef struct {
 } Topic;
 
 typedef struct {
-    Stream stream;
+    HttpStream stream;
     Feeds *feeds;
     Query query;
     GString *opening;
@@ -74,7 +74,7 @@ static void send_heartbeat(void *data)
     timer_start(&feed->heartbeat, LIMIT_HEARTBEAT_MS);
 }
 
-static void attach(Stream *stream, Connection *connection)
+static void attach(HttpStream *stream, Connection *connection)
 {
     Feed *feed = (Feed *)stream;
     Topic topic = topic_of(feed->query.match, feed->query.player);
@@ -92,7 +92,7 @@ static void attach(Stream *stream, Connection *connection)
     g_source_set_ready_time(feed->feeds->bell, 0);
 }
 
-static void free_feed(Stream *stream)
+static void free_feed(HttpStream *stream)
 {
     g_autofree Feed *feed = (Feed *)stream;
     if (!feed->connection) {
@@ -108,7 +108,7 @@ static void free_feed(Stream *stream)
     feed->feeds->count--;
 }
 
-Stream *feeds_subscribe(Feeds *feeds, const Query *query, GString *opening)
+HttpStream *feeds_subscribe(Feeds *feeds, const Query *query, GString *opening)
 {
     Feed *feed = g_new(Feed, 1);
     *feed = (Feed){.stream = {.attach = attach, .free = free_feed},

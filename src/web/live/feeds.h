@@ -14,7 +14,7 @@ void feeds_free(Feeds *feeds);
 guint feeds_count(const Feeds *feeds);
 
 /* A feed of the query's match, player and game. It takes its opening events. */
-Stream *feeds_subscribe(Feeds *feeds, const Query *query, GString *opening);
+HttpStream *feeds_subscribe(Feeds *feeds, const Query *query, GString *opening);
 
 void feeds_publish(Feeds *feeds, const Match *match, MatchChange change);
 

@@ -45,14 +45,14 @@ static void end_csv_line(GString *csv)
 }
 
 typedef struct {
-    Stream stream;
+    HttpStream stream;
     Site *site;
     const ListKind *kind;
     Query query; /* Its cursor moves on with each piece. */
     gboolean has_headings;
 } Download;
 
-static gboolean next_csv_piece(Stream *stream, GString *piece, GError **error)
+static gboolean next_csv_piece(HttpStream *stream, GString *piece, GError **error)
 {
     Download *download = (Download *)stream;
     const ListKind *kind = download->kind;
@@ -79,7 +79,7 @@ static gboolean next_csv_piece(Stream *stream, GString *piece, GError **error)
     return TRUE;
 }
 
-static void free_download(Stream *stream)
+static void free_download(HttpStream *stream)
 {
     g_free(stream);
 }

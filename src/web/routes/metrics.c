@@ -74,7 +74,7 @@ gboolean route_metrics(Call *call, GError **error)
                   "How long each turn of the game loop kept the next one waiting.");
     put_histogram(out, "commit_seconds", &vitals.commit_time,
                   "How long each group of results took to reach the disk.");
-    put_single(out, "http_connections", door_connections(site->door),
+    put_single(out, "http_connections", http_server_connections(site->http_server),
                "Open HTTP connections, feeds included.");
     put_single(out, "http_feeds", feeds_count(site->feeds), "Open event feeds.");
     put_single(out, "http_missed_matches_total", mailbox_lost_matches(site->mailbox),

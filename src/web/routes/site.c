@@ -96,7 +96,7 @@ static gboolean fits(const char *pattern, const char *path, char **subject)
     return *subject != NULL;
 }
 
-gboolean site_answer(void *site, const Request *request, Reply *reply, GError **error)
+gboolean site_answer(void *site, const HttpRequest *request, HttpResponse *reply, GError **error)
 {
     if (strcmp(request->method, "GET") != 0 && strcmp(request->method, "HEAD") != 0)
         return problem(error, PROBLEM_METHOD, "this API is read-only: use GET or HEAD");

@@ -22,7 +22,7 @@ typedef struct {
     Shelf *live;
     Archive *archive;
     Feeds *feeds;
-    Door *door;
+    HttpServer *http_server;
     Solver *solver;
     GameCounts *counts; /* In the order of the list of games. */
     guint max_feeds;
@@ -41,15 +41,15 @@ gboolean site_is_live(const Site *site, const Match *match);
 Match *site_find_match(Site *site, guint64 id, GError **error);
 
 /* An HttpHandler. */
-gboolean site_answer(void *site, const Request *request, Reply *reply, GError **error);
+gboolean site_answer(void *site, const HttpRequest *request, HttpResponse *reply, GError **error);
 
 /* One request, routed. */
 typedef struct {
     Site *site;
-    const Request *request;
+    const HttpRequest *request;
     const char *subject; /* What stands for the route's "*", decoded. */
     Query query;
-    Reply *reply;
+    HttpResponse *reply;
 } Call;
 
 /* Whether the caller asked for text. If so, the reply's type says that too. */

@@ -1,6 +1,6 @@
 /* The server as a whole: /status, /healthz and /games. */
 #include "games/registry.h"
-#include "net/reach.h"
+#include "net/interfaces.h"
 #include "web/match_json.h"
 #include "web/routes/list.h"
 
@@ -20,7 +20,7 @@ static void append_status_text(GString *out, const Site *site, const Status *sta
     g_string_append_printf(out, "Noughts %s, up %" G_GINT64_FORMAT "h %02dm\n", PACKAGE_VERSION,
                            minutes / 60, (int)(minutes % 60));
     if (site->is_joinable) {
-        Address address = reach_first_address(&site->game_address);
+        Address address = first_reachable_address(&site->game_address);
         g_autofree char *where = address_format(&address);
         g_string_append_printf(out, "Join with: noughts play %s\n", where);
     }
@@ -50,7 +50,7 @@ static void put_join(JsonBuilder *json, const Site *site)
     const Address *address = &site->game_address;
     json_open_object(json, "join");
     json_put_text(json, "host", *address->host ? address->host : NULL);
-    json_put_text(json, "network_host", reach_first_address(address).host);
+    json_put_text(json, "network_host", first_reachable_address(address).host);
     json_put_int(json, "port", address->port);
     json_builder_end_object(json);
 }

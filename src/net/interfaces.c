@@ -1,4 +1,4 @@
-#include "net/reach.h"
+#include "net/interfaces.h"
 
 #include "base/limits.h"
 #include "net/socket.h"
@@ -24,7 +24,7 @@ static void add_interfaces(GArray *addresses, const struct ifaddrs *list, int fa
     }
 }
 
-GArray *reach_addresses(const Address *bound)
+GArray *reachable_addresses(const Address *bound)
 {
     GArray *addresses = g_array_new(FALSE, FALSE, sizeof(Address));
     struct ifaddrs *list = NULL;
@@ -43,13 +43,13 @@ GArray *reach_addresses(const Address *bound)
     return addresses;
 }
 
-Address reach_first_address(const Address *bound)
+Address first_reachable_address(const Address *bound)
 {
-    g_autoptr(GArray) addresses = reach_addresses(bound);
+    g_autoptr(GArray) addresses = reachable_addresses(bound);
     return g_array_index(addresses, Address, 0);
 }
 
-gboolean reach_is_loopback(const Address *address)
+gboolean address_is_loopback(const Address *address)
 {
     return g_str_has_prefix(address->host, "127.") || g_str_equal(address->host, "::1");
 }

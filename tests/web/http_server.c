@@ -12,28 +12,29 @@
 
 /* A download that never ends, and its reader. */
 typedef struct {
-    Stream stream;
+    HttpStream stream;
     gboolean has_begun;
     gboolean is_freed;
     Reactor *reactor;
     Http *http;
-    Door *door;
+    HttpServer *http_server;
     int reader;
 } Download;
 
-static gboolean next_piece(Stream *stream, GString *piece, GError **error)
+static gboolean next_piece(HttpStream *stream, GString *piece, GError **error)
 {
     ((Download *)stream)->has_begun = TRUE;
     g_string_append_printf(piece, "%*s", LIMIT_HTTP_PIECE_BYTES, "");
     return TRUE;
 }
 
-static void note_freed(Stream *stream)
+static void note_freed(HttpStream *stream)
 {
     ((Download *)stream)->is_freed = TRUE;
 }
 
-static gboolean answer(void *stream, const Request *request, Reply *reply, GError **error)
+static gboolean answer(void *stream, const HttpRequest *request, HttpResponse *reply,
+                       GError **error)
 {
     reply->stream = stream;
     return TRUE;
@@ -54,7 +55,7 @@ static void begin(Download *download)
                            .reactor = reactor_new(NULL, NULL),
                            .http = http_new(answer, download),
                            .reader = socket_connect(&address, NULL)};
-    download->door = door_open(download->reactor, fd, 1, download->http, NULL);
+    download->http_server = http_server_new(download->reactor, fd, 1, download->http, NULL);
     CHECK_INT(write(download->reader, request, strlen(request)), strlen(request));
     while (!download->has_begun)
         g_main_context_iteration(NULL, TRUE);
@@ -64,7 +65,7 @@ static void begin(Download *download)
 static void end(Download *download)
 {
     close(download->reader);
-    door_close(download->door);
+    http_server_free(download->http_server);
     http_free(download->http);
     reactor_free(download->reactor);
 }
@@ -74,9 +75,9 @@ static void a_stalled_reply_is_cut_off(void)
     Download download;
     begin(&download);
     timers_pass(reactor_timers(download.reactor), LIMIT_HTTP_STALL_MS / 2);
-    CHECK_INT(door_connections(download.door), 1);
+    CHECK_INT(http_server_connections(download.http_server), 1);
     timers_pass(reactor_timers(download.reactor), LIMIT_HTTP_STALL_MS / 2);
-    CHECK_INT(door_connections(download.door), 0);
+    CHECK_INT(http_server_connections(download.http_server), 0);
     CHECK(download.is_freed);
     end(&download);
 }

@@ -5,7 +5,7 @@
 
 /* Of Address, and never empty. For every interface: this machine's IPv4 addresses, since lab
  * programs know nothing else; failing those its IPv6 ones, and then loopback. */
-GArray *reach_addresses(const Address *bound);
-Address reach_first_address(const Address *bound);
+GArray *reachable_addresses(const Address *bound);
+Address first_reachable_address(const Address *bound);
 
-gboolean reach_is_loopback(const Address *address);
+gboolean address_is_loopback(const Address *address);
