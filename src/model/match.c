@@ -12,6 +12,60 @@ static const char *const reason_names[N_REASONS] = {
     [REASON_ILLEGAL_MOVE] = "illegal-move",
 };
 
+Match match_start(guint64 id, Board board, const char *first, const char *second, gint64 wall_ms)
+{
+    Match match = {.id = id, .board = board, .winner = SEAT_NONE, .started_at_ms = wall_ms};
+    g_strlcpy(match.names[SEAT_FIRST], first, NAME_SIZE);
+    g_strlcpy(match.names[SEAT_SECOND], second, NAME_SIZE);
+    return match;
+}
+
+void match_set_time_control(Match *match, TimeControl control)
+{
+    match->clock = (MatchClock){.control = control, .left_ms = {control.base_ms, control.base_ms}};
+}
+
+gint64 match_begin_turn(Match *match, gint64 turn_time_ms)
+{
+    MatchClock *clock = &match->clock;
+    clock->turn_left_ms = turn_time_ms;
+    if (clock->control.base_ms > 0)
+        clock->turn_left_ms = MIN(turn_time_ms, clock->left_ms[seat_at_ply(match->board.n_moves)]);
+    return clock->turn_left_ms;
+}
+
+void match_spend_time(Match *match, gint64 spent_ms)
+{
+    MatchClock *clock = &match->clock;
+    gint64 *left_ms = &clock->left_ms[seat_at_ply(match->board.n_moves)];
+    clock->turn_left_ms = MAX(clock->turn_left_ms - spent_ms, 0);
+    /* A move that was accepted stands, however late, so its player keeps a moment. */
+    *left_ms = MAX(*left_ms - spent_ms, 1);
+}
+
+void match_play(Match *match, Move move, gint64 spent_ms)
+{
+    match_spend_time(match, spent_ms);
+    match->clock.left_ms[seat_at_ply(match->board.n_moves)] += match->clock.control.increment_ms;
+    board_play(&match->board, move);
+}
+
+void match_end(Match *match, Seat winner, Reason reason, const char *detail, gint64 wall_ms)
+{
+    g_assert(match->reason == REASON_NONE);
+    match->winner = winner;
+    match->reason = reason;
+    match->detail = g_strdup(detail);
+    /* The wall clock may have been set back. */
+    match->ended_at_ms = MAX(wall_ms, match->started_at_ms);
+}
+
+void match_end_by_rules(Match *match, gint64 wall_ms)
+{
+    g_assert(match->board.outcome != OUTCOME_OPEN);
+    match_end(match, outcome_winner(match->board.outcome), REASON_RULES, NULL, wall_ms);
+}
+
 Match *match_copy(const Match *match)
 {
     Match *copy = g_memdup2(match, sizeof *match);

@@ -1,8 +1,10 @@
-/* One match: its players, its moves and how it ended. */
+/* One match: its players, its moves, its clocks and how it ended. The hub, the arena and local play
+ * all start, play and end a match through these calls, which read no clock. */
 #pragma once
 
 #include "base/name.h"
 #include "games/board.h"
+#include "model/time_control.h"
 
 typedef enum {
     REASON_NONE, /* The match has not ended. */
@@ -16,6 +18,13 @@ typedef enum {
 } Reason;
 #define N_REASONS (REASON_ABORTED + 1)
 
+/* It holds lengths of time and no moments, so it means the same after a restart. */
+typedef struct {
+    TimeControl control;
+    gint64 left_ms[2];   /* By seat. Unused without a time control. */
+    gint64 turn_left_ms; /* What the mover may still take for this move. */
+} MatchClock;
+
 typedef struct {
     guint64 id;
     Board board;
@@ -27,6 +36,9 @@ typedef struct {
     gint64 started_at_ms; /* Since 1970, in UTC. */
     gint64 ended_at_ms;   /* 0 while live. */
     char *detail;         /* Printable ASCII that explains an unusual end, or NULL. Owned. */
+    MatchClock clock;
+    /* By seat: moves that came after their limit but within the arena's margin. */
+    guint late_moves[2];
 } Match;
 
 /* What happened to a match, as its observers hear it. */
@@ -37,6 +49,26 @@ typedef enum {
     MATCH_ENDED,     /* The result is known, but not yet on disk. */
     MATCH_RECORDED,
 } MatchChange;
+
+/* An unrated match with no time control, to be played on from the board. */
+Match match_start(guint64 id, Board board, const char *first, const char *second, gint64 wall_ms);
+
+/* Gives both seats the base time. */
+void match_set_time_control(Match *match, TimeControl control);
+
+/* Gives the mover the turn time, or what its clock has left if that is less, and returns it. */
+gint64 match_begin_turn(Match *match, gint64 turn_time_ms);
+
+/* Takes time from the mover's turn and clock. It does not end the match. */
+void match_spend_time(Match *match, gint64 spent_ms);
+
+/* Plays a legal move that took this long. If the move finishes the board, the caller tells of the
+ * move and then calls match_end_by_rules(). */
+void match_play(Match *match, Move move, gint64 spent_ms);
+
+/* Copies the detail, which may be NULL. */
+void match_end(Match *match, Seat winner, Reason reason, const char *detail, gint64 wall_ms);
+void match_end_by_rules(Match *match, gint64 wall_ms);
 
 Match *match_copy(const Match *match);
 void match_free(Match *match);
