@@ -1,10 +1,10 @@
 #include "bots/arena/report.h"
 
-#include "base/json.h"
+#include "base/json_writer.h"
 #include "bots/arena/verdict.h"
 #include "model/tally_json.h"
 
-static void put_record(JsonBuilder *json, const Record *record)
+static void put_record(JsonWriter *json, const Record *record)
 {
     Estimate estimate = pairs_estimate(&record->pairs);
     tally_put_json(json, &record->tally);
@@ -16,7 +16,7 @@ static void put_record(JsonBuilder *json, const Record *record)
     json_put_real(json, "elo_high", estimate.high, 2);
 }
 
-static void put_standings(JsonBuilder *json, const Scores *scores)
+static void put_standings(JsonWriter *json, const Scores *scores)
 {
     guint ranking[LIMIT_ARENA_BOTS];
     scores_rank(scores, ranking);
@@ -26,12 +26,12 @@ static void put_standings(JsonBuilder *json, const Scores *scores)
         json_open_object(json, NULL);
         json_put_text(json, "name", scores->plan->bots[ranking[i]].name);
         put_record(json, &record);
-        json_builder_end_object(json);
+        json_close(json);
     }
-    json_builder_end_array(json);
+    json_close(json);
 }
 
-static void put_pairing(JsonBuilder *json, const Scores *scores, guint bot, guint opponent)
+static void put_pairing(JsonWriter *json, const Scores *scores, guint bot, guint opponent)
 {
     Record record = scores_between(scores, bot, opponent);
     json_open_object(json, NULL);
@@ -43,11 +43,11 @@ static void put_pairing(JsonBuilder *json, const Scores *scores, guint bot, guin
     json_open_array(json, "pairs");
     for (int i = 0; i < PAIR_SCORES; i++)
         json_put_int(json, NULL, (gint64)record.pairs.counts[i]);
-    json_builder_end_array(json);
-    json_builder_end_object(json);
+    json_close(json);
+    json_close(json);
 }
 
-static void put_sprt(JsonBuilder *json, const Scores *scores)
+static void put_sprt(JsonWriter *json, const Scores *scores)
 {
     if (!scores->plan->has_sprt) {
         json_put_null(json, "sprt");
@@ -59,10 +59,10 @@ static void put_sprt(JsonBuilder *json, const Scores *scores)
     json_put_real(json, "llr", scores->llr, 4);
     json_put_real(json, "bound", sprt_bound(), 4);
     json_put_text(json, "verdict", sprt_verdict_name(scores->verdict));
-    json_builder_end_object(json);
+    json_close(json);
 }
 
-static void put_words(JsonBuilder *json, const Scores *scores)
+static void put_words(JsonWriter *json, const Scores *scores)
 {
     g_auto(GStrv) sentences = verdict_sentences(scores);
     g_autofree char *summary = g_strjoinv(" ", sentences);
@@ -71,7 +71,7 @@ static void put_words(JsonBuilder *json, const Scores *scores)
     json_open_array(json, "warnings");
     for (char **warning = warnings; *warning; warning++)
         json_put_text(json, NULL, *warning);
-    json_builder_end_array(json);
+    json_close(json);
 }
 
 char *report_json(const Scores *scores)
@@ -79,8 +79,7 @@ char *report_json(const Scores *scores)
     const Plan *plan = scores->plan;
     /* As text, since most readers would round a number of 64 bits. */
     g_autofree char *seed = g_strdup_printf("%" G_GUINT64_FORMAT, plan->seed);
-    g_autoptr(JsonBuilder) json = json_builder_new();
-    json_open_object(json, NULL);
+    g_autoptr(JsonWriter) json = json_begin(NULL);
     json_put_text(json, "game", plan->rules->name);
     json_put_text(json, "seed", seed);
     json_put_int(json, "opening_plies", (gint64)plan->opening_plies);
@@ -94,10 +93,8 @@ char *report_json(const Scores *scores)
         Fixture fixture = plan_fixture(plan, pairing);
         put_pairing(json, scores, fixture.bots[SEAT_FIRST], fixture.bots[SEAT_SECOND]);
     }
-    json_builder_end_array(json);
+    json_close(json);
     put_sprt(json, scores);
     put_words(json, scores);
-    json_builder_end_object(json);
-    g_autofree char *line = json_render(json);
-    return g_strconcat(line, "\n", NULL);
+    return g_strconcat(json_end(json), "\n", NULL);
 }

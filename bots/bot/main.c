@@ -1,4 +1,4 @@
-#include "base/json.h"
+#include "base/json_writer.h"
 #include "base/secret.h"
 #include "bots/bot/run.h"
 #include "model/tally_json.h"
@@ -64,12 +64,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BotSettings, bot_settings_clear)
 
 static void print_json(const BotReport *report)
 {
-    g_autoptr(JsonBuilder) builder = json_builder_new();
-    json_open_object(builder, NULL);
-    tally_put_json(builder, &report->tally);
-    json_put_int(builder, "forfeits", (gint64)report->forfeits);
-    json_put_int(builder, "overruns", (gint64)report->overruns);
-    json_print_object(builder);
+    g_autoptr(JsonWriter) json = json_begin(NULL);
+    tally_put_json(json, &report->tally);
+    json_put_int(json, "forfeits", (gint64)report->forfeits);
+    json_put_int(json, "overruns", (gint64)report->overruns);
+    json_print(json);
 }
 
 static void print_sentence(const char *name, const BotReport *report)

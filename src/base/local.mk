@@ -11,6 +11,8 @@ src_libbase_a_SOURCES = \
 	src/base/error.h \
 	src/base/json.c \
 	src/base/json.h \
+	src/base/json_writer.c \
+	src/base/json_writer.h \
 	src/base/limits.h \
 	src/base/log.c \
 	src/base/log.h \

@@ -15,7 +15,7 @@ static void free_if_done(Order *order)
     if (order->control)
         g_queue_remove(&order->control->orders, order);
     g_string_free(order->line, TRUE);
-    g_object_unref(order->answer);
+    json_writer_free(order->answer);
     g_strfreev(order->names);
     g_free(order->token_hashes);
     g_free(order);
@@ -26,8 +26,7 @@ void order_finish(Order *order, const GError *error)
     if (order->connection) {
         if (error)
             json_put_text(order->answer, "error", error->message);
-        json_builder_end_object(order->answer);
-        g_autofree char *text = json_render(order->answer);
+        const char *text = json_end(order->answer);
         connection_send(order->connection, text, strlen(text));
         connection_send(order->connection, "\n", 1);
         connection_close(order->connection);
@@ -80,7 +79,7 @@ static void on_accepted(void *data, int fd, const struct sockaddr_storage *from)
     Order *order = g_new0(Order, 1);
     order->control = control;
     order->line = g_string_new(NULL);
-    order->answer = json_builder_begin_object(json_builder_new());
+    order->answer = json_begin(NULL);
     order->connection = connection_new(control->reactor, fd, &handler, order);
     if (order->connection) {
         g_queue_push_tail(&control->orders, order);

@@ -13,7 +13,7 @@ static Hub *hub_of(const Order *order)
     return server_hub(order->control->server);
 }
 
-static void put_peer(JsonBuilder *answer, const Peer *peer)
+static void put_peer(JsonWriter *answer, const Peer *peer)
 {
     static const char *const states[] = {
         [PEER_IDLE] = "idle",
@@ -24,14 +24,14 @@ static void put_peer(JsonBuilder *answer, const Peer *peer)
     json_open_object(answer, NULL);
     json_put_text(answer, "name", peer_name(peer));
     json_put_text(answer, "state", states[peer_state(peer)]);
-    json_builder_end_object(answer);
+    json_close(answer);
 }
 
 static gboolean run_status(Order *order, char **arguments, GError **error)
 {
     const Control *control = order->control;
     const Vitals *vitals = server_vitals(control->server);
-    JsonBuilder *answer = order->answer;
+    JsonWriter *answer = order->answer;
     json_put_text(answer, "version", PACKAGE_VERSION);
     json_put_int(answer, "pid", getpid());
     json_put_int(answer, "uptime_s",
@@ -48,7 +48,7 @@ static gboolean run_status(Order *order, char **arguments, GError **error)
     json_open_array(answer, "online");
     for (guint i = 0; i < peers->len; i++)
         put_peer(answer, peers->pdata[i]);
-    json_builder_end_array(answer);
+    json_close(answer);
     return TRUE;
 }
 

@@ -1,7 +1,7 @@
 /* One order, between the socket that carries it (control.c) and its work (control_order.c). */
 #pragma once
 
-#include "base/json.h"
+#include "base/json_writer.h"
 #include "daemon/control.h"
 #include "net/connection.h"
 #include "net/listener.h"
@@ -24,7 +24,7 @@ typedef struct {
     Connection *connection; /* NULL once it has gone. */
     Timer patience;
     GString *line;
-    JsonBuilder *answer; /* An open object. */
+    JsonWriter *answer; /* An open object. */
 
     /* Of a change that the store is writing. */
     GStrv names;

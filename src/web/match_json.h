@@ -1,16 +1,12 @@
-/* Matches as JSON. Every move of a watched match comes through here, and a page of a list holds
- * tens of thousands of cells, so this writes text directly: json-glib allocates for each value. */
+/* Matches and boards as the API shows them. */
 #pragma once
 
+#include "base/json_writer.h"
 #include "model/match.h"
 
-void match_json_append(GString *out, const Match *match, gboolean is_live);
-
-/* An object with a match's "position", "board" and "view". */
-void board_json_append(GString *out, const Board *board);
-
-/* A JSON string, or null. Bytes other than printable ASCII are escaped. */
-void text_json_append(GString *out, const char *text_or_null);
+/* Each adds members to the open object: all of a match, or its "position", "board" and "view". */
+void match_put_json(JsonWriter *json, const Match *match, gboolean is_live);
+void board_put_json(JsonWriter *json, const Board *board);
 
 typedef struct {
     char text[40];

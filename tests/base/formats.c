@@ -1,6 +1,7 @@
 #include "tests/support/check.h"
 
 #include "base/json.h"
+#include "base/json_writer.h"
 #include "base/secret.h"
 #include "base/table.h"
 #include "base/text_file.h"
@@ -10,31 +11,35 @@
 
 static void json_is_valid_whatever_goes_in(void)
 {
-    g_autoptr(JsonBuilder) builder = json_builder_new();
-    json_open_array(builder, NULL);
-    json_put_real(builder, NULL, 1e20, 2);
-    json_put_real(builder, NULL, INFINITY, 2);
-    json_put_real(builder, NULL, NAN, 2);
-    json_put_real(builder, NULL, -1e-9, 2);
-    json_put_real(builder, NULL, 1.504, 2);
-    json_put_text(builder, NULL, "\x1f\"\xff");
-    json_put_text(builder, NULL, NULL);
-    json_builder_end_array(builder);
-    g_autofree char *text = json_render(builder);
-    CHECK_STR(text, "[null,null,null,0.0,1.5,\"\\u001f\\\"\xef\xbf\xbd\",null]");
+    g_autoptr(JsonWriter) json = json_begin(NULL);
+    json_open_array(json, "\n");
+    json_put_real(json, NULL, 1e20, 2);
+    json_put_real(json, NULL, INFINITY, 2);
+    json_put_real(json, NULL, NAN, 2);
+    json_put_int(json, NULL, G_MININT64);
+    json_put_text(json, NULL, "\x1f\x7f\xc2\x9b\"\\é\xff\xed\xa0\x80\xc3");
+    json_put_text(json, NULL, NULL);
+    json_open_object(json, NULL);
+    json_close(json);
+    json_put_bool(json, NULL, 2);
+    json_close(json);
+    CHECK_STR(json_end(json),
+              "{\"\\n\":[1e+20,null,null,-9223372036854775808,"
+              "\"\\u001f\\u007f\\u009b\\\"\\\\é\uFFFD\uFFFD\uFFFD\uFFFD\uFFFD\",null,{},true]}");
 }
 
 static void a_real_shows_only_the_decimals_asked_for(void)
 {
-    g_autoptr(JsonBuilder) builder = json_builder_new();
-    json_open_array(builder, NULL);
-    json_put_real(builder, NULL, -5.6191, 3);
-    json_put_text(builder, NULL, "\"0.12345678901234567\\");
-    json_put_real(builder, NULL, 0.0001, 4);
-    json_put_int(builder, NULL, G_MAXINT64);
-    json_builder_end_array(builder);
-    g_autofree char *text = json_render(builder);
-    CHECK_STR(text, "[-5.619,\"\\\"0.12345678901234567\\\\\",0.0001,9223372036854775807]");
+    g_autoptr(GString) out = g_string_new("data: ");
+    g_autoptr(JsonWriter) json = json_begin_multiline(out);
+    json_put_real(json, "a", -5.6191, 3);
+    json_open_array(json, "b");
+    json_put_real(json, NULL, 0.0001, 4);
+    json_put_real(json, NULL, -1e-9, 2);
+    json_put_real(json, NULL, 1.504, 2);
+    json_close(json);
+    json_end(json);
+    CHECK_STR(out->str, "data: {\n  \"a\": -5.619,\n  \"b\": [0.0001, 0.0, 1.5]\n}");
 }
 
 static void json_that_would_crash_or_fool_the_parser_is_refused(void)

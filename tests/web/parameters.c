@@ -1,4 +1,4 @@
-/* Text from outside, on its way in as a query and on its way out as CSV or JSON. */
+/* Text from outside, on its way in as a query and on its way out as CSV. */
 #include "games/registry.h"
 #include "tests/support/check.h"
 #include "web/match_json.h"
@@ -89,14 +89,7 @@ static void a_csv_cell_is_never_a_formula(void)
     }
 }
 
-static void json_text_escapes_every_odd_byte(void)
-{
-    g_autoptr(GString) out = g_string_new(NULL);
-    text_json_append(out, "a\"\\\n\x1f\xff");
-    CHECK_STR(out->str, "\"a\\\"\\\\\\u000a\\u001f\\u00ff\"");
-}
-
 SUITE(TEST(values_are_decoded_and_ignore_case), TEST(times_take_offsets_and_dates),
       TEST(every_time_that_is_written_reads_back),
       TEST(a_refusal_names_the_parameter_and_the_cause), TEST(the_next_page_keeps_the_filters),
-      TEST(a_csv_cell_is_never_a_formula), TEST(json_text_escapes_every_odd_byte))
+      TEST(a_csv_cell_is_never_a_formula))

@@ -1,7 +1,7 @@
 /* bench-load: pairs that play the same nine-move tie over and over, as cheaply as a client can. It
  * looks only at each line's first word, so the daemon and the floor get the same treatment. */
 #include "base/cli.h"
-#include "base/json.h"
+#include "base/json_writer.h"
 #include "base/limits.h"
 #include "net/connection.h"
 #include "net/socket.h"
@@ -120,12 +120,11 @@ static gboolean join(Player *player, guint index, Reactor *reactor, const Addres
 
 static void print_report(const Load *load)
 {
-    g_autoptr(JsonBuilder) json = json_builder_new();
-    json_open_object(json, NULL);
+    g_autoptr(JsonWriter) json = json_begin(NULL);
     json_put_int(json, "moves", (gint64)load->moves);
     json_put_real(json, "p50_ms", latency_percentile_ms(&load->latency, 50), 3);
     json_put_real(json, "p99_ms", latency_percentile_ms(&load->latency, 99), 3);
-    json_print_object(json);
+    json_print(json);
 }
 
 static void on_time_up(void *is_over)

@@ -1,6 +1,6 @@
 #include "tools/check/dialect_text.h"
 
-#include "base/json.h"
+#include "base/json_writer.h"
 #include "base/name.h"
 #include "proto/lab/guess.h"
 
@@ -10,34 +10,16 @@ void changes_clear(Changes *changes)
         g_clear_pointer(&changes->phrases[phrase], g_strfreev);
 }
 
-static void append_string(GString *out, const char *text)
+static void put_phrases(JsonWriter *json, Phrase phrase, const char *const *texts)
 {
-    g_autoptr(JsonBuilder) builder = json_builder_new();
-    json_open_array(builder, NULL);
-    json_put_text(builder, NULL, text);
-    json_builder_end_array(builder);
-    g_autofree char *list = json_render(builder);
-    g_string_append_len(out, list + 1, (gssize)strlen(list) - 2);
-}
-
-static void begin_field(GString *out, const char *name)
-{
-    g_string_append_printf(out, "%s\n  \"%s\": ", out->len > 1 ? "," : "", name);
-}
-
-static void append_phrases(GString *out, Phrase phrase, const char *const *texts)
-{
-    begin_field(out, dialect_field_name(phrase));
     if (phrase == PHRASE_NAME) {
-        append_string(out, texts[0]);
+        json_put_text(json, dialect_field_name(phrase), texts[0]);
         return;
     }
-    g_string_append_c(out, '[');
-    for (size_t i = 0; texts[i]; i++) {
-        g_string_append(out, i ? ", " : "");
-        append_string(out, texts[i]);
-    }
-    g_string_append_c(out, ']');
+    json_open_array(json, dialect_field_name(phrase));
+    for (size_t i = 0; texts[i]; i++)
+        json_put_text(json, NULL, texts[i]);
+    json_close(json);
 }
 
 static const char *const *phrases_of(const Dialect *base, const Changes *changes, Phrase phrase)
@@ -48,29 +30,23 @@ static const char *const *phrases_of(const Dialect *base, const Changes *changes
 char *dialect_text(const Dialect *base, const Changes *changes)
 {
     g_autoptr(Dialect) plain = dialect_built_in("digits1");
-    GString *out = g_string_new("{");
+    g_autoptr(JsonWriter) json = json_begin_multiline(NULL);
     for (Phrase phrase = 0; phrase < N_PHRASES; phrase++) {
         const char *const *texts = phrases_of(base, changes, phrase);
         const char *const *usual = phrase == PHRASE_HOST_CELLS
                                        ? phrases_of(base, changes, PHRASE_CELLS)
                                        : dialect_phrases(plain, phrase);
         if (phrase == PHRASE_CELLS || !g_strv_equal(texts, usual))
-            append_phrases(out, phrase, texts);
+            put_phrases(json, phrase, texts);
     }
     const char *terminator = changes->terminator ?: dialect_terminator(base);
-    if (*terminator) {
-        begin_field(out, "terminator");
-        append_string(out, terminator);
-    } else if (dialect_gap_ms(base) != DIALECT_DEFAULT_GAP_MS) {
-        begin_field(out, "gap_ms");
-        g_string_append_printf(out, "%d", dialect_gap_ms(base));
-    }
-    if (dialect_host_moves_first(base)) {
-        begin_field(out, "first");
-        append_string(out, "host");
-    }
-    g_string_append(out, "\n}\n");
-    return g_string_free(out, FALSE);
+    if (*terminator)
+        json_put_text(json, "terminator", terminator);
+    else if (dialect_gap_ms(base) != DIALECT_DEFAULT_GAP_MS)
+        json_put_int(json, "gap_ms", dialect_gap_ms(base));
+    if (dialect_host_moves_first(base))
+        json_put_text(json, "first", "host");
+    return g_strconcat(json_end(json), "\n", NULL);
 }
 
 Dialect *dialect_changed(const Dialect *base, const Changes *changes, GError **error)

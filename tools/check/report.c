@@ -1,6 +1,6 @@
 #include "tools/check/report.h"
 
-#include "base/json.h"
+#include "base/json_writer.h"
 #include "base/limits.h"
 
 static const char *const check_names[N_CHECKS] = {
@@ -132,31 +132,28 @@ char *report_as_text(const Report *report)
     return g_string_free(out, FALSE);
 }
 
-static void put_finding(JsonBuilder *builder, Check check, const Finding *finding)
+static void put_finding(JsonWriter *json, Check check, const Finding *finding)
 {
-    json_open_object(builder, NULL);
-    json_put_text(builder, "name", check_names[check]);
-    json_put_text(builder, "status", status_names[finding->status]);
-    json_put_text(builder, "text", text_of(finding));
-    json_put_text(builder, "hint", finding->hint);
-    json_open_array(builder, "transcript");
+    json_open_object(json, NULL);
+    json_put_text(json, "name", check_names[check]);
+    json_put_text(json, "status", status_names[finding->status]);
+    json_put_text(json, "text", text_of(finding));
+    json_put_text(json, "hint", finding->hint);
+    json_open_array(json, "transcript");
     for (char **line = finding->transcript; line && *line; line++)
-        json_put_text(builder, NULL, *line);
-    json_builder_end_array(builder);
-    json_builder_end_object(builder);
+        json_put_text(json, NULL, *line);
+    json_close(json);
+    json_close(json);
 }
 
 char *report_as_json(const Report *report)
 {
-    g_autoptr(JsonBuilder) builder = json_builder_new();
-    json_open_object(builder, NULL);
-    json_open_array(builder, "checks");
+    g_autoptr(JsonWriter) json = json_begin(NULL);
+    json_open_array(json, "checks");
     for (Check check = 0; check < N_CHECKS; check++) {
         if (is_shown(report, check))
-            put_finding(builder, check, &report->findings[check]);
+            put_finding(json, check, &report->findings[check]);
     }
-    json_builder_end_array(builder);
-    json_builder_end_object(builder);
-    g_autofree char *line = json_render(builder);
-    return g_strconcat(line, "\n", NULL);
+    json_close(json);
+    return g_strconcat(json_end(json), "\n", NULL);
 }

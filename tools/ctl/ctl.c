@@ -62,18 +62,13 @@ JsonObject *ctl_ask(const char *state_dir, const char *order, GError **error)
     return NULL;
 }
 
-JsonBuilder *ctl_json_begin(void)
+void ctl_json_put_totals(JsonWriter *json, const Totals *totals)
 {
-    return json_builder_begin_object(json_builder_new());
-}
-
-void ctl_json_put_totals(JsonBuilder *builder, const Totals *totals)
-{
-    json_put_int(builder, "played", (gint64)totals->played);
-    json_put_int(builder, "first_wins", (gint64)totals->first_wins);
-    json_put_int(builder, "second_wins", (gint64)totals->second_wins);
-    json_put_int(builder, "ties", (gint64)totals->ties);
-    json_put_int(builder, "aborted", (gint64)totals->aborted);
+    json_put_int(json, "played", (gint64)totals->played);
+    json_put_int(json, "first_wins", (gint64)totals->first_wins);
+    json_put_int(json, "second_wins", (gint64)totals->second_wins);
+    json_put_int(json, "ties", (gint64)totals->ties);
+    json_put_int(json, "aborted", (gint64)totals->aborted);
 }
 
 void ctl_print_totals(const Totals *totals)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/json.h"
+#include "base/json_writer.h"
 #include "store/reader.h"
 
 typedef struct {
@@ -26,8 +27,5 @@ GQuark ctl_no_daemon_error_quark(void);
 /* The daemon's answer to a line of words. */
 JsonObject *ctl_ask(const char *state_dir, const char *order, GError **error);
 
-/* A builder with its object open. */
-JsonBuilder *ctl_json_begin(void);
-
-void ctl_json_put_totals(JsonBuilder *builder, const Totals *totals);
+void ctl_json_put_totals(JsonWriter *json, const Totals *totals);
 void ctl_print_totals(const Totals *totals);

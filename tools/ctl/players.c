@@ -40,17 +40,17 @@ static void print_changed(const Invocation *invocation, char **names, const Secr
         }
         return;
     }
-    g_autoptr(JsonBuilder) builder = ctl_json_begin();
-    json_open_array(builder, "players");
+    g_autoptr(JsonWriter) json = json_begin(NULL);
+    json_open_array(json, "players");
     for (guint i = 0; names[i]; i++) {
-        json_open_object(builder, NULL);
-        json_put_text(builder, "name", names[i]);
+        json_open_object(json, NULL);
+        json_put_text(json, "name", names[i]);
         if (tokens)
-            json_put_text(builder, "token", tokens[i].text);
-        json_builder_end_object(builder);
+            json_put_text(json, "token", tokens[i].text);
+        json_close(json);
     }
-    json_builder_end_array(builder);
-    json_print_object(builder);
+    json_close(json);
+    json_print(json);
 }
 
 gboolean ctl_player_add(const Invocation *invocation, GError **error)
@@ -86,17 +86,17 @@ gboolean ctl_player_remove(const Invocation *invocation, GError **error)
 
 static void list_as_json(const GPtrArray *players)
 {
-    g_autoptr(JsonBuilder) builder = ctl_json_begin();
-    json_open_array(builder, "players");
+    g_autoptr(JsonWriter) json = json_begin(NULL);
+    json_open_array(json, "players");
     for (guint i = 0; i < players->len; i++) {
         const PlayerRecord *player = players->pdata[i];
-        json_open_object(builder, NULL);
-        json_put_text(builder, "name", player->name);
-        tally_put_json(builder, &player->tally);
-        json_builder_end_object(builder);
+        json_open_object(json, NULL);
+        json_put_text(json, "name", player->name);
+        tally_put_json(json, &player->tally);
+        json_close(json);
     }
-    json_builder_end_array(builder);
-    json_print_object(builder);
+    json_close(json);
+    json_print(json);
 }
 
 static void list_as_table(const GPtrArray *players)

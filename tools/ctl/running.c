@@ -5,21 +5,42 @@
 
 #include <stdio.h>
 
-static JsonBuilder *builder_from(JsonObject *answer)
+static void put_node(JsonWriter *json, const char *key, JsonNode *node);
+
+static void put_members(JsonWriter *json, JsonObject *object)
 {
-    JsonBuilder *builder = ctl_json_begin();
-    g_autoptr(GList) keys = json_object_get_members(answer);
-    for (const GList *key = keys; key; key = key->next) {
-        json_builder_set_member_name(builder, key->data);
-        json_builder_add_value(builder, json_object_dup_member(answer, key->data));
+    g_autoptr(GList) keys = json_object_get_members(object);
+    for (const GList *key = keys; key; key = key->next)
+        put_node(json, key->data, json_object_get_member(object, key->data));
+}
+
+/* The daemon's answers hold no fractions. */
+static void put_node(JsonWriter *json, const char *key, JsonNode *node)
+{
+    if (JSON_NODE_HOLDS_OBJECT(node)) {
+        json_open_object(json, key);
+        put_members(json, json_node_get_object(node));
+        json_close(json);
+    } else if (JSON_NODE_HOLDS_ARRAY(node)) {
+        JsonArray *array = json_node_get_array(node);
+        json_open_array(json, key);
+        for (guint i = 0; i < json_array_get_length(array); i++)
+            put_node(json, NULL, json_array_get_element(array, i));
+        json_close(json);
+    } else if (json_node_get_value_type(node) == G_TYPE_BOOLEAN) {
+        json_put_bool(json, key, json_node_get_boolean(node));
+    } else if (json_node_get_value_type(node) == G_TYPE_INT64) {
+        json_put_int(json, key, json_node_get_int(node));
+    } else {
+        json_put_text(json, key, json_node_get_string(node));
     }
-    return builder;
 }
 
 static void print_as_json(JsonObject *answer)
 {
-    g_autoptr(JsonBuilder) builder = builder_from(answer);
-    json_print_object(builder);
+    g_autoptr(JsonWriter) json = json_begin(NULL);
+    put_members(json, answer);
+    json_print(json);
 }
 
 static long number(JsonObject *answer, const char *key)
@@ -77,11 +98,12 @@ gboolean ctl_status(const Invocation *invocation, GError **error)
         print_status(invocation->state_dir, answer, has_totals ? &totals : NULL);
         return has_totals;
     }
-    g_autoptr(JsonBuilder) builder = builder_from(answer);
-    json_put_text(builder, "state_dir", invocation->state_dir);
+    g_autoptr(JsonWriter) json = json_begin(NULL);
+    put_members(json, answer);
+    json_put_text(json, "state_dir", invocation->state_dir);
     if (has_totals)
-        ctl_json_put_totals(builder, &totals);
-    json_print_object(builder);
+        ctl_json_put_totals(json, &totals);
+    json_print(json);
     return has_totals;
 }
 

@@ -17,10 +17,10 @@ gboolean ctl_backup(const Invocation *invocation, GError **error)
     struct stat status;
     gint64 size = stat(path, &status) == 0 ? status.st_size : 0;
     if (invocation->json) {
-        g_autoptr(JsonBuilder) builder = ctl_json_begin();
-        json_put_text(builder, "file", path);
-        json_put_int(builder, "bytes", size);
-        json_print_object(builder);
+        g_autoptr(JsonWriter) json = json_begin(NULL);
+        json_put_text(json, "file", path);
+        json_put_int(json, "bytes", size);
+        json_print(json);
     } else {
         printf("backed up %s to %s (%" G_GINT64_FORMAT " bytes)\n", invocation->state_dir, path,
                size);
@@ -35,16 +35,16 @@ static void show_progress(void *progress, const char *stage, guint64 done, guint
 
 static void print_findings_as_json(const Findings *findings)
 {
-    g_autoptr(JsonBuilder) builder = ctl_json_begin();
-    json_put_bool(builder, "ok", findings->n_problems == 0);
-    json_put_int(builder, "matches", (gint64)findings->n_matches);
-    ctl_json_put_totals(builder, &findings->totals);
-    json_put_int(builder, "problem_count", (gint64)findings->n_problems);
-    json_open_array(builder, "problems");
+    g_autoptr(JsonWriter) json = json_begin(NULL);
+    json_put_bool(json, "ok", findings->n_problems == 0);
+    json_put_int(json, "matches", (gint64)findings->n_matches);
+    ctl_json_put_totals(json, &findings->totals);
+    json_put_int(json, "problem_count", (gint64)findings->n_problems);
+    json_open_array(json, "problems");
     for (guint i = 0; i < findings->problems->len; i++)
-        json_put_text(builder, NULL, findings->problems->pdata[i]);
-    json_builder_end_array(builder);
-    json_print_object(builder);
+        json_put_text(json, NULL, findings->problems->pdata[i]);
+    json_close(json);
+    json_print(json);
 }
 
 static void print_findings(const Findings *findings)

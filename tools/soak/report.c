@@ -1,6 +1,6 @@
 #include "tools/soak/report.h"
 
-#include "base/json.h"
+#include "base/json_writer.h"
 #include "base/table.h"
 #include "games/registry.h"
 
@@ -64,16 +64,16 @@ void report_text(const Soak *soak, double seconds, gboolean were_totals_compared
         puts("Every reply was right. The totals were not compared: give --http for that.");
 }
 
-static void put_latency(JsonBuilder *json, const char *key, const Latency *latency)
+static void put_latency(JsonWriter *json, const char *key, const Latency *latency)
 {
     json_open_object(json, key);
     for (size_t i = 0; i < G_N_ELEMENTS(percentiles); i++)
         json_put_real(json, percentiles[i].name,
                       latency_percentile_ms(latency, percentiles[i].percent), 3);
-    json_builder_end_object(json);
+    json_close(json);
 }
 
-static void put_counts(JsonBuilder *json, const Soak *soak)
+static void put_counts(JsonWriter *json, const Soak *soak)
 {
     json_put_int(json, "played", (gint64)soak->tally.played);
     json_put_int(json, "first_wins", (gint64)soak->tally.wins);
@@ -84,17 +84,16 @@ static void put_counts(JsonBuilder *json, const Soak *soak)
     json_open_object(json, "by_game");
     for (size_t i = 0; i < games_count(); i++)
         json_put_int(json, games_at(i)->name, (gint64)soak->played_by_game[i]);
-    json_builder_end_object(json);
+    json_close(json);
     json_open_object(json, "chaos");
     for (Fault fault = 0; fault < N_FAULTS; fault++)
         json_put_int(json, soak_fault_name(fault), (gint64)soak->faults[fault]);
-    json_builder_end_object(json);
+    json_close(json);
 }
 
 void report_json(const Soak *soak, double seconds, gboolean were_totals_compared)
 {
-    g_autoptr(JsonBuilder) json = json_builder_new();
-    json_open_object(json, NULL);
+    g_autoptr(JsonWriter) json = json_begin(NULL);
     json_put_int(json, "pairs", (gint64)soak->settings->pairs);
     json_put_int(json, "seed", (gint64)soak->settings->seed);
     json_put_real(json, "duration_s", seconds, 2);
@@ -108,6 +107,6 @@ void report_json(const Soak *soak, double seconds, gboolean were_totals_compared
     json_open_array(json, "findings");
     for (guint i = 0; i < soak->mismatches->len; i++)
         json_put_text(json, NULL, soak->mismatches->pdata[i]);
-    json_builder_end_array(json);
-    json_print_object(json);
+    json_close(json);
+    json_print(json);
 }

@@ -1,6 +1,6 @@
 #include "web/http/problem.h"
 
-#include "base/json.h"
+#include "base/json_writer.h"
 
 G_DEFINE_QUARK(noughts_problem_error_quark, problem_error)
 
@@ -34,15 +34,12 @@ guint problem_render(const GError *error, GString *body)
     /* Other errors name the server's files, which are for its log alone. */
     gboolean is_public = error->domain == PROBLEM_ERROR;
     int code = is_public ? error->code : PROBLEM_INTERNAL;
-    g_autoptr(JsonBuilder) json = json_builder_new();
-    json_open_object(json, NULL);
+    g_autoptr(JsonWriter) json = json_begin(NULL);
     json_open_object(json, "error");
     json_put_text(json, "code", problems[code].code);
     json_put_text(json, "text",
                   is_public ? error->message : "cannot read the store; the server's log says why");
-    json_builder_end_object(json);
-    json_builder_end_object(json);
-    g_autofree char *text = json_render(json);
-    g_string_printf(body, "%s\n", text);
+    json_close(json);
+    g_string_printf(body, "%s\n", json_end(json));
     return problems[code].status;
 }

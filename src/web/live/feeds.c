@@ -123,7 +123,9 @@ HttpStream *feeds_subscribe(Feeds *feeds, const Query *query, GString *opening)
 void event_append(GString *out, const char *name, const Match *match, gboolean is_live)
 {
     g_string_append_printf(out, "event: %s\ndata: ", name);
-    match_json_append(out, match, is_live);
+    g_autoptr(JsonWriter) json = json_begin(out);
+    match_put_json(json, match, is_live);
+    json_end(json);
     g_string_append(out, "\n\n");
 }
 

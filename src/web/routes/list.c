@@ -1,7 +1,5 @@
 #include "web/routes/list.h"
 
-#include "web/match_json.h"
-
 #include <string.h>
 
 void csv_append_cell(GString *out, const char *text)
@@ -113,17 +111,17 @@ static void append_text(Call *call, const ListKind *kind, const GPtrArray *items
         g_string_append_printf(out, "\nMore: %s\n", next);
 }
 
-static void append_json(Call *call, const ListKind *kind, const GPtrArray *items, const char *next)
+static void put_page(Call *call, const ListKind *kind, const GPtrArray *items, const char *next)
 {
-    GString *out = call->reply->body;
-    g_string_append_printf(out, "{\"%s\":[", kind->key);
+    JsonWriter *json = call_json(call);
+    json_open_array(json, kind->key);
     for (guint i = 0; i < items->len; i++) {
-        g_string_append(out, i ? "," : "");
-        kind->append_json(call->site, &call->query, items->pdata[i], out);
+        json_open_object(json, NULL);
+        kind->put_json(call->site, &call->query, items->pdata[i], json);
+        json_close(json);
     }
-    g_string_append(out, "],\"next\":");
-    text_json_append(out, next);
-    g_string_append_c(out, '}');
+    json_close(json);
+    json_put_text(json, "next", next);
 }
 
 gboolean list_answer(Call *call, const ListKind *kind, GError **error)
@@ -147,6 +145,6 @@ gboolean list_answer(Call *call, const ListKind *kind, GError **error)
     if (call_wants_text(call))
         append_text(call, kind, items, next);
     else
-        append_json(call, kind, items, next);
+        put_page(call, kind, items, next);
     return TRUE;
 }

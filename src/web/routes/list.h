@@ -21,7 +21,8 @@ typedef struct {
     const char *const *columns; /* Ends with NULL. Marked as for a Table. */
     GPtrArray *(*fetch)(Site *site, const Query *query, guint most, GError **error);
     char *(*cursor_after)(const void *item);
-    void (*append_json)(const Site *site, const Query *query, const void *item, GString *out);
+    /* Adds the members of the item's object. */
+    void (*put_json)(const Site *site, const Query *query, const void *item, JsonWriter *json);
     void (*fill_row)(const Site *site, const Query *query, const void *item, Row *row);
     /* Optional, where the columns are too many for a terminal. */
     void (*append_text)(const GPtrArray *items, GString *out);

@@ -24,7 +24,7 @@ gboolean route_match(Call *call, GError **error)
     if (call_wants_text(call))
         match_text_append(call->reply->body, match);
     else
-        match_json_append(call->reply->body, match, site_is_live(call->site, match));
+        match_put_json(call_json(call), match, site_is_live(call->site, match));
     return TRUE;
 }
 
@@ -44,14 +44,18 @@ gboolean route_replay(Call *call, GError **error)
         match_text_append(out, match);
         return TRUE;
     }
-    g_string_append(out, "{\"match\":");
-    match_json_append(out, match, site_is_live(call->site, match));
-    g_string_append(out, ",\"frames\":[");
+    JsonWriter *json = call_json(call);
+    json_open_object(json, "match");
+    match_put_json(json, match, site_is_live(call->site, match));
+    json_close(json);
+    json_open_array(json, "frames");
     for (int n_moves = 0; n_moves <= match->board.n_moves; n_moves++) {
         Board board = board_rewound(&match->board, n_moves);
-        board_json_append(g_string_append(out, n_moves ? "," : ""), &board);
+        json_open_object(json, NULL);
+        board_put_json(json, &board);
+        json_close(json);
     }
-    g_string_append(out, "]}");
+    json_close(json);
     return TRUE;
 }
 
@@ -71,7 +75,7 @@ static void append_review_text(GString *out, const Match *match, const Review *r
     g_string_append_printf(out, "\nMatch %" G_GUINT64_FORMAT ": %s\n", match->id, summary);
 }
 
-static void put_reviewed_move(JsonBuilder *json, const Review *review, int ply)
+static void put_reviewed_move(JsonWriter *json, const Review *review, int ply)
 {
     const ReviewedMove *move = &review->moves[ply];
     g_autofree char *comment = review_describe_move(review, ply);
@@ -84,15 +88,14 @@ static void put_reviewed_move(JsonBuilder *json, const Review *review, int ply)
     json_open_array(json, "better");
     for (int i = 0; i < move->n_better; i++)
         json_put_text(json, NULL, review->board.rules->move_names[move->better[i]]);
-    json_builder_end_array(json);
+    json_close(json);
     json_put_text(json, "text", comment);
-    json_builder_end_object(json);
+    json_close(json);
 }
 
-static void append_review_json(GString *out, const Match *match, const Review *review)
+static void put_review(JsonWriter *json, const Match *match, const Review *review)
 {
     g_autofree char *summary = review_summary(review);
-    g_autoptr(JsonBuilder) json = object_begin();
     json_put_int(json, "id", (gint64)match->id);
     json_put_text(json, "game", match->board.rules->name);
     json_put_text(json, "summary", summary);
@@ -103,7 +106,7 @@ static void append_review_json(GString *out, const Match *match, const Review *r
     json_open_array(json, "moves");
     for (int ply = 0; ply < match->board.n_moves; ply++)
         put_reviewed_move(json, review, ply);
-    object_append(out, json_builder_end_array(json));
+    json_close(json);
 }
 
 gboolean route_review(Call *call, GError **error)
@@ -120,6 +123,6 @@ gboolean route_review(Call *call, GError **error)
     if (call_wants_text(call))
         append_review_text(call->reply->body, match, &review);
     else
-        append_review_json(call->reply->body, match, &review);
+        put_review(call_json(call), match, &review);
     return TRUE;
 }

@@ -62,9 +62,9 @@ static char *cursor_after(const void *match)
     return g_strdup_printf("%" G_GUINT64_FORMAT, ((const Match *)match)->id);
 }
 
-static void append_json(const Site *site, const Query *query, const void *match, GString *out)
+static void put_match(const Site *site, const Query *query, const void *match, JsonWriter *json)
 {
-    match_json_append(out, match, query->state != STATE_FINISHED && site_is_live(site, match));
+    match_put_json(json, match, query->state != STATE_FINISHED && site_is_live(site, match));
 }
 
 static void fill_row(const Site *site, const Query *query, const void *item, Row *row)
@@ -127,7 +127,7 @@ gboolean route_matches(Call *call, GError **error)
                                   .columns = columns,
                                   .fetch = fetch,
                                   .cursor_after = cursor_after,
-                                  .append_json = append_json,
+                                  .put_json = put_match,
                                   .fill_row = fill_row,
                                   .append_text = append_text};
     return list_answer(call, &kind, error);

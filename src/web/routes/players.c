@@ -15,7 +15,7 @@ static const GameRules *game_of(const Query *query)
     return query->game ? query->game : &tictactoe_rules;
 }
 
-static void put_standing(JsonBuilder *json, const Standing *standing)
+static void put_standing(JsonWriter *json, const Standing *standing)
 {
     tally_put_json(json, &standing->tally);
     json_put_int(json, "rating", lround(standing->rating));
@@ -48,10 +48,9 @@ static char *name_of(const void *player)
     return g_strdup(((const PlayerRecord *)player)->name);
 }
 
-static void append_player(const Site *site, const Query *query, const void *item, GString *out)
+static void put_player(const Site *site, const Query *query, const void *item, JsonWriter *json)
 {
     const PlayerRecord *player = item;
-    g_autoptr(JsonBuilder) json = object_begin();
     json_put_text(json, "name", player->name);
     json_put_bool(json, "registered", player->registered);
     tally_put_json(json, &player->tally);
@@ -59,9 +58,9 @@ static void append_player(const Site *site, const Query *query, const void *item
     for (guint i = 0; i < player->n_games; i++) {
         json_open_object(json, player->by_game[i].game->name);
         put_standing(json, &player->by_game[i]);
-        json_builder_end_object(json);
+        json_close(json);
     }
-    object_append(out, json_builder_end_object(json));
+    json_close(json);
 }
 
 static void fill_player_row(const Site *site, const Query *query, const void *item, Row *row)
@@ -81,7 +80,7 @@ gboolean route_players(Call *call, GError **error)
                                   .columns = columns,
                                   .fetch = fetch_players,
                                   .cursor_after = name_of,
-                                  .append_json = append_player,
+                                  .put_json = put_player,
                                   .fill_row = fill_player_row};
     return list_answer(call, &kind, error);
 }
@@ -142,7 +141,7 @@ gboolean route_player(Call *call, GError **error)
     if (call_wants_text(call))
         append_player_text(call->reply->body, player);
     else
-        append_player(call->site, &call->query, player, call->reply->body);
+        put_player(call->site, &call->query, player, call_json(call));
     return TRUE;
 }
 
@@ -171,7 +170,7 @@ gboolean route_ratings(Call *call, GError **error)
         append_ratings_text(call->reply->body, points);
         return TRUE;
     }
-    g_autoptr(JsonBuilder) json = object_begin();
+    JsonWriter *json = call_json(call);
     json_put_text(json, "name", player->name);
     json_put_text(json, "game", game->name);
     json_open_array(json, "ratings");
@@ -181,9 +180,9 @@ gboolean route_ratings(Call *call, GError **error)
         json_put_int(json, "match", (gint64)point->match_id);
         json_put_text(json, "at", time_text(point->at_ms).text);
         json_put_int(json, "rating", point->rating);
-        json_builder_end_object(json);
+        json_close(json);
     }
-    object_append(call->reply->body, json_builder_end_array(json));
+    json_close(json);
     return TRUE;
 }
 
@@ -198,16 +197,14 @@ static char *rank_of(const void *leader)
     return g_strdup_printf("%" G_GUINT64_FORMAT, ((const Leader *)leader)->rank);
 }
 
-static void append_leader(const Site *site, const Query *query, const void *item, GString *out)
+static void put_leader(const Site *site, const Query *query, const void *item, JsonWriter *json)
 {
     const Leader *leader = item;
-    g_autoptr(JsonBuilder) json = object_begin();
     json_put_int(json, "rank", (gint64)leader->rank);
     json_put_text(json, "name", leader->name);
     json_put_bool(json, "registered", leader->registered);
     json_put_text(json, "game", game_of(query)->name);
     put_standing(json, &leader->standing);
-    object_append(out, json);
 }
 
 static void fill_leader_row(const Site *site, const Query *query, const void *item, Row *row)
@@ -229,7 +226,7 @@ gboolean route_leaderboard(Call *call, GError **error)
                                   .columns = columns,
                                   .fetch = fetch_leaders,
                                   .cursor_after = rank_of,
-                                  .append_json = append_leader,
+                                  .put_json = put_leader,
                                   .fill_row = fill_leader_row};
     return list_answer(call, &kind, error);
 }

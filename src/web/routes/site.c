@@ -106,8 +106,13 @@ gboolean site_answer(void *site, const HttpRequest *request, HttpResponse *reply
             continue;
         site_collect_mail(site);
         Call call = {.site = site, .request = request, .subject = subject, .reply = reply};
-        return query_parse(request->query, routes[i].parameters, &call.query, error) &&
-               routes[i].answer(&call, error);
+        gboolean is_answered =
+            query_parse(request->query, routes[i].parameters, &call.query, error) &&
+            routes[i].answer(&call, error);
+        g_autoptr(JsonWriter) json = call.json;
+        if (json && is_answered)
+            json_end(json);
+        return is_answered;
     }
     g_autofree char *quoted = text_quote(request->path, -1);
     return problem(error, PROBLEM_NOT_FOUND, "there is no route %s; /openapi.json lists them",
@@ -121,20 +126,9 @@ gboolean call_wants_text(Call *call)
     return call->query.format == FORMAT_TEXT;
 }
 
-JsonBuilder *object_begin(void)
+JsonWriter *call_json(Call *call)
 {
-    return json_builder_begin_object(json_builder_new());
-}
-
-void object_append(GString *out, JsonBuilder *json)
-{
-    g_autofree char *text = json_render(json_builder_end_object(json));
-    g_string_append(out, text);
-}
-
-void object_append_opening(GString *out, JsonBuilder *json, const char *array_key)
-{
-    json_open_array(json, array_key);
-    object_append(out, json_builder_end_array(json));
-    g_string_truncate(out, out->len - strlen("]}"));
+    if (!call->json)
+        call->json = json_begin(call->reply->body);
+    return call->json;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ai/solver.h"
-#include "base/json.h"
+#include "base/json_writer.h"
 #include "web/archive.h"
 #include "web/http/http_server.h"
 #include "web/http/problem.h"
@@ -50,17 +50,14 @@ typedef struct {
     const char *subject; /* What stands for the route's "*", decoded. */
     Query query;
     HttpResponse *reply;
+    JsonWriter *json; /* NULL until call_json(). */
 } Call;
 
 /* Whether the caller asked for text. If so, the reply's type says that too. */
 gboolean call_wants_text(Call *call);
 
-/* A builder with an object open, and the appending of that object, closed. */
-JsonBuilder *object_begin(void);
-void object_append(GString *out, JsonBuilder *json);
-
-/* Like object_append(), but leaves the object open inside a last member, an array. */
-void object_append_opening(GString *out, JsonBuilder *json, const char *array_key);
+/* The reply's object, open. It is closed when the route returns. */
+JsonWriter *call_json(Call *call);
 
 /* The players, the board and how the match stands, for a terminal. */
 void match_text_append(GString *out, const Match *match);

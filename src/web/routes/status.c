@@ -41,7 +41,7 @@ static void append_status_text(GString *out, const Site *site, const Status *sta
         g_string_append(out, "\nMore: /matches?state=live&format=text\n");
 }
 
-static void put_join(JsonBuilder *json, const Site *site)
+static void put_join(JsonWriter *json, const Site *site)
 {
     if (!site->is_joinable) {
         json_put_null(json, "join");
@@ -52,12 +52,11 @@ static void put_join(JsonBuilder *json, const Site *site)
     json_put_text(json, "host", *address->host ? address->host : NULL);
     json_put_text(json, "network_host", first_reachable_address(address).host);
     json_put_int(json, "port", address->port);
-    json_builder_end_object(json);
+    json_close(json);
 }
 
-static void append_status_json(GString *out, const Site *site, const Status *status)
+static void put_status(JsonWriter *json, const Site *site, const Status *status)
 {
-    g_autoptr(JsonBuilder) json = object_begin();
     json_put_text(json, "version", PACKAGE_VERSION);
     json_put_int(json, "uptime_s", status->uptime_s);
     json_put_bool(json, "healthy", status->vitals.healthy);
@@ -69,10 +68,13 @@ static void append_status_json(GString *out, const Site *site, const Status *sta
     json_put_int(json, "ties", (gint64)status->totals.ties);
     json_put_int(json, "aborted", (gint64)status->totals.aborted);
     json_put_int(json, "live_count", status->live_count);
-    object_append_opening(out, json, "live");
-    for (guint i = 0; i < status->live->len; i++)
-        match_json_append(g_string_append(out, i ? "," : ""), status->live->pdata[i], TRUE);
-    g_string_append(out, "]}");
+    json_open_array(json, "live");
+    for (guint i = 0; i < status->live->len; i++) {
+        json_open_object(json, NULL);
+        match_put_json(json, status->live->pdata[i], TRUE);
+        json_close(json);
+    }
+    json_close(json);
 }
 
 gboolean route_status(Call *call, GError **error)
@@ -89,7 +91,7 @@ gboolean route_status(Call *call, GError **error)
     if (call_wants_text(call))
         append_status_text(call->reply->body, site, &status);
     else
-        append_status_json(call->reply->body, site, &status);
+        put_status(call_json(call), site, &status);
     return TRUE;
 }
 
@@ -97,7 +99,10 @@ gboolean route_health(Call *call, GError **error)
 {
     if (!mailbox_vitals(call->site->mailbox).healthy)
         return problem(error, PROBLEM_UNAVAILABLE, UNHEALTHY_TEXT);
-    g_string_append(call->reply->body, call_wants_text(call) ? "ok" : "{\"status\":\"ok\"}");
+    if (call_wants_text(call))
+        g_string_append(call->reply->body, "ok");
+    else
+        json_put_text(call_json(call), "status", "ok");
     return TRUE;
 }
 
@@ -120,16 +125,14 @@ static char *name_of(const void *game)
     return g_strdup(((const GameRules *)game)->name);
 }
 
-static void append_game(const Site *site, const Query *query, const void *item, GString *out)
+static void put_game(const Site *site, const Query *query, const void *item, JsonWriter *json)
 {
     const GameRules *game = item;
-    g_autoptr(JsonBuilder) json = object_begin();
     json_put_text(json, "name", game->name);
     json_put_text(json, "title", game->title);
     json_put_text(json, "summary", game->summary);
     json_put_text(json, "move_help", game->move_help);
     json_put_bool(json, "solved", game->is_solved);
-    object_append(out, json);
 }
 
 static void fill_game_row(const Site *site, const Query *query, const void *item, Row *row)
@@ -149,7 +152,7 @@ gboolean route_games(Call *call, GError **error)
                                   .columns = columns,
                                   .fetch = fetch_games,
                                   .cursor_after = name_of,
-                                  .append_json = append_game,
+                                  .put_json = put_game,
                                   .fill_row = fill_game_row};
     return list_answer(call, &kind, error);
 }
