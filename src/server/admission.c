@@ -1,5 +1,5 @@
 /* The players' ports, and the limits on who gets through them. */
-#include "server/internal.h"
+#include "server/server_private.h"
 
 #include "base/log.h"
 #include "net/connection.h"
@@ -19,9 +19,9 @@ typedef struct {
     Server *server;
     Connection *connection;
     GList link;
-} TurnedAway;
+} RefusedConnection;
 
-guint admission_http_share(const Server *server)
+guint admission_max_http_connections(const Server *server)
 {
     return MIN(server->descriptor_limit / 4, LIMIT_HTTP_CONNECTIONS);
 }
@@ -29,66 +29,67 @@ guint admission_http_share(const Server *server)
 guint server_max_connections(const Server *server)
 {
     guint reserve = MIN(server->descriptor_limit / 2, LIMIT_RESERVED_DESCRIPTORS);
-    guint room = server->descriptor_limit - admission_http_share(server) - reserve;
+    guint room = server->descriptor_limit - admission_max_http_connections(server) - reserve;
     guint64 wanted = server->settings.max_connections;
     return wanted ? (guint)MIN(wanted, room) : room;
 }
 
-static void forget(void *data, ConnectionEnd how)
+static void on_refused_ended(void *data, ConnectionEnd how)
 {
-    TurnedAway *visitor = data;
-    g_queue_unlink(&visitor->server->turned_away, &visitor->link);
-    g_free(visitor);
+    RefusedConnection *refused = data;
+    g_queue_unlink(&refused->server->refused, &refused->link);
+    g_free(refused);
 }
 
-static void cut_off_oldest(Server *server)
+static void close_oldest_refused(Server *server)
 {
-    TurnedAway *visitor = g_queue_peek_head(&server->turned_away);
-    connection_free(visitor->connection);
-    forget(visitor, CONNECTION_CLOSED);
+    RefusedConnection *refused = g_queue_peek_head(&server->refused);
+    connection_free(refused->connection);
+    on_refused_ended(refused, CONNECTION_CLOSED);
 }
 
-void admission_forget_turned_away(Server *server)
+void admission_close_refused(Server *server)
 {
-    while (server->turned_away.length > 0)
-        cut_off_oldest(server);
+    while (server->refused.length > 0)
+        close_oldest_refused(server);
 }
 
 /* It lingers like any other connection, so that the reason reaches it, but only a few may. */
-static void turn_away(Server *server, int fd, const char *label, const char *why)
+static void refuse_connection(Server *server, int fd, const char *label, const char *why)
 {
-    static const ConnectionHandler handler = {.ended = forget};
+    static const ConnectionHandler handler = {.ended = on_refused_ended};
     server->vitals.refusals[REFUSAL_SERVER_FULL]++;
     log_event(LOG_KIND_WARNING, "server-full", "%s: turned away: %s", label, why);
-    if (server->turned_away.length == LIMIT_TURNED_AWAY_CONNECTIONS)
-        cut_off_oldest(server);
+    if (server->refused.length == LIMIT_TURNED_AWAY_CONNECTIONS)
+        close_oldest_refused(server);
 
-    TurnedAway *visitor = g_new0(TurnedAway, 1);
-    visitor->connection = connection_new(server->reactor, fd, &handler, visitor);
-    if (!visitor->connection) {
-        g_free(visitor);
+    RefusedConnection *refused = g_new0(RefusedConnection, 1);
+    refused->connection = connection_new(server->reactor, fd, &handler, refused);
+    if (!refused->connection) {
+        g_free(refused);
         return;
     }
-    visitor->server = server;
-    visitor->link.data = visitor;
-    g_queue_push_tail_link(&server->turned_away, &visitor->link);
+    refused->server = server;
+    refused->link.data = refused;
+    g_queue_push_tail_link(&server->refused, &refused->link);
     g_autofree char *line =
         g_strdup_printf("error code=%s text=%s\n", refusal_name(REFUSAL_SERVER_FULL), why);
-    connection_send(visitor->connection, line, strlen(line));
-    connection_close(visitor->connection);
+    connection_send(refused->connection, line, strlen(line));
+    connection_close(refused->connection);
 }
 
 static guint count_from(const Server *server, const char *origin)
 {
-    return GPOINTER_TO_UINT(g_hash_table_lookup(server->visitors_by_origin, origin));
+    return GPOINTER_TO_UINT(g_hash_table_lookup(server->connections_by_origin, origin));
 }
 
 static void set_count_from(Server *server, const char *origin, guint count)
 {
     if (count == 0)
-        g_hash_table_remove(server->visitors_by_origin, origin);
+        g_hash_table_remove(server->connections_by_origin, origin);
     else
-        g_hash_table_insert(server->visitors_by_origin, g_strdup(origin), GUINT_TO_POINTER(count));
+        g_hash_table_insert(server->connections_by_origin, g_strdup(origin),
+                            GUINT_TO_POINTER(count));
 }
 
 void admission_release(Server *server, const char *origin)
@@ -105,19 +106,20 @@ static void on_accepted(void *data, int fd, const struct sockaddr_storage *from)
     g_autofree char *origin = socket_origin_of(from);
     guint64 most_from_one = server->settings.max_per_address;
 
-    if (server->visitors.length >= server_max_connections(server)) {
-        turn_away(server, fd, label, "the server has all the connections that it allows");
+    if (server->connections.length >= server_max_connections(server)) {
+        refuse_connection(server, fd, label, "the server has all the connections that it allows");
     } else if (origin && most_from_one && count_from(server, origin) >= most_from_one) {
-        turn_away(server, fd, label, "your address has all the connections that one may have");
+        refuse_connection(server, fd, label,
+                          "your address has all the connections that one may have");
     } else {
-        Arrival arrival = {
+        AcceptedSocket accepted = {
             .fd = fd,
             .kind = port->lab_dialect ? SESSION_LAB_ONLY : SESSION_EITHER_LEVEL,
             .dialect = port->lab_dialect ? port->lab_dialect : server->settings.dialect,
             .label = label,
             .origin = origin,
         };
-        if (visitor_admit(server, &arrival) && origin)
+        if (player_connection_open(server, &accepted) && origin)
             set_count_from(server, origin, count_from(server, origin) + 1);
     }
 }

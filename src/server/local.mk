@@ -1,8 +1,8 @@
 noinst_LIBRARIES += src/libserver.a
 src_libserver_a_SOURCES = \
 	src/server/admission.c \
-	src/server/internal.h \
+	src/server/callbacks.c \
+	src/server/player_connection.c \
 	src/server/server.c \
 	src/server/server.h \
-	src/server/visitor.c \
-	src/server/wiring.c
+	src/server/server_private.h

@@ -1,5 +1,5 @@
 /* The server's life: starting, reconfiguring, draining and stopping. */
-#include "server/internal.h"
+#include "server/server_private.h"
 
 #include "base/error.h"
 #include "net/socket.h"
@@ -48,7 +48,7 @@ Server *server_new(const ServerSettings *settings, const char *state_dir, GError
     server->descriptor_limit = descriptor_limit;
     server->session_seeds = rng_from_seed(~settings->seed);
     server->ports = g_ptr_array_new();
-    server->visitors_by_origin = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    server->connections_by_origin = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     server->unsaved_ids = g_array_new(FALSE, FALSE, sizeof(guint64));
     Timers *timers = reactor_timers(reactor);
     timer_init(&server->unsaved_timer, timers, server_record_unsaved, server);
@@ -78,7 +78,7 @@ gboolean server_serve_http(Server *server, int fd, GError **error)
         .listen_fd = fd,
         .state_dir = server->state_dir,
         .game_address = server->ports->len > 0 ? &server->game_address : NULL,
-        .max_connections = admission_http_share(server),
+        .max_connections = admission_max_http_connections(server),
     };
     server->web = web_start(&settings, error);
     server_publish_vitals(server);
@@ -89,11 +89,11 @@ int server_open_host_seat(Server *server, GError **error)
 {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0) {
-        Arrival arrival = {.fd = ends[0],
-                           .kind = SESSION_HOST_SEAT,
-                           .dialect = server->settings.dialect,
-                           .label = HOUSE_NAME};
-        if (visitor_admit(server, &arrival))
+        AcceptedSocket accepted = {.fd = ends[0],
+                                   .kind = SESSION_HOST_SEAT,
+                                   .dialect = server->settings.dialect,
+                                   .label = HOUSE_NAME};
+        if (player_connection_open(server, &accepted))
             return ends[1];
         close(ends[1]);
     }
@@ -114,9 +114,9 @@ static gboolean has_announced_all(const Server *server)
     return hub_count_open_matches(server->hub) == 0 || !hub_is_healthy(server->hub);
 }
 
-static gboolean has_no_visitors(const Server *server)
+static gboolean has_no_connections(const Server *server)
 {
-    return server->visitors.length == 0;
+    return server->connections.length == 0;
 }
 
 static gboolean keep_ticking(void *unused)
@@ -124,9 +124,9 @@ static gboolean keep_ticking(void *unused)
     return G_SOURCE_CONTINUE;
 }
 
-static void run_until(Server *server, gboolean (*is_done)(const Server *), gint64 patience_ms)
+static void run_until(Server *server, gboolean (*is_done)(const Server *), gint64 timeout_ms)
 {
-    gint64 deadline_us = g_get_monotonic_time() + patience_ms * 1000;
+    gint64 deadline_us = g_get_monotonic_time() + timeout_ms * 1000;
     g_autoptr(GSource) tick = g_timeout_source_new(LIMIT_SLEEP_MS);
     g_source_set_callback(tick, keep_ticking, NULL, NULL);
     g_source_attach(tick, server->context);
@@ -143,22 +143,22 @@ gboolean server_close(Server *server, GError **error)
     hub_abort_matches(server->hub);
     run_until(server, has_announced_all, LIMIT_RECORDING_MS);
     hub_recording_failed(server->hub); /* Any result still on its way is announced as such. */
-    visitors_dismiss(server);
-    run_until(server, has_no_visitors, LIMIT_FAREWELL_MS);
-    visitors_cut_off(server);
-    admission_forget_turned_away(server);
+    player_connections_say_goodbye(server);
+    run_until(server, has_no_connections, LIMIT_FAREWELL_MS);
+    player_connections_close_now(server);
+    admission_close_refused(server);
 
     hub_free(server->hub);
     search_pool_free(server->searches);
     g_clear_pointer(&server->web, web_stop);
-    gint64 patience_ms = MAX((deadline_us - g_get_monotonic_time()) / 1000, 0);
-    gboolean saved = !server->store || store_close(server->store, patience_ms, error);
+    gint64 timeout_ms = MAX((deadline_us - g_get_monotonic_time()) / 1000, 0);
+    gboolean saved = !server->store || store_close(server->store, timeout_ms, error);
 
     timer_stop(&server->unsaved_timer);
     reactor_free(server->reactor);
     g_main_context_unref(server->context);
     g_array_unref(server->unsaved_ids);
-    g_hash_table_unref(server->visitors_by_origin);
+    g_hash_table_unref(server->connections_by_origin);
     g_ptr_array_unref(server->ports);
     dialect_unref(server->settings.dialect);
     g_free(server->state_dir);
@@ -169,7 +169,7 @@ gboolean server_close(Server *server, GError **error)
 const Vitals *server_vitals(Server *server)
 {
     server->vitals.healthy = hub_is_healthy(server->hub);
-    server->vitals.connections = server->visitors.length;
+    server->vitals.connections = server->connections.length;
     return &server->vitals;
 }
 

@@ -21,9 +21,9 @@ struct Server {
 
     GPtrArray *ports;
     Address game_address; /* Of the first port. */
-    GQueue visitors;
-    GQueue turned_away;
-    GHashTable *visitors_by_origin; /* Origin to a count. */
+    GQueue connections;
+    GQueue refused;
+    GHashTable *connections_by_origin; /* Origin to a count. */
     guint descriptor_limit;
 
     /* Without a store, results count as recorded at the end of the turn. */
@@ -35,7 +35,7 @@ struct Server {
     void *drained_data;
 };
 
-/* wiring.c: what the hub, the store and the searches say to each other. */
+/* callbacks.c: the calls that the hub, the store and the searches make to the server. */
 extern const HubDriver server_hub_driver;
 extern const StoreObserver server_store_observer;
 void server_on_search_done(void *server, guint64 match_id, int ply, Move move);
@@ -43,19 +43,19 @@ void server_record_unsaved(void *data);
 void server_publish_vitals(Server *server);
 
 /* admission.c: who gets a connection. */
-guint admission_http_share(const Server *server);
+guint admission_max_http_connections(const Server *server);
 void admission_close_ports(Server *server);
 void admission_release(Server *server, const char *origin);
-void admission_forget_turned_away(Server *server);
+void admission_close_refused(Server *server);
 
-/* visitor.c: one connection joined to its session. */
+/* player_connection.c: one socket joined to its protocol session. */
 typedef struct {
     int fd;
     SessionKind kind;
     Dialect *dialect;
     const char *label;  /* For the log. */
     const char *origin; /* What it counts against, or NULL. */
-} Arrival;
-gboolean visitor_admit(Server *server, const Arrival *arrival);
-void visitors_dismiss(Server *server);
-void visitors_cut_off(Server *server);
+} AcceptedSocket;
+gboolean player_connection_open(Server *server, const AcceptedSocket *accepted);
+void player_connections_say_goodbye(Server *server);
+void player_connections_close_now(Server *server);

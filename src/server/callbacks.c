@@ -1,5 +1,5 @@
-/* What the hub, the store, the searches and the web say to each other. */
-#include "server/internal.h"
+/* The callbacks of the hub, the store and the searches, which pass news from one to another. */
+#include "server/server_private.h"
 
 #include "base/log.h"
 
