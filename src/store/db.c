@@ -10,6 +10,9 @@ struct Db {
     sqlite3 *handle;
     GHashTable *statements; /* By the address of their SQL. */
     GError *failure;
+    pthread_mutex_t in_use;       /* Held from db_begin_*() to db_end(). */
+    pthread_mutex_t next_in_line; /* Keeps a busy thread from taking every turn. */
+    gboolean has_begun;
 };
 
 /* SQLite forgets the cause of a failed commit, but its log file remembers. */
@@ -48,22 +51,14 @@ static void configure_library(void)
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
 }
 
-Db *db_open(const char *path, DbMode mode, GError **error)
+static Db *open_uri(const char *uri, int access, GError **error)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, configure_library);
-    g_autofree char *escaped = g_uri_escape_string(path, "/", FALSE);
-    static const char *const queries[] = {
-        [DB_WRITE] = "",
-        [DB_READ] = "",
-        [DB_READ_STILL] = "?immutable=1",
-        [DB_READ_NO_ROOM] = "?readonly_shm=1",
-    };
-    g_autofree char *uri = g_strconcat("file://", escaped, queries[mode], NULL);
-    int access = mode == DB_WRITE ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY;
-
-    g_autoptr(Db) db = g_new0(Db, 1);
+    g_autoptr(Db) db = g_atomic_rc_box_new0(Db);
     db->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize);
+    pthread_mutex_init(&db->in_use, NULL);
+    pthread_mutex_init(&db->next_in_line, NULL);
     if (sqlite3_open_v2(uri, &db->handle, access | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, NULL)) {
         note_failure(db);
         g_propagate_error(error, g_steal_pointer(&db->failure));
@@ -73,12 +68,42 @@ Db *db_open(const char *path, DbMode mode, GError **error)
     return g_steal_pointer(&db);
 }
 
-void db_free(Db *db)
+Db *db_open(const char *path, DbMode mode, GError **error)
 {
+    static const char *const queries[] = {
+        [DB_WRITE] = "",
+        [DB_READ] = "",
+        [DB_READ_STILL] = "?immutable=1",
+        [DB_READ_NO_ROOM] = "?readonly_shm=1",
+    };
+    g_autofree char *escaped = g_uri_escape_string(path, "/", FALSE);
+    g_autofree char *uri = g_strconcat("file://", escaped, queries[mode], NULL);
+    return open_uri(uri, mode == DB_WRITE ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY, error);
+}
+
+Db *db_open_in_memory(GError **error)
+{
+    return open_uri(":memory:", SQLITE_OPEN_READWRITE, error);
+}
+
+Db *db_ref(Db *db)
+{
+    return g_atomic_rc_box_acquire(db);
+}
+
+static void close_db(void *data)
+{
+    Db *db = data;
     g_hash_table_unref(db->statements);
     sqlite3_close(db->handle);
     g_clear_error(&db->failure);
-    g_free(db);
+    pthread_mutex_destroy(&db->in_use);
+    pthread_mutex_destroy(&db->next_in_line);
+}
+
+void db_unref(Db *db)
+{
+    g_atomic_rc_box_release_full(db, close_db);
 }
 
 sqlite3 *db_handle(const Db *db)
@@ -173,13 +198,23 @@ gboolean db_has_failed(const Db *db)
     return db->failure != NULL;
 }
 
+static void wait_for_turn(Db *db)
+{
+    pthread_mutex_lock(&db->next_in_line);
+    pthread_mutex_lock(&db->in_use);
+    pthread_mutex_unlock(&db->next_in_line);
+    db->has_begun = TRUE;
+}
+
 void db_begin_reading(Db *db)
 {
+    wait_for_turn(db);
     DB_RUN(db, "BEGIN");
 }
 
 void db_begin_writing(Db *db)
 {
+    wait_for_turn(db);
     DB_RUN(db, "BEGIN IMMEDIATE");
 }
 
@@ -192,10 +227,14 @@ gboolean db_end(Db *db, GError **error)
     }
     if (!sqlite3_get_autocommit(db->handle))
         DB_RUN(db, "COMMIT");
-    if (!db->failure)
-        return TRUE;
     if (!sqlite3_get_autocommit(db->handle))
         sqlite3_exec(db->handle, "ROLLBACK", NULL, NULL, NULL);
-    g_propagate_error(error, g_steal_pointer(&db->failure));
-    return FALSE;
+    GError *failure = g_steal_pointer(&db->failure);
+    if (db->has_begun) {
+        db->has_begun = FALSE;
+        pthread_mutex_unlock(&db->in_use);
+    }
+    if (failure)
+        g_propagate_error(error, failure);
+    return !failure;
 }

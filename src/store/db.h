@@ -20,8 +20,13 @@ typedef enum {
 
 /* The file must exist, and its path be absolute. */
 Db *db_open(const char *path, DbMode mode, GError **error);
-void db_free(Db *db);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Db, db_free)
+/* An empty database with no file. */
+Db *db_open_in_memory(GError **error);
+
+/* Threads may share a connection if each uses it only within a transaction; they take turns. */
+Db *db_ref(Db *db);
+void db_unref(Db *db);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Db, db_unref)
 
 sqlite3 *db_handle(const Db *db);
 

@@ -25,6 +25,7 @@ typedef struct {
 
 struct Ledger {
     Db *db;
+    guint kept_matches;
     GHashTable *players; /* A cache of Player, by name. */
     gint64 data_version; /* Moves when another process writes, which spoils the cache. */
 
@@ -34,10 +35,11 @@ struct Ledger {
     GArray *match_ids;
 };
 
-Ledger *ledger_new(Db *db)
+Ledger *ledger_new(Db *db, guint kept_matches)
 {
     Ledger *ledger = g_new0(Ledger, 1);
     ledger->db = db;
+    ledger->kept_matches = kept_matches;
     ledger->players = g_hash_table_new_full(name_hash, name_equal, NULL, g_free);
     ledger->changed = g_ptr_array_new();
     ledger->totals = g_new0(Totals, games_count());
@@ -203,7 +205,11 @@ gboolean ledger_commit(Ledger *ledger, GError **error)
         write_account(ledger->db, ledger->changed->pdata[i]);
     g_ptr_array_set_size(ledger->changed, 0);
     write_totals(ledger);
-    spans_update(ledger->db, ledger->match_ids);
+    if (ledger->kept_matches)
+        DB_RUN(ledger->db, "DELETE FROM matches WHERE id <= (SELECT max(id) FROM matches) - ?",
+               DB_INT(ledger->kept_matches));
+    else
+        spans_update(ledger->db, ledger->match_ids);
     g_array_set_size(ledger->match_ids, 0);
     if (db_end(ledger->db, error))
         return TRUE;

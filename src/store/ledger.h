@@ -8,8 +8,8 @@
 
 typedef struct Ledger Ledger;
 
-/* The connection must outlive it. */
-Ledger *ledger_new(Db *db);
+/* The connection must outlive it. With 0 for `kept_matches`, nothing is deleted. */
+Ledger *ledger_new(Db *db, guint kept_matches);
 void ledger_free(Ledger *ledger);
 
 /* The calls below go between these two, and take effect all together or not at all. */

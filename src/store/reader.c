@@ -8,20 +8,25 @@
 #define SELECT_PLAYERS "SELECT id, name, token_hash NOT NULL FROM players"
 #define STANDING_COLUMNS "wins, losses, ties, rated, rating, deviation"
 
+Reader *reader_new(Db *db)
+{
+    Reader *reader = g_new(Reader, 1);
+    reader->db = db;
+    return reader;
+}
+
 Reader *reader_open(const char *state_dir, GError **error)
 {
     Db *db = files_open_to_read(state_dir, error);
     if (!db)
         return NULL;
     db_script(db, "PRAGMA temp_store = MEMORY");
-    Reader *reader = g_new(Reader, 1);
-    reader->db = db;
-    return reader;
+    return reader_new(db);
 }
 
 void reader_free(Reader *reader)
 {
-    db_free(reader->db);
+    db_unref(reader->db);
     g_free(reader);
 }
 
@@ -45,6 +50,7 @@ Totals reader_load_totals(Reader *reader, const GameRules *game)
 
 gboolean reader_totals(Reader *reader, const GameRules *game, Totals *totals, GError **error)
 {
+    db_begin_reading(reader->db);
     *totals = reader_load_totals(reader, game);
     return db_end(reader->db, error);
 }
@@ -63,6 +69,7 @@ static Match *load_match(Db *db, guint64 id)
 
 Match *reader_match(Reader *reader, guint64 id, GError **error)
 {
+    db_begin_reading(reader->db);
     g_autoptr(Match) match = load_match(reader->db, id);
     return db_end(reader->db, error) ? g_steal_pointer(&match) : NULL;
 }
@@ -216,6 +223,7 @@ GArray *reader_rating_history(Reader *reader, const char *name, const GameRules 
 
 char *reader_note(Reader *reader, const char *key, GError **error)
 {
+    db_begin_reading(reader->db);
     sqlite3_stmt *row = DB_QUERY(reader->db, "SELECT text FROM notes WHERE key = ?", DB_TEXT(key));
     g_autofree char *text = db_next(reader->db, row) ? g_strdup(db_text(row, 0)) : NULL;
     return db_end(reader->db, error) ? g_steal_pointer(&text) : NULL;

@@ -8,5 +8,8 @@ struct Reader {
     Db *db;
 };
 
+/* Takes over the reference. */
+Reader *reader_new(Db *db);
+
 /* As reader_totals(), within a transaction. */
 Totals reader_load_totals(Reader *reader, const GameRules *game);

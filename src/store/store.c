@@ -1,6 +1,8 @@
 #include "base/error.h"
 #include "base/thread.h"
 #include "store/files.h"
+#include "store/reader_private.h"
+#include "store/schema.h"
 #include "store/store_private.h"
 
 #include <unistd.h>
@@ -61,7 +63,7 @@ static void store_free(Store *store)
     for (GList *link; (link = g_queue_pop_head_link(&store->taken));)
         job_free(link->data);
     g_clear_pointer(&store->ledger, ledger_free);
-    g_clear_pointer(&store->db, db_free);
+    g_clear_pointer(&store->db, db_unref);
     g_source_unref(store->doorbell);
     pthread_cond_destroy(&store->wake);
     pthread_mutex_destroy(&store->mutex);
@@ -73,7 +75,17 @@ static void store_free(Store *store)
     g_free(store);
 }
 
-static gboolean open_database(Store *store, GError **error)
+static gboolean reserve_first_ids(Store *store, guint kept_matches, GError **error)
+{
+    store->ledger = ledger_new(store->db, kept_matches);
+    ledger_begin(store->ledger);
+    store->next_id = ledger_next_match_id(store->ledger);
+    store->reserved_below = store->next_id + LIMIT_RESERVED_IDS;
+    ledger_set_next_match_id(store->ledger, store->reserved_below);
+    return ledger_commit(store->ledger, error);
+}
+
+static gboolean open_state_dir(Store *store, GError **error)
 {
     store->lock_fd = files_lock(store->state_dir, error);
     if (store->lock_fd < 0)
@@ -82,15 +94,20 @@ static gboolean open_database(Store *store, GError **error)
     if (!store->db)
         return FALSE;
     store->watch = files_watch(store->state_dir);
-    store->ledger = ledger_new(store->db);
-    ledger_begin(store->ledger);
-    store->next_id = ledger_next_match_id(store->ledger);
-    store->reserved_below = store->next_id + LIMIT_RESERVED_IDS;
-    ledger_set_next_match_id(store->ledger, store->reserved_below);
-    if (ledger_commit(store->ledger, error))
+    if (reserve_first_ids(store, 0, error))
         return TRUE;
     g_prefix_error(error, "cannot write to %s/" STATE_DATABASE_NAME ": ", store->state_dir);
     return FALSE;
+}
+
+static gboolean open_in_memory(Store *store, guint kept_matches, GError **error)
+{
+    store->db = db_open_in_memory(error);
+    if (!store->db)
+        return FALSE;
+    db_script(store->db, "PRAGMA temp_store = MEMORY");
+    return schema_migrate(store->db, schema_steps(), error) &&
+           reserve_first_ids(store, kept_matches, error);
 }
 
 /* With every signal blocked, a file size limit is a failed write rather than a fatal SIGXFSZ. */
@@ -106,7 +123,8 @@ gboolean store_exists(const char *state_dir)
     return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
-Store *store_open(const char *state_dir, const StoreObserver *observer, void *data, GError **error)
+static Store *store_new(const char *state_dir, guint kept_matches, const StoreObserver *observer,
+                        void *data, GError **error)
 {
     static const GSourceFuncs doorbell_funcs = {.dispatch = answer_doorbell};
     Store *store = g_new0(Store, 1);
@@ -117,13 +135,32 @@ Store *store_open(const char *state_dir, const StoreObserver *observer, void *da
     store->doorbell = g_source_new((GSourceFuncs *)&doorbell_funcs, sizeof(GSource));
     pthread_mutex_init(&store->mutex, NULL);
     pthread_cond_init(&store->wake, NULL);
-    if (!open_database(store, error) || !start_thread(store, error)) {
+    store->lock_fd = -1;
+    gboolean is_open =
+        state_dir ? open_state_dir(store, error) : open_in_memory(store, kept_matches, error);
+    if (!is_open || !start_thread(store, error)) {
         store_free(store);
         return NULL;
     }
     g_source_set_callback(store->doorbell, deliver_reports, store, NULL);
     g_source_attach(store->doorbell, g_main_context_get_thread_default());
     return store;
+}
+
+Store *store_open(const char *state_dir, const StoreObserver *observer, void *data, GError **error)
+{
+    return store_new(state_dir, 0, observer, data, error);
+}
+
+Store *store_open_temporary(guint kept_matches, const StoreObserver *observer, void *data,
+                            GError **error)
+{
+    return store_new(NULL, kept_matches, observer, data, error);
+}
+
+Reader *store_open_reader(Store *store, GError **error)
+{
+    return store->state_dir ? reader_open(store->state_dir, error) : reader_new(db_ref(store->db));
 }
 
 gboolean store_close(Store *store, gint64 patience_ms, GError **error)
@@ -197,20 +234,32 @@ void store_set_registered(Store *store, const char *const *names, const SecretHa
     queue_job(store, &job);
 }
 
-gboolean store_each_name(Store *store, StoreNameFunc func, void *data, GError **error)
+static gboolean each_name(Store *store, const char *sql, StoreNameFunc func, void *data,
+                          GError **error)
 {
-    g_autoptr(Db) db = files_open_to_read(store->state_dir, error);
-    if (!db)
+    g_autoptr(Reader) reader = store_open_reader(store, error);
+    if (!reader)
         return FALSE;
-    sqlite3_stmt *rows = DB_QUERY(db, "SELECT name, token_hash FROM players");
-    while (db_next(db, rows)) {
+    db_begin_reading(reader->db);
+    sqlite3_stmt *rows = DB_QUERY(reader->db, sql);
+    while (db_next(reader->db, rows)) {
         SecretHash hash = {0};
         g_strlcpy(hash.text, db_text(rows, 1), sizeof hash.text);
         func(data, db_text(rows, 0), db_is_null(rows, 1) ? NULL : &hash);
     }
-    if (db_end(db, error))
+    if (db_end(reader->db, error))
         return TRUE;
-    g_prefix_error(error, "cannot read the players in %s/" STATE_DATABASE_NAME ": ",
-                   store->state_dir);
+    g_prefix_error(error, "cannot read the stored players: ");
     return FALSE;
+}
+
+gboolean store_each_name(Store *store, StoreNameFunc func, void *data, GError **error)
+{
+    return each_name(store, "SELECT name, token_hash FROM players", func, data, error);
+}
+
+gboolean store_each_registered(Store *store, StoreNameFunc func, void *data, GError **error)
+{
+    return each_name(store, "SELECT name, token_hash FROM players WHERE token_hash NOT NULL", func,
+                     data, error);
 }

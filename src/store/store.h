@@ -4,7 +4,7 @@
 #pragma once
 
 #include "base/secret.h"
-#include "model/match.h"
+#include "store/reader.h"
 
 typedef struct Store Store;
 
@@ -24,6 +24,14 @@ gboolean store_exists(const char *state_dir);
  * migrates. What it refuses, it leaves untouched. */
 Store *store_open(const char *state_dir, const StoreObserver *observer, void *data, GError **error);
 
+/* A store in memory, for when nothing is to be kept. It forgets all but the latest matches.
+ * Its totals count every match. */
+Store *store_open_temporary(guint kept_matches, const StoreObserver *observer, void *data,
+                            GError **error);
+
+/* A reader of either kind of store. It may move to another thread, and outlive the store. */
+Reader *store_open_reader(Store *store, GError **error);
+
 /* Writes what is queued, for at most the given time, and frees the store. The error says how many
  * results could not be saved. No observer call follows. */
 gboolean store_close(Store *store, gint64 patience_ms, GError **error);
@@ -38,8 +46,11 @@ void store_record(Store *store, const Match *match);
  * no later than the results queued after it. */
 void store_set_note(Store *store, const char *key, const char *text);
 
-/* Every stored player, as of opening. The hash is NULL for a name that is not registered. */
+/* Every registered player. The cost does not grow with the number of other names. */
 typedef void (*StoreNameFunc)(void *data, const char *name, const SecretHash *token_hash);
+gboolean store_each_registered(Store *store, StoreNameFunc func, void *data, GError **error);
+
+/* Every stored player, as of opening. The hash is NULL for a name that is not registered. */
 gboolean store_each_name(Store *store, StoreNameFunc func, void *data, GError **error);
 
 /* Registers names, each with a fresh rating, or (with no hashes) opens them again: all or none,

@@ -48,7 +48,7 @@ struct Store {
     /* The caller's. */
     StoreObserver observer;
     void *data;
-    char *state_dir;
+    char *state_dir; /* NULL in a temporary store. */
     int lock_fd;
     pthread_t thread;
     GSource *doorbell; /* The thread makes it ready when there are reports. */

@@ -172,7 +172,8 @@ static gboolean wait_for_work(Store *store)
 void *writer_run(void *store_data)
 {
     Store *store = store_data;
-    sqlite3_busy_handler(db_handle(store->db), wait_for_lock, store);
+    if (store->state_dir)
+        sqlite3_busy_handler(db_handle(store->db), wait_for_lock, store);
     pthread_mutex_lock(&store->mutex);
     while (wait_for_work(store)) {
         guint n_jobs = count_batch(&store->taken);
@@ -188,6 +189,6 @@ void *writer_run(void *store_data)
     commit(store, 0, store->next_id, NULL);
     pthread_mutex_unlock(&store->mutex);
     g_clear_pointer(&store->ledger, ledger_free);
-    g_clear_pointer(&store->db, db_free);
+    g_clear_pointer(&store->db, db_unref);
     return NULL;
 }
