@@ -18,6 +18,7 @@ struct Contestant {
 
 struct Umpire {
     Reactor *reactor;
+    SearchPool *searches;
     const Plan *plan;
     const char *log_dir;
     UmpireObserver observer;
@@ -94,6 +95,7 @@ static gboolean have_idle_player(Umpire *umpire, guint bot, GError **error)
     const Entrant *entrant = &umpire->plan->bots[bot];
     PlayerSettings settings = {
         .strategy = entrant->strategy,
+        .searches = umpire->searches,
         .rules = umpire->plan->rules,
         .name = entrant->name,
         .log_dir = umpire->log_dir,
@@ -130,6 +132,7 @@ Umpire *umpire_new(Reactor *reactor, const Plan *plan, const char *log_dir,
     Umpire *umpire = g_new(Umpire, 1);
     *umpire = (Umpire){
         .reactor = reactor,
+        .searches = search_pool_new_for_bots(),
         .plan = plan,
         .log_dir = log_dir,
         .observer = *observer,
@@ -147,6 +150,7 @@ void umpire_free(Umpire *umpire)
     for (guint bot = 0; bot < umpire->plan->n_bots; bot++)
         g_queue_clear(&umpire->idle[bot]);
     g_ptr_array_unref(umpire->contestants);
+    search_pool_free(umpire->searches);
     g_free(umpire);
 }
 

@@ -28,14 +28,14 @@ typedef struct {
     int asked_ply;
     Move answer; /* For that ply; MOVE_NONE while the player thinks. */
 
-    Timer retry;        /* Of a request that the host could not serve just now. */
-    Timer patience;     /* With such a host, or with a named opponent who has left. */
-    gint64 patience_ms; /* 0 while there is no grievance. */
-    char *grievance;
-} Run;
+    Timer retry;         /* Of a request that the host could not serve just now. */
+    Timer give_up_timer; /* Ends the wait for such a host, or for a named opponent who has left. */
+    gint64 give_up_ms;   /* 0 while there is no obstacle. */
+    char *obstacle;
+} BotRun;
 
 G_GNUC_PRINTF(2, 3)
-static void say(Run *run, const char *format, ...)
+static void say(BotRun *run, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -45,42 +45,42 @@ static void say(Run *run, const char *format, ...)
     fprintf(stderr, "%s: %s\n", g_get_prgname(), text);
 }
 
-static gboolean wants_more(const Run *run)
+static gboolean wants_more(const BotRun *run)
 {
     return !run->failure && run->n_done < run->settings->matches;
 }
 
-static void give_up(Run *run, const char *why)
+static void give_up(BotRun *run, const char *why)
 {
     if (wants_more(run))
         run->failure = g_strdup(why);
     client_quit(run->client);
 }
 
-static void lose_patience(void *data)
+static void on_wait_over(void *data)
 {
-    Run *run = data;
-    give_up(run, run->grievance);
+    BotRun *run = data;
+    give_up(run, run->obstacle);
 }
 
-static void be_patient(Run *run, gint64 wait_ms, const char *grievance)
+static void wait_out(BotRun *run, gint64 wait_ms, const char *obstacle)
 {
-    if (run->patience_ms)
+    if (run->give_up_ms)
         return;
-    run->patience_ms = wait_ms;
-    g_free(run->grievance);
-    run->grievance = g_strdup(grievance);
-    say(run, "%s; waiting up to %d s", grievance, (int)(wait_ms / SECOND_MS));
-    timer_start(&run->patience, wait_ms);
+    run->give_up_ms = wait_ms;
+    g_free(run->obstacle);
+    run->obstacle = g_strdup(obstacle);
+    say(run, "%s; waiting up to %d s", obstacle, (int)(wait_ms / SECOND_MS));
+    timer_start(&run->give_up_timer, wait_ms);
 }
 
-static void seek(Run *run)
+static void seek(BotRun *run)
 {
     timer_stop(&run->retry);
     client_play(run->client, &run->settings->client.seek);
 }
 
-static void report_forfeit(Run *run, Reason reason, const char *detail, const char *tail)
+static void report_forfeit(BotRun *run, Reason reason, const char *detail, const char *tail)
 {
     run->has_forfeited = TRUE;
     say(run, "forfeited match %" G_GUINT64_FORMAT " (%s): the bot %s",
@@ -93,7 +93,7 @@ static void report_forfeit(Run *run, Reason reason, const char *detail, const ch
 
 static void on_answered(void *data, const PlayerAnswer *answer)
 {
-    Run *run = data;
+    BotRun *run = data;
     run->report->overruns += answer->overrun_ms > 0;
     run->answer = answer->move;
     if (answer->forfeit == REASON_NONE) {
@@ -108,10 +108,10 @@ static void on_answered(void *data, const PlayerAnswer *answer)
         client_resign(run->client);
 }
 
-static void on_start(Run *run, const ClientEvent *event)
+static void on_start(BotRun *run, const ClientEvent *event)
 {
-    run->patience_ms = 0;
-    timer_stop(&run->patience);
+    run->give_up_ms = 0;
+    timer_stop(&run->give_up_timer);
     timer_stop(&run->retry);
     g_autoptr(GError) error = NULL;
     if (!player_check_strategy(run->settings->strategy, event->match->board.rules, &error)) {
@@ -125,7 +125,7 @@ static void on_start(Run *run, const ClientEvent *event)
 }
 
 /* A resume repeats the turn, but the player is asked only once. */
-static void on_turn(Run *run, const ClientEvent *event)
+static void on_turn(BotRun *run, const ClientEvent *event)
 {
     if (run->asked_ply != event->match->board.n_moves) {
         run->asked_ply = event->match->board.n_moves;
@@ -136,7 +136,7 @@ static void on_turn(Run *run, const ClientEvent *event)
     }
 }
 
-static void on_over(Run *run, const ClientEvent *event)
+static void on_over(BotRun *run, const ClientEvent *event)
 {
     const Match *match = event->match;
     if (match->reason == REASON_TIMEOUT && event->result == RESULT_LOSS && !run->has_forfeited) {
@@ -163,7 +163,7 @@ static void on_over(Run *run, const ClientEvent *event)
         client_quit(run->client);
 }
 
-static void on_waiting(Run *run, const ClientEvent *event)
+static void on_waiting(BotRun *run, const ClientEvent *event)
 {
     const Opponent *opponent = &run->settings->client.seek.opponent;
     say(run, "waiting for %s to play %s",
@@ -171,22 +171,22 @@ static void on_waiting(Run *run, const ClientEvent *event)
         event->seek->rules->name);
 }
 
-static void on_left(Run *run, const ClientEvent *event)
+static void on_left(BotRun *run, const ClientEvent *event)
 {
     run->has_series = FALSE;
     if (client_is_lab(run->client) || !wants_more(run))
         return;
     g_autofree char *text = g_strconcat(event->name, " has left", NULL);
     if (run->settings->client.seek.opponent.kind == OPPONENT_NAMED)
-        be_patient(run, LIMIT_BOT_OPPONENT_MS, text);
+        wait_out(run, LIMIT_BOT_OPPONENT_MS, text);
     seek(run);
 }
 
-static void on_refused(Run *run, const ClientEvent *event)
+static void on_refused(BotRun *run, const ClientEvent *event)
 {
     g_autofree char *text = g_strconcat("the host refused: ", event->text, NULL);
     if (event->refusal == REFUSAL_UNAVAILABLE) {
-        be_patient(run, LIMIT_BOT_UNAVAILABLE_MS, text);
+        wait_out(run, LIMIT_BOT_UNAVAILABLE_MS, text);
         timer_start(&run->retry, LIMIT_BOT_RETRY_MS);
     } else {
         give_up(run, text);
@@ -196,7 +196,7 @@ static void on_refused(Run *run, const ClientEvent *event)
 /* A rematch if the series still stands, since its opponent may be waiting for one. */
 static void retry(void *data)
 {
-    Run *run = data;
+    BotRun *run = data;
     if (run->has_series)
         client_again(run->client);
     else
@@ -205,7 +205,7 @@ static void retry(void *data)
 
 static void on_event(void *data, const ClientEvent *event);
 
-static void on_closed(Run *run, const ClientEvent *event)
+static void on_closed(BotRun *run, const ClientEvent *event)
 {
     if (wants_more(run) && event->end == CLIENT_END_QUIT) {
         /* We left a lab host in order to forfeit. */
@@ -220,7 +220,7 @@ static void on_closed(Run *run, const ClientEvent *event)
 
 static void on_event(void *data, const ClientEvent *event)
 {
-    Run *run = data;
+    BotRun *run = data;
     switch (event->kind) {
     case CLIENT_WELCOMED:
         run->report->was_welcomed = TRUE;
@@ -252,12 +252,12 @@ static void on_event(void *data, const ClientEvent *event)
         break;
     case CLIENT_RECONNECTING:
         say(run, "%s; reconnecting", event->text);
-        timer_stop(&run->patience);
+        timer_stop(&run->give_up_timer);
         break;
     case CLIENT_RESUMED:
         say(run, "reconnected");
-        if (run->patience_ms)
-            timer_start(&run->patience, run->patience_ms);
+        if (run->give_up_ms)
+            timer_start(&run->give_up_timer, run->give_up_ms);
         break;
     case CLIENT_CLOSED:
         on_closed(run, event);
@@ -269,7 +269,7 @@ static void on_event(void *data, const ClientEvent *event)
 
 static gboolean on_signal(void *data)
 {
-    Run *run = data;
+    BotRun *run = data;
     if (run->is_interrupted)
         g_main_loop_quit(run->loop);
     run->is_interrupted = TRUE;
@@ -277,11 +277,11 @@ static gboolean on_signal(void *data)
     return G_SOURCE_CONTINUE;
 }
 
-static void play(Run *run)
+static void play(BotRun *run)
 {
     g_autoptr(GMainLoop) loop = run->loop = g_main_loop_new(NULL, FALSE);
     timer_init(&run->retry, reactor_timers(run->reactor), retry, run);
-    timer_init(&run->patience, reactor_timers(run->reactor), lose_patience, run);
+    timer_init(&run->give_up_timer, reactor_timers(run->reactor), on_wait_over, run);
     StopSignals stop_signals = stop_signals_catch(on_signal, run);
     run->client = client_connect(run->reactor, &run->settings->client, on_event, run);
     g_main_loop_run(loop);
@@ -290,8 +290,8 @@ static void play(Run *run)
     client_free(run->client);
     stop_signals_release(&stop_signals);
     timer_stop(&run->retry);
-    timer_stop(&run->patience);
-    g_free(run->grievance);
+    timer_stop(&run->give_up_timer);
+    g_free(run->obstacle);
 }
 
 gboolean bot_run(const BotSettings *settings, BotReport *report, GError **error)
@@ -299,14 +299,16 @@ gboolean bot_run(const BotSettings *settings, BotReport *report, GError **error)
     g_autoptr(Reactor) reactor = reactor_new(NULL, error);
     if (!reactor)
         return FALSE;
-    Run run = {
+    BotRun run = {
         .settings = settings,
         .report = report,
         .reactor = reactor,
         .progress = progress_begin(0),
         .seeds = rng_from_seed(settings->seed),
     };
+    g_autoptr(SearchPool) searches = search_pool_new_for_bots();
     PlayerSettings player_settings = {
+        .searches = searches,
         .strategy = settings->strategy,
         .rules = settings->client.seek.rules,
         .name = settings->client.name,

@@ -1,8 +1,8 @@
 noinst_LIBRARIES += bots/libplayer.a
 bots_libplayer_a_SOURCES = \
-	bots/player/child.c bots/player/child.h \
-	bots/player/dialogue.c bots/player/dialogue.h \
-	bots/player/keeper.c bots/player/keeper.h \
+	bots/player/bot_process.c bots/player/bot_process.h \
+	bots/player/bot_protocol.c bots/player/bot_protocol.h \
+	bots/player/supervisor.c bots/player/supervisor.h \
 	bots/player/player.c bots/player/player.h bots/player/player_private.h \
 	bots/player/program_player.c \
 	bots/player/search_player.c \

@@ -5,21 +5,21 @@
 
 #include <string.h>
 
-static gboolean check_command(const Dialogue *dialogue, const char *command, const GameRules *rules,
-                              GError **error)
+static gboolean check_command(const BotProtocol *protocol, const char *command,
+                              const GameRules *rules, GError **error)
 {
     if (!command[strspn(command, " \t\r\n")])
-        return fail(error, "%s needs a command, as in %s./mybot", dialogue->prefix,
-                    dialogue->prefix);
-    return !rules || !dialogue->check_game || dialogue->check_game(rules, error);
+        return fail(error, "%s needs a command, as in %s./mybot", protocol->prefix,
+                    protocol->prefix);
+    return !rules || !protocol->check_game || protocol->check_game(rules, error);
 }
 
 gboolean player_check_strategy(const char *strategy, const GameRules *rules, GError **error)
 {
     const char *command = NULL;
-    const Dialogue *dialogue = dialogue_find(strategy, &command);
-    if (dialogue)
-        return check_command(dialogue, command, rules, error);
+    const BotProtocol *protocol = bot_protocol_find(strategy, &command);
+    if (protocol)
+        return check_command(protocol, command, rules, error);
 
     Strategy parsed;
     if (g_ascii_strncasecmp(strategy, "mcts:", strlen("mcts:")) == 0)
@@ -38,32 +38,32 @@ gboolean player_check_strategy(const char *strategy, const GameRules *rules, GEr
 gboolean player_takes_openings(const char *strategy)
 {
     const char *command = NULL;
-    const Dialogue *dialogue = dialogue_find(strategy, &command);
-    return !dialogue || !dialogue->plays_one_match;
+    const BotProtocol *protocol = bot_protocol_find(strategy, &command);
+    return !protocol || !protocol->plays_one_match;
 }
 
-static gboolean ring(GSource *alarm, GSourceFunc callback, void *data)
+static gboolean on_wakeup(GSource *wakeup, GSourceFunc callback, void *data)
 {
     Player *player = data;
-    g_source_set_ready_time(alarm, -1);
+    g_source_set_ready_time(wakeup, -1);
     player->kind->woken(player);
     return G_SOURCE_CONTINUE;
 }
 
 /* Not one of the reactor's timers: two instant players would then keep one turn of it going for
  * ever, and no signal would be heard. */
-static GSource *alarm_new(Player *player)
+static GSource *wakeup_new(Player *player)
 {
-    static const GSourceFuncs funcs = {.dispatch = ring};
-    GSource *alarm = g_source_new((GSourceFuncs *)&funcs, sizeof(GSource));
-    g_source_set_callback(alarm, NULL, player, NULL);
-    g_source_attach(alarm, g_main_context_get_thread_default());
-    return alarm;
+    static const GSourceFuncs funcs = {.dispatch = on_wakeup};
+    GSource *wakeup = g_source_new((GSourceFuncs *)&funcs, sizeof(GSource));
+    g_source_set_callback(wakeup, NULL, player, NULL);
+    g_source_attach(wakeup, g_main_context_get_thread_default());
+    return wakeup;
 }
 
 void player_wake(Player *player)
 {
-    g_source_set_ready_time(player->alarm, 0);
+    g_source_set_ready_time(player->wakeup, 0);
 }
 
 Player *player_new(Reactor *reactor, const PlayerSettings *settings, PlayerFunc answered,
@@ -72,17 +72,17 @@ Player *player_new(Reactor *reactor, const PlayerSettings *settings, PlayerFunc 
     if (!player_check_strategy(settings->strategy, settings->rules, error))
         return NULL;
     const char *command = NULL;
-    const Dialogue *dialogue = dialogue_find(settings->strategy, &command);
+    const BotProtocol *protocol = bot_protocol_find(settings->strategy, &command);
     Strategy strategy;
     Player *player = NULL;
-    if (dialogue)
-        player = program_player_new(reactor, settings, dialogue, command, error);
+    if (protocol)
+        player = program_player_new(reactor, settings, protocol, command, error);
     else if (strategy_parse(settings->strategy, &strategy, error))
-        player = search_player_new(strategy);
+        player = search_player_new(settings->searches, strategy);
     if (!player)
         return NULL;
     player->turn_time_ms = settings->turn_time_ms;
-    player->alarm = alarm_new(player);
+    player->wakeup = wakeup_new(player);
     player->answered = answered;
     player->data = data;
     return player;
@@ -95,10 +95,9 @@ gboolean player_confirm_start(Player *player, GError **error)
 
 void player_free(Player *player)
 {
-    GSource *alarm = player->alarm; /* A search rings it until its thread is gone. */
+    g_source_destroy(player->wakeup);
+    g_source_unref(player->wakeup);
     player->kind->free(player);
-    g_source_destroy(alarm);
-    g_source_unref(alarm);
 }
 
 void player_begin(Player *player, const Match *match, Seat seat, guint64 seed)
@@ -114,7 +113,7 @@ void player_think(Player *player, const Match *match, gint64 deadline_ms)
 void player_end(Player *player, const Match *match)
 {
     player->kind->end(player, match);
-    g_source_set_ready_time(player->alarm, -1);
+    g_source_set_ready_time(player->wakeup, -1);
 }
 
 char *player_stderr_tail(Player *player)

@@ -8,6 +8,7 @@
  * seen, so a match may begin after an opening. */
 #pragma once
 
+#include "ai/search_pool.h"
 #include "model/match.h"
 #include "net/reactor.h"
 
@@ -15,6 +16,7 @@ typedef struct Player Player;
 
 typedef struct {
     const char *strategy;
+    SearchPool *searches;   /* Runs the searches of a level or mcts:N. Must outlive the player. */
     const GameRules *rules; /* Of all its matches; NULL if the host chooses. */
     const char *name;       /* For the name of its log file. */
     const char *log_dir;    /* Keeps a command's standard error, as NAME.log; or NULL. */
@@ -52,7 +54,7 @@ Player *player_new(Reactor *reactor, const PlayerSettings *settings, PlayerFunc 
  * until the command has come to rest, for a few seconds at most, so make all the players first. */
 gboolean player_confirm_start(Player *player, GError **error);
 
-/* Returns once its thread, or its process and all that process's descendants, are gone. They also
+/* Returns once its search, or its process and all that process's descendants, are gone. They also
  * go if this program dies in any other way. */
 void player_free(Player *player);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Player, player_free)

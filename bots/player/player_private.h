@@ -1,8 +1,7 @@
 /* What the two kinds of player share. */
 #pragma once
 
-#include "ai/strategy.h"
-#include "bots/player/dialogue.h"
+#include "bots/player/bot_protocol.h"
 #include "bots/player/player.h"
 
 typedef struct {
@@ -10,25 +9,24 @@ typedef struct {
     void (*begin)(Player *player, const Match *match, Seat seat, guint64 seed);
     void (*think)(Player *player, const Match *match, gint64 deadline_ms);
     void (*end)(Player *player, const Match *match);
-    /* The main loop's answer to player_wake(). */
-    void (*woken)(Player *player);
+    void (*woken)(Player *player); /* After player_wake(). */
     /* These two are optional. */
     gboolean (*confirm_start)(Player *player, GError **error);
     char *(*stderr_tail)(Player *player);
 } PlayerKind;
 
-/* Opens the struct of its kind. */
+/* Must be the first member of each kind's struct. */
 struct Player {
     const PlayerKind *kind;
     gint64 turn_time_ms;
-    GSource *alarm;
+    GSource *wakeup;
     PlayerFunc answered;
     void *data;
 };
 
-/* Safe from any thread. */
+/* Has the main loop call woken() soon. */
 void player_wake(Player *player);
 
-Player *search_player_new(Strategy strategy);
+Player *search_player_new(SearchPool *pool, Strategy strategy);
 Player *program_player_new(Reactor *reactor, const PlayerSettings *settings,
-                           const Dialogue *dialogue, const char *command, GError **error);
+                           const BotProtocol *protocol, const char *command, GError **error);

@@ -1,26 +1,26 @@
 /* exec: and codingame: bots. Keeps a process up to date, times it, and judges what it prints.
- * Output is judged only on the bot's own turn, so a verdict does not depend on scheduling. */
+ * Output is judged only on the bot's own turn, so a result does not depend on scheduling. */
 #include "bots/player/player_private.h"
 
 #include "base/duration.h"
 #include "base/text.h"
-#include "bots/player/child.h"
+#include "bots/player/bot_process.h"
 
 #include <string.h>
 
 typedef struct {
     Player player;
-    const Dialogue *dialogue;
+    const BotProtocol *protocol;
     char *command;
-    ChildSettings launch;
+    BotProcessSettings process_settings;
 
-    Child *child;       /* NULL after a forfeit, or where it could not start. */
-    char *start_error;  /* In the latter case. */
-    gboolean is_fresh;  /* The process has made no move yet. */
-    gboolean may_leave; /* It has been told of a match's end. */
-    int n_told;         /* Moves of this match that it has heard of. */
-    gboolean is_deaf;   /* It has left a whole pipe unread. */
-    gboolean has_moved; /* In this match. */
+    BotProcess *process;     /* NULL after a forfeit, or where it could not start. */
+    char *start_error;       /* In the latter case. */
+    gboolean is_new_process; /* The process has made no move yet. */
+    gboolean may_exit;       /* It has been told of a match's end. */
+    int n_told;              /* Moves of this match that it has heard of. */
+    gboolean is_input_full;  /* It has left a whole pipe unread. */
+    gboolean has_moved;      /* In this match. */
     Match match;
     Seat seat;
 
@@ -38,17 +38,17 @@ typedef struct {
 
 static void stop_process(ProgramPlayer *self)
 {
-    g_clear_pointer(&self->child, child_free);
+    g_clear_pointer(&self->process, bot_process_free);
 }
 
 static gboolean start_process(ProgramPlayer *self, GError **error)
 {
     stop_process(self);
-    self->is_fresh = TRUE;
-    self->may_leave = FALSE;
-    self->is_deaf = FALSE;
-    self->child = child_start(&self->launch, error);
-    return self->child != NULL;
+    self->is_new_process = TRUE;
+    self->may_exit = FALSE;
+    self->is_input_full = FALSE;
+    self->process = bot_process_start(&self->process_settings, error);
+    return self->process != NULL;
 }
 
 static void restart_process(ProgramPlayer *self)
@@ -60,34 +60,28 @@ static void restart_process(ProgramPlayer *self)
     }
 }
 
-static void send_text(ProgramPlayer *self, const GString *text)
-{
-    if (self->child && text->len > 0 && !child_send(self->child, text))
-        self->is_deaf = TRUE;
-}
-
-static void tell_start(ProgramPlayer *self)
+/* Sends the moves that the bot has not heard of, and then the event, in one write. */
+static void send_event(ProgramPlayer *self, PeerEvent event)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    if (self->dialogue->tell_start)
-        self->dialogue->tell_start(text, &self->match, self->seat);
-    self->n_told = 0;
-    send_text(self, text);
-}
-
-static GString *untold_moves(ProgramPlayer *self)
-{
-    GString *text = g_string_new(NULL);
-    for (; self->dialogue->tell_move && self->n_told < self->match.board.n_moves; self->n_told++)
-        self->dialogue->tell_move(text, &self->match, self->n_told);
-    return text;
+    if (event.kind == EVENT_START)
+        self->n_told = 0;
+    while (event.kind != EVENT_START && self->n_told < self->match.board.n_moves) {
+        PeerEvent moved = {.kind = EVENT_MOVED, .match = &self->match, .ply = self->n_told++};
+        self->protocol->write_event(text, &moved);
+    }
+    event.match = &self->match;
+    event.seat = self->seat;
+    self->protocol->write_event(text, &event);
+    if (self->process && text->len > 0 && !bot_process_send(self->process, text))
+        self->is_input_full = TRUE;
 }
 
 /* 0 if only someone else's clock limits this move. */
 static gint64 own_limit_ms(const ProgramPlayer *self)
 {
-    const Dialogue *dialogue = self->dialogue;
-    gint64 usual_ms = self->has_moved ? dialogue->turn_ms : dialogue->first_turn_ms;
+    const BotProtocol *protocol = self->protocol;
+    gint64 usual_ms = self->has_moved ? protocol->turn_ms : protocol->first_turn_ms;
     if (self->player.turn_time_ms)
         return self->has_moved ? self->player.turn_time_ms
                                : MAX(self->player.turn_time_ms, usual_ms);
@@ -101,20 +95,18 @@ static void ask(ProgramPlayer *self)
     self->limit_ms = own_ms && deadline_ms ? MIN(own_ms, deadline_ms) : MAX(own_ms, deadline_ms);
     /* Whoever keeps a clock judges it: there, our timer is only for a host that fails to. */
     self->allowed_ms = (own_ms ? own_ms : deadline_ms + LIMIT_RECORDING_MS) +
-                       (self->is_fresh ? LIMIT_BOT_START_UP_MS : 0);
+                       (self->is_new_process ? LIMIT_BOT_START_UP_MS : 0);
 
-    g_autoptr(GString) text = untold_moves(self);
-    self->dialogue->ask(text, &self->match, self->limit_ms);
-    self->early_bytes = self->child ? child_output(self->child)->len : 0;
-    send_text(self, text);
+    self->early_bytes = self->process ? bot_process_output(self->process)->len : 0;
+    send_event(self, (PeerEvent){.kind = EVENT_TURN, .time_ms = self->limit_ms});
     self->is_thinking = TRUE;
     self->awaits_status = FALSE;
     self->skipped_bytes = 0;
     self->asked_at_ms = timers_now_ms(self->timer.timers);
     self->asked_at_us = g_get_monotonic_time();
     timer_start(&self->timer, self->allowed_ms + LIMIT_BOT_MARGIN_MS);
-    if (!self->child || self->is_deaf || self->early_bytes > 0 ||
-        child_has_closed_output(self->child) || child_has_ended(self->child))
+    if (!self->process || self->is_input_full || self->early_bytes > 0 ||
+        bot_process_has_closed_output(self->process) || bot_process_has_ended(self->process))
         player_wake(&self->player);
 }
 
@@ -126,11 +118,11 @@ static gint64 elapsed_ms(const ProgramPlayer *self)
 }
 
 /* The player may be gone after this. */
-static void answer(ProgramPlayer *self, const PlayerAnswer *verdict)
+static void answer(ProgramPlayer *self, const PlayerAnswer *given)
 {
     self->is_thinking = FALSE;
     timer_stop(&self->timer);
-    self->player.answered(self->player.data, verdict);
+    self->player.answered(self->player.data, given);
 }
 
 G_GNUC_PRINTF(3, 4)
@@ -141,13 +133,13 @@ static void forfeit(ProgramPlayer *self, Reason reason, const char *format, ...)
     va_start(arguments, format);
     g_string_vprintf(detail, format, arguments);
     va_end(arguments);
-    if (reason != REASON_CRASHED && child_has_ended(self->child)) {
-        g_autofree char *end = child_describe_end(self->child);
+    if (reason != REASON_CRASHED && bot_process_has_ended(self->process)) {
+        g_autofree char *end = bot_process_describe_end(self->process);
         g_string_append_printf(detail, "; it %s", end);
     }
     stop_process(self);
-    stderr_log_note(self->launch.log, detail->str);
-    g_autofree char *tail = stderr_log_tail(self->launch.log);
+    stderr_log_note(self->process_settings.log, detail->str);
+    g_autofree char *tail = stderr_log_tail(self->process_settings.log);
     answer(self,
            &(PlayerAnswer){
                .move = MOVE_NONE, .forfeit = reason, .detail = detail->str, .stderr_tail = tail});
@@ -159,14 +151,14 @@ static void judge_line(ProgramPlayer *self, GString *line)
     Move move = MOVE_NONE;
     const char *refusal = memchr(line->str, '\0', line->len)
                               ? "that is not text"
-                              : self->dialogue->read_answer(line->str, &self->match, &move);
+                              : self->protocol->read_answer(line->str, &self->match, &move);
     if (refusal) {
         gboolean is_extra = self->has_moved && self->skipped_bytes <= self->early_bytes;
         forfeit(self, REASON_ILLEGAL_MOVE, "answered %s, but %s%s", quoted, refusal,
                 is_extra ? " (that line came before this turn: print one line a turn)" : "");
         return;
     }
-    self->is_fresh = FALSE;
+    self->is_new_process = FALSE;
     self->has_moved = TRUE;
     gint64 overrun_ms = CLAMP(elapsed_ms(self) - self->allowed_ms, 0, LIMIT_BOT_MARGIN_MS);
     answer(self, &(PlayerAnswer){.move = move, .overrun_ms = overrun_ms});
@@ -175,13 +167,13 @@ static void judge_line(ProgramPlayer *self, GString *line)
 /* The next line that is neither blank nor a comment, or NULL. */
 static GString *take_line(ProgramPlayer *self)
 {
-    GString *output = child_output(self->child);
+    GString *output = bot_process_output(self->process);
     GString *line = NULL;
     size_t start = 0;
     while (!line && start < output->len) {
         const char *text = output->str + start;
         const char *end = memchr(text, '\n', output->len - start);
-        if (!end && !child_has_ended(self->child))
+        if (!end && !bot_process_has_ended(self->process))
             break;
         size_t length = end ? (size_t)(end - text) : output->len - start;
         start += length + (end != NULL);
@@ -197,35 +189,36 @@ static GString *take_line(ProgramPlayer *self)
 
 static void judge_end(ProgramPlayer *self)
 {
-    /* A bot may leave after `over`, and be gone only when the next match has begun. */
-    if (child_has_succeeded(self->child) && self->may_leave && !self->has_moved) {
+    /* A bot may exit after `over`, and be gone only when the next match has begun. */
+    if (bot_process_has_succeeded(self->process) && self->may_exit && !self->has_moved) {
         restart_process(self);
-        tell_start(self);
+        send_event(self, (PeerEvent){.kind = EVENT_START});
         ask(self);
         return;
     }
-    g_autofree char *end = child_describe_end(self->child);
+    g_autofree char *end = bot_process_describe_end(self->process);
     forfeit(self, REASON_CRASHED, "%s", end);
 }
 
 /* Returns whether it gave the answer, after which the player may be gone. */
 static gboolean judge(ProgramPlayer *self)
 {
-    if (!self->child) {
+    if (!self->process) {
         forfeit(self, REASON_CRASHED, "%s", self->start_error ? self->start_error : "is gone");
         return TRUE;
     }
-    if (self->skipped_bytes + child_output(self->child)->len > LIMIT_BOT_TURN_OUTPUT_BYTES) {
+    if (self->skipped_bytes + bot_process_output(self->process)->len >
+        LIMIT_BOT_TURN_OUTPUT_BYTES) {
         forfeit(self, REASON_ILLEGAL_MOVE, "flooded its output: more than %d KiB for one move",
                 LIMIT_BOT_TURN_OUTPUT_BYTES / KIB_BYTES);
         return TRUE;
     }
     g_autoptr(GString) line = take_line(self);
-    if (self->is_deaf)
+    if (self->is_input_full)
         forfeit(self, REASON_TIMEOUT, "has stopped reading its input");
     else if (line)
         judge_line(self, line);
-    else if (child_has_ended(self->child))
+    else if (bot_process_has_ended(self->process))
         judge_end(self);
     else
         return FALSE;
@@ -238,7 +231,7 @@ static void on_changed(void *data)
     if (!self->is_thinking || judge(self))
         return;
     /* A dying process closes its pipes a moment before there is an exit status to tell. */
-    if (child_has_closed_output(self->child) && !self->awaits_status) {
+    if (bot_process_has_closed_output(self->process) && !self->awaits_status) {
         self->awaits_status = TRUE;
         timer_start(&self->timer, LIMIT_BOT_EXIT_MS);
     }
@@ -247,12 +240,12 @@ static void on_changed(void *data)
 static void on_time_up(void *data)
 {
     ProgramPlayer *self = data;
-    if (self->child)
-        child_refresh(self->child);
+    if (self->process)
+        bot_process_refresh(self->process);
     if (judge(self))
         return;
     gint64 left_ms = self->allowed_ms + LIMIT_BOT_MARGIN_MS - elapsed_ms(self);
-    const GString *output = child_output(self->child);
+    const GString *output = bot_process_output(self->process);
     g_autofree char *limit = duration_format(self->limit_ms);
     g_autofree char *quoted = text_quote(output->str, (gssize)output->len);
     if (self->awaits_status)
@@ -263,7 +256,7 @@ static void on_time_up(void *data)
         forfeit(self, REASON_TIMEOUT, "printed %s but no line end within %s", quoted, limit);
     else
         forfeit(self, REASON_TIMEOUT, "made no move within %s%s", limit,
-                self->is_fresh ? "; does it flush its output, or is it slow to start?" : "");
+                self->is_new_process ? "; does it flush its output, or is it slow to start?" : "");
 }
 
 static void woken(Player *player)
@@ -277,17 +270,17 @@ static void begin(Player *player, const Match *match, Seat seat, guint64 seed)
     self->match = *match;
     self->seat = seat;
     self->has_moved = FALSE;
-    if (self->child && self->may_leave) {
-        child_refresh(self->child);
+    if (self->process && self->may_exit) {
+        bot_process_refresh(self->process);
         /* What it said about the last match must not pass for a move in this one. */
-        g_string_truncate(child_output(self->child), 0);
-        if (child_has_ended(self->child) || child_has_closed_output(self->child))
+        g_string_truncate(bot_process_output(self->process), 0);
+        if (bot_process_has_ended(self->process) || bot_process_has_closed_output(self->process))
             stop_process(self);
     }
-    stderr_log_begin_match(self->launch.log, match->id);
-    if (!self->child)
+    stderr_log_begin_match(self->process_settings.log, match->id);
+    if (!self->process)
         restart_process(self);
-    tell_start(self);
+    send_event(self, (PeerEvent){.kind = EVENT_START});
 }
 
 static void think(Player *player, const Match *match, gint64 deadline_ms)
@@ -303,43 +296,39 @@ static void end(Player *player, const Match *match)
     ProgramPlayer *self = (ProgramPlayer *)player;
     self->match = *match;
     /* One that is still thinking may hang for good, or send its move into the next match. */
-    if (self->is_thinking || self->dialogue->plays_one_match)
+    if (self->is_thinking || self->protocol->plays_one_match)
         stop_process(self);
     self->is_thinking = FALSE;
-    self->may_leave = TRUE;
+    self->may_exit = TRUE;
     timer_stop(&self->timer);
-
-    g_autoptr(GString) text = untold_moves(self);
-    if (self->dialogue->tell_end)
-        self->dialogue->tell_end(text, match, self->seat);
-    send_text(self, text);
+    send_event(self, (PeerEvent){.kind = EVENT_OVER, .recorded = TRUE});
 }
 
 static gboolean confirm_start(Player *player, GError **error)
 {
-    return child_confirm_start(((ProgramPlayer *)player)->child, error);
+    return bot_process_confirm_start(((ProgramPlayer *)player)->process, error);
 }
 
 static char *stderr_tail(Player *player)
 {
-    return stderr_log_tail(((ProgramPlayer *)player)->launch.log);
+    return stderr_log_tail(((ProgramPlayer *)player)->process_settings.log);
 }
 
 static void free_player(Player *player)
 {
     ProgramPlayer *self = (ProgramPlayer *)player;
-    if (self->child && !self->is_thinking && !self->dialogue->plays_one_match)
-        child_dismiss(self->child);
+    if (self->process && !self->is_thinking && !self->protocol->plays_one_match)
+        bot_process_close_input(self->process);
     stop_process(self);
     timer_stop(&self->timer);
-    stderr_log_free(self->launch.log);
+    stderr_log_free(self->process_settings.log);
     g_free(self->command);
     g_free(self->start_error);
     g_free(self);
 }
 
 Player *program_player_new(Reactor *reactor, const PlayerSettings *settings,
-                           const Dialogue *dialogue, const char *command, GError **error)
+                           const BotProtocol *protocol, const char *command, GError **error)
 {
     static const PlayerKind kind = {
         .free = free_player,
@@ -355,12 +344,12 @@ Player *program_player_new(Reactor *reactor, const PlayerSettings *settings,
         return NULL;
     ProgramPlayer *self = g_new0(ProgramPlayer, 1);
     self->player.kind = &kind;
-    self->dialogue = dialogue;
+    self->protocol = protocol;
     self->command = g_strdup(command);
-    self->launch = (ChildSettings){
+    self->process_settings = (BotProcessSettings){
         .reactor = reactor,
         .command = self->command,
-        .needs_terminal = dialogue->needs_terminal,
+        .needs_terminal = protocol->needs_terminal,
         .log = log,
         .changed = on_changed,
         .data = self,

@@ -1,9 +1,7 @@
-/* The levels and mcts:N. A search has a thread; a quick choice is made on the main loop. */
+/* The levels and mcts:N. A search runs in the pool; an instant choice is made on the main loop. */
 #include "bots/player/player_private.h"
 
 #include "ai/quick.h"
-
-#include <stdatomic.h>
 
 /* A clock may have to last for the whole match, so one move takes this fraction of it. */
 #define DEADLINE_SHARES 16
@@ -11,36 +9,11 @@
 typedef struct {
     Player player;
     Strategy strategy;
-    Thinker *thinker;
+    SearchPool *pool;
+    Searcher *searcher;
     guint64 seed;
-
-    GThread *thread; /* While there is one, it owns the thinker and the next three fields. */
-    Board board;
-    gint64 stop_at_us;
-    Move move;
-    atomic_bool is_cancelled;
+    Move instant_move;
 } SearchPlayer;
-
-static gboolean should_stop(void *data)
-{
-    SearchPlayer *self = data;
-    return self->is_cancelled || g_get_monotonic_time() >= self->stop_at_us;
-}
-
-static void *search(void *data)
-{
-    SearchPlayer *self = data;
-    guint64 seed = rng_from_seed(self->seed).state + self->board.n_moves;
-    self->move = thinker_choose(self->thinker, &self->board, seed, should_stop, self);
-    player_wake(&self->player);
-    return NULL;
-}
-
-static void join(SearchPlayer *self)
-{
-    if (self->thread)
-        g_thread_join(g_steal_pointer(&self->thread));
-}
 
 static gint64 budget_ms(const SearchPlayer *self, gint64 deadline_ms)
 {
@@ -50,31 +23,41 @@ static gint64 budget_ms(const SearchPlayer *self, gint64 deadline_ms)
     return deadline_ms ? MIN(budget, deadline_ms / DEADLINE_SHARES) : budget;
 }
 
-/* One slice of a search takes less time than starting a thread and hearing back from it. */
-static gboolean is_quick(Strategy strategy, const GameRules *rules)
+/* One slice of a search takes less time than handing it to a thread and hearing back. */
+static gboolean is_instant(Strategy strategy, const GameRules *rules)
 {
     return strategy.simulations ? strategy.simulations <= LIMIT_SLICE_SIMULATIONS
                                 : quick_can_play(strategy.level, rules);
 }
 
+static void on_search_done(void *data, guint64 id, int ply, Move move)
+{
+    Player *player = data;
+    player->answered(player->data, &(PlayerAnswer){.move = move});
+}
+
 static void think(Player *player, const Match *match, gint64 deadline_ms)
 {
     SearchPlayer *self = (SearchPlayer *)player;
-    g_assert(!self->thread);
-    self->board = match->board;
-    self->stop_at_us = g_get_monotonic_time() + budget_ms(self, deadline_ms) * 1000;
-    self->is_cancelled = false;
-    if (is_quick(self->strategy, match->board.rules))
-        search(self);
-    else
-        self->thread = g_thread_new("search", search, self);
+    guint64 seed = rng_from_seed(self->seed).state + match->board.n_moves;
+    if (is_instant(self->strategy, match->board.rules)) {
+        self->instant_move = searcher_choose(self->searcher, &match->board, seed, NULL, NULL);
+        player_wake(player);
+        return;
+    }
+    SearchRequest request = {.id = (guintptr)self,
+                             .board = match->board,
+                             .budget_ms = budget_ms(self, deadline_ms),
+                             .seed = seed,
+                             .searcher = self->searcher,
+                             .done = on_search_done,
+                             .data = self};
+    search_pool_submit(self->pool, &request);
 }
 
 static void woken(Player *player)
 {
-    SearchPlayer *self = (SearchPlayer *)player;
-    join(self);
-    player->answered(player->data, &(PlayerAnswer){.move = self->move});
+    player->answered(player->data, &(PlayerAnswer){.move = ((SearchPlayer *)player)->instant_move});
 }
 
 static void begin(Player *player, const Match *match, Seat seat, guint64 seed)
@@ -85,25 +68,25 @@ static void begin(Player *player, const Match *match, Seat seat, guint64 seed)
 static void end(Player *player, const Match *match)
 {
     SearchPlayer *self = (SearchPlayer *)player;
-    self->is_cancelled = true;
-    join(self);
-    thinker_forget(self->thinker);
+    search_pool_cancel(self->pool, (guintptr)self);
+    searcher_forget(self->searcher);
 }
 
 static void free_player(Player *player)
 {
     end(player, NULL);
-    thinker_free(((SearchPlayer *)player)->thinker);
+    searcher_free(((SearchPlayer *)player)->searcher);
     g_free(player);
 }
 
-Player *search_player_new(Strategy strategy)
+Player *search_player_new(SearchPool *pool, Strategy strategy)
 {
     static const PlayerKind kind = {
         .free = free_player, .begin = begin, .think = think, .end = end, .woken = woken};
     SearchPlayer *self = g_new0(SearchPlayer, 1);
     self->player.kind = &kind;
+    self->pool = pool;
     self->strategy = strategy;
-    self->thinker = thinker_new(strategy);
+    self->searcher = searcher_new(strategy);
     return &self->player;
 }

@@ -11,10 +11,10 @@ typedef struct {
     gint8 at_least;
     gint8 at_most;
     guint32 work; /* The positions that it took to learn this. */
-} Entry;
+} ProvedPosition;
 
 /* The first entry keeps the costliest result, and the second the latest. */
-typedef Entry Bucket[2];
+typedef ProvedPosition Bucket[2];
 #define N_BUCKETS (LIMIT_ENDGAME_TABLE_BYTES / sizeof(Bucket))
 
 struct Endgame {
@@ -28,13 +28,13 @@ typedef struct {
     guint64 salt; /* Keeps the games apart in the table. */
     guint64 positions_left;
     gboolean gave_up;
-    Stop *stop;
-} Attempt;
+    StopCheck *stop;
+} ProofSearch;
 
 typedef struct {
     GameState state;
     Move move;
-} Branch;
+} ChildPosition;
 
 Endgame *endgame_new(void)
 {
@@ -53,18 +53,18 @@ static int score_of(Outcome outcome, Seat mover)
     return outcome == outcome_won_by(mover) ? SCORE_WIN : SCORE_LOSS;
 }
 
-static Entry recall(const Endgame *endgame, guint64 key)
+static ProvedPosition recall(const Endgame *endgame, guint64 key)
 {
-    const Entry *bucket = endgame->table[key % N_BUCKETS];
+    const ProvedPosition *bucket = endgame->table[key % N_BUCKETS];
     if (bucket[0].key == key || bucket[1].key == key)
         return bucket[bucket[0].key != key];
-    return (Entry){.key = key, .at_least = SCORE_LOSS, .at_most = SCORE_WIN};
+    return (ProvedPosition){.key = key, .at_least = SCORE_LOSS, .at_most = SCORE_WIN};
 }
 
-/* Each entry that is turned away wears the first one down, so that finished matches fade. */
-static void remember(Endgame *endgame, Entry entry)
+/* The first entry loses some worth whenever it is kept, so that those of old matches expire. */
+static void remember(Endgame *endgame, ProvedPosition entry)
 {
-    Entry *bucket = endgame->table[entry.key % N_BUCKETS];
+    ProvedPosition *bucket = endgame->table[entry.key % N_BUCKETS];
     if (bucket[0].key == entry.key || bucket[0].work <= entry.work) {
         bucket[0] = entry;
     } else {
@@ -73,23 +73,23 @@ static void remember(Endgame *endgame, Entry entry)
     }
 }
 
-static gboolean must_give_up(Attempt *attempt)
+static gboolean must_give_up(ProofSearch *attempt)
 {
     attempt->gave_up =
-        attempt->positions_left == 0 ||
-        (--attempt->positions_left % LIMIT_SLICE_POSITIONS == 0 && stop_is_due(attempt->stop));
+        attempt->positions_left == 0 || (--attempt->positions_left % LIMIT_SLICE_POSITIONS == 0 &&
+                                         stop_is_requested(attempt->stop));
     return attempt->gave_up;
 }
 
 /* Lists the moves that leave the match open. Returns the best score of those that end it. */
-static int list_branches(const Attempt *attempt, const GameState *state, Seat mover,
-                         Branch *branches, int *n_branches)
+static int list_branches(const ProofSearch *attempt, const GameState *state, Seat mover,
+                         ChildPosition *branches, int *n_branches)
 {
     Move moves[GAME_MAX_MOVES];
     int n_moves = attempt->rules->legal_moves(state, moves);
     int best = SCORE_LOSS;
     for (int i = 0; i < n_moves && best < SCORE_WIN; i++) {
-        Branch *branch = &branches[*n_branches];
+        ChildPosition *branch = &branches[*n_branches];
         branch->state = *state;
         branch->move = moves[i];
         Outcome outcome = attempt->rules->apply(&branch->state, moves[i]);
@@ -101,36 +101,37 @@ static int list_branches(const Attempt *attempt, const GameState *state, Seat mo
     return best;
 }
 
-static Branch take_most_promising(Branch *branches, int *n_branches, const guint32 *cutoffs)
+static ChildPosition take_most_promising(ChildPosition *branches, int *n_branches,
+                                         const guint32 *cutoffs)
 {
-    Branch *best = branches;
+    ChildPosition *best = branches;
     for (int i = 1; i < *n_branches; i++) {
         if (cutoffs[branches[i].move] > cutoffs[best->move])
             best = &branches[i];
     }
-    Branch taken = *best;
+    ChildPosition taken = *best;
     *best = branches[--*n_branches];
     return taken;
 }
 
 /* Whether the mover can force at least this score. Meaningless once the attempt has given up. */
-static gboolean can_reach(Attempt *attempt, const GameState *state, Seat mover, int goal)
+static gboolean can_reach(ProofSearch *attempt, const GameState *state, Seat mover, int goal)
 {
     guint64 positions_before = attempt->positions_left;
     if (must_give_up(attempt))
         return FALSE;
-    Branch branches[GAME_MAX_MOVES];
+    ChildPosition branches[GAME_MAX_MOVES];
     int n_branches = 0;
     if (list_branches(attempt, state, mover, branches, &n_branches) >= goal)
         return TRUE;
-    Entry entry = recall(attempt->endgame, game_state_hash(state, attempt->salt + mover));
+    ProvedPosition entry = recall(attempt->endgame, game_state_hash(state, attempt->salt + mover));
     if (entry.at_least >= goal || entry.at_most < goal)
         return entry.at_least >= goal;
 
     guint32 *cutoffs = attempt->endgame->cutoffs[mover];
     gboolean reached = FALSE;
     while (!reached && n_branches > 0) {
-        Branch branch = take_most_promising(branches, &n_branches, cutoffs);
+        ChildPosition branch = take_most_promising(branches, &n_branches, cutoffs);
         reached = !can_reach(attempt, &branch.state, seat_other(mover), 1 - goal);
         if (attempt->gave_up)
             return FALSE;
@@ -146,15 +147,16 @@ static gboolean can_reach(Attempt *attempt, const GameState *state, Seat mover, 
     return reached;
 }
 
-Outcome endgame_solve(Endgame *endgame, const Board *board, guint64 *positions_left, Stop *stop)
+Outcome endgame_solve(Endgame *endgame, const Board *board, guint64 *positions_left,
+                      StopCheck *stop)
 {
     if (board->outcome != OUTCOME_OPEN)
         return board->outcome;
-    Attempt attempt = {.endgame = endgame,
-                       .rules = board->rules,
-                       .salt = (guint64)g_str_hash(board->rules->name) << 1,
-                       .positions_left = *positions_left,
-                       .stop = stop};
+    ProofSearch attempt = {.endgame = endgame,
+                           .rules = board->rules,
+                           .salt = (guint64)g_str_hash(board->rules->name) << 1,
+                           .positions_left = *positions_left,
+                           .stop = stop};
     Seat mover = board_turn(board);
     Outcome outcome = outcome_won_by(seat_other(mover));
     if (can_reach(&attempt, &board->state, mover, 0))

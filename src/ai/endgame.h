@@ -2,7 +2,7 @@
  * proved in a table of fixed size, so an attempt that runs out of effort helps the next. */
 #pragma once
 
-#include "ai/stop.h"
+#include "ai/stop_check.h"
 #include "games/board.h"
 
 typedef struct Endgame Endgame;
@@ -13,4 +13,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Endgame, endgame_free)
 
 /* The outcome under perfect play, or OUTCOME_OPEN if it was stopped or ran out of positions. Counts
  * `positions_left` down. */
-Outcome endgame_solve(Endgame *endgame, const Board *board, guint64 *positions_left, Stop *stop);
+Outcome endgame_solve(Endgame *endgame, const Board *board, guint64 *positions_left,
+                      StopCheck *stop);

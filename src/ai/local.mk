@@ -12,6 +12,6 @@ src_libai_a_SOURCES = \
 	src/ai/search_pool.h \
 	src/ai/solver.c \
 	src/ai/solver.h \
-	src/ai/stop.h \
+	src/ai/stop_check.h \
 	src/ai/strategy.c \
 	src/ai/strategy.h

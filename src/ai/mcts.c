@@ -19,11 +19,11 @@ typedef struct {
     guint8 n_children;
     Move move;
     guint8 proof; /* An Outcome. */
-} Node;
+} TreeNode;
 
 struct Mcts {
     Board root;
-    Node *nodes; /* The root comes first. */
+    TreeNode *nodes; /* The root comes first. */
     guint32 n_nodes;
     guint32 capacity;
     guint32 max_nodes;
@@ -32,7 +32,7 @@ struct Mcts {
 Mcts *mcts_new(size_t max_bytes)
 {
     Mcts *tree = g_new0(Mcts, 1);
-    tree->max_nodes = max_bytes / sizeof(Node);
+    tree->max_nodes = max_bytes / sizeof(TreeNode);
     g_assert(tree->max_nodes >= FIRST_CAPACITY);
     return tree;
 }
@@ -51,7 +51,7 @@ static gboolean reserve(Mcts *tree)
     if (tree->capacity == tree->max_nodes)
         return FALSE;
     tree->capacity = MIN(tree->capacity * 2, tree->max_nodes);
-    tree->nodes = g_renew(Node, tree->nodes, tree->capacity);
+    tree->nodes = g_renew(TreeNode, tree->nodes, tree->capacity);
     return tree->n_nodes + GAME_MAX_MOVES <= tree->capacity;
 }
 
@@ -61,7 +61,7 @@ static int half_points_for(Outcome outcome, Seat seat)
 }
 
 /* After a change to a node's counts or proof. `player` made its move. */
-static inline void appraise(Node *node, Seat player)
+static inline void appraise(TreeNode *node, Seat player)
 {
     static const float mean_of_proof[] = {LOST_MEAN, 0.5F, 1};
     float share = 1 / (float)MAX(node->visits, 1);
@@ -73,7 +73,7 @@ static inline void appraise(Node *node, Seat player)
 }
 
 /* One winning move proves a position; anything less takes a proof of every move. */
-static Outcome proof_from_children(const Mcts *tree, const Node *node, Seat mover)
+static Outcome proof_from_children(const Mcts *tree, const TreeNode *node, Seat mover)
 {
     Outcome proof = outcome_won_by(seat_other(mover));
     for (int i = 0; i < node->n_children; i++) {
@@ -86,15 +86,15 @@ static Outcome proof_from_children(const Mcts *tree, const Node *node, Seat move
     return proof;
 }
 
-static void expand(Mcts *tree, Node *node, const GameState *state, Seat mover, Rng *rng)
+static void expand(Mcts *tree, TreeNode *node, const GameState *state, Seat mover, Rng *rng)
 {
     const GameRules *rules = tree->root.rules;
     Move moves[GAME_MAX_MOVES];
     int n_moves = rules->legal_moves(state, moves);
-    Node *children = &tree->nodes[tree->n_nodes];
+    TreeNode *children = &tree->nodes[tree->n_nodes];
     for (int i = 0; i < n_moves; i++) {
         GameState next = *state;
-        Node child = {.move = moves[i], .proof = rules->apply(&next, moves[i])};
+        TreeNode child = {.move = moves[i], .proof = rules->apply(&next, moves[i])};
         appraise(&child, mover);
         /* Shuffled, so that equal moves are tried and chosen in no fixed order. */
         guint32 place = rng_below(rng, i + 1);
@@ -118,9 +118,9 @@ static float rough_log(guint32 number)
     return (float)(pun.bits - (127 << 23)) * (float)(G_LN2 / (1 << 23));
 }
 
-static Node *select_child(const Mcts *tree, const Node *node)
+static TreeNode *select_child(const Mcts *tree, const TreeNode *node)
 {
-    Node *children = &tree->nodes[node->first_child];
+    TreeNode *children = &tree->nodes[node->first_child];
     float curiosity = EXPLORATION * sqrtf(rough_log(node->visits + 1));
     int best = 0;
     float best_value = LOST_MEAN;
@@ -152,9 +152,9 @@ static void simulate(Mcts *tree, Rng *rng)
     gboolean has_room = reserve(tree);
     GameState state = tree->root.state;
     Seat mover = board_turn(&tree->root);
-    Node *path[GAME_MAX_MOVES + 1];
+    TreeNode *path[GAME_MAX_MOVES + 1];
     int depth = 0;
-    Node *node = path[0] = tree->nodes;
+    TreeNode *node = path[0] = tree->nodes;
     while (node->proof == OUTCOME_OPEN && node->n_children > 0) {
         node = path[++depth] = select_child(tree, node);
         rules->apply(&state, node->move);
@@ -184,22 +184,22 @@ void mcts_run(Mcts *tree, guint simulations, Rng *rng)
         simulate(tree, rng);
 }
 
-static Node *child_for(const Mcts *tree, const Node *node, Move move)
+static TreeNode *child_for(const Mcts *tree, const TreeNode *node, Move move)
 {
-    Node *child = &tree->nodes[node->first_child];
+    TreeNode *child = &tree->nodes[node->first_child];
     while (child->move != move)
         child++;
     return child;
 }
 
 /* The node that stands for this board, or NULL. */
-static const Node *find_board(const Mcts *tree, const Board *board)
+static const TreeNode *find_board(const Mcts *tree, const Board *board)
 {
     const Board *root = &tree->root;
     if (root->rules != board->rules || root->n_moves > board->n_moves ||
         memcmp(root->moves, board->moves, root->n_moves) != 0)
         return NULL;
-    const Node *node = tree->nodes;
+    const TreeNode *node = tree->nodes;
     for (int ply = root->n_moves; ply < board->n_moves; ply++) {
         if (node->n_children == 0)
             return NULL;
@@ -210,14 +210,14 @@ static const Node *find_board(const Mcts *tree, const Board *board)
 
 void mcts_set_root(Mcts *tree, const Board *board, Rng *rng)
 {
-    const Node *kept = find_board(tree, board);
-    g_autofree Node *old = tree->nodes;
+    const TreeNode *kept = find_board(tree, board);
+    g_autofree TreeNode *old = tree->nodes;
     tree->root = *board;
-    tree->nodes = g_new(Node, FIRST_CAPACITY);
+    tree->nodes = g_new(TreeNode, FIRST_CAPACITY);
     tree->capacity = FIRST_CAPACITY;
     tree->n_nodes = 1;
     if (!kept || kept->n_children == 0 || kept->visits > LIMIT_KEPT_VISITS) {
-        tree->nodes[0] = (Node){0};
+        tree->nodes[0] = (TreeNode){0};
         expand(tree, tree->nodes, &board->state, board_turn(board), rng);
         return;
     }
@@ -225,9 +225,9 @@ void mcts_set_root(Mcts *tree, const Board *board, Rng *rng)
     tree->nodes[0] = *kept;
     for (guint32 i = 0; i < tree->n_nodes; i++) {
         reserve(tree);
-        Node *node = &tree->nodes[i];
+        TreeNode *node = &tree->nodes[i];
         memcpy(&tree->nodes[tree->n_nodes], &old[node->first_child],
-               node->n_children * sizeof(Node));
+               node->n_children * sizeof(TreeNode));
         node->first_child = tree->n_nodes;
         tree->n_nodes += node->n_children;
     }
@@ -237,7 +237,7 @@ void mcts_set_root(Mcts *tree, const Board *board, Rng *rng)
 
 gboolean mcts_is_decided(const Mcts *tree)
 {
-    const Node *root = tree->nodes;
+    const TreeNode *root = tree->nodes;
     Outcome loss = outcome_won_by(seat_other(board_turn(&tree->root)));
     int n_playable = 0;
     for (int i = 0; i < root->n_children; i++)
@@ -247,7 +247,7 @@ gboolean mcts_is_decided(const Mcts *tree)
 
 /* Proved wins come first, the quickest (which took the fewest visits to prove) before the rest.
  * Proved losses come last, the most stubborn first. */
-static gint64 merit(const Node *child, Seat mover)
+static gint64 merit(const TreeNode *child, Seat mover)
 {
     if (child->proof == outcome_won_by(mover))
         return G_MAXINT64 - child->visits;
@@ -259,10 +259,10 @@ static gint64 merit(const Node *child, Seat mover)
 static Move best_move(const Mcts *tree, gboolean only_unproved)
 {
     Seat mover = board_turn(&tree->root);
-    const Node *children = &tree->nodes[tree->nodes->first_child];
+    const TreeNode *children = &tree->nodes[tree->nodes->first_child];
     Move best = MOVE_NONE;
     gint64 best_merit = G_MININT64;
-    for (const Node *child = children; child < children + tree->nodes->n_children; child++) {
+    for (const TreeNode *child = children; child < children + tree->nodes->n_children; child++) {
         if ((!only_unproved || child->proof == OUTCOME_OPEN) && merit(child, mover) >= best_merit) {
             best = child->move;
             best_merit = merit(child, mover);
@@ -271,7 +271,7 @@ static Move best_move(const Mcts *tree, gboolean only_unproved)
     return best;
 }
 
-Move mcts_favourite(const Mcts *tree)
+Move mcts_best_move(const Mcts *tree)
 {
     return best_move(tree, FALSE);
 }
@@ -284,7 +284,7 @@ Move mcts_best_unproved(const Mcts *tree)
 void mcts_prove_move(Mcts *tree, Move move, Outcome outcome)
 {
     Seat mover = board_turn(&tree->root);
-    Node *child = child_for(tree, tree->nodes, move);
+    TreeNode *child = child_for(tree, tree->nodes, move);
     child->proof = outcome;
     appraise(child, mover);
     tree->nodes->proof = proof_from_children(tree, tree->nodes, mover);
@@ -297,7 +297,7 @@ guint mcts_visits(const Mcts *tree)
 
 size_t mcts_bytes(const Mcts *tree)
 {
-    return tree->capacity * sizeof(Node);
+    return tree->capacity * sizeof(TreeNode);
 }
 
 Outcome mcts_proof(const Mcts *tree)

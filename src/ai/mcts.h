@@ -23,7 +23,7 @@ void mcts_run(Mcts *tree, guint simulations, Rng *rng);
 /* Whether more search could not change the choice. */
 gboolean mcts_is_decided(const Mcts *tree);
 
-Move mcts_favourite(const Mcts *tree);
+Move mcts_best_move(const Mcts *tree);
 
 /* Of the moves whose outcome is not proved, the most promising. The root is not decided. */
 Move mcts_best_unproved(const Mcts *tree);

@@ -18,36 +18,36 @@ static gboolean can_win_at_once(const GameRules *rules, const GameState *state, 
 }
 
 typedef enum {
-    PROSPECT_LOSES,
-    PROSPECT_ALLOWS_A_WIN,
-    PROSPECT_SAFE,
-    PROSPECT_WINS,
-} Prospect;
+    SAFETY_LOSES,
+    SAFETY_ALLOWS_A_WIN,
+    SAFETY_SAFE,
+    SAFETY_WINS,
+} MoveSafety;
 
-static Prospect prospect_of(const Board *board, Move move)
+static MoveSafety safety_of(const Board *board, Move move)
 {
     Seat mover = board_turn(board);
     GameState next = board->state;
     Outcome outcome = board->rules->apply(&next, move);
     if (outcome == OUTCOME_OPEN && can_win_at_once(board->rules, &next, seat_other(mover)))
-        return PROSPECT_ALLOWS_A_WIN;
+        return SAFETY_ALLOWS_A_WIN;
     if (outcome_winner(outcome) == SEAT_NONE)
-        return PROSPECT_SAFE;
-    return outcome_winner(outcome) == mover ? PROSPECT_WINS : PROSPECT_LOSES;
+        return SAFETY_SAFE;
+    return outcome_winner(outcome) == mover ? SAFETY_WINS : SAFETY_LOSES;
 }
 
 static int easy_moves(const Board *board, Move moves[GAME_MAX_MOVES])
 {
     int n_legal = board_legal_moves(board, moves);
     int n_kept = 0;
-    Prospect best = PROSPECT_LOSES;
+    MoveSafety best = SAFETY_LOSES;
     for (int i = 0; i < n_legal; i++) {
-        Prospect prospect = prospect_of(board, moves[i]);
-        if (prospect > best) {
-            best = prospect;
+        MoveSafety safety = safety_of(board, moves[i]);
+        if (safety > best) {
+            best = safety;
             n_kept = 0;
         }
-        if (prospect == best)
+        if (safety == best)
             moves[n_kept++] = moves[i];
     }
     return n_kept;

@@ -9,21 +9,21 @@ typedef struct {
     int n_best;
     int best_score;
     Move best[GAME_MAX_MOVES];
-} Solved;
+} SolvedPosition;
 
 struct Solver {
-    GHashTable *known; /* A set of Solved, found by rules and state. */
+    GHashTable *known; /* A set of SolvedPosition, found by rules and state. */
 };
 
 static guint hash_position(gconstpointer data)
 {
-    return (guint)game_state_hash(&((const Solved *)data)->state, 0);
+    return (guint)game_state_hash(&((const SolvedPosition *)data)->state, 0);
 }
 
 static gboolean same_position(gconstpointer a, gconstpointer b)
 {
-    const Solved *one = a;
-    const Solved *other = b;
+    const SolvedPosition *one = a;
+    const SolvedPosition *other = b;
     return one->rules == other->rules && one->mover == other->mover &&
            memcmp(one->state.bytes, other->state.bytes, GAME_STATE_BYTES) == 0;
 }
@@ -41,11 +41,12 @@ void solver_free(Solver *solver)
     g_free(solver);
 }
 
-static const Solved *solve(Solver *solver, const Board *board)
+static const SolvedPosition *solve(Solver *solver, const Board *board)
 {
     g_assert(board->rules->is_solved);
-    Solved solved = {.rules = board->rules, .state = board->state, .mover = board_turn(board)};
-    const Solved *known = g_hash_table_lookup(solver->known, &solved);
+    SolvedPosition solved = {
+        .rules = board->rules, .state = board->state, .mover = board_turn(board)};
+    const SolvedPosition *known = g_hash_table_lookup(solver->known, &solved);
     if (known)
         return known;
 
@@ -61,7 +62,7 @@ static const Solved *solve(Solver *solver, const Board *board)
         if (score == solved.best_score)
             solved.best[solved.n_best++] = moves[i];
     }
-    Solved *kept = g_memdup2(&solved, sizeof solved);
+    SolvedPosition *kept = g_memdup2(&solved, sizeof solved);
     g_hash_table_add(solver->known, kept);
     return kept;
 }
@@ -81,7 +82,7 @@ int solver_score(Solver *solver, const Board *board, Move move)
 
 int solver_best_moves(Solver *solver, const Board *board, Move moves[GAME_MAX_MOVES])
 {
-    const Solved *solved = solve(solver, board);
+    const SolvedPosition *solved = solve(solver, board);
     memcpy(moves, solved->best, solved->n_best);
     return solved->n_best;
 }

@@ -15,7 +15,7 @@
 
 #define MCTS_PREFIX "mcts:"
 
-struct Thinker {
+struct Searcher {
     Strategy strategy;
     Solver *solver;
     Mcts *tree; /* These two are NULL until a search needs them. */
@@ -38,93 +38,93 @@ gboolean strategy_parse(const char *text, Strategy *strategy, GError **error)
     return FALSE;
 }
 
-Thinker *thinker_new(Strategy strategy)
+Searcher *searcher_new(Strategy strategy)
 {
-    Thinker *thinker = g_new0(Thinker, 1);
-    thinker->strategy = strategy;
-    thinker->solver = solver_new();
-    return thinker;
+    Searcher *searcher = g_new0(Searcher, 1);
+    searcher->strategy = strategy;
+    searcher->solver = solver_new();
+    return searcher;
 }
 
-void thinker_free(Thinker *thinker)
+void searcher_free(Searcher *searcher)
 {
-    thinker_forget(thinker);
-    solver_free(thinker->solver);
-    g_free(thinker);
+    searcher_forget(searcher);
+    solver_free(searcher->solver);
+    g_free(searcher);
 }
 
-void thinker_forget(Thinker *thinker)
+void searcher_forget(Searcher *searcher)
 {
-    g_clear_pointer(&thinker->tree, mcts_free);
-    g_clear_pointer(&thinker->endgame, endgame_free);
+    g_clear_pointer(&searcher->tree, mcts_free);
+    g_clear_pointer(&searcher->endgame, endgame_free);
 }
 
-Move thinker_favourite(const Thinker *thinker)
+Move searcher_best_move(const Searcher *searcher)
 {
-    return mcts_favourite(thinker->tree);
+    return mcts_best_move(searcher->tree);
 }
 
-static gboolean is_finished(const Thinker *thinker, Stop *stop)
+static gboolean is_finished(const Searcher *searcher, StopCheck *stop)
 {
-    return mcts_is_decided(thinker->tree) || stop_is_due(stop);
+    return mcts_is_decided(searcher->tree) || stop_is_requested(stop);
 }
 
 /* The first slice always runs, so that even a search with no time has a sensible move. */
-static void sample(Thinker *thinker, guint64 simulations, Rng *rng, Stop *stop)
+static void sample(Searcher *searcher, guint64 simulations, Rng *rng, StopCheck *stop)
 {
     do {
         guint slice = MIN(simulations, LIMIT_SLICE_SIMULATIONS);
-        mcts_run(thinker->tree, slice, rng);
+        mcts_run(searcher->tree, slice, rng);
         simulations -= slice;
-    } while (simulations > 0 && !is_finished(thinker, stop));
+    } while (simulations > 0 && !is_finished(searcher, stop));
 }
 
 /* Tries the moves in the tree's order of preference, and tells the tree what it proves. */
-static void prove(Thinker *thinker, const Board *board, guint64 positions, Stop *stop)
+static void prove(Searcher *searcher, const Board *board, guint64 positions, StopCheck *stop)
 {
-    while (!is_finished(thinker, stop)) {
-        if (!thinker->endgame)
-            thinker->endgame = endgame_new();
-        Move move = mcts_best_unproved(thinker->tree);
+    while (!is_finished(searcher, stop)) {
+        if (!searcher->endgame)
+            searcher->endgame = endgame_new();
+        Move move = mcts_best_unproved(searcher->tree);
         Board next = *board;
         board_play(&next, move);
-        Outcome outcome = endgame_solve(thinker->endgame, &next, &positions, stop);
+        Outcome outcome = endgame_solve(searcher->endgame, &next, &positions, stop);
         if (outcome == OUTCOME_OPEN)
             return;
-        mcts_prove_move(thinker->tree, move, outcome);
+        mcts_prove_move(searcher->tree, move, outcome);
     }
 }
 
 /* Sampling and proving take turns, in rounds that double, since the time is not known ahead. */
-static void search_best(Thinker *thinker, const Board *board, Rng *rng, Stop *stop)
+static void search_best(Searcher *searcher, const Board *board, Rng *rng, StopCheck *stop)
 {
     gboolean end_is_near = board->n_moves * 100 >= board->rules->max_moves * ENDGAME_FROM_PERCENT;
     guint64 left = stop->ask ? LIMIT_MCTS_SIMULATIONS : LIMIT_UNTIMED_BEST_SIMULATIONS;
     guint64 round = FIRST_ROUND_SIMULATIONS;
     do {
-        sample(thinker, round, rng, stop);
+        sample(searcher, round, rng, stop);
         if (end_is_near)
-            prove(thinker, board, round * EXACT_POSITIONS_PER_SIMULATION, stop);
+            prove(searcher, board, round * EXACT_POSITIONS_PER_SIMULATION, stop);
         left -= round;
         round = MIN(round * 2, left);
-    } while (left > 0 && !is_finished(thinker, stop));
+    } while (left > 0 && !is_finished(searcher, stop));
 }
 
-Move thinker_choose(Thinker *thinker, const Board *board, guint64 seed, StopFunc should_stop,
-                    void *data)
+Move searcher_choose(Searcher *searcher, const Board *board, guint64 seed, StopFunc should_stop,
+                     void *data)
 {
-    Strategy strategy = thinker->strategy;
+    Strategy strategy = searcher->strategy;
     Rng rng = rng_from_seed(seed);
     if (!strategy.simulations && quick_can_play(strategy.level, board->rules))
-        return quick_choose(strategy.level, board, thinker->solver, &rng);
+        return quick_choose(strategy.level, board, searcher->solver, &rng);
 
-    if (!thinker->tree)
-        thinker->tree = mcts_new(LIMIT_TREE_BYTES);
-    mcts_set_root(thinker->tree, board, &rng);
-    Stop stop = {.ask = should_stop, .data = data};
+    if (!searcher->tree)
+        searcher->tree = mcts_new(LIMIT_TREE_BYTES);
+    mcts_set_root(searcher->tree, board, &rng);
+    StopCheck stop = {.ask = should_stop, .data = data};
     if (strategy.simulations)
-        sample(thinker, strategy.simulations, &rng, &stop);
+        sample(searcher, strategy.simulations, &rng, &stop);
     else
-        search_best(thinker, board, &rng, &stop);
-    return mcts_favourite(thinker->tree);
+        search_best(searcher, board, &rng, &stop);
+    return mcts_best_move(searcher->tree);
 }

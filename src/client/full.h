@@ -38,7 +38,8 @@ typedef struct {
 /* Starts or goes on reconnecting, where that is possible; else closes. */
 void full_lose_link(Full *full, const char *why);
 
-void full_send(Full *full, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void full_send_hello(Full *full);
+void full_send_ping(Full *full);
 void full_request(Engine *engine, const Request *request);
 void full_move(Engine *engine, Move move);
 /* Sends the wish, unless the host has it already. */

@@ -28,9 +28,7 @@ static void enter(Full *full, Link link, gint64 wait_ms)
 static void full_connected(Engine *engine)
 {
     Full *full = (Full *)engine;
-    const char *token = engine->options.token;
-    full_send(full, "hello %s%s%s%s%s comments=off", engine->options.name, token ? " token=" : "",
-              token ? token : "", full->resume ? " resume=" : "", full->resume ? full->resume : "");
+    full_send_hello(full);
     enter(full, LINK_GREETING, LIMIT_WELCOME_MS);
 }
 
@@ -111,7 +109,7 @@ static void hear_welcome(Full *full, const Line *line)
     if (full->was_welcomed) {
         full->was_match_replayed = FALSE;
         enter(full, LINK_CATCHING_UP, LIMIT_SILENCE_MS);
-        full_send(full, "ping");
+        full_send_ping(full);
         return;
     }
     full->was_welcomed = TRUE;
@@ -207,7 +205,7 @@ static void on_due(Full *full)
         full_lose_link(full, "the host has gone silent");
     } else {
         /* This also keeps the host from closing the connection as idle. */
-        full_send(full, "ping");
+        full_send_ping(full);
         enter(full, LINK_UP, LIMIT_SILENCE_MS);
         full->is_pinging = TRUE;
     }

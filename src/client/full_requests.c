@@ -1,33 +1,46 @@
 /* The lines that a client sends at the full level. */
 #include "client/full.h"
 
-void full_send(Full *full, const char *format, ...)
+#include "proto/event_line.h"
+
+static void send_line(Full *full, LineWriter *line)
 {
-    g_autoptr(GString) line = g_string_new(NULL);
-    va_list arguments;
-    va_start(arguments, format);
-    g_string_vprintf(line, format, arguments);
-    va_end(arguments);
-    g_string_append_c(line, '\n');
-    engine_send(&full->engine, line->str, line->len);
+    line_end(line);
+    engine_send(&full->engine, line->bytes, line->length);
 }
 
-static void append_terms(GString *line, const Seek *seek)
+void full_send_hello(Full *full)
+{
+    g_auto(LineWriter) line;
+    line_begin(&line, "hello");
+    line_put_argument(&line, full->engine.options.name);
+    if (full->engine.options.token)
+        line_put(&line, "token", full->engine.options.token);
+    if (full->resume)
+        line_put(&line, "resume", full->resume);
+    line_put(&line, "comments", "off");
+    send_line(full, &line);
+}
+
+void full_send_ping(Full *full)
+{
+    g_auto(LineWriter) line;
+    line_begin(&line, "ping");
+    send_line(full, &line);
+}
+
+static void put_seek(LineWriter *line, const Seek *seek)
 {
     const Opponent *opponent = &seek->opponent;
     if (seek->rules)
-        g_string_append_printf(line, " %s", seek->rules->name);
-    if (opponent->kind == OPPONENT_HOUSE_LEVEL)
-        g_string_append_printf(line, " vs=house:%s", level_name(opponent->level));
-    else if (opponent->kind != OPPONENT_HOUSE)
-        g_string_append_printf(line, " vs=%s",
-                               opponent->kind == OPPONENT_NAMED ? opponent->name : "anyone");
-    if (seek->seat != SEAT_NONE)
-        g_string_append_printf(line, " seat=%s", seat_name(seek->seat));
-    if (seek->clock.base_ms) {
-        g_autofree char *clock = time_control_format(&seek->clock);
-        g_string_append_printf(line, " clock=%s", clock);
+        line_put_argument(line, seek->rules->name);
+    if (opponent->kind == OPPONENT_HOUSE_LEVEL) {
+        line_put(line, "vs", "house:");
+        line_append(line, level_name(opponent->level));
+    } else if (opponent->kind != OPPONENT_HOUSE) {
+        line_put(line, "vs", opponent->kind == OPPONENT_NAMED ? opponent->name : "anyone");
     }
+    line_put_seat_and_clock(line, seek);
 }
 
 static void send_request(Full *full, const Request *request)
@@ -38,16 +51,17 @@ static void send_request(Full *full, const Request *request)
         [REQUEST_WATCH] = "watch",     [REQUEST_UNWATCH] = "unwatch", [REQUEST_WHO] = "who",
         [REQUEST_QUIT] = "quit",
     };
-    g_autoptr(GString) line = g_string_new(words[request->kind]);
+    g_auto(LineWriter) line;
+    line_begin(&line, words[request->kind]);
     if (request->kind == REQUEST_PLAY)
-        append_terms(line, &request->seek);
+        put_seek(&line, &request->seek);
     else if (*request->name)
-        g_string_append_printf(line, " %s", request->name);
+        line_put_argument(&line, request->name);
     else if (request->match_id)
-        g_string_append_printf(line, " %" G_GUINT64_FORMAT, request->match_id);
+        line_put_number_argument(&line, request->match_id);
     else if (request->kind == REQUEST_RESIGN && engine_is_playing(&full->engine))
-        g_string_append_printf(line, " match=%" G_GUINT64_FORMAT, full->engine.standing.match.id);
-    full_send(full, "%s", line->str);
+        line_put_number(&line, "match", full->engine.standing.match.id);
+    send_line(full, &line);
 }
 
 void full_repeat_wish(Full *full)
@@ -99,6 +113,10 @@ void full_move(Engine *engine, Move move)
     const Match *match = &engine->standing.match;
     full->is_move_unanswered = TRUE;
     /* With its match and ply, a move that comes too late cannot land anywhere else. */
-    full_send(full, "move %s match=%" G_GUINT64_FORMAT " ply=%d",
-              match->board.rules->move_names[move], match->id, match->board.n_moves);
+    g_auto(LineWriter) line;
+    line_begin(&line, "move");
+    line_put_argument(&line, match->board.rules->move_names[move]);
+    line_put_number(&line, "match", match->id);
+    line_put_number(&line, "ply", match->board.n_moves);
+    send_line(full, &line);
 }

@@ -2,11 +2,13 @@ noinst_LIBRARIES += src/libproto.a
 src_libproto_a_SOURCES = \
 	src/proto/detect.c \
 	src/proto/detect.h \
+	src/proto/event_line.c \
+	src/proto/event_line.h \
 	src/proto/full/commands.c \
-	src/proto/full/comments.c \
 	src/proto/full/full.h \
+	src/proto/full/handler.c \
+	src/proto/full/hints.c \
 	src/proto/full/replies.c \
-	src/proto/full/speaker.c \
 	src/proto/handler.h \
 	src/proto/line.c \
 	src/proto/line.h \

@@ -305,7 +305,7 @@ void session_set_peer(Session *session, const Peer *peer)
 
 void session_send_error(Session *session, Refusal refusal, const char *text)
 {
-    LineWriter line;
+    g_auto(LineWriter) line;
     line_begin(&line, "error");
     line_put(&line, "code", refusal_name(refusal));
     line_put(&line, "text", text);

@@ -1,4 +1,4 @@
-/* The house's search threads. A budget of an hour stands for "would never end by itself". */
+/* The search threads. A budget of an hour stands for "would never end by itself". */
 #include "ai/search_pool.h"
 #include "base/limits.h"
 #include "tests/games/boards.h"
@@ -14,113 +14,113 @@ typedef struct {
     int n_answers;
     int answers[CROWD]; /* By match. */
     Move last_move;
-} Fixture;
+} PoolTest;
 
 static void note_answer(void *data, guint64 match_id, int ply, Move move)
 {
-    Fixture *fixture = data;
-    fixture->n_answers++;
-    fixture->answers[match_id]++;
-    fixture->last_move = move;
-    CHECK_INT(ply, fixture->board.n_moves);
-    CHECK_STR(board_refusal(&fixture->board, move), NULL);
+    PoolTest *test = data;
+    test->n_answers++;
+    test->answers[match_id]++;
+    test->last_move = move;
+    CHECK_INT(ply, test->board.n_moves);
+    CHECK_STR(board_refusal(&test->board, move), NULL);
 }
 
-static Fixture *fixture_new(SearchDoneFunc done, const char *moves)
+static PoolTest *test_new(SearchDoneFunc done, const char *moves)
 {
-    Fixture *fixture = g_new0(Fixture, 1);
-    fixture->pool = search_pool_new(done, fixture);
-    fixture->board = board_after("connect4", moves);
-    return fixture;
+    PoolTest *test = g_new0(PoolTest, 1);
+    test->pool = search_pool_new(done, test);
+    test->board = board_after("connect4", moves);
+    return test;
 }
 
-static void fixture_free(Fixture *fixture)
+static void test_free(PoolTest *test)
 {
-    search_pool_free(fixture->pool);
+    search_pool_free(test->pool);
     CHECK(!g_main_context_iteration(NULL, FALSE));
-    g_free(fixture);
+    g_free(test);
 }
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fixture, fixture_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(PoolTest, test_free)
 
-static void start(Fixture *fixture, guint64 match_id, gint64 budget_ms)
+static void start(PoolTest *test, guint64 match_id, gint64 budget_ms)
 {
-    search_pool_start(fixture->pool, match_id, &fixture->board, budget_ms, match_id);
+    search_pool_start(test->pool, match_id, &test->board, budget_ms, match_id);
 }
 
-static void await_answers(Fixture *fixture, int count)
+static void await_answers(PoolTest *test, int count)
 {
-    while (fixture->n_answers < count)
+    while (test->n_answers < count)
         g_main_context_iteration(NULL, TRUE);
 }
 
 static void a_proved_win_is_answered_without_waiting_out_the_budget(void)
 {
-    g_autoptr(Fixture) fixture = fixture_new(note_answer, "3344");
-    start(fixture, 1, HOUR_MS);
-    CHECK_INT(fixture->n_answers, 0);
-    await_answers(fixture, 1);
-    CHECK(fixture->last_move == 1 || fixture->last_move == 4);
+    g_autoptr(PoolTest) test = test_new(note_answer, "3344");
+    start(test, 1, HOUR_MS);
+    CHECK_INT(test->n_answers, 0);
+    await_answers(test, 1);
+    CHECK(test->last_move == 1 || test->last_move == 4);
 }
 
 static void a_search_with_no_time_still_blocks(void)
 {
-    g_autoptr(Fixture) fixture = fixture_new(note_answer, "12121");
-    start(fixture, 1, 0);
-    await_answers(fixture, 1);
-    CHECK_INT(fixture->last_move, 0);
+    g_autoptr(PoolTest) test = test_new(note_answer, "12121");
+    start(test, 1, 0);
+    await_answers(test, 1);
+    CHECK_INT(test->last_move, 0);
 }
 
 static void a_short_search_is_not_held_up_by_long_ones(void)
 {
-    g_autoptr(Fixture) fixture = fixture_new(note_answer, "");
+    g_autoptr(PoolTest) test = test_new(note_answer, "");
     for (int id = 1; id <= 8; id++)
-        start(fixture, id, HOUR_MS);
-    start(fixture, 0, 20);
-    while (!fixture->answers[0])
+        start(test, id, HOUR_MS);
+    start(test, 0, 20);
+    while (!test->answers[0])
         g_main_context_iteration(NULL, TRUE);
-    CHECK_INT(fixture->answers[0], 1);
+    CHECK_INT(test->answers[0], 1);
 }
 
 static void every_search_of_a_crowd_is_answered_once(void)
 {
-    g_autoptr(Fixture) fixture = fixture_new(note_answer, "44");
+    g_autoptr(PoolTest) test = test_new(note_answer, "44");
     for (int id = 0; id < CROWD; id++)
-        start(fixture, id, 100);
-    await_answers(fixture, CROWD);
+        start(test, id, 100);
+    await_answers(test, CROWD);
     for (int id = 0; id < CROWD; id++)
-        REQUIRE(fixture->answers[id] == 1);
+        REQUIRE(test->answers[id] == 1);
 }
 
 static void cancelled_and_replaced_searches_are_never_answered(void)
 {
-    g_autoptr(Fixture) fixture = fixture_new(note_answer, "");
+    g_autoptr(PoolTest) test = test_new(note_answer, "");
     for (int id = 1; id < 100; id++)
-        start(fixture, id, id % 3);
+        start(test, id, id % 3);
     for (int id = 1; id < 200; id++)
-        search_pool_cancel(fixture->pool, id);
-    start(fixture, 0, 0);
-    start(fixture, 0, 20);
-    await_answers(fixture, 1);
+        search_pool_cancel(test->pool, id);
+    start(test, 0, 0);
+    start(test, 0, 20);
+    await_answers(test, 1);
     CHECK(!g_main_context_iteration(NULL, FALSE));
-    CHECK_INT(fixture->answers[0], 1);
+    CHECK_INT(test->answers[0], 1);
 }
 
 static void answer_and_search_again(void *data, guint64 match_id, int ply, Move move)
 {
-    Fixture *fixture = data;
+    PoolTest *test = data;
     note_answer(data, match_id, ply, move);
-    board_play(&fixture->board, move);
-    if (fixture->board.outcome == OUTCOME_OPEN)
-        start(fixture, match_id, 2);
+    board_play(&test->board, move);
+    if (test->board.outcome == OUTCOME_OPEN)
+        start(test, match_id, 2);
 }
 
 static void an_answer_may_start_the_next_search(void)
 {
-    g_autoptr(Fixture) fixture = fixture_new(answer_and_search_again, "");
-    start(fixture, 1, 2);
-    while (fixture->board.outcome == OUTCOME_OPEN)
+    g_autoptr(PoolTest) test = test_new(answer_and_search_again, "");
+    start(test, 1, 2);
+    while (test->board.outcome == OUTCOME_OPEN)
         g_main_context_iteration(NULL, TRUE);
-    CHECK_INT(fixture->n_answers, fixture->board.n_moves);
+    CHECK_INT(test->n_answers, test->board.n_moves);
 }
 
 static int highest_niceness_of_our_threads(void)
@@ -135,14 +135,58 @@ static int highest_niceness_of_our_threads(void)
 static void searches_yield_to_the_game_loop(void)
 {
     int ours = getpriority(PRIO_PROCESS, 0);
-    g_autoptr(Fixture) fixture = fixture_new(note_answer, "121212");
-    start(fixture, 1, HOUR_MS);
-    await_answers(fixture, 1);
+    g_autoptr(PoolTest) test = test_new(note_answer, "121212");
+    start(test, 1, HOUR_MS);
+    await_answers(test, 1);
     CHECK_INT(getpriority(PRIO_PROCESS, 0), ours);
     CHECK(highest_niceness_of_our_threads() >= MIN(ours + 1, PRIO_MAX - 1));
 }
 
-SUITE(TEST(a_proved_win_is_answered_without_waiting_out_the_budget),
+static void a_borrowed_searcher_plays_as_it_does_alone_even_after_a_cancel(void)
+{
+    g_autoptr(PoolTest) test = test_new(note_answer, "44");
+    g_autoptr(Searcher) searcher = searcher_new((Strategy){.simulations = 1000});
+    SearchRequest request = {.board = test->board,
+                             .budget_ms = HOUR_MS,
+                             .searcher = searcher,
+                             .done = note_answer,
+                             .data = test};
+    for (; request.seed < 20; request.seed++) {
+        search_pool_submit(test->pool, &request);
+        g_usleep(request.seed * 20); /* The cancel finds it waiting, running or finished. */
+        search_pool_cancel(test->pool, request.id);
+        searcher_forget(searcher);
+        Move alone = searcher_choose(searcher, &test->board, request.seed, NULL, NULL);
+        searcher_forget(searcher);
+        search_pool_submit(test->pool, &request);
+        await_answers(test, test->n_answers + 1);
+        CHECK_INT(test->last_move, alone);
+    }
+    CHECK_INT(test->n_answers, 20);
+}
+
+static void an_endless_search_of_one_bot_does_not_hold_up_another(void)
+{
+    g_autoptr(PoolTest) test = test_new(note_answer, "");
+    g_autoptr(Searcher) endless = searcher_new((Strategy){.level = LEVEL_BEST});
+    g_autoptr(Searcher) brief = searcher_new((Strategy){.simulations = 1000});
+    g_autoptr(SearchPool) pool = search_pool_new_for_bots();
+    SearchRequest request = {.board = test->board,
+                             .budget_ms = HOUR_MS,
+                             .searcher = endless,
+                             .done = note_answer,
+                             .data = test};
+    search_pool_submit(pool, &request);
+    request.id = 1;
+    request.searcher = brief;
+    search_pool_submit(pool, &request);
+    await_answers(test, 1);
+    CHECK_INT(test->answers[1], 1);
+}
+
+SUITE(TEST(a_borrowed_searcher_plays_as_it_does_alone_even_after_a_cancel),
+      TEST(an_endless_search_of_one_bot_does_not_hold_up_another),
+      TEST(a_proved_win_is_answered_without_waiting_out_the_budget),
       TEST(a_search_with_no_time_still_blocks), TEST(a_short_search_is_not_held_up_by_long_ones),
       TEST(every_search_of_a_crowd_is_answered_once),
       TEST(cancelled_and_replaced_searches_are_never_answered),

@@ -32,7 +32,7 @@ static Outcome outcome_after(const Board *board, Move move)
 
 static Outcome solve(Endgame *endgame, const Board *board, guint64 positions)
 {
-    Stop never = {0};
+    StopCheck never = {0};
     return endgame_solve(endgame, board, &positions, &never);
 }
 
@@ -74,7 +74,7 @@ static void the_tree_proves_what_minimax_finds_and_plays_it(void)
         /* A proved tie draws visits away from the worse moves, whose proofs may never finish. */
         if (truth != OUTCOME_TIE || mcts_proof(tree) != OUTCOME_OPEN)
             CHECK_INT(mcts_proof(tree), truth);
-        CHECK_INT(outcome_after(&board, mcts_favourite(tree)), truth);
+        CHECK_INT(outcome_after(&board, mcts_best_move(tree)), truth);
     }
 }
 
@@ -111,7 +111,7 @@ static void a_full_tree_goes_on_searching_within_its_cap(void)
     }
     CHECK_INT(mcts_visits(tree), 60000);
     CHECK(mcts_bytes(tree) > cap / 2 && mcts_bytes(tree) <= cap);
-    CHECK_STR(board.rules->move_names[mcts_favourite(tree)], "4");
+    CHECK_STR(board.rules->move_names[mcts_best_move(tree)], "4");
 }
 
 static void a_proof_from_outside_is_not_trusted_to_name_the_next_move(void)
@@ -128,13 +128,13 @@ static void a_proof_from_outside_is_not_trusted_to_name_the_next_move(void)
     CHECK_INT(mcts_proof(tree), OUTCOME_OPEN);
 }
 
-static Board play(const GameRules *rules, Thinker *first, Thinker *second, guint64 seed)
+static Board play(const GameRules *rules, Searcher *first, Searcher *second, guint64 seed)
 {
     Board board = board_start(rules);
     Rng rng = rng_from_seed(seed);
     while (board.outcome == OUTCOME_OPEN) {
-        Thinker *mover = board_turn(&board) == SEAT_FIRST ? first : second;
-        Move move = thinker_choose(mover, &board, rng_next(&rng), NULL, NULL);
+        Searcher *mover = board_turn(&board) == SEAT_FIRST ? first : second;
+        Move move = searcher_choose(mover, &board, rng_next(&rng), NULL, NULL);
         CHECK_STR(board_refusal(&board, move), NULL);
         board_play(&board, move);
     }
@@ -143,11 +143,11 @@ static Board play(const GameRules *rules, Thinker *first, Thinker *second, guint
 
 static void a_seed_repeats_a_match_whatever_was_played_before(void)
 {
-    g_autoptr(Thinker) thinker = thinker_new((Strategy){.simulations = 300});
+    g_autoptr(Searcher) searcher = searcher_new((Strategy){.simulations = 300});
     Board matches[3];
     for (int i = 0; i < 3; i++) {
-        thinker_forget(thinker);
-        matches[i] = play(games_find("ultimate"), thinker, thinker, i % 2);
+        searcher_forget(searcher);
+        matches[i] = play(games_find("ultimate"), searcher, searcher, i % 2);
     }
     CHECK(memcmp(matches[0].moves, matches[2].moves, GAME_MAX_MOVES) == 0);
     CHECK(memcmp(matches[0].moves, matches[1].moves, GAME_MAX_MOVES) != 0);
@@ -155,15 +155,15 @@ static void a_seed_repeats_a_match_whatever_was_played_before(void)
 
 static void one_simulation_still_plays_legally_in_every_game(void)
 {
-    g_autoptr(Thinker) thinker = thinker_new((Strategy){.simulations = 1});
+    g_autoptr(Searcher) searcher = searcher_new((Strategy){.simulations = 1});
     for (size_t i = 0; i < games_count() * 10; i++)
-        play(games_at(i % games_count()), thinker, thinker, i);
+        play(games_at(i % games_count()), searcher, searcher, i);
 }
 
 static void a_small_search_beats_easy_in_the_unsolved_games(void)
 {
-    g_autoptr(Thinker) search = thinker_new((Strategy){.simulations = 1500});
-    g_autoptr(Thinker) easy = thinker_new((Strategy){.level = LEVEL_EASY});
+    g_autoptr(Searcher) search = searcher_new((Strategy){.simulations = 1500});
+    g_autoptr(Searcher) easy = searcher_new((Strategy){.level = LEVEL_EASY});
     for (size_t i = 0; i < games_count(); i++) {
         if (games_at(i)->is_solved)
             continue;
@@ -177,7 +177,7 @@ static void a_small_search_beats_easy_in_the_unsolved_games(void)
 }
 
 typedef struct {
-    const Thinker *thinker;
+    const Searcher *searcher;
     const Board *board;
     int calls_left;
 } Countdown;
@@ -185,15 +185,15 @@ typedef struct {
 static gboolean count_down(void *data)
 {
     Countdown *countdown = data;
-    CHECK_STR(board_refusal(countdown->board, thinker_favourite(countdown->thinker)), NULL);
+    CHECK_STR(board_refusal(countdown->board, searcher_best_move(countdown->searcher)), NULL);
     return --countdown->calls_left <= 0;
 }
 
 /* Far too deep for the tree to prove in as many calls as it is given here. */
 static void best_proves_deep_endings_and_plays_them_perfectly(void)
 {
-    g_autoptr(Thinker) best = thinker_new(BEST);
-    g_autoptr(Thinker) quick = thinker_new((Strategy){.simulations = 300});
+    g_autoptr(Searcher) best = searcher_new(BEST);
+    g_autoptr(Searcher) quick = searcher_new((Strategy){.simulations = 300});
     g_autoptr(Endgame) judge = endgame_new();
     for (int seed = 0, judged = 0; judged < 6; seed++) {
         Board match = play(games_find("connect4"), quick, quick, seed);
@@ -203,7 +203,7 @@ static void best_proves_deep_endings_and_plays_them_perfectly(void)
         Board board = board_rewound(&match, 22);
         Outcome truth = solve(judge, &board, G_MAXUINT32);
         Countdown countdown = {best, &board, 500};
-        board_play(&board, thinker_choose(best, &board, seed, count_down, &countdown));
+        board_play(&board, searcher_choose(best, &board, seed, count_down, &countdown));
         CHECK(countdown.calls_left > 0);
         CHECK_INT(solve(judge, &board, G_MAXUINT32), truth);
     }
@@ -213,9 +213,9 @@ static void a_search_stops_when_told_in_either_phase(void)
 {
     Board board = board_after("connect4", "4444443333355551");
     for (int calls = 1; calls <= 60; calls += 7) {
-        g_autoptr(Thinker) best = thinker_new(BEST);
+        g_autoptr(Searcher) best = searcher_new(BEST);
         Countdown countdown = {best, &board, calls};
-        Move move = thinker_choose(best, &board, 1, count_down, &countdown);
+        Move move = searcher_choose(best, &board, 1, count_down, &countdown);
         CHECK_INT(countdown.calls_left, 0);
         CHECK_STR(board_refusal(&board, move), NULL);
     }
@@ -223,10 +223,10 @@ static void a_search_stops_when_told_in_either_phase(void)
 
 static void best_spends_no_time_on_a_forced_move(void)
 {
-    g_autoptr(Thinker) best = thinker_new(BEST);
+    g_autoptr(Searcher) best = searcher_new(BEST);
     Board board = board_after("connect4", "12121");
     Countdown countdown = {best, &board, 3};
-    CHECK_INT(thinker_choose(best, &board, 1, count_down, &countdown), 0);
+    CHECK_INT(searcher_choose(best, &board, 1, count_down, &countdown), 0);
     CHECK(countdown.calls_left > 0);
 }
 

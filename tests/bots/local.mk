@@ -1,2 +1,6 @@
 program_tests += tests/bots/playing.py tests/bots/outside.py
 EXTRA_DIST += tests/bots/codingame_bot.c
+
+unit_tests += tests/bots/lines.test
+tests_bots_lines_test_SOURCES = tests/bots/lines.c
+tests_bots_lines_test_LDADD = src/libproto.a $(BOARDS_LINK)

@@ -2,8 +2,8 @@
  * forfeit, and a bot that keeps the rules is understood. */
 #include "bots/player/player.h"
 #include "games/registry.h"
+#include "tools/fuzzers/support/fake_process.h"
 #include "tools/fuzzers/support/naive.h"
-#include "tools/fuzzers/support/puppet.h"
 #include "tools/fuzzers/support/steps.h"
 
 #include <string.h>
@@ -24,7 +24,7 @@ typedef struct {
     gboolean is_thinking;
     gboolean has_flooded; /* After that, even a legal move may be too much. */
     const char *intended; /* The move that the bot has just printed, if it meant one. */
-} Bench;
+} BotFuzzer;
 
 /* CodinGame's "ROW COLUMN", counted from 0. */
 static char *grid_name(const char *move)
@@ -34,11 +34,11 @@ static char *grid_name(const char *move)
     return g_strdup_printf("%d %d", (*move - '1') / 3, (*move - '1') % 3);
 }
 
-static void check_codingame_question(const Bench *bench, const char *told)
+static void check_codingame_question(const BotFuzzer *fuzzer, const char *told)
 {
-    const Board *board = &bench->match.board;
+    const Board *board = &fuzzer->match.board;
     const char *moves[GAME_MAX_MOVES];
-    int count = naive_legal_moves(&bench->game, moves);
+    int count = naive_legal_moves(&fuzzer->game, moves);
     g_autofree char *last =
         board->n_moves ? grid_name(board_move_name(board, board->n_moves - 1)) : g_strdup("-1 -1");
     g_autofree char *head = g_strdup_printf("%s\n%d\n", last, count);
@@ -50,60 +50,60 @@ static void check_codingame_question(const Bench *bench, const char *told)
     }
 }
 
-static void check_exec_question(const Bench *bench, const char *told)
+static void check_exec_question(const BotFuzzer *fuzzer, const char *told)
 {
     const char *moves[GAME_MAX_MOVES + 1] = {NULL};
-    naive_legal_moves(&bench->game, moves);
+    naive_legal_moves(&fuzzer->game, moves);
     g_autofree char *legal = g_strjoinv(",", (char **)moves);
-    g_autofree char *turn = g_strdup_printf(" ply=%d position=%s legal=%s ", bench->game.n_moves,
-                                            bench->game.position, legal);
+    g_autofree char *turn = g_strdup_printf(" ply=%d position=%s legal=%s ", fuzzer->game.n_moves,
+                                            fuzzer->game.position, legal);
     EXPECT(strstr(told, turn), "a bot is told the position and the legal moves: %s", told);
 }
 
-static void ask(Bench *bench)
+static void ask(BotFuzzer *fuzzer)
 {
-    Child *child = bench->reactor.child;
-    if (child)
-        g_string_truncate(child->input, 0);
-    bench->is_thinking = TRUE;
-    player_think(bench->player, &bench->match, 0);
-    if (!child)
+    BotProcess *process = fuzzer->reactor.process;
+    if (process)
+        g_string_truncate(process->input, 0);
+    fuzzer->is_thinking = TRUE;
+    player_think(fuzzer->player, &fuzzer->match, 0);
+    if (!process)
         return;
-    fuzz_trace("told:", child->input->str, -1);
-    if (bench->is_codingame)
-        check_codingame_question(bench, child->input->str);
+    fuzz_trace("told:", process->input->str, -1);
+    if (fuzzer->is_codingame)
+        check_codingame_question(fuzzer, process->input->str);
     else
-        check_exec_question(bench, child->input->str);
+        check_exec_question(fuzzer, process->input->str);
 }
 
-static void end_match(Bench *bench, Reason reason, Seat winner)
+static void end_match(BotFuzzer *fuzzer, Reason reason, Seat winner)
 {
-    bench->match.reason = reason;
-    bench->match.winner = winner;
-    bench->is_playing = bench->is_thinking = FALSE;
-    player_end(bench->player, &bench->match);
+    fuzzer->match.reason = reason;
+    fuzzer->match.winner = winner;
+    fuzzer->is_playing = fuzzer->is_thinking = FALSE;
+    player_end(fuzzer->player, &fuzzer->match);
 }
 
-static void play(Bench *bench, const char *move)
+static void play(BotFuzzer *fuzzer, const char *move)
 {
-    naive_play(&bench->game, move);
-    board_try(&bench->match.board, move);
-    if (bench->game.outcome != OUTCOME_OPEN)
-        end_match(bench, REASON_RULES, outcome_winner(bench->game.outcome));
+    naive_play(&fuzzer->game, move);
+    board_try(&fuzzer->match.board, move);
+    if (fuzzer->game.outcome != OUTCOME_OPEN)
+        end_match(fuzzer, REASON_RULES, outcome_winner(fuzzer->game.outcome));
 }
 
 static void on_answer(void *data, const PlayerAnswer *answer)
 {
-    Bench *bench = data;
-    const char *intended = g_steal_pointer(&bench->intended);
-    EXPECT(bench->is_thinking, "a turn is answered once");
-    bench->is_thinking = FALSE;
+    BotFuzzer *fuzzer = data;
+    const char *intended = g_steal_pointer(&fuzzer->intended);
+    EXPECT(fuzzer->is_thinking, "a turn is answered once");
+    fuzzer->is_thinking = FALSE;
     if (answer->forfeit == REASON_NONE) {
-        EXPECT(answer->move < bench->rules->n_move_names, "an answer is a move of the game");
-        const char *move = bench->rules->move_names[answer->move];
+        EXPECT(answer->move < fuzzer->rules->n_move_names, "an answer is a move of the game");
+        const char *move = fuzzer->rules->move_names[answer->move];
         EXPECT(!intended || strcmp(move, intended) == 0, "a move is read as it was meant: %s",
                move);
-        play(bench, move);
+        play(fuzzer, move);
         return;
     }
     fuzz_trace("forfeit:", answer->detail, -1);
@@ -112,144 +112,146 @@ static void on_answer(void *data, const PlayerAnswer *answer)
     EXPECT(answer->move == MOVE_NONE && *answer->detail && is_printable(answer->detail) &&
                is_printable(tail),
            "a forfeit is explained in text that is safe to show: %s %s", answer->detail, tail);
-    end_match(bench, answer->forfeit, seat_other(bench->seat));
+    end_match(fuzzer, answer->forfeit, seat_other(fuzzer->seat));
 }
 
-static void begin_match(Bench *bench)
+static void begin_match(BotFuzzer *fuzzer)
 {
-    bench->match = (Match){.id = bench->match.id + 1,
-                           .board = board_start(bench->rules),
-                           .names = {"ann", "bob"},
-                           .winner = SEAT_NONE};
-    bench->game = naive_start(bench->rules);
-    bench->seat = bench->match.id % 2 ? SEAT_FIRST : SEAT_SECOND;
-    bench->is_playing = TRUE;
-    player_begin(bench->player, &bench->match, bench->seat, 0);
+    fuzzer->match = (Match){.id = fuzzer->match.id + 1,
+                            .board = board_start(fuzzer->rules),
+                            .names = {"ann", "bob"},
+                            .winner = SEAT_NONE};
+    fuzzer->game = naive_start(fuzzer->rules);
+    fuzzer->seat = fuzzer->match.id % 2 ? SEAT_FIRST : SEAT_SECOND;
+    fuzzer->is_playing = TRUE;
+    player_begin(fuzzer->player, &fuzzer->match, fuzzer->seat, 0);
 }
 
 /* Goes on until the bot is being waited for. Returns its process, if it has one. */
-static Child *await_bot(Bench *bench)
+static BotProcess *await_bot(BotFuzzer *fuzzer)
 {
-    if (!bench->player) {
-        PlayerSettings settings = {.strategy = bench->is_codingame ? "codingame:bot" : "exec:bot",
-                                   .rules = bench->rules,
+    if (!fuzzer->player) {
+        PlayerSettings settings = {.strategy = fuzzer->is_codingame ? "codingame:bot" : "exec:bot",
+                                   .rules = fuzzer->rules,
                                    .name = "bot"};
-        bench->player = player_new(&bench->reactor, &settings, on_answer, bench, NULL);
+        fuzzer->player = player_new(&fuzzer->reactor, &settings, on_answer, fuzzer, NULL);
     }
-    while (bench->player && !bench->is_thinking && bench->match.id <= MOST_MATCHES) {
-        if (!bench->is_playing)
-            begin_match(bench);
-        else if (naive_turn(&bench->game) != bench->seat)
-            play(bench, naive_pick(&bench->game, (guint)rng_next(&bench->rng)));
+    while (fuzzer->player && !fuzzer->is_thinking && fuzzer->match.id <= MOST_MATCHES) {
+        if (!fuzzer->is_playing)
+            begin_match(fuzzer);
+        else if (naive_turn(&fuzzer->game) != fuzzer->seat)
+            play(fuzzer, naive_pick(&fuzzer->game, (guint)rng_next(&fuzzer->rng)));
         else
-            ask(bench);
+            ask(fuzzer);
         while (g_main_context_iteration(NULL, FALSE))
             continue;
     }
-    return bench->reactor.child;
+    return fuzzer->reactor.process;
 }
 
-static void print(Bench *bench, const char *bytes, size_t length)
+static void print(BotFuzzer *fuzzer, const char *bytes, size_t length)
 {
-    Child *child = await_bot(bench);
-    if (!child || child->has_closed_output || child->output->len > LIMIT_BOT_TURN_OUTPUT_BYTES)
+    BotProcess *process = await_bot(fuzzer);
+    if (!process || process->has_closed_output ||
+        process->output->len > LIMIT_BOT_TURN_OUTPUT_BYTES)
         return;
-    g_string_append_len(child->output, bytes, (gssize)length);
-    child->settings.changed(child->settings.data);
+    g_string_append_len(process->output, bytes, (gssize)length);
+    process->settings.changed(process->settings.data);
 }
 
-static void run_writes(void *bench, const Step *step)
+static void run_writes(void *fuzzer, const Step *step)
 {
-    print(bench, step->text, step->length);
+    print(fuzzer, step->text, step->length);
 }
 
-static void run_says(void *bench, const Step *step)
+static void run_says(void *fuzzer, const Step *step)
 {
     g_autoptr(GString) line = g_string_new_len(step->text, (gssize)step->length);
     g_string_append_c(line, '\n');
-    print(bench, line->str, line->len);
+    print(fuzzer, line->str, line->len);
 }
 
-static void run_floods(void *bench, const Step *step)
+static void run_floods(void *fuzzer, const Step *step)
 {
     g_autoptr(GString) bytes = step_repeated(step);
-    ((Bench *)bench)->has_flooded = TRUE;
-    print(bench, bytes->str, bytes->len);
+    ((BotFuzzer *)fuzzer)->has_flooded = TRUE;
+    print(fuzzer, bytes->str, bytes->len);
 }
 
 static void run_pick(void *data, const Step *step)
 {
-    Bench *bench = data;
+    BotFuzzer *fuzzer = data;
     for (size_t i = 0; i < step->length; i++) {
-        const Child *child = await_bot(bench);
-        if (!bench->is_thinking || !child || child->has_closed_output || child->output->len > 0)
+        const BotProcess *process = await_bot(fuzzer);
+        if (!fuzzer->is_thinking || !process || process->has_closed_output ||
+            process->output->len > 0)
             return;
-        const char *move = naive_pick(&bench->game, (guchar)step->text[i]);
-        g_autofree char *name = bench->is_codingame ? grid_name(move) : g_strdup(move);
+        const char *move = naive_pick(&fuzzer->game, (guchar)step->text[i]);
+        g_autofree char *name = fuzzer->is_codingame ? grid_name(move) : g_strdup(move);
         g_autofree char *line = g_strconcat(name, "\n", NULL);
-        bench->intended = bench->has_flooded ? NULL : move;
-        print(bench, line, strlen(line));
-        EXPECT(!bench->intended, "a whole line is answered at once");
+        fuzzer->intended = fuzzer->has_flooded ? NULL : move;
+        print(fuzzer, line, strlen(line));
+        EXPECT(!fuzzer->intended, "a whole line is answered at once");
     }
 }
 
-static void run_complains(void *bench, const Step *step)
+static void run_complains(void *fuzzer, const Step *step)
 {
-    Child *child = await_bot(bench);
-    if (child)
-        stderr_log_add(child->settings.log, step->text, step->length);
+    BotProcess *process = await_bot(fuzzer);
+    if (process)
+        stderr_log_add(process->settings.log, step->text, step->length);
 }
 
-static void run_closes(void *bench, const Step *step)
+static void run_closes(void *fuzzer, const Step *step)
 {
-    Child *child = await_bot(bench);
-    if (!child || child->has_ended)
+    BotProcess *process = await_bot(fuzzer);
+    if (!process || process->has_ended)
         return;
-    child->has_closed_output = TRUE;
-    child->has_ended = step->length > 0;
-    child->status = step->number;
-    child->settings.changed(child->settings.data);
+    process->has_closed_output = TRUE;
+    process->has_ended = step->length > 0;
+    process->status = step->number;
+    process->settings.changed(process->settings.data);
 }
 
-static void run_deaf(void *bench, const Step *step)
+static void run_deaf(void *fuzzer, const Step *step)
 {
-    Child *child = await_bot(bench);
-    if (child)
-        child->is_deaf = TRUE;
+    BotProcess *process = await_bot(fuzzer);
+    if (process)
+        process->is_input_full = TRUE;
 }
 
 static void run_vanishes(void *data, const Step *step)
 {
-    Bench *bench = data;
-    await_bot(bench);
-    bench->reactor.cannot_start = TRUE;
+    BotFuzzer *fuzzer = data;
+    await_bot(fuzzer);
+    fuzzer->reactor.cannot_start = TRUE;
 }
 
 static void run_wait(void *data, const Step *step)
 {
-    Bench *bench = data;
-    await_bot(bench);
-    timers_pass(bench->reactor.timers, step_duration_ms(step));
+    BotFuzzer *fuzzer = data;
+    await_bot(fuzzer);
+    timers_pass(fuzzer->reactor.timers, step_duration_ms(step));
 }
 
 static void run_resign(void *data, const Step *step)
 {
-    Bench *bench = data;
-    if (bench->is_playing)
-        end_match(bench, REASON_RESIGNED, bench->seat);
+    BotFuzzer *fuzzer = data;
+    if (fuzzer->is_playing)
+        end_match(fuzzer, REASON_RESIGNED, fuzzer->seat);
 }
 
 static void run_game(void *data, const Step *step)
 {
-    Bench *bench = data;
-    if (!bench->player)
-        bench->rules = games_find(step->text) ?: bench->rules;
+    BotFuzzer *fuzzer = data;
+    if (!fuzzer->player)
+        fuzzer->rules = games_find(step->text) ?: fuzzer->rules;
 }
 
 static void run_codingame(void *data, const Step *step)
 {
-    Bench *bench = data;
-    bench->is_codingame |= !bench->player;
+    BotFuzzer *fuzzer = data;
+    fuzzer->is_codingame |= !fuzzer->player;
 }
 
 static const StepKind kinds[] = {
@@ -271,10 +273,10 @@ static const StepKind kinds[] = {
 void fuzz_one(const char *bytes, size_t size)
 {
     g_autoptr(Timers) timers = timers_new();
-    Bench bench = {.reactor.timers = timers, .rules = &tictactoe_rules};
-    steps_run(bytes, size, kinds, NULL, &bench);
+    BotFuzzer fuzzer = {.reactor.timers = timers, .rules = &tictactoe_rules};
+    steps_run(bytes, size, kinds, NULL, &fuzzer);
     timers_pass(timers, LIMIT_DURATION_MS);
-    EXPECT(!bench.is_thinking, "every turn ends");
-    g_clear_pointer(&bench.player, player_free);
-    EXPECT(!bench.reactor.child, "no process is left behind");
+    EXPECT(!fuzzer.is_thinking, "every turn ends");
+    g_clear_pointer(&fuzzer.player, player_free);
+    EXPECT(!fuzzer.reactor.process, "no process is left behind");
 }

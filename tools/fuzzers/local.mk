@@ -24,7 +24,7 @@ tools_fuzzers_auto_test_LDADD = $(FUZZ_LINK)
 
 unit_tests += tools/fuzzers/bot.test
 tools_fuzzers_bot_test_SOURCES = \
-	tools/fuzzers/bot.c tools/fuzzers/support/puppet.c tools/fuzzers/support/puppet.h
+	tools/fuzzers/bot.c tools/fuzzers/support/fake_process.c tools/fuzzers/support/fake_process.h
 tools_fuzzers_bot_test_LDADD = $(PLAYER_LINK) $(FUZZ_LINK)
 
 unit_tests += tools/fuzzers/client.test

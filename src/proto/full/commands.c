@@ -16,18 +16,18 @@ typedef struct {
     int max_arguments;
     const char *fields[MOST_FIELDS + 1];
     gboolean works_unnamed;
-    gboolean (*run)(FullSpeaker *speaker, const Line *line, GError **error);
-} Command;
+    gboolean (*run)(FullSession *full, const Line *line, GError **error);
+} FullCommand;
 
 static gboolean bad_field(GError **error, const char *key, const GError *cause)
 {
     return refuse(error, REFUSAL_BAD_ARGUMENT, "%s: %s", key, cause->message);
 }
 
-static gboolean run_hello(FullSpeaker *speaker, const Line *line, GError **error)
+static gboolean run_hello(FullSession *full, const Line *line, GError **error)
 {
-    if (speaker->peer)
-        return refuse(error, REFUSAL_BUSY, "you are already %s", peer_name(speaker->peer));
+    if (full->peer)
+        return refuse(error, REFUSAL_BUSY, "you are already %s", peer_name(full->peer));
     if (line->n_arguments != 1)
         return refuse(error, REFUSAL_BAD_NAME, "say hello NAME, with a name of letters and digits");
     const char *comments = line_field(line, "comments");
@@ -35,21 +35,21 @@ static gboolean run_hello(FullSpeaker *speaker, const Line *line, GError **error
     if (comments && !is_off && g_ascii_strcasecmp(comments, "on") != 0)
         return refuse(error, REFUSAL_BAD_ARGUMENT, "comments: choose on or off");
 
-    Session *session = speaker->session;
+    Session *session = full->session;
     PeerIdentity identity = {
         .name = line->arguments[0],
         .token = line_field(line, "token"),
         .resume = line_field(line, "resume"),
         .is_host = session_settings(session)->kind == SESSION_HOST_SEAT,
     };
-    speaker->peer = peer_join(session_hub(session), &identity, full_on_event, speaker, error);
-    if (!speaker->peer)
+    full->peer = peer_join(session_hub(session), &identity, full_on_event, full, error);
+    if (!full->peer)
         return FALSE;
-    speaker->wants_comments = !is_off;
-    session_set_peer(session, speaker->peer);
-    full_send_welcome(speaker);
-    full_hint(speaker, "Say play to play the house, or help to see every command.");
-    peer_catch_up(speaker->peer);
+    full->wants_comments = !is_off;
+    session_set_peer(session, full->peer);
+    full_send_welcome(full);
+    full_hint(full, "Say play to play the house, or help to see every command.");
+    peer_catch_up(full->peer);
     return TRUE;
 }
 
@@ -74,10 +74,10 @@ static gboolean read_seek(const Line *line, Seek *seek, GError **error)
     return TRUE;
 }
 
-static gboolean run_play(FullSpeaker *speaker, const Line *line, GError **error)
+static gboolean run_play(FullSession *full, const Line *line, GError **error)
 {
-    Seek seek = {.rules = session_settings(speaker->session)->default_game, .seat = SEAT_NONE};
-    return read_seek(line, &seek, error) && peer_play(speaker->peer, &seek, error);
+    Seek seek = {.rules = session_settings(full->session)->default_game, .seat = SEAT_NONE};
+    return read_seek(line, &seek, error) && peer_play(full->peer, &seek, error);
 }
 
 static gboolean read_target(const Line *line, MoveTarget *target, GError **error)
@@ -98,109 +98,109 @@ static gboolean read_target(const Line *line, MoveTarget *target, GError **error
     return TRUE;
 }
 
-static gboolean run_move(FullSpeaker *speaker, const Line *line, GError **error)
+static gboolean run_move(FullSession *full, const Line *line, GError **error)
 {
     MoveTarget target;
     if (!read_target(line, &target, error) ||
-        !peer_move(speaker->peer, line->arguments[0], target, error))
+        !peer_move(full->peer, line->arguments[0], target, error))
         return FALSE;
-    if (speaker->wants_comments)
-        full_hint_opponents_turn(speaker);
+    if (full->wants_comments)
+        full_hint_opponents_turn(full);
     return TRUE;
 }
 
-static gboolean run_again(FullSpeaker *speaker, const Line *line, GError **error)
+static gboolean run_again(FullSession *full, const Line *line, GError **error)
 {
-    if (!peer_again(speaker->peer, error))
+    if (!peer_again(full->peer, error))
         return FALSE;
-    if (peer_state(speaker->peer) == PEER_IDLE)
-        full_hint(speaker, "Waiting for your opponent to agree; cancel takes the offer back.");
+    if (peer_state(full->peer) == PEER_IDLE)
+        full_hint(full, "Waiting for your opponent to agree; cancel takes the offer back.");
     return TRUE;
 }
 
-static gboolean run_accept(FullSpeaker *speaker, const Line *line, GError **error)
+static gboolean run_accept(FullSession *full, const Line *line, GError **error)
 {
-    return peer_accept(speaker->peer, line->arguments[0], error);
+    return peer_accept(full->peer, line->arguments[0], error);
 }
 
-static gboolean run_decline(FullSpeaker *speaker, const Line *line, GError **error)
+static gboolean run_decline(FullSession *full, const Line *line, GError **error)
 {
-    if (!peer_decline(speaker->peer, line->arguments[0], error))
+    if (!peer_decline(full->peer, line->arguments[0], error))
         return FALSE;
-    full_hint(speaker, "You turned the challenge down.");
+    full_hint(full, "You turned the challenge down.");
     return TRUE;
 }
 
-static gboolean run_resign(FullSpeaker *speaker, const Line *line, GError **error)
+static gboolean run_resign(FullSession *full, const Line *line, GError **error)
 {
     MoveTarget target;
-    return read_target(line, &target, error) && peer_resign(speaker->peer, target, error);
+    return read_target(line, &target, error) && peer_resign(full->peer, target, error);
 }
 
-static gboolean run_cancel(FullSpeaker *speaker, const Line *line, GError **error)
+static gboolean run_cancel(FullSession *full, const Line *line, GError **error)
 {
-    return peer_cancel(speaker->peer, error);
+    return peer_cancel(full->peer, error);
 }
 
-static gboolean run_watch(FullSpeaker *speaker, const Line *line, GError **error)
+static gboolean run_watch(FullSession *full, const Line *line, GError **error)
 {
     g_autoptr(GError) cause = NULL;
     guint64 id = 0;
     if (line->n_arguments > 0 && !text_to_number(line->arguments[0], 1, G_MAXINT64, &id, &cause))
         return bad_field(error, "the match", cause);
-    if (id == 0 && peer_state(speaker->peer) == PEER_IDLE)
-        full_hint(speaker, "Following one live match after another; unwatch stops.");
-    return peer_watch(speaker->peer, id, error);
+    if (id == 0 && peer_state(full->peer) == PEER_IDLE)
+        full_hint(full, "Following one live match after another; unwatch stops.");
+    return peer_watch(full->peer, id, error);
 }
 
-static gboolean run_unwatch(FullSpeaker *speaker, const Line *line, GError **error)
+static gboolean run_unwatch(FullSession *full, const Line *line, GError **error)
 {
-    if (!peer_unwatch(speaker->peer, error))
+    if (!peer_unwatch(full->peer, error))
         return FALSE;
-    full_hint(speaker, "You are no longer watching.");
+    full_hint(full, "You are no longer watching.");
     return TRUE;
 }
 
-static gboolean run_board(FullSpeaker *speaker, const Line *line, GError **error)
+static gboolean run_board(FullSession *full, const Line *line, GError **error)
 {
-    full_show_board(speaker);
+    full_show_board(full);
     return TRUE;
 }
 
-static gboolean run_who(FullSpeaker *speaker, const Line *line, GError **error)
+static gboolean run_who(FullSession *full, const Line *line, GError **error)
 {
-    full_show_who(speaker);
+    full_show_who(full);
     return TRUE;
 }
 
-static gboolean run_help(FullSpeaker *speaker, const Line *line, GError **error)
+static gboolean run_help(FullSession *full, const Line *line, GError **error)
 {
-    full_show_help(speaker);
+    full_show_help(full);
     return TRUE;
 }
 
-static gboolean run_stats(FullSpeaker *speaker, const Line *line, GError **error)
+static gboolean run_stats(FullSession *full, const Line *line, GError **error)
 {
-    full_send_stats(speaker);
+    full_send_stats(full);
     return TRUE;
 }
 
-static gboolean run_ping(FullSpeaker *speaker, const Line *line, GError **error)
+static gboolean run_ping(FullSession *full, const Line *line, GError **error)
 {
-    full_send_word(speaker, "pong");
+    full_send_word(full, "pong");
     return TRUE;
 }
 
-/* The speaker says goodbye once any result has been announced. */
-static gboolean run_quit(FullSpeaker *speaker, const Line *line, GError **error)
+/* The goodbye is sent once any result has been announced. */
+static gboolean run_quit(FullSession *full, const Line *line, GError **error)
 {
-    speaker->is_quitting = TRUE;
-    if (speaker->peer)
-        peer_give_up(speaker->peer);
+    full->is_quitting = TRUE;
+    if (full->peer)
+        peer_give_up(full->peer);
     return TRUE;
 }
 
-static const Command commands[] = {
+static const FullCommand commands[] = {
     {.name = "hello",
      .usage = "NAME [token=T] [resume=R] [comments=off]",
      .help = "say who you are",
@@ -258,15 +258,15 @@ static const Command commands[] = {
     {.name = "quit", .help = "resign any match and leave", .works_unnamed = TRUE, .run = run_quit},
 };
 
-void full_list_commands(FullSpeaker *speaker)
+void full_list_commands(FullSession *full)
 {
     const int width = 28;
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
         g_autofree char *form = g_strjoin(" ", commands[i].name, commands[i].usage, NULL);
         gboolean fits = (int)strlen(form) < width;
         if (!fits)
-            full_comment(speaker, "  %s", form);
-        full_comment(speaker, "  %-*s%s", width, fits ? form : "", commands[i].help);
+            full_comment(full, "  %s", form);
+        full_comment(full, "  %-*s%s", width, fits ? form : "", commands[i].help);
     }
 }
 
@@ -297,7 +297,7 @@ static void expand_shorthand(Line *line)
     }
 }
 
-static gboolean check_form(const Command *command, const Line *line, GError **error)
+static gboolean check_form(const FullCommand *command, const Line *line, GError **error)
 {
     const char *usage = command->usage ? command->usage : "alone";
     if (line->n_arguments < command->min_arguments || line->n_arguments > command->max_arguments)
@@ -316,16 +316,16 @@ static gboolean check_form(const Command *command, const Line *line, GError **er
     return TRUE;
 }
 
-gboolean full_run_command(FullSpeaker *speaker, Line *line, GError **error)
+gboolean full_run_command(FullSession *full, Line *line, GError **error)
 {
     expand_shorthand(line);
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
-        const Command *command = &commands[i];
+        const FullCommand *command = &commands[i];
         if (strcmp(line->word, command->name) != 0)
             continue;
-        if (!speaker->peer && !command->works_unnamed)
+        if (!full->peer && !command->works_unnamed)
             return refuse(error, REFUSAL_BAD_NAME, "say hello NAME first");
-        return check_form(command, line, error) && command->run(speaker, line, error);
+        return check_form(command, line, error) && command->run(full, line, error);
     }
     if (looks_like_move(line->word))
         return refuse(error, REFUSAL_UNKNOWN_COMMAND, "a move is one word; help shows each game's");

@@ -2,31 +2,32 @@
 #include "proto/full/full.h"
 
 #include "games/registry.h"
+#include "proto/event_line.h"
 
 #define PROTOCOL_VERSION 1
 
-static void send_line(FullSpeaker *speaker, LineWriter *line)
+static void send_line(FullSession *full, LineWriter *line)
 {
     line_end(line);
-    session_send(speaker->session, line->bytes, line->length);
+    session_send(full->session, line->bytes, line->length);
 }
 
-void full_send_word(FullSpeaker *speaker, const char *word)
+void full_send_word(FullSession *full, const char *word)
 {
-    LineWriter line;
+    g_auto(LineWriter) line;
     line_begin(&line, word);
-    send_line(speaker, &line);
+    send_line(full, &line);
 }
 
-void full_send_welcome(FullSpeaker *speaker)
+void full_send_welcome(FullSession *full)
 {
-    LineWriter line;
+    g_auto(LineWriter) line;
     line_begin(&line, "welcome");
     line_put_number(&line, "version", PROTOCOL_VERSION);
-    line_put(&line, "name", peer_name(speaker->peer));
-    line_put(&line, "resume", peer_resume_secret(speaker->peer));
+    line_put(&line, "name", peer_name(full->peer));
+    line_put(&line, "resume", peer_resume_secret(full->peer));
     line_put(&line, "games", games_names());
-    send_line(speaker, &line);
+    send_line(full, &line);
 }
 
 static const char *or_none(const char *name)
@@ -34,10 +35,10 @@ static const char *or_none(const char *name)
     return name && *name ? name : "none";
 }
 
-void full_send_stats(FullSpeaker *speaker)
+void full_send_stats(FullSession *full)
 {
-    SeriesStats stats = speaker->peer ? peer_stats(speaker->peer) : (SeriesStats){0};
-    LineWriter line;
+    SeriesStats stats = full->peer ? peer_stats(full->peer) : (SeriesStats){0};
+    g_auto(LineWriter) line;
     line_begin(&line, "stats");
     line_put(&line, "first", or_none(stats.names[SEAT_FIRST]));
     line_put(&line, "second", or_none(stats.names[SEAT_SECOND]));
@@ -46,97 +47,12 @@ void full_send_stats(FullSpeaker *speaker)
     line_put_number(&line, "wins", stats.tally.wins);
     line_put_number(&line, "losses", stats.tally.losses);
     line_put_number(&line, "ties", stats.tally.ties);
-    send_line(speaker, &line);
+    send_line(full, &line);
 }
 
-static void put_game(LineWriter *line, const PeerEvent *event)
+void full_send_event(FullSession *full, const PeerEvent *event)
 {
-    line_put(line, "game", event->seek->rules->name);
-}
-
-static void put_challenge(LineWriter *line, const PeerEvent *event)
-{
-    const Seek *seek = event->seek;
-    put_game(line, event);
-    if (seek->seat != SEAT_NONE)
-        line_put(line, "seat", seat_name(seek->seat));
-    if (seek->clock.base_ms) {
-        g_autofree char *clock = time_control_format(&seek->clock);
-        line_put(line, "clock", clock);
-    }
-}
-
-static void put_start(LineWriter *line, const PeerEvent *event)
-{
-    line_put(line, "game", event->match->board.rules->name);
-    line_put(line, "seat", seat_name(event->seat));
-    line_put(line, "first", event->match->names[SEAT_FIRST]);
-    line_put(line, "second", event->match->names[SEAT_SECOND]);
-}
-
-static void put_turn(LineWriter *line, const PeerEvent *event)
-{
-    const Board *board = &event->match->board;
-    char position[GAME_POSITION_SIZE];
-    board_write_position(board, position);
-    line_put_number(line, "ply", board->n_moves);
-    line_put(line, "position", position);
-
-    Move legal[GAME_MAX_MOVES];
-    int n_legal = board_legal_moves(board, legal);
-    line_put(line, "legal", "");
-    for (int i = 0; i < n_legal; i++) {
-        line_append(line, i ? "," : "");
-        line_append(line, board->rules->move_names[legal[i]]);
-    }
-    line_put_number(line, "time", (guint64)event->time_ms);
-}
-
-static void put_moved(LineWriter *line, const PeerEvent *event)
-{
-    line_put_number(line, "ply", (guint64)event->ply);
-    line_put(line, "seat", seat_name(seat_at_ply(event->ply)));
-    line_put(line, "move", board_move_name(&event->match->board, event->ply));
-}
-
-static void put_over(LineWriter *line, const PeerEvent *event)
-{
-    line_put(line, "result", result_name(match_result_for(event->match, event->seat)));
-    line_put(line, "winner", seat_name(event->match->winner));
-    line_put(line, "reason", reason_name(event->match->reason));
-    if (!event->recorded)
-        line_put(line, "recorded", "no");
-}
-
-static const struct {
-    const char *word;
-    const char *name_key;
-    void (*put_rest)(LineWriter *line, const PeerEvent *event);
-} forms[] = {
-    [EVENT_WAITING] = {.word = "waiting", .put_rest = put_game},
-    [EVENT_CANCELLED] = {.word = "cancelled"},
-    [EVENT_DECLINED] = {.word = "declined", .name_key = "name"},
-    [EVENT_CHALLENGE] = {.word = "challenge", .name_key = "from", .put_rest = put_challenge},
-    [EVENT_START] = {.word = "start", .put_rest = put_start},
-    [EVENT_TURN] = {.word = "turn", .put_rest = put_turn},
-    [EVENT_MOVED] = {.word = "moved", .put_rest = put_moved},
-    [EVENT_OVER] = {.word = "over", .put_rest = put_over},
-    [EVENT_OFFER] = {.word = "offer", .name_key = "from"},
-    [EVENT_AWAY] = {.word = "away", .name_key = "name"},
-    [EVENT_BACK] = {.word = "back", .name_key = "name"},
-    [EVENT_LEFT] = {.word = "left", .name_key = "name"},
-};
-
-void full_send_event(FullSpeaker *speaker, const PeerEvent *event)
-{
-    g_assert(event->kind < G_N_ELEMENTS(forms));
-    LineWriter line;
-    line_begin(&line, forms[event->kind].word);
-    if (event->match)
-        line_put_number(&line, "match", event->match->id);
-    if (forms[event->kind].name_key)
-        line_put(&line, forms[event->kind].name_key, event->name);
-    if (forms[event->kind].put_rest)
-        forms[event->kind].put_rest(&line, event);
-    send_line(speaker, &line);
+    g_auto(LineWriter) line;
+    line_begin_event(&line, event);
+    send_line(full, &line);
 }

@@ -1,46 +1,17 @@
-#include "bots/player/dialogue.h"
+#include "bots/player/bot_protocol.h"
 
 #include "base/error.h"
+#include "proto/event_line.h"
 #include "proto/line.h"
 
 #include <string.h>
 
-#define MATCH_FIELD " match=%" G_GUINT64_FORMAT
-
-static void exec_tell_start(GString *out, const Match *match, Seat seat)
+static void exec_write_event(GString *out, const PeerEvent *event)
 {
-    g_string_append_printf(out, "start" MATCH_FIELD " game=%s seat=%s first=%s second=%s\n",
-                           match->id, match->board.rules->name, seat_name(seat),
-                           match->names[SEAT_FIRST], match->names[SEAT_SECOND]);
-}
-
-static void exec_tell_move(GString *out, const Match *match, int ply)
-{
-    g_string_append_printf(out, "moved" MATCH_FIELD " ply=%d seat=%s move=%s\n", match->id, ply,
-                           seat_name(seat_at_ply(ply)), board_move_name(&match->board, ply));
-}
-
-static void exec_tell_end(GString *out, const Match *match, Seat seat)
-{
-    g_string_append_printf(out, "over" MATCH_FIELD " result=%s winner=%s reason=%s\n", match->id,
-                           result_name(match_result_for(match, seat)), seat_name(match->winner),
-                           reason_name(match->reason));
-}
-
-static void exec_ask(GString *out, const Match *match, gint64 time_ms)
-{
-    const Board *board = &match->board;
-    char position[GAME_POSITION_SIZE];
-    board_write_position(board, position);
-    g_string_append_printf(out, "turn" MATCH_FIELD " ply=%d position=%s legal=", match->id,
-                           board->n_moves, position);
-    Move legal[GAME_MAX_MOVES];
-    int n_legal = board_legal_moves(board, legal);
-    for (int i = 0; i < n_legal; i++) {
-        g_string_append(out, i ? "," : "");
-        g_string_append(out, board->rules->move_names[legal[i]]);
-    }
-    g_string_append_printf(out, " time=%" G_GINT64_FORMAT "\n", time_ms);
+    g_auto(LineWriter) line;
+    line_begin_event(&line, event);
+    line_end(&line);
+    g_string_append_len(out, line.bytes, (gssize)line.length);
 }
 
 static gboolean is_absent_or(const Line *line, const char *key, guint64 expected)
@@ -70,8 +41,11 @@ static gboolean codingame_check_game(const GameRules *rules, GError **error)
            fail(error, "codingame: bots play tictactoe and ultimate, not %s", rules->name);
 }
 
-static void codingame_ask(GString *out, const Match *match, gint64 time_ms)
+static void codingame_write_event(GString *out, const PeerEvent *event)
 {
+    if (event->kind != EVENT_TURN)
+        return;
+    const Match *match = event->match;
     GameView view;
     board_view(&match->board, &view);
     g_autoptr(GString) legal = g_string_new(NULL);
@@ -110,13 +84,10 @@ static const char *codingame_read_answer(char *text, const Match *match, Move *m
     return *move == MOVE_NONE ? "that is not one of the legal moves" : NULL;
 }
 
-static const Dialogue dialogues[] = {
+static const BotProtocol protocols[] = {
     {
         .prefix = "exec:",
-        .tell_start = exec_tell_start,
-        .tell_move = exec_tell_move,
-        .tell_end = exec_tell_end,
-        .ask = exec_ask,
+        .write_event = exec_write_event,
         .read_answer = exec_read_answer,
     },
     {
@@ -126,18 +97,18 @@ static const Dialogue dialogues[] = {
         .first_turn_ms = LIMIT_CODINGAME_FIRST_TURN_MS,
         .turn_ms = LIMIT_CODINGAME_TURN_MS,
         .check_game = codingame_check_game,
-        .ask = codingame_ask,
+        .write_event = codingame_write_event,
         .read_answer = codingame_read_answer,
     },
 };
 
-const Dialogue *dialogue_find(const char *strategy, const char **command)
+const BotProtocol *bot_protocol_find(const char *strategy, const char **command)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(dialogues); i++) {
-        size_t length = strlen(dialogues[i].prefix);
-        if (g_ascii_strncasecmp(strategy, dialogues[i].prefix, length) == 0) {
+    for (size_t i = 0; i < G_N_ELEMENTS(protocols); i++) {
+        size_t length = strlen(protocols[i].prefix);
+        if (g_ascii_strncasecmp(strategy, protocols[i].prefix, length) == 0) {
             *command = strategy + length;
-            return &dialogues[i];
+            return &protocols[i];
         }
     }
     return NULL;

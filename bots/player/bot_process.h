@@ -4,7 +4,7 @@
 #include "bots/player/stderr_log.h"
 #include "net/reactor.h"
 
-typedef struct Child Child;
+typedef struct BotProcess BotProcess;
 
 typedef struct {
     Reactor *reactor;
@@ -14,29 +14,29 @@ typedef struct {
     /* Called by the reactor when there is more output, or the process has ended. */
     void (*changed)(void *data);
     void *data;
-} ChildSettings;
+} BotProcessSettings;
 
-Child *child_start(const ChildSettings *settings, GError **error);
+BotProcess *bot_process_start(const BotProcessSettings *settings, GError **error);
 /* Kills it and its descendants, and returns once they are gone and the log has their last words. */
-void child_free(Child *child);
+void bot_process_free(BotProcess *process);
 
 /* Blocks while the command is busy starting. Fails if it found nothing to run. */
-gboolean child_confirm_start(Child *child, GError **error);
+gboolean bot_process_confirm_start(BotProcess *process, GError **error);
 
 /* Returns FALSE if it has left a whole pipe unread. */
-gboolean child_send(Child *child, const GString *text);
+gboolean bot_process_send(BotProcess *process, const GString *text);
 /* Ends its input, and blocks for a moment so that it can finish. */
-void child_dismiss(Child *child);
+void bot_process_close_input(BotProcess *process);
 
 /* Takes in all that has happened, without waiting for the reactor. */
-void child_refresh(Child *child);
+void bot_process_refresh(BotProcess *process);
 
 /* What it has printed. Erase what is dealt with: past LIMIT_BOT_TURN_OUTPUT_BYTES no more is read.
  */
-GString *child_output(Child *child);
-gboolean child_has_closed_output(const Child *child);
+GString *bot_process_output(BotProcess *process);
+gboolean bot_process_has_closed_output(const BotProcess *process);
 
-gboolean child_has_ended(const Child *child);
-gboolean child_has_succeeded(const Child *child);
+gboolean bot_process_has_ended(const BotProcess *process);
+gboolean bot_process_has_succeeded(const BotProcess *process);
 /* Of one that has ended: "exited with status 3". */
-char *child_describe_end(const Child *child);
+char *bot_process_describe_end(const BotProcess *process);

@@ -6,52 +6,52 @@
 
 static void *create(Session *session)
 {
-    FullSpeaker *speaker = g_new0(FullSpeaker, 1);
-    speaker->session = session;
-    speaker->wants_comments = TRUE;
-    return speaker;
+    FullSession *full = g_new0(FullSession, 1);
+    full->session = session;
+    full->wants_comments = TRUE;
+    return full;
 }
 
-static Peer *take_peer(FullSpeaker *speaker)
+static Peer *take_peer(FullSession *full)
 {
-    session_set_peer(speaker->session, NULL);
-    return g_steal_pointer(&speaker->peer);
+    session_set_peer(full->session, NULL);
+    return g_steal_pointer(&full->peer);
 }
 
 static void destroy(void *data)
 {
-    FullSpeaker *speaker = data;
-    if (speaker->peer && speaker->is_quitting)
-        peer_leave(speaker->peer, NULL);
-    else if (speaker->peer)
-        peer_drop(speaker->peer);
-    g_free(speaker);
+    FullSession *full = data;
+    if (full->peer && full->is_quitting)
+        peer_leave(full->peer, NULL);
+    else if (full->peer)
+        peer_drop(full->peer);
+    g_free(full);
 }
 
-static void say_goodbye(void *speaker, const char *why)
+static void say_goodbye(void *full, const char *why)
 {
-    full_hint(speaker, why);
-    full_send_word(speaker, "bye");
+    full_hint(full, why);
+    full_send_word(full, "bye");
 }
 
 void full_on_event(void *data, const PeerEvent *event)
 {
-    FullSpeaker *speaker = data;
+    FullSession *full = data;
     if (event->kind == EVENT_REPLACED || event->kind == EVENT_KICKED) {
-        take_peer(speaker);
-        session_send_error(speaker->session, REFUSAL_REPLACED,
+        take_peer(full);
+        session_send_error(full->session, REFUSAL_REPLACED,
                            event->text ? event->text : "another connection has resumed your seat");
-        session_close(speaker->session);
+        session_close(full->session);
         return;
     }
-    full_send_event(speaker, event);
-    if (speaker->wants_comments)
-        full_hint_event(speaker, event);
-    if (speaker->was_held || event->kind == EVENT_OVER)
-        session_wake(speaker->session);
+    full_send_event(full, event);
+    if (full->wants_comments)
+        full_hint_event(full, event);
+    if (full->was_held || event->kind == EVENT_OVER)
+        session_wake(full->session);
 }
 
-static void run_line(FullSpeaker *speaker, const char *bytes, size_t length)
+static void run_line(FullSession *full, const char *bytes, size_t length)
 {
     char text[LIMIT_LINE_BYTES + 1];
     if (length > 0 && bytes[length - 1] == '\r')
@@ -69,21 +69,21 @@ static void run_line(FullSpeaker *speaker, const char *bytes, size_t length)
     else if (!line_parse(text, &line))
         refuse(&error, REFUSAL_BAD_ARGUMENT, "too many arguments");
     else if (*line.word)
-        full_run_command(speaker, &line, &error);
+        full_run_command(full, &line, &error);
     if (error)
-        session_send_error(speaker->session, (Refusal)error->code, error->message);
+        session_send_error(full->session, (Refusal)error->code, error->message);
 }
 
 static gboolean step(void *data, const PendingInput *input)
 {
-    FullSpeaker *speaker = data;
-    speaker->was_held = speaker->peer && peer_is_held(speaker->peer);
-    if (speaker->was_held)
+    FullSession *full = data;
+    full->was_held = full->peer && peer_is_held(full->peer);
+    if (full->was_held)
         return FALSE;
-    if (speaker->is_quitting) {
-        full_send_stats(speaker);
-        full_send_word(speaker, "bye");
-        session_close(speaker->session);
+    if (full->is_quitting) {
+        full_send_stats(full);
+        full_send_word(full, "bye");
+        session_close(full->session);
         return FALSE;
     }
 
@@ -91,13 +91,13 @@ static gboolean step(void *data, const PendingInput *input)
     if (!end && !input->has_ended)
         return FALSE;
     if (input->length == 0) {
-        session_close(speaker->session);
+        session_close(full->session);
         return FALSE;
     }
     /* The last line may lack its end. */
     size_t length = end ? (size_t)(end - input->bytes) : input->length;
-    session_consume(speaker->session, end ? length + 1 : length);
-    run_line(speaker, input->bytes, length);
+    session_consume(full->session, end ? length + 1 : length);
+    run_line(full, input->bytes, length);
     return TRUE;
 }
 

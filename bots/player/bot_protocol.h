@@ -2,7 +2,7 @@
  * See noughts-bot(1). */
 #pragma once
 
-#include "model/match.h"
+#include "core/peer.h"
 
 typedef struct {
     const char *prefix;
@@ -13,14 +13,11 @@ typedef struct {
 
     /* Optional. */
     gboolean (*check_game)(const GameRules *rules, GError **error);
-    void (*tell_start)(GString *out, const Match *match, Seat seat);
-    void (*tell_move)(GString *out, const Match *match, int ply);
-    void (*tell_end)(GString *out, const Match *match, Seat seat);
-
-    void (*ask)(GString *out, const Match *match, gint64 time_ms);
+    /* Appends what the bot is told of a match's start, a move, its turn or the end, if anything. */
+    void (*write_event)(GString *out, const PeerEvent *event);
     /* Takes a line that is not blank. Returns why it is no legal move, or NULL. */
     const char *(*read_answer)(char *line, const Match *match, Move *move);
-} Dialogue;
+} BotProtocol;
 
 /* NULL if the strategy is no outside program. The command points into it. */
-const Dialogue *dialogue_find(const char *strategy, const char **command);
+const BotProtocol *bot_protocol_find(const char *strategy, const char **command);

@@ -1,4 +1,4 @@
-#include "bots/player/keeper.h"
+#include "bots/player/supervisor.h"
 
 #include "base/error.h"
 
@@ -14,7 +14,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* From here to split(), the code runs in the fork of a program with threads: system calls only. */
+/* From here to fork_command(), the code runs in the fork of a program with threads: system calls
+ * only. */
 
 /* Returns whether there were any. A list that is cut short is read again in the next round. */
 static gboolean kill_children(void)
@@ -58,7 +59,7 @@ static gboolean reap(pid_t *command, int socket)
     return FALSE;
 }
 
-G_NORETURN static void keep(pid_t command, int socket)
+G_NORETURN static void supervise(pid_t command, int socket)
 {
     socket = dup2(socket, STDIN_FILENO);
     closefrom(socket + 1);
@@ -81,54 +82,54 @@ G_NORETURN static void keep(pid_t command, int socket)
     _exit(EXIT_SUCCESS);
 }
 
-/* GLib's child stays behind as the keeper, and its own child goes on to the exec. */
-static void split(void *socket)
+/* GLib's child stays behind as the supervisor, and its own child goes on to the exec. */
+static void fork_command(void *socket)
 {
     sigset_t signals;
     sigfillset(&signals);
     sigprocmask(SIG_SETMASK, &signals, NULL);
     for (int number = 1; number < NSIG; number++)
         signal(number, SIG_DFL);
-    /* A signal for our process group or our name must leave the keeper to do its work. */
+    /* A signal for our process group or our name must leave the supervisor to do its work. */
     setsid();
-    prctl(PR_SET_NAME, "bot-keeper");
+    prctl(PR_SET_NAME, "bot-supervisor");
     prctl(PR_SET_CHILD_SUBREAPER, 1);
 
     pid_t command = fork();
     if (command < 0)
         _exit(EXIT_FAILURE);
     if (command > 0)
-        keep(command, GPOINTER_TO_INT(socket));
+        supervise(command, GPOINTER_TO_INT(socket));
     setsid();
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     sigemptyset(&signals);
     sigprocmask(SIG_SETMASK, &signals, NULL);
 }
 
-gboolean keeper_start(Keeper *keeper, char **argv, char **environment, const int fds[3],
-                      GError **error)
+gboolean supervisor_start(Supervisor *supervisor, char **argv, char **environment, const int fds[3],
+                          GError **error)
 {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return fail(error, "%s", g_strerror(errno));
     gboolean started = g_spawn_async_with_fds(
-        NULL, argv, environment, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, split,
-        GINT_TO_POINTER(ends[1]), &keeper->pid, fds[0], fds[1], fds[2], error);
+        NULL, argv, environment, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, fork_command,
+        GINT_TO_POINTER(ends[1]), &supervisor->pid, fds[0], fds[1], fds[2], error);
     close(ends[1]);
     if (started)
-        keeper->socket = ends[0];
+        supervisor->socket = ends[0];
     else
         close(ends[0]);
     return started;
 }
 
-gboolean keeper_await_status(const Keeper *keeper, int timeout_ms, int *status)
+gboolean supervisor_await_status(const Supervisor *supervisor, int timeout_ms, int *status)
 {
-    struct pollfd watched = {.fd = keeper->socket, .events = POLLIN};
+    struct pollfd watched = {.fd = supervisor->socket, .events = POLLIN};
     if (poll(&watched, 1, timeout_ms) <= 0)
         return FALSE;
-    /* If the keeper itself was killed, the command went with it. */
-    if (recv(keeper->socket, status, sizeof *status, MSG_DONTWAIT) != sizeof *status)
+    /* If the supervisor itself was killed, the command went with it. */
+    if (recv(supervisor->socket, status, sizeof *status, MSG_DONTWAIT) != sizeof *status)
         *status = W_EXITCODE(0, SIGKILL);
     return TRUE;
 }
@@ -140,7 +141,7 @@ static char *read_task_file(const char *tasks, const char *task, const char *nam
     return g_file_get_contents(path, &text, NULL, NULL) ? text : g_strdup("");
 }
 
-static gboolean is_tree_at_rest(const char *pid)
+static gboolean is_tree_idle(const char *pid)
 {
     g_autofree char *tasks = g_build_filename("/proc", pid, "task", NULL);
     g_autoptr(GDir) directory = g_dir_open(tasks, 0, NULL);
@@ -154,22 +155,22 @@ static gboolean is_tree_at_rest(const char *pid)
         g_autofree char *list = read_task_file(tasks, task, "children");
         g_auto(GStrv) children = g_strsplit(g_strstrip(list), " ", 0);
         for (char **child = children; *child; child++) {
-            if (!is_tree_at_rest(*child))
+            if (!is_tree_idle(*child))
                 return FALSE;
         }
     }
     return TRUE;
 }
 
-gboolean keeper_is_at_rest(const Keeper *keeper)
+gboolean supervisor_is_idle(const Supervisor *supervisor)
 {
-    g_autofree char *pid = g_strdup_printf("%d", keeper->pid);
-    return is_tree_at_rest(pid);
+    g_autofree char *pid = g_strdup_printf("%d", supervisor->pid);
+    return is_tree_idle(pid);
 }
 
-void keeper_finish(const Keeper *keeper)
+void supervisor_finish(const Supervisor *supervisor)
 {
-    shutdown(keeper->socket, SHUT_WR);
-    while (waitpid(keeper->pid, NULL, 0) < 0 && errno == EINTR)
+    shutdown(supervisor->socket, SHUT_WR);
+    while (waitpid(supervisor->pid, NULL, 0) < 0 && errno == EINTR)
         continue;
 }

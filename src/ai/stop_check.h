@@ -9,13 +9,13 @@ typedef gboolean (*StopFunc)(void *data);
 typedef struct {
     StopFunc ask; /* NULL never stops. */
     void *data;
-    gboolean is_due;
-} Stop;
+    gboolean is_requested;
+} StopCheck;
 
 /* Once it has said so, it is not asked again. */
-static inline gboolean stop_is_due(Stop *stop)
+static inline gboolean stop_is_requested(StopCheck *stop)
 {
-    if (!stop->is_due && stop->ask)
-        stop->is_due = stop->ask(stop->data);
-    return stop->is_due;
+    if (!stop->is_requested && stop->ask)
+        stop->is_requested = stop->ask(stop->data);
+    return stop->is_requested;
 }

@@ -1,0 +1,24 @@
+/* Runs a command under a supervisor: a small process between it and us, which kills all the
+ * command's descendants once our end of a socket closes. The kernel closes that however we die, and
+ * orphans fall to the supervisor even if they have left the command's session. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct {
+    GPid pid;
+    int socket; /* Becomes readable when the command has ended. */
+} Supervisor;
+
+/* `fds` are the command's standard input, output and error. */
+gboolean supervisor_start(Supervisor *supervisor, char **argv, char **environment, const int fds[3],
+                          GError **error);
+
+/* Whether the command has ended, or does within that time. Gives its wait status, once. */
+gboolean supervisor_await_status(const Supervisor *supervisor, int timeout_ms, int *status);
+
+/* Whether every thread under the supervisor sleeps, as those of a bot that waits for input do. */
+gboolean supervisor_is_idle(const Supervisor *supervisor);
+
+/* Returns when all are gone. The socket is still the caller's to close. */
+void supervisor_finish(const Supervisor *supervisor);

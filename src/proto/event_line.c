@@ -1,0 +1,95 @@
+#include "proto/event_line.h"
+
+static void put_game(LineWriter *line, const PeerEvent *event)
+{
+    line_put(line, "game", event->seek->rules->name);
+}
+
+void line_put_seat_and_clock(LineWriter *line, const Seek *seek)
+{
+    if (seek->seat != SEAT_NONE)
+        line_put(line, "seat", seat_name(seek->seat));
+    if (seek->clock.base_ms) {
+        g_autofree char *clock = time_control_format(&seek->clock);
+        line_put(line, "clock", clock);
+    }
+}
+
+static void put_challenge(LineWriter *line, const PeerEvent *event)
+{
+    put_game(line, event);
+    line_put_seat_and_clock(line, event->seek);
+}
+
+static void put_start(LineWriter *line, const PeerEvent *event)
+{
+    line_put(line, "game", event->match->board.rules->name);
+    line_put(line, "seat", seat_name(event->seat));
+    line_put(line, "first", event->match->names[SEAT_FIRST]);
+    line_put(line, "second", event->match->names[SEAT_SECOND]);
+}
+
+static void put_turn(LineWriter *line, const PeerEvent *event)
+{
+    const Board *board = &event->match->board;
+    char position[GAME_POSITION_SIZE];
+    board_write_position(board, position);
+    line_put_number(line, "ply", board->n_moves);
+    line_put(line, "position", position);
+
+    Move legal[GAME_MAX_MOVES];
+    int n_legal = board_legal_moves(board, legal);
+    line_put(line, "legal", "");
+    for (int i = 0; i < n_legal; i++) {
+        line_append(line, i ? "," : "");
+        line_append(line, board->rules->move_names[legal[i]]);
+    }
+    line_put_number(line, "time", (guint64)event->time_ms);
+}
+
+static void put_moved(LineWriter *line, const PeerEvent *event)
+{
+    line_put_number(line, "ply", (guint64)event->ply);
+    line_put(line, "seat", seat_name(seat_at_ply(event->ply)));
+    line_put(line, "move", board_move_name(&event->match->board, event->ply));
+}
+
+static void put_over(LineWriter *line, const PeerEvent *event)
+{
+    line_put(line, "result", result_name(match_result_for(event->match, event->seat)));
+    line_put(line, "winner", seat_name(event->match->winner));
+    line_put(line, "reason", reason_name(event->match->reason));
+    if (!event->recorded)
+        line_put(line, "recorded", "no");
+}
+
+static const struct {
+    const char *word;
+    const char *name_key;
+    void (*put_rest)(LineWriter *line, const PeerEvent *event);
+} forms[] = {
+    [EVENT_WAITING] = {.word = "waiting", .put_rest = put_game},
+    [EVENT_CANCELLED] = {.word = "cancelled"},
+    [EVENT_DECLINED] = {.word = "declined", .name_key = "name"},
+    [EVENT_CHALLENGE] = {.word = "challenge", .name_key = "from", .put_rest = put_challenge},
+    [EVENT_START] = {.word = "start", .put_rest = put_start},
+    [EVENT_TURN] = {.word = "turn", .put_rest = put_turn},
+    [EVENT_MOVED] = {.word = "moved", .put_rest = put_moved},
+    [EVENT_OVER] = {.word = "over", .put_rest = put_over},
+    [EVENT_OFFER] = {.word = "offer", .name_key = "from"},
+    [EVENT_AWAY] = {.word = "away", .name_key = "name"},
+    [EVENT_BACK] = {.word = "back", .name_key = "name"},
+    [EVENT_LEFT] = {.word = "left", .name_key = "name"},
+};
+
+void line_begin_event(LineWriter *line, const PeerEvent *event)
+{
+    g_assert(event->kind < G_N_ELEMENTS(forms));
+    line_begin(line, forms[event->kind].word);
+    if (event->match)
+        line_put_number(line, "match", event->match->id);
+    if (forms[event->kind].name_key)
+        line_put(line, forms[event->kind].name_key, event->name);
+    if (forms[event->kind].put_rest)
+        forms[event->kind].put_rest(line, event);
+}
