@@ -3,39 +3,42 @@
 #include "base/text.h"
 #include "proto/lab/dialect.h"
 #include "tui/activities/activities.h"
+#include "tui/plain/plain.h"
+#include "tui/screen/screen.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #define PLAIN_OPTION                                                                               \
     {                                                                                              \
         .name = "plain", .help = "Use prompts and lines, not the full screen",                     \
-        .offset = offsetof(Plan, wants_plain), .parse = cli_switch                                 \
+        .offset = offsetof(ActivityArgs, wants_plain), .parse = cli_switch                         \
     }
 #define WORDS_OPTION                                                                               \
     {                                                                                              \
         .name = "words", .help = "As --plain, with boards in words for a screen reader",           \
-        .offset = offsetof(Plan, wants_words), .parse = cli_switch                                 \
+        .offset = offsetof(ActivityArgs, wants_words), .parse = cli_switch                         \
     }
 #define GAME_OPTION                                                                                \
     {                                                                                              \
         .name = "game", .value_name = "G", .help = "The game (default: tictactoe)",                \
-        .offset = offsetof(Plan, client.seek.rules), .parse = client_parse_game                    \
+        .offset = offsetof(ActivityArgs, client.seek.rules), .parse = client_parse_game            \
     }
 #define TRACE_OPTION                                                                               \
     {                                                                                              \
         .name = "trace", .help = "Show every message sent and received",                           \
-        .offset = offsetof(Plan, client.trace), .parse = cli_switch                                \
+        .offset = offsetof(ActivityArgs, client.trace), .parse = cli_switch                        \
     }
 
 typedef struct {
     const char *word;
     CliProgram program;
     /* Reads the word after the options, or NULL. A failure is a usage error. */
-    gboolean (*finish)(Plan *plan, const char *word, GError **error);
+    gboolean (*finish)(ActivityArgs *args, const char *word, GError **error);
     Activity run;
-} Command;
+} UiCommand;
 
-/* Lends one of the CLIENT-FLAGS' parsers to a command that does not take them all. */
+/* Parses one of the shared client flags for a command that does not take them all. */
 static gboolean parse_as_client(const CliOption *option, const char *text, void *options_field,
                                 GError **error)
 {
@@ -45,58 +48,58 @@ static gboolean parse_as_client(const CliOption *option, const char *text, void 
     return flag->parse(flag, text, (char *)options_field + flag->offset, error);
 }
 
-static gboolean parse_house(const CliOption *option, const char *text, void *plan_field,
+static gboolean parse_house(const CliOption *option, const char *text, void *args_field,
                             GError **error)
 {
-    Plan *plan = plan_field;
-    Opponent *opponent = &plan->client.seek.opponent;
-    plan->has_two_people = FALSE;
+    ActivityArgs *args = args_field;
+    Opponent *opponent = &args->client.seek.opponent;
+    args->has_two_people = FALSE;
     if (!opponent_parse(text, opponent, error))
         return FALSE;
     return opponent->kind == OPPONENT_HOUSE || opponent->kind == OPPONENT_HOUSE_LEVEL ||
            fail(error, "choose house or house:LEVEL; for two people, leave this flag out");
 }
 
-static gboolean parse_http(const CliOption *option, const char *text, void *plan_field,
+static gboolean parse_http(const CliOption *option, const char *text, void *args_field,
                            GError **error)
 {
-    Plan *plan = plan_field;
-    plan->is_http_given = g_ascii_strcasecmp(text, "off") != 0;
-    return !plan->is_http_given || cli_address(option, text, &plan->http, error);
+    ActivityArgs *args = args_field;
+    args->is_http_given = g_ascii_strcasecmp(text, "off") != 0;
+    return !args->is_http_given || cli_address(option, text, &args->http, error);
 }
 
 /* Unlike a client's, it may be auto. */
-static gboolean parse_hosts_dialect(const CliOption *option, const char *text, void *plan_field,
+static gboolean parse_hosts_dialect(const CliOption *option, const char *text, void *args_field,
                                     GError **error)
 {
-    ClientOptions *options = &((Plan *)plan_field)->client;
+    ClientOptions *options = &((ActivityArgs *)args_field)->client;
     g_clear_pointer(&options->dialect, dialect_unref);
     options->dialect = dialect_load(text, error);
     return options->dialect != NULL;
 }
 
-static gboolean take_address(Plan *plan, const char *address, GError **error)
+static gboolean take_address(ActivityArgs *args, const char *address, GError **error)
 {
-    return client_options_finish(&plan->client, address, error);
+    return client_options_finish(&args->client, address, error);
 }
 
-static gboolean take_or_ask_address(Plan *plan, const char *address, GError **error)
+static gboolean take_or_ask_address(ActivityArgs *args, const char *address, GError **error)
 {
-    plan->lacks_address = !address;
-    return take_address(plan, address, error);
+    args->lacks_address = !address;
+    return take_address(args, address, error);
 }
 
-static gboolean check_seat(Plan *plan, const char *word, GError **error)
+static gboolean check_seat(ActivityArgs *args, const char *word, GError **error)
 {
-    return !plan->has_two_people || plan->client.seek.seat == SEAT_NONE ||
+    return !args->has_two_people || args->client.seek.seat == SEAT_NONE ||
            fail(error, "--seat needs --vs house");
 }
 
-static gboolean take_match_id(Plan *plan, const char *id, GError **error)
+static gboolean take_match_id(ActivityArgs *args, const char *id, GError **error)
 {
     if (!id)
         return fail(error, "which match? Give its ID");
-    if (text_to_number(id, 1, G_MAXINT64, &plan->match_id, error))
+    if (text_to_number(id, 1, G_MAXINT64, &args->match_id, error))
         return TRUE;
     g_prefix_error(error, "ID: ");
     return FALSE;
@@ -108,7 +111,7 @@ static const CliOption host_options[] = {
     {.name = "listen",
      .value_name = "ADDR",
      .help = "Where a friend joins (default: :7333, on every interface)",
-     .offset = offsetof(Plan, listen),
+     .offset = offsetof(ActivityArgs, listen),
      .parse = cli_address},
     {.name = "http",
      .value_name = "ADDR",
@@ -147,7 +150,7 @@ static const CliOption watch_options[] = {
     {.name = "match",
      .value_name = "ID",
      .help = "Watch this live match alone",
-     .offset = offsetof(Plan, match_id),
+     .offset = offsetof(ActivityArgs, match_id),
      .parse = cli_number,
      .min = 1},
     {.name = "name",
@@ -168,14 +171,14 @@ static const CliOption replay_options[] = {
     {.name = "http",
      .value_name = "ADDR",
      .help = "The daemon's HTTP address (default: 127.0.0.1:7380)",
-     .offset = offsetof(Plan, http),
+     .offset = offsetof(ActivityArgs, http),
      .parse = cli_address},
     PLAIN_OPTION,
     WORDS_OPTION,
     {0},
 };
 
-static const Command start_command = {
+static const UiCommand start_command = {
     .program = {.name = "noughts",
                 .usage = "[COMMAND]",
                 .summary = "Play small turn-based games in the terminal.\n"
@@ -191,7 +194,7 @@ static const Command start_command = {
     .run = activity_start,
 };
 
-static const Command commands[] = {
+static const UiCommand commands[] = {
     {.word = "play",
      .program = {.name = "noughts play",
                  .usage = "[ADDR]",
@@ -233,26 +236,42 @@ static const Command commands[] = {
      .run = activity_replay},
 };
 
-static int run(const Command *command, int argc, char **argv)
+/* Uses the full screen, unless it is unwanted or the terminal cannot do it. */
+static Ui *open_ui(const ActivityArgs *args)
 {
-    Plan plan = {
+    gboolean is_interactive = isatty(STDIN_FILENO) && isatty(STDOUT_FILENO);
+    /* A signal that arrived before its handler would leave the terminal as ncurses set it. */
+    sigset_t held = stop_signals_set();
+    pthread_sigmask(SIG_BLOCK, &held, NULL);
+    gboolean wants_screen = is_interactive && !args->wants_plain && !args->wants_words;
+    Ui *ui = wants_screen ? screen_open(args->client.trace) : NULL;
+    if (!ui)
+        ui = plain_open(args->wants_words);
+    ui_init(ui, is_interactive);
+    pthread_sigmask(SIG_UNBLOCK, &held, NULL);
+    return ui;
+}
+
+static int run(const UiCommand *command, int argc, char **argv)
+{
+    ActivityArgs args = {
         .client = client_options_default(),
         .has_two_people = TRUE,
         .listen = {.port = DEFAULT_GAME_PORT},
         .http = {.host = DEFAULT_HOST, .port = DEFAULT_HTTP_PORT},
     };
-    g_autoptr(CliArguments) arguments = cli_parse(&command->program, argc, argv, &plan);
+    g_autoptr(CliArguments) arguments = cli_parse(&command->program, argc, argv, &args);
     g_autoptr(GError) error = NULL;
     int status = 0;
-    if (command->finish && !command->finish(&plan, arguments->words[0], &error)) {
+    if (command->finish && !command->finish(&args, arguments->words[0], &error)) {
         status = cli_usage_error(&command->program, "%s", error->message);
     } else {
-        Front *front = front_open(plan.wants_plain, plan.wants_words, plan.client.trace);
-        command->run(front, &plan);
-        front_conclude(front);
-        status = front_close(front, command->program.name);
+        Ui *ui = open_ui(&args);
+        command->run(ui, &args);
+        ui_show_statistics(ui);
+        status = ui_close(ui, command->program.name);
     }
-    client_options_clear(&plan.client);
+    client_options_clear(&args.client);
     return status;
 }
 

@@ -4,8 +4,8 @@
 #include "tui/activities/invitation.h"
 #include "tui/activities/stored_match.h"
 #include "tui/plain/line_reader.h"
+#include "tui/screen/board_cursor.h"
 #include "tui/screen/canvas.h"
-#include "tui/screen/grid.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -16,12 +16,12 @@ static void check_reach(const Board *board)
     board_view(board, &view);
     gboolean is_reached[GAME_MAX_MOVES] = {0};
     for (int cell = 0; cell < view.rows * view.columns; cell++) {
-        Move move = grid_move_at(board->rules, &view, cell);
+        Move move = cursor_move_at(board->rules, &view, cell);
         REQUIRE(move != MOVE_NONE);
         is_reached[move] = TRUE;
-        int cursor = grid_nearest_playable(&view, cell);
-        REQUIRE(cursor != GRID_NO_CELL);
-        CHECK_STR(board_refusal(board, grid_move_at(board->rules, &view, cursor)), NULL);
+        int cursor = cursor_nearest_playable(&view, cell);
+        REQUIRE(cursor != NO_CELL);
+        CHECK_STR(board_refusal(board, cursor_move_at(board->rules, &view, cursor)), NULL);
     }
     Move moves[GAME_MAX_MOVES];
     for (int i = board_legal_moves(board, moves); i-- > 0;)
@@ -48,8 +48,8 @@ static void the_cursor_skips_a_full_column(void)
     GameView view;
     board_view(&board, &view);
     int bottom_left = 5 * 7;
-    CHECK_INT(grid_step(&view, bottom_left, 0, 1), bottom_left + 2);
-    CHECK_INT(grid_step(&view, bottom_left, 0, -1), bottom_left);
+    CHECK_INT(cursor_step(&view, bottom_left, 0, 1), bottom_left + 2);
+    CHECK_INT(cursor_step(&view, bottom_left, 0, -1), bottom_left);
 }
 
 static void text_wraps_at_spaces_and_cuts_long_words(void)
@@ -70,7 +70,7 @@ static void an_overlong_line_is_one_line_and_the_last_needs_no_end(void)
 
     LineReader reader = {.fd = ends[0]};
     g_autoptr(GString) starts = g_string_new(NULL);
-    while (!line_reader_is_spent(&reader)) {
+    while (!line_reader_at_eof(&reader)) {
         g_autofree char *line = line_reader_take(&reader);
         if (line)
             g_string_append_printf(starts, "%.2s|", line);
@@ -86,7 +86,7 @@ static gboolean read_match(const char *json_with_single_quotes, Match *match, GE
     return root && stored_match_read(json_node_get_object(root), match, error);
 }
 
-static void a_stored_match_is_held_to_the_rules(void)
+static void a_stored_match_is_checked_against_the_rules(void)
 {
     Match match;
     g_autoptr(GError) error = NULL;
@@ -122,5 +122,6 @@ static void an_invitation_gives_commands_that_can_be_dialled(void)
 SUITE(TEST(every_legal_move_of_every_game_has_a_cell), TEST(the_cursor_skips_a_full_column),
       TEST(text_wraps_at_spaces_and_cuts_long_words),
       TEST(an_overlong_line_is_one_line_and_the_last_needs_no_end),
-      TEST(a_stored_match_is_held_to_the_rules), TEST(a_stored_name_cannot_command_the_terminal),
+      TEST(a_stored_match_is_checked_against_the_rules),
+      TEST(a_stored_name_cannot_command_the_terminal),
       TEST(an_invitation_gives_commands_that_can_be_dialled))

@@ -1,14 +1,14 @@
-/* What `noughts` can do. Each activity runs to its end on either front end, and reports a failure
- * with front_fail(). */
+/* What `noughts` can do. Each activity runs to its end on either backend, and reports a failure
+ * with ui_fail(). */
 #pragma once
 
 #include "client/options.h"
-#include "tui/front.h"
+#include "tui/ui.h"
 
 /* What the command line or the start screen asked for. */
 typedef struct {
     ClientOptions client;
-    gboolean lacks_address; /* So the user is asked for it. */
+    gboolean lacks_address; /* No address was given, so the user is asked. */
     gboolean wants_plain;
     gboolean wants_words;
     gboolean has_two_people; /* At this keyboard. */
@@ -16,13 +16,13 @@ typedef struct {
     Address http;
     gboolean is_http_given;
     guint64 match_id; /* 0 for none. */
-} Plan;
+} ActivityArgs;
 
-typedef void (*Activity)(Front *front, Plan *plan);
+typedef void (*Activity)(Ui *ui, ActivityArgs *args);
 
-void activity_start(Front *front, Plan *plan);
-void activity_play(Front *front, Plan *plan);
-void activity_host(Front *front, Plan *plan);
-void activity_local(Front *front, Plan *plan);
-void activity_watch(Front *front, Plan *plan);
-void activity_replay(Front *front, Plan *plan);
+void activity_start(Ui *ui, ActivityArgs *args);
+void activity_play(Ui *ui, ActivityArgs *args);
+void activity_host(Ui *ui, ActivityArgs *args);
+void activity_local(Ui *ui, ActivityArgs *args);
+void activity_watch(Ui *ui, ActivityArgs *args);
+void activity_replay(Ui *ui, ActivityArgs *args);

@@ -3,27 +3,27 @@
 typedef struct {
     char name[NAME_SIZE];
     Seek seek;
-} Challenge;
+} PendingChallenge;
 
-void challenges_add(HostLink *link, const ClientEvent *event)
+void challenges_add(HostConnection *conn, const ClientEvent *event)
 {
-    if (link->challenges.length >= LIMIT_WAITING_JOINERS) {
-        client_decline(link->client, event->name);
+    if (conn->challenges.length >= LIMIT_WAITING_JOINERS) {
+        client_decline(conn->client, event->name);
         return;
     }
-    Challenge *challenge = g_new(Challenge, 1);
+    PendingChallenge *challenge = g_new(PendingChallenge, 1);
     g_strlcpy(challenge->name, event->name, sizeof challenge->name);
     challenge->seek = *event->seek;
-    g_queue_push_tail(&link->challenges, challenge);
+    g_queue_push_tail(&conn->challenges, challenge);
 }
 
-void challenges_decline_all(HostLink *link)
+void challenges_decline_all(HostConnection *conn)
 {
-    for (Challenge *each; (each = g_queue_pop_head(&link->challenges)); g_free(each))
-        client_decline(link->client, each->name);
+    for (PendingChallenge *each; (each = g_queue_pop_head(&conn->challenges)); g_free(each))
+        client_decline(conn->client, each->name);
 }
 
-static char *compose_question(const Challenge *challenge, const char *verb)
+static char *compose_question(const PendingChallenge *challenge, const char *verb)
 {
     const Seek *seek = &challenge->seek;
     g_autofree char *clock = seek->clock.base_ms ? time_control_format(&seek->clock) : NULL;
@@ -32,21 +32,21 @@ static char *compose_question(const Challenge *challenge, const char *verb)
                            clock ? " with a clock of " : "", clock ?: "");
 }
 
-AnswerKind challenges_answer(HostLink *link, const char *verb)
+AnswerKind challenges_answer(HostConnection *conn, const char *verb)
 {
-    g_autofree char *text = compose_question(g_queue_peek_head(&link->challenges), verb);
-    AnswerKind answer = front_ask(link->front, &(Question){.kind = ASK_YES_NO, .text = text}).kind;
+    g_autofree char *text = compose_question(g_queue_peek_head(&conn->challenges), verb);
+    AnswerKind answer = ui_ask(conn->ui, &(Question){.kind = ASK_YES_NO, .text = text}).kind;
     if (answer != ANSWER_YES && answer != ANSWER_NO)
         return answer;
-    g_autofree Challenge *challenge = g_queue_pop_head(&link->challenges);
+    g_autofree PendingChallenge *challenge = g_queue_pop_head(&conn->challenges);
     if (answer == ANSWER_NO) {
-        client_decline(link->client, challenge->name);
+        client_decline(conn->client, challenge->name);
         return answer;
     }
-    link->has_clock = challenge->seek.clock.base_ms > 0;
-    client_accept(link->client, challenge->name);
-    while (client_state(link->client) == CLIENT_IS_WAITING) {
-        if (front_ask(link->front, &(Question){.kind = ASK_NOTHING}).kind == ANSWER_QUIT)
+    conn->has_clock = challenge->seek.clock.base_ms > 0;
+    client_accept(conn->client, challenge->name);
+    while (client_state(conn->client) == CLIENT_IS_WAITING) {
+        if (ui_ask(conn->ui, &(Question){.kind = ASK_NOTHING}).kind == ANSWER_QUIT)
             return ANSWER_QUIT;
     }
     return answer;

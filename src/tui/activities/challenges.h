@@ -1,13 +1,13 @@
-/* Those who have asked to play the user, and have had no answer. */
+/* Challenges to the user that have not been answered yet. */
 #pragma once
 
-#include "tui/activities/link.h"
+#include "tui/activities/host_connection.h"
 
-/* Takes a CLIENT_CHALLENGE. One too many is declined. */
-void challenges_add(HostLink *link, const ClientEvent *event);
+/* Queues a CLIENT_CHALLENGE, or declines it if the queue is full. */
+void challenges_add(HostConnection *conn, const ClientEvent *event);
 
-void challenges_decline_all(HostLink *link);
+void challenges_decline_all(HostConnection *conn);
 
 /* Asks the user about the oldest, as "NAME VERB, for GAME. Accept?". After ANSWER_YES either the
- * match has started, or the link has a refusal or an ending. */
-AnswerKind challenges_answer(HostLink *link, const char *verb);
+ * match has started, or the connection's `refusal` or `close_reason` is set. */
+AnswerKind challenges_answer(HostConnection *conn, const char *verb);

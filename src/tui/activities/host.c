@@ -6,11 +6,11 @@
 #include "tui/activities/activities.h"
 #include "tui/activities/challenges.h"
 #include "tui/activities/invitation.h"
-#include "tui/activities/series.h"
+#include "tui/activities/play_series.h"
 
 #include <stdio.h>
 
-/* Of the server's log, a person needs the trouble: above all, why a lab program was dropped. */
+/* Shows only the server's warnings and errors, and why a lab program was dropped. */
 static GLogWriterOutput write_log(GLogLevelFlags level, const GLogField *fields, gsize n_fields,
                                   void *data)
 {
@@ -22,49 +22,49 @@ static GLogWriterOutput write_log(GLogLevelFlags level, const GLogField *fields,
     return G_LOG_WRITER_HANDLED;
 }
 
-static void hear(void *data, const ClientEvent *event)
+static void on_client_event(void *data, const ClientEvent *event)
 {
-    HostLink *link = data;
-    gboolean has_begun = client_match(link->client) != NULL;
+    HostConnection *conn = data;
+    gboolean has_begun = client_match(conn->client) != NULL;
     if (event->kind == CLIENT_CHALLENGE)
-        challenges_add(link, event);
+        challenges_add(conn, event);
     if (has_begun)
-        challenges_decline_all(link);
-    /* To decline someone who has gone is no news. */
+        challenges_decline_all(conn);
+    /* Declining a player who has already left gives an error, which the user need not see. */
     if (has_begun && event->kind == CLIENT_REFUSED && event->refusal == REFUSAL_NO_MATCH)
-        g_clear_pointer(&link->refusal, g_free);
+        g_clear_pointer(&conn->refusal, g_free);
 }
 
-static gboolean admit_joiner(HostLink *link)
+static gboolean accept_challenger(HostConnection *conn)
 {
     Question wait = {.text = "Waiting for someone to join.", .ends_with_input = TRUE};
     AnswerKind answer = ANSWER_NONE;
-    while (answer != ANSWER_QUIT && !link->ending && !client_match(link->client)) {
-        g_autofree char *refusal = g_steal_pointer(&link->refusal);
+    while (answer != ANSWER_QUIT && !conn->close_reason && !client_match(conn->client)) {
+        g_autofree char *refusal = g_steal_pointer(&conn->refusal);
         if (refusal)
-            front_say(link->front, "That player has gone.");
-        answer = link->challenges.length > 0 ? challenges_answer(link, "asks to join")
-                                             : front_ask(link->front, &wait).kind;
+            ui_say(conn->ui, "That player has gone.");
+        answer = conn->challenges.length > 0 ? challenges_answer(conn, "asks to join")
+                                             : ui_ask(conn->ui, &wait).kind;
     }
-    if (link->ending)
-        front_fail(link->front, link->ending);
-    return answer != ANSWER_QUIT && !link->ending;
+    if (conn->close_reason)
+        ui_fail(conn->ui, conn->close_reason);
+    return answer != ANSWER_QUIT && !conn->close_reason;
 }
 
-static void take_seat(Front *front, int fd, const Dialect *dialect)
+static void play_as_host(Ui *ui, int fd, const Dialect *dialect)
 {
-    HostLink link = {.front = front, .listener = hear, .data = &link};
+    HostConnection conn = {.ui = ui, .listener = on_client_event, .data = &conn};
     ClientOptions options = {.name = HOUSE_NAME};
-    if (link_open(&link, &options, fd)) {
-        if (admit_joiner(&link))
-            series_play(&link, dialect_host_moves_first(dialect) ? REMATCH_ASK : REMATCH_AGREE);
-    } else if (link.ending) {
-        front_fail(front, link.ending);
+    if (host_connection_open(&conn, &options, fd)) {
+        if (accept_challenger(&conn))
+            play_series(&conn, dialect_host_moves_first(dialect) ? REMATCH_ASK : REMATCH_AGREE);
+    } else if (conn.close_reason) {
+        ui_fail(ui, conn.close_reason);
     }
-    link_close(&link);
+    host_connection_close(&conn);
 }
 
-/* Both of these turn the address into the one that was bound. */
+/* Both of these replace the address with the one that was bound. */
 static gboolean open_game_port(Server *server, Address *address, Dialect *dialect, GError **error)
 {
     int fd = socket_listen(address, "--listen", error);
@@ -83,30 +83,30 @@ static gboolean open_http_port(Server *server, Address *address, GError **error)
     return server_serve_http(server, fd, error);
 }
 
-static gboolean host(Front *front, Plan *plan, Server *server, const ServerSettings *settings,
-                     GError **error)
+static gboolean run_server(Ui *ui, ActivityArgs *args, Server *server,
+                           const ServerSettings *settings, GError **error)
 {
-    if (!open_game_port(server, &plan->listen, settings->dialect, error) ||
-        (plan->is_http_given && !open_http_port(server, &plan->http, error)))
+    if (!open_game_port(server, &args->listen, settings->dialect, error) ||
+        (args->is_http_given && !open_http_port(server, &args->http, error)))
         return FALSE;
     int fd = server_open_host_seat(server, error);
     if (fd < 0)
         return FALSE;
 
-    g_autofree char *address = address_format(&plan->listen);
+    g_autofree char *address = address_format(&args->listen);
     g_autofree char *title =
         g_strdup_printf("Hosting %s on %s as " HOUSE_NAME, settings->default_game->title, address);
     g_autofree char *invitation =
-        invitation_text(&plan->listen, plan->is_http_given ? &plan->http : NULL, settings->dialect);
-    front_set_place(front, "hosting on %s", address);
-    front_show_page(front, title, invitation);
-    take_seat(front, fd, settings->dialect);
+        invitation_text(&args->listen, args->is_http_given ? &args->http : NULL, settings->dialect);
+    ui_set_location(ui, "hosting on %s", address);
+    ui_show_page(ui, title, invitation);
+    play_as_host(ui, fd, settings->dialect);
     return TRUE;
 }
 
-void activity_host(Front *front, Plan *plan)
+void activity_host(Ui *ui, ActivityArgs *args)
 {
-    const ClientOptions *options = &plan->client;
+    const ClientOptions *options = &args->client;
     g_autoptr(Dialect) dialect =
         options->dialect ? dialect_ref(options->dialect) : dialect_built_in("digits1");
     ServerSettings settings = {
@@ -123,8 +123,8 @@ void activity_host(Front *front, Plan *plan)
     g_log_set_writer_func(write_log, NULL, NULL);
     g_autoptr(GError) error = NULL;
     Server *server = server_new(&settings, NULL, &error);
-    if (!server || !host(front, plan, server, &settings, &error))
-        front_fail(front, error->message);
+    if (!server || !run_server(ui, args, server, &settings, &error))
+        ui_fail(ui, error->message);
     if (server)
         server_close(server, NULL);
 }

@@ -35,10 +35,10 @@ static gboolean check_lab_name(const char *text, GError **error)
     return name_is_well_formed(text) || name_check(text, error);
 }
 
-static gboolean ask_for_details(Front *front, ClientOptions *options, gboolean asks_address,
+static gboolean ask_for_details(Ui *ui, ClientOptions *options, gboolean asks_address,
                                 gboolean asks_name)
 {
-    Field fields[N_FIELDS] = {
+    FormField fields[N_FIELDS] = {
         [HOST_FIELD] = {.label = "Host", .check = check_host},
         [PORT_FIELD] = {.label = "Port", .check = check_port},
         [NAME_FIELD] = {.label = "Name", .check = options->dialect ? check_lab_name : name_check},
@@ -52,8 +52,8 @@ static gboolean ask_for_details(Front *front, ClientOptions *options, gboolean a
     int end = asks_name ? N_FIELDS : NAME_FIELD;
     if (first == end)
         return TRUE;
-    front_show_page(front, "Connect to a host", NULL);
-    if (!front_fill(front, fields + first, end - first))
+    ui_show_page(ui, "Connect to a host", NULL);
+    if (!ui_fill_form(ui, fields + first, end - first))
         return FALSE;
     guint16 port = (guint16)g_ascii_strtoull(fields[PORT_FIELD].text, NULL, 10);
     address_parse(fields[HOST_FIELD].text, 0, address, NULL);
@@ -70,57 +70,58 @@ char *join_command(const Address *address)
     return g_strdup_printf("noughts play %s%s%s", quote, text, quote);
 }
 
-static void explain_lab_host(const HostLink *link, const ClientOptions *options)
+static void explain_lab_host(const HostConnection *conn, const ClientOptions *options)
 {
     g_autofree char *command = join_command(&options->address);
-    const char *advice = g_strrstr(link->ending, "; "); /* The library's, which ours replaces. */
+    const char *advice =
+        g_strrstr(conn->close_reason, "; "); /* The library's, which ours replaces. */
     g_autofree char *message = g_strdup_printf(
         "%.*s.\nThis looks like a lab host. To play it, start it afresh and run:\n"
         "  %s --name %s --dialect digits1\n"
         "If it does not number the cells 1 to 9, see noughts-dialect(5) for other dialects.",
-        (int)(advice ? (size_t)(advice - link->ending) : strlen(link->ending)), link->ending,
-        command, options->name);
-    front_fail(link->front, message);
+        (int)(advice ? (size_t)(advice - conn->close_reason) : strlen(conn->close_reason)),
+        conn->close_reason, command, options->name);
+    ui_fail(conn->ui, message);
 }
 
-static gboolean wants_another_try(const HostLink *link)
+static gboolean wants_another_try(const HostConnection *conn)
 {
-    g_autofree char *cause = sentence_from(link->ending);
-    front_show_page(link->front, "The connection failed", cause);
-    if (front_confirm(link->front, "Try again?"))
+    g_autofree char *cause = sentence_from(conn->close_reason);
+    ui_show_page(conn->ui, "The connection failed", cause);
+    if (ui_confirm(conn->ui, "Try again?"))
         return TRUE;
-    front_fail(link->front, link->ending);
+    ui_fail(conn->ui, conn->close_reason);
     return FALSE;
 }
 
-gboolean join_host(HostLink *link, Plan *plan, JoinPurpose purpose)
+gboolean join_host(HostConnection *conn, ActivityArgs *args, JoinPurpose purpose)
 {
-    Front *front = link->front;
-    ClientOptions *options = &plan->client;
-    gboolean asks_address = plan->lacks_address;
+    Ui *ui = conn->ui;
+    ClientOptions *options = &args->client;
+    gboolean asks_address = args->lacks_address;
     /* A token file may have supplied the name. If that is wrong, the host will say so. */
     gboolean asks_name = purpose == JOIN_TO_PLAY && !options->is_name_given && !options->token;
     last_join_recall(asks_address ? &options->address : NULL, asks_name ? options->name : NULL);
 
-    while (ask_for_details(front, options, asks_address, asks_name)) {
+    while (ask_for_details(ui, options, asks_address, asks_name)) {
         g_autofree char *address = address_format(&options->address);
         g_autofree char *title = g_strdup_printf("Connecting to %s", address);
         if (purpose == JOIN_TO_PLAY)
             last_join_remember(&options->address, options->name);
-        front_show_page(front, title, NULL);
-        if (link_open(link, options, -1)) {
-            front_set_place(front, "%s", address);
+        ui_show_page(ui, title, NULL);
+        if (host_connection_open(conn, options, -1)) {
+            ui_set_location(ui, "%s", address);
             return TRUE;
         }
-        if (link->ending && link->end == CLIENT_END_LAB_HOST) {
-            explain_lab_host(link, options);
+        if (conn->close_reason && conn->end == CLIENT_END_LAB_HOST) {
+            explain_lab_host(conn, options);
             return FALSE;
         }
-        if (!link->ending || !wants_another_try(link))
+        if (!conn->close_reason || !wants_another_try(conn))
             return FALSE;
         asks_address = TRUE;
-        asks_name = link->end == CLIENT_END_REFUSED;
-        link_close(link);
+        asks_name = conn->end == CLIENT_END_REFUSED;
+        host_connection_close(conn);
     }
     return FALSE;
 }

@@ -2,7 +2,8 @@
 
 #include "base/text_file.h"
 
-/* Beside the daemon's state directory, whose contents are the store's alone. */
+/* The file is next to the daemon's state directory, not in it, because only the store writes there.
+ */
 static char *file_path(void)
 {
     return g_build_filename(g_get_user_state_dir(), "noughts-last-join", NULL);

@@ -1,5 +1,5 @@
-/* The host and the name of the last time, to prefill the form with. It is only a convenience, so
- * a file that cannot be read or written is passed over. */
+/* Remembers the last host and name, to prefill the form. It is only a convenience, so errors in
+ * reading or writing the file are ignored. */
 #pragma once
 
 #include "base/address.h"

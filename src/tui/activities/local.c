@@ -8,7 +8,7 @@
 #include "tui/activities/last_join.h"
 
 typedef struct {
-    Front *front;
+    Ui *ui;
     Match match;
     Seat seat; /* The user's; SEAT_NONE for two people. */
     SeriesStats stats;
@@ -17,119 +17,94 @@ typedef struct {
     SearchPool *searches;
     Rng rng;
     Move found; /* By the house's search; MOVE_NONE until then. */
-} Sitting;
+} LocalGame;
 
-static void show(Sitting *sitting, News news)
+static void show(LocalGame *game, UiChange change)
 {
-    sitting->front->scene.series = sitting->stats;
-    front_show_match(sitting->front, news, &sitting->match, sitting->seat);
+    game->ui->state.series = game->stats;
+    ui_show_match(game->ui, change, &game->match, game->seat);
 }
 
 static void on_search_done(void *data, guint64 match_id, int ply, Move move)
 {
-    Sitting *sitting = data;
-    sitting->found = move;
-    front_wake(sitting->front);
+    LocalGame *game = data;
+    game->found = move;
+    ui_wake(game->ui);
 }
 
-static Answer ask_house(Sitting *sitting)
+static Answer ask_house(LocalGame *game)
 {
-    const Board *board = &sitting->match.board;
-    if (quick_can_play(sitting->level, board->rules))
-        return (Answer){ANSWER_GIVEN,
-                        quick_choose(sitting->level, board, sitting->solver, &sitting->rng)};
-    sitting->found = MOVE_NONE;
-    search_pool_start(sitting->searches, sitting->match.id, board, LIMIT_HOUSE_SEARCH_MS,
-                      rng_next(&sitting->rng));
-    while (sitting->found == MOVE_NONE) {
-        if (front_ask(sitting->front, &(Question){.kind = ASK_NOTHING}).kind == ANSWER_QUIT)
+    const Board *board = &game->match.board;
+    if (quick_can_play(game->level, board->rules))
+        return (Answer){ANSWER_GIVEN, quick_choose(game->level, board, game->solver, &game->rng)};
+    game->found = MOVE_NONE;
+    search_pool_start(game->searches, game->match.id, board, LIMIT_HOUSE_SEARCH_MS,
+                      rng_next(&game->rng));
+    while (game->found == MOVE_NONE) {
+        if (ui_ask(game->ui, &(Question){.kind = ASK_NOTHING}).kind == ANSWER_QUIT)
             return (Answer){.kind = ANSWER_QUIT};
     }
-    return (Answer){ANSWER_GIVEN, sitting->found};
-}
-
-static void end_match(Sitting *sitting, Reason reason, Seat winner)
-{
-    sitting->match.reason = reason;
-    sitting->match.winner = winner;
-    series_stats_count_match(&sitting->stats, &sitting->match);
-    show(sitting, NEWS_OVER);
-}
-
-static void make_move(Sitting *sitting, Move move)
-{
-    Board *board = &sitting->match.board;
-    board_play(board, move);
-    series_stats_note_move(&sitting->stats, &sitting->match);
-    show(sitting, NEWS_MOVE);
-    if (board->outcome != OUTCOME_OPEN)
-        end_match(sitting, REASON_RULES, outcome_winner(board->outcome));
+    return (Answer){ANSWER_GIVEN, game->found};
 }
 
 /* Returns FALSE if the user quits, and then the match counts for nobody. */
-static gboolean play_match(Sitting *sitting, const GameRules *rules)
+static gboolean play_match(LocalGame *game, const GameRules *rules)
 {
-    Match *match = &sitting->match;
-    match->id++;
-    match->board = board_start(rules);
-    match->reason = REASON_NONE;
-    match->winner = SEAT_NONE;
-    show(sitting, NEWS_START);
+    Match *match = &game->match;
+    *match = match_start(match->id + 1, board_start(rules), game->stats.names[SEAT_FIRST],
+                         game->stats.names[SEAT_SECOND], 0);
+    show(game, CHANGE_START);
     while (match->reason == REASON_NONE) {
         Seat turn = match_turn(match);
         Question question = {.kind = ASK_MOVE, .may_resign = TRUE};
-        Answer answer = sitting->seat == SEAT_NONE || sitting->seat == turn
-                            ? front_ask(sitting->front, &question)
-                            : ask_house(sitting);
+        Answer answer = game->seat == SEAT_NONE || game->seat == turn ? ui_ask(game->ui, &question)
+                                                                      : ask_house(game);
         if (answer.kind == ANSWER_QUIT)
             return FALSE;
         if (answer.kind == ANSWER_RESIGN)
-            end_match(sitting, REASON_RESIGNED, seat_other(turn));
-        if (answer.kind == ANSWER_GIVEN)
-            make_move(sitting, (Move)answer.value);
+            match_end(match, seat_other(turn), REASON_RESIGNED, NULL, 0);
+        if (answer.kind == ANSWER_GIVEN) {
+            match_play(match, (Move)answer.value, 0);
+            series_stats_note_move(&game->stats, match);
+            show(game, CHANGE_MOVE);
+        }
+        if (match->board.outcome != OUTCOME_OPEN)
+            match_end_by_rules(match, 0);
     }
+    series_stats_count_match(&game->stats, match);
+    show(game, CHANGE_OVER);
     return TRUE;
 }
 
-static void seat_two_people(Sitting *sitting)
-{
-    sitting->seat = SEAT_NONE;
-    g_strlcpy(sitting->match.names[SEAT_FIRST], "Player 1", NAME_SIZE);
-    g_strlcpy(sitting->match.names[SEAT_SECOND], "Player 2", NAME_SIZE);
-}
-
-static void seat_user_and_house(Sitting *sitting, const ClientOptions *options)
+static void seat_user_and_house(LocalGame *game, const ClientOptions *options)
 {
     const Opponent *house = &options->seek.opponent;
     Seat seat = options->seek.seat == SEAT_SECOND ? SEAT_SECOND : SEAT_FIRST;
-    sitting->seat = seat;
-    sitting->level = house->kind == OPPONENT_HOUSE_LEVEL ? house->level : LEVEL_BEST;
-    g_strlcpy(sitting->match.names[seat], options->name, NAME_SIZE);
-    last_join_recall(NULL, sitting->match.names[seat]);
-    char *house_name = sitting->match.names[seat_other(seat)];
+    game->seat = game->stats.seat = seat;
+    game->level = house->kind == OPPONENT_HOUSE_LEVEL ? house->level : LEVEL_BEST;
+    g_strlcpy(game->stats.names[seat], options->name, NAME_SIZE);
+    last_join_recall(NULL, game->stats.names[seat]);
+    char *house_name = game->stats.names[seat_other(seat)];
     if (house->kind == OPPONENT_HOUSE_LEVEL)
         g_snprintf(house_name, NAME_SIZE, "house:%s", level_name(house->level));
     else
         g_strlcpy(house_name, HOUSE_NAME, NAME_SIZE);
 }
 
-void activity_local(Front *front, Plan *plan)
+void activity_local(Ui *ui, ActivityArgs *args)
 {
-    const GameRules *rules = plan->client.seek.rules ? plan->client.seek.rules : &tictactoe_rules;
-    if (plan->has_two_people && !front->is_full_screen && eight_lab_play(front, rules))
+    const GameRules *rules = args->client.seek.rules ? args->client.seek.rules : &tictactoe_rules;
+    if (args->has_two_people && !ui->is_full_screen && eight_lab_play(ui, rules))
         return;
 
     g_autoptr(Solver) solver = solver_new();
-    Sitting sitting = {.front = front, .solver = solver, .rng = rng_from_seed(secret_seed())};
-    sitting.searches = search_pool_new(on_search_done, &sitting);
-    if (plan->has_two_people)
-        seat_two_people(&sitting);
-    else
-        seat_user_and_house(&sitting, &plan->client);
-    sitting.stats =
-        series_stats_new(sitting.match.names[SEAT_FIRST], sitting.match.names[SEAT_SECOND],
-                         sitting.seat == SEAT_NONE ? SEAT_FIRST : sitting.seat);
-    while (play_match(&sitting, rules) && front_confirm(front, "Play again?"))
+    LocalGame game = {
+        .ui = ui, .seat = SEAT_NONE, .solver = solver, .rng = rng_from_seed(secret_seed())};
+    game.searches = search_pool_new(on_search_done, &game);
+    game.stats = series_stats_new("Player 1", "Player 2", SEAT_FIRST);
+    if (!args->has_two_people)
+        seat_user_and_house(&game, &args->client);
+    while (play_match(&game, rules) && ui_confirm(ui, "Play again?"))
         continue;
-    search_pool_free(sitting.searches);
+    search_pool_free(game.searches);
 }

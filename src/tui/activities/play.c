@@ -1,11 +1,11 @@
-/* noughts play */
+/* noughts play: joins a host, finds an opponent and plays a series. */
 #include "games/registry.h"
 #include "tui/activities/challenges.h"
 #include "tui/activities/join.h"
-#include "tui/activities/series.h"
+#include "tui/activities/play_series.h"
 
 /* The flags that someone else needs in order to be paired with this seek. */
-static char *command_to_meet(const Address *address, const char *name, const Seek *seek)
+static char *command_to_join_seek(const Address *address, const char *name, const Seek *seek)
 {
     g_autofree char *joining = join_command(address);
     GString *command = g_string_new(joining);
@@ -20,25 +20,25 @@ static char *command_to_meet(const Address *address, const char *name, const See
 }
 
 typedef struct {
-    HostLink link;
+    HostConnection conn;
     const ClientOptions *options;
-} Visit;
+} PlayActivity;
 
-static void show_waiting(const Visit *visit)
+static void show_waiting(const PlayActivity *play)
 {
-    const Seek *seek = &visit->options->seek;
-    const char *name = client_name(visit->link.client);
+    const Seek *seek = &play->options->seek;
+    const char *name = client_name(play->conn.client);
     gboolean is_named = seek->opponent.kind == OPPONENT_NAMED;
     g_autofree char *title = g_strdup_printf("Connected as %s", name);
-    g_autofree char *command = command_to_meet(&visit->options->address, name, seek);
+    g_autofree char *command = command_to_join_seek(&play->options->address, name, seek);
     g_autofree char *body = g_strdup_printf("%s can join you with:\n\n  %s%s%s",
                                             is_named ? seek->opponent.name : "A friend", command,
                                             is_named ? " --name " : "", seek->opponent.name);
-    front_show_page(visit->link.front, title, seek->opponent.kind == OPPONENT_HOUSE ? NULL : body);
+    ui_show_page(play->conn.ui, title, seek->opponent.kind == OPPONENT_HOUSE ? NULL : body);
 }
 
 /* Whether our own seek is as good as accepting that challenge. */
-static gboolean meets(const Seek *seek, const ClientEvent *challenge)
+static gboolean is_matching_challenge(const Seek *seek, const ClientEvent *challenge)
 {
     const Opponent *opponent = &seek->opponent;
     const Seek *other = challenge->seek;
@@ -50,31 +50,33 @@ static gboolean meets(const Seek *seek, const ClientEvent *challenge)
            (seek->seat == SEAT_NONE || seek->seat != other->seat);
 }
 
-static void hear_challenge(Visit *visit, const ClientEvent *event)
+static void on_challenge(PlayActivity *play, const ClientEvent *event)
 {
-    HostLink *link = &visit->link;
-    if (!client_match(link->client) && meets(&visit->options->seek, event))
+    HostConnection *conn = &play->conn;
+    if (!client_match(conn->client) && is_matching_challenge(&play->options->seek, event))
         return;
-    if (link->front->is_interactive) {
-        challenges_add(link, event);
+    if (conn->ui->is_interactive) {
+        challenges_add(conn, event);
         return;
     }
-    /* A question that a script did not foresee would take its answer to another. */
-    g_autofree char *command = command_to_meet(&visit->options->address, event->name, event->seek);
-    front_say(link->front, "%s challenges you. To accept: %s", event->name, command);
+    /* A script does not expect this question, and its next line would be taken as the answer. */
+    g_autofree char *command =
+        command_to_join_seek(&play->options->address, event->name, event->seek);
+    ui_say(conn->ui, "%s challenges you. To accept: %s", event->name, command);
 }
 
-static void hear(void *data, const ClientEvent *event)
+static void on_client_event(void *data, const ClientEvent *event)
 {
-    Visit *visit = data;
+    PlayActivity *play = data;
     if (event->kind == CLIENT_WAITING)
-        show_waiting(visit);
+        show_waiting(play);
     if (event->kind == CLIENT_CHALLENGE)
-        hear_challenge(visit, event);
-    /* A challenger who has gone does not stand in the way of our own seek. */
+        on_challenge(play, event);
+    /* Accepting a challenger who has left gives an error, which must not end our own search for an
+     * opponent. */
     if (event->kind == CLIENT_REFUSED && event->refusal == REFUSAL_NO_MATCH &&
-        !client_match(visit->link.client))
-        g_clear_pointer(&visit->link.refusal, g_free);
+        !client_match(play->conn.client))
+        g_clear_pointer(&play->conn.refusal, g_free);
 }
 
 static char *describe_wait(const Opponent *opponent)
@@ -85,36 +87,35 @@ static char *describe_wait(const Opponent *opponent)
                            opponent->kind == OPPONENT_NAMED ? opponent->name : HOUSE_NAME);
 }
 
-static gboolean find_opponent(HostLink *link, const Seek *seek)
+static gboolean find_opponent(HostConnection *conn, const Seek *seek)
 {
     g_autofree char *wait = describe_wait(&seek->opponent);
-    while (link->challenges.length > 0 && !client_match(link->client) && !link->ending) {
-        if (challenges_answer(link, "challenges you") == ANSWER_QUIT)
+    while (conn->challenges.length > 0 && !client_match(conn->client) && !conn->close_reason) {
+        if (challenges_answer(conn, "challenges you") == ANSWER_QUIT)
             return FALSE;
     }
-    if (client_match(link->client))
+    if (client_match(conn->client))
         return TRUE;
-    link->has_clock = seek->clock.base_ms > 0;
-    client_play(link->client, seek);
-    while (!client_match(link->client)) {
-        if (link->refusal || link->ending) {
-            front_fail(link->front, link->refusal ? link->refusal : link->ending);
+    conn->has_clock = seek->clock.base_ms > 0;
+    client_play(conn->client, seek);
+    while (!client_match(conn->client)) {
+        if (conn->refusal || conn->close_reason) {
+            ui_fail(conn->ui, conn->refusal ? conn->refusal : conn->close_reason);
             return FALSE;
         }
-        Question question = {.text = link->is_waiting ? wait : NULL,
-                             .ends_with_input = link->is_waiting};
-        if (front_ask(link->front, &question).kind == ANSWER_QUIT)
+        Question question = {.text = conn->is_waiting ? wait : NULL,
+                             .ends_with_input = conn->is_waiting};
+        if (ui_ask(conn->ui, &question).kind == ANSWER_QUIT)
             return FALSE;
     }
     return TRUE;
 }
 
-void activity_play(Front *front, Plan *plan)
+void activity_play(Ui *ui, ActivityArgs *args)
 {
-    Visit visit = {.link = {.front = front, .listener = hear, .data = &visit},
-                   .options = &plan->client};
-    if (join_host(&visit.link, plan, JOIN_TO_PLAY) &&
-        find_opponent(&visit.link, &plan->client.seek))
-        series_play(&visit.link, REMATCH_ASK);
-    link_close(&visit.link);
+    PlayActivity play = {.conn = {.ui = ui, .listener = on_client_event, .data = &play},
+                         .options = &args->client};
+    if (join_host(&play.conn, args, JOIN_TO_PLAY) && find_opponent(&play.conn, &args->client.seek))
+        play_series(&play.conn, REMATCH_ASK);
+    host_connection_close(&play.conn);
 }

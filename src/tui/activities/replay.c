@@ -1,4 +1,4 @@
-/* noughts replay */
+/* noughts replay: fetches a stored match over HTTP and steps through it. */
 #include "client/http_get.h"
 #include "tui/activities/activities.h"
 #include "tui/activities/stored_match.h"
@@ -7,14 +7,14 @@
 typedef struct {
     Address http;
     guint64 match_id;
-} Order;
+} MatchFetch;
 
 static void fetch_in_thread(GTask *task, void *source, void *data, GCancellable *cancellable)
 {
-    const Order *order = data;
-    g_autofree char *path = g_strdup_printf("/matches/%" G_GUINT64_FORMAT, order->match_id);
+    const MatchFetch *request = data;
+    g_autofree char *path = g_strdup_printf("/matches/%" G_GUINT64_FORMAT, request->match_id);
     GError *error = NULL;
-    g_autoptr(JsonObject) object = http_get_object(&order->http, path, &error);
+    g_autoptr(JsonObject) object = http_get_object(&request->http, path, &error);
     Match match;
     if (object && stored_match_read(object, &match, &error))
         g_task_return_pointer(task, g_memdup2(&match, sizeof match), g_free);
@@ -22,43 +22,43 @@ static void fetch_in_thread(GTask *task, void *source, void *data, GCancellable 
         g_task_return_error(task, error);
 }
 
-static void on_fetched(GObject *source, GAsyncResult *result, void *front)
+static void on_fetched(GObject *source, GAsyncResult *result, void *ui)
 {
-    front_wake(front);
+    ui_wake(ui);
 }
 
 /* NULL with no error if the user quit. */
-static Match *fetch(Front *front, const Plan *plan, GError **error)
+static Match *fetch(Ui *ui, const ActivityArgs *args, GError **error)
 {
-    Order order = {plan->http, plan->match_id};
-    g_autoptr(GTask) task = g_task_new(NULL, NULL, on_fetched, front);
-    g_task_set_task_data(task, g_memdup2(&order, sizeof order), g_free);
+    MatchFetch request = {args->http, args->match_id};
+    g_autoptr(GTask) task = g_task_new(NULL, NULL, on_fetched, ui);
+    g_task_set_task_data(task, g_memdup2(&request, sizeof request), g_free);
     g_task_run_in_thread(task, fetch_in_thread);
     while (!g_task_get_completed(task)) {
-        if (front_ask(front, &(Question){.kind = ASK_NOTHING}).kind == ANSWER_QUIT)
+        if (ui_ask(ui, &(Question){.kind = ASK_NOTHING}).kind == ANSWER_QUIT)
             return NULL;
     }
     return g_task_propagate_pointer(task, error);
 }
 
-void activity_replay(Front *front, Plan *plan)
+void activity_replay(Ui *ui, ActivityArgs *args)
 {
-    g_autofree char *address = address_format(&plan->http);
+    g_autofree char *address = address_format(&args->http);
     g_autofree char *title =
-        g_strdup_printf("Fetching match %" G_GUINT64_FORMAT " from %s", plan->match_id, address);
-    front_show_page(front, title, NULL);
+        g_strdup_printf("Fetching match %" G_GUINT64_FORMAT " from %s", args->match_id, address);
+    ui_show_page(ui, title, NULL);
     g_autoptr(GError) error = NULL;
-    g_autofree Match *match = fetch(front, plan, &error);
+    g_autofree Match *match = fetch(ui, args, &error);
     if (error)
-        front_fail(front, error->message);
+        ui_fail(ui, error->message);
     if (!match)
         return;
 
-    match->id = plan->match_id;
-    front->scene.has_public_id = TRUE;
-    front_set_place(front, "replay");
-    front_show_match(front, NEWS_START, match, SEAT_NONE);
-    scene_review(&front->scene);
-    while (front_ask(front, &(Question){.kind = ASK_BROWSE}).kind != ANSWER_QUIT)
+    match->id = args->match_id;
+    ui->state.has_public_id = TRUE;
+    ui_set_location(ui, "replay");
+    ui_show_match(ui, CHANGE_START, match, SEAT_NONE);
+    ui_state_review(&ui->state);
+    while (ui_ask(ui, &(Question){.kind = ASK_BROWSE}).kind != ANSWER_QUIT)
         continue;
 }

@@ -1,4 +1,4 @@
-/* noughts, with no command: menus that fill in a plan, and then run its activity. */
+/* noughts, with no command: menus that fill in the ActivityArgs and then run an activity. */
 #include "base/error.h"
 #include "base/text.h"
 #include "games/registry.h"
@@ -8,71 +8,71 @@
 #define MAX_STEPS 3
 
 /* Each asks one thing. ANSWER_NO goes back a step. */
-typedef AnswerKind (*Step)(Front *front, Plan *plan);
+typedef AnswerKind (*MenuStep)(Ui *ui, ActivityArgs *args);
 
-static Answer choose(Front *front, const char *title, const Choice *choices, size_t count)
+static Answer choose(Ui *ui, const char *title, const MenuChoice *choices, size_t count)
 {
-    front_show_page(front, title, NULL);
-    return front_choose(front, choices, (int)count, TRUE);
+    ui_show_page(ui, title, NULL);
+    return ui_choose(ui, choices, (int)count, TRUE);
 }
 
-static Answer choose_game_or(Front *front, Plan *plan, const Choice *no_game)
+static Answer choose_game_or(Ui *ui, ActivityArgs *args, const MenuChoice *no_game)
 {
-    g_autofree Choice *choices = g_new(Choice, games_count() + 1);
+    g_autofree MenuChoice *choices = g_new(MenuChoice, games_count() + 1);
     size_t first = 0;
     if (no_game)
         choices[first++] = *no_game;
     for (size_t i = 0; i < games_count(); i++)
-        choices[first + i] = (Choice){games_at(i)->title, games_at(i)->summary};
-    Answer answer = choose(front, "Which game?", choices, first + games_count());
+        choices[first + i] = (MenuChoice){games_at(i)->title, games_at(i)->summary};
+    Answer answer = choose(ui, "Which game?", choices, first + games_count());
     size_t index = answer.value;
-    plan->client.seek.rules = index < first ? NULL : games_at(index - first);
+    args->client.seek.rules = index < first ? NULL : games_at(index - first);
     return answer;
 }
 
-static AnswerKind choose_game(Front *front, Plan *plan)
+static AnswerKind choose_game(Ui *ui, ActivityArgs *args)
 {
-    return choose_game_or(front, plan, NULL).kind;
+    return choose_game_or(ui, args, NULL).kind;
 }
 
-static AnswerKind choose_game_at_host(Front *front, Plan *plan)
+static AnswerKind choose_game_at_host(Ui *ui, ActivityArgs *args)
 {
-    Choice hosts = {"The host's game", "Whatever a friend is hosting; else tic-tac-toe."};
-    return choose_game_or(front, plan, &hosts).kind;
+    MenuChoice hosts = {"The host's game", "Whatever a friend is hosting; else tic-tac-toe."};
+    return choose_game_or(ui, args, &hosts).kind;
 }
 
-static AnswerKind choose_level(Front *front, Plan *plan)
+static AnswerKind choose_level(Ui *ui, ActivityArgs *args)
 {
-    static const Choice choices[] = {
+    static const MenuChoice choices[] = {
         {"Easy", "Wins or blocks at once when it can, and else plays at random."},
         {"Best", "Perfect in the small games, and a deep search in the others."},
         {"Random", "Plays any legal move."},
     };
     static const Level levels[] = {LEVEL_EASY, LEVEL_BEST, LEVEL_RANDOM};
-    Answer answer = choose(front, "How strong?", choices, G_N_ELEMENTS(choices));
-    plan->client.seek.opponent = (Opponent){OPPONENT_HOUSE_LEVEL, .level = levels[answer.value]};
+    Answer answer = choose(ui, "How strong?", choices, G_N_ELEMENTS(choices));
+    args->client.seek.opponent = (Opponent){OPPONENT_HOUSE_LEVEL, .level = levels[answer.value]};
     return answer.kind;
 }
 
-static AnswerKind choose_seat(Front *front, Plan *plan)
+static AnswerKind choose_seat(Ui *ui, ActivityArgs *args)
 {
-    static const Choice choices[] = {
+    static const MenuChoice choices[] = {
         [SEAT_FIRST] = {"I do", "You play X."}, [SEAT_SECOND] = {"The house does", "You play O."}};
-    Answer answer = choose(front, "Who moves first?", choices, G_N_ELEMENTS(choices));
-    plan->client.seek.seat = (Seat)answer.value;
+    Answer answer = choose(ui, "Who moves first?", choices, G_N_ELEMENTS(choices));
+    args->client.seek.seat = (Seat)answer.value;
     return answer.kind;
 }
 
-static AnswerKind fill(Front *front, const char *title, const char *body, Field *fields, int count)
+static AnswerKind fill(Ui *ui, const char *title, const char *body, FormField *fields, int count)
 {
-    front_show_page(front, title, body);
+    ui_show_page(ui, title, body);
     Question question = {.kind = ASK_FIELDS, .fields = fields, .count = count, .may_go_back = TRUE};
-    return front_insist(front, &question).kind;
+    return ui_ask_until_answered(ui, &question).kind;
 }
 
-static AnswerKind choose_opponent(Front *front, Plan *plan)
+static AnswerKind choose_opponent(Ui *ui, ActivityArgs *args)
 {
-    static const Choice choices[] = {
+    static const MenuChoice choices[] = {
         {"The host", "The friend who is hosting, or a daemon's house bot."},
         {"The house, at its easy level", "It wins or blocks at once, and else plays at random."},
         {"Anyone", "Whoever else is waiting there for this game."},
@@ -80,13 +80,13 @@ static AnswerKind choose_opponent(Front *front, Plan *plan)
     };
     static const OpponentKind kinds[] = {OPPONENT_HOUSE, OPPONENT_HOUSE_LEVEL, OPPONENT_ANYONE,
                                          OPPONENT_NAMED};
-    Opponent *opponent = &plan->client.seek.opponent;
-    Answer answer = choose(front, "Against whom?", choices, G_N_ELEMENTS(choices));
+    Opponent *opponent = &args->client.seek.opponent;
+    Answer answer = choose(ui, "Against whom?", choices, G_N_ELEMENTS(choices));
     *opponent = (Opponent){kinds[answer.value], .level = LEVEL_EASY};
     if (opponent->kind != OPPONENT_NAMED)
         return answer.kind;
-    Field field = {.label = "Player", .check = name_check};
-    AnswerKind kind = fill(front, "Against which player?", NULL, &field, 1);
+    FormField field = {.label = "Player", .check = name_check};
+    AnswerKind kind = fill(ui, "Against which player?", NULL, &field, 1);
     g_strlcpy(opponent->name, field.text, sizeof opponent->name);
     return kind;
 }
@@ -100,21 +100,21 @@ static char *describe_cells(const char *dialect_word)
                            *dialect_terminator(dialect) ? ", each on a line" : "");
 }
 
-static AnswerKind choose_dialect(Front *front, Plan *plan)
+static AnswerKind choose_dialect(Ui *ui, ActivityArgs *args)
 {
-    g_autoptr(GArray) choices = g_array_new(FALSE, FALSE, sizeof(Choice));
+    g_autoptr(GArray) choices = g_array_new(FALSE, FALSE, sizeof(MenuChoice));
     g_autoptr(GPtrArray) details = g_ptr_array_new_with_free_func(g_free);
     /* The first name is auto, which no client can speak. The commonest goes to the top. */
     for (size_t i = 1; dialect_built_in_name(i); i++) {
         g_ptr_array_add(details, describe_cells(dialect_built_in_name(i)));
-        Choice choice = {dialect_built_in_name(i), details->pdata[i - 1]};
+        MenuChoice choice = {dialect_built_in_name(i), details->pdata[i - 1]};
         g_array_insert_val(choices, g_str_equal(choice.label, "digits1") ? 0 : choices->len,
                            choice);
     }
-    const Choice *list = &g_array_index(choices, Choice, 0);
-    Answer answer = choose(front, "How does it spell a move?", list, choices->len);
+    const MenuChoice *list = &g_array_index(choices, MenuChoice, 0);
+    Answer answer = choose(ui, "How does it spell a move?", list, choices->len);
     if (answer.kind == ANSWER_GIVEN)
-        plan->client.dialect = dialect_built_in(list[answer.value].label);
+        args->client.dialect = dialect_built_in(list[answer.value].label);
     return answer.kind;
 }
 
@@ -123,20 +123,20 @@ static gboolean check_address(const char *text, GError **error)
     return address_parse(text, 0, &(Address){0}, error);
 }
 
-static Field address_field(const Address *address)
+static FormField address_field(const Address *address)
 {
-    Field field = {.label = "Address", .check = check_address};
+    FormField field = {.label = "Address", .check = check_address};
     g_autofree char *text = address_format(address);
     g_strlcpy(field.text, text, sizeof field.text);
     return field;
 }
 
-static AnswerKind ask_where_to_listen(Front *front, Plan *plan)
+static AnswerKind ask_where_to_listen(Ui *ui, ActivityArgs *args)
 {
-    Field field = address_field(&plan->listen);
-    AnswerKind kind = fill(front, "Where will your friend find you?",
+    FormField field = address_field(&args->listen);
+    AnswerKind kind = fill(ui, "Where will your friend find you?",
                            "Write HOST:PORT, or :PORT for all of this machine.", &field, 1);
-    address_parse(field.text, DEFAULT_GAME_PORT, &plan->listen, NULL);
+    address_parse(field.text, DEFAULT_GAME_PORT, &args->listen, NULL);
     return kind;
 }
 
@@ -147,24 +147,24 @@ static gboolean check_match_id(const char *text, GError **error)
            fail(error, "a match has a number, such as 12");
 }
 
-static AnswerKind ask_for_stored_match(Front *front, Plan *plan)
+static AnswerKind ask_for_stored_match(Ui *ui, ActivityArgs *args)
 {
-    Field fields[] = {address_field(&plan->http), {.label = "Match", .check = check_match_id}};
-    AnswerKind kind = fill(front, "Which match?",
+    FormField fields[] = {address_field(&args->http), {.label = "Match", .check = check_match_id}};
+    AnswerKind kind = fill(ui, "Which match?",
                            "Give the daemon's HTTP address and the match's number.", fields, 2);
-    address_parse(fields[0].text, DEFAULT_HTTP_PORT, &plan->http, NULL);
-    text_to_number(fields[1].text, 1, G_MAXINT64, &plan->match_id, NULL);
+    address_parse(fields[0].text, DEFAULT_HTTP_PORT, &args->http, NULL);
+    text_to_number(fields[1].text, 1, G_MAXINT64, &args->match_id, NULL);
     return kind;
 }
 
 typedef struct {
-    Choice choice;
-    Step steps[MAX_STEPS + 1]; /* Ends with NULL. */
+    MenuChoice choice;
+    MenuStep steps[MAX_STEPS + 1]; /* Ends with NULL. */
     Activity run;
     gboolean has_two_people;
-} Route;
+} StartMenuItem;
 
-static const Route routes[] = {
+static const StartMenuItem menu[] = {
     {.choice = {"Play the house", "You against the computer, with no network."},
      .steps = {choose_game, choose_level, choose_seat},
      .run = activity_local},
@@ -187,10 +187,10 @@ static const Route routes[] = {
      .run = activity_play},
 };
 
-static AnswerKind take_steps(Front *front, Plan *plan, const Step *steps)
+static AnswerKind take_steps(Ui *ui, ActivityArgs *args, const MenuStep *steps)
 {
     for (int i = 0; steps[i];) {
-        AnswerKind answer = steps[i](front, plan);
+        AnswerKind answer = steps[i](ui, args);
         if (answer == ANSWER_QUIT || (answer == ANSWER_NO && i == 0))
             return answer;
         i += answer == ANSWER_NO ? -1 : 1;
@@ -198,21 +198,21 @@ static AnswerKind take_steps(Front *front, Plan *plan, const Step *steps)
     return ANSWER_GIVEN;
 }
 
-void activity_start(Front *front, Plan *plan)
+void activity_start(Ui *ui, ActivityArgs *args)
 {
-    Choice choices[G_N_ELEMENTS(routes)];
-    for (size_t i = 0; i < G_N_ELEMENTS(routes); i++)
-        choices[i] = routes[i].choice;
-    const Seek usual_seek = plan->client.seek;
-    plan->lacks_address = TRUE;
+    MenuChoice choices[G_N_ELEMENTS(menu)];
+    for (size_t i = 0; i < G_N_ELEMENTS(menu); i++)
+        choices[i] = menu[i].choice;
+    const Seek usual_seek = args->client.seek;
+    args->lacks_address = TRUE;
     for (AnswerKind answer = ANSWER_NO; answer == ANSWER_NO;) {
-        front_show_page(front, "Welcome to Noughts", NULL);
-        Answer chosen = front_choose(front, choices, G_N_ELEMENTS(choices), FALSE);
-        const Route *route = &routes[chosen.value];
-        plan->client.seek = usual_seek;
-        plan->has_two_people = route->has_two_people;
-        answer = chosen.kind == ANSWER_GIVEN ? take_steps(front, plan, route->steps) : chosen.kind;
+        ui_show_page(ui, "Welcome to Noughts", NULL);
+        Answer chosen = ui_choose(ui, choices, G_N_ELEMENTS(choices), FALSE);
+        const StartMenuItem *item = &menu[chosen.value];
+        args->client.seek = usual_seek;
+        args->has_two_people = item->has_two_people;
+        answer = chosen.kind == ANSWER_GIVEN ? take_steps(ui, args, item->steps) : chosen.kind;
         if (answer == ANSWER_GIVEN)
-            route->run(front, plan);
+            item->run(ui, args);
     }
 }

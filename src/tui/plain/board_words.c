@@ -13,7 +13,7 @@ static void end_list(GString *text)
     g_string_append(text, text->str[text->len - 1] == ':' ? " empty.\n" : ".\n");
 }
 
-/* Few enough cells to hear them all. */
+/* Lists every cell, which suits only a small board. */
 static void append_row(GString *text, const GameView *view, int row)
 {
     g_string_append_printf(text, "Row %d:", row + 1);

@@ -64,7 +64,7 @@ char *line_reader_take(LineReader *reader)
     return line;
 }
 
-gboolean line_reader_is_spent(const LineReader *reader)
+gboolean line_reader_at_eof(const LineReader *reader)
 {
     return reader->has_ended && reader->length == 0;
 }

@@ -19,4 +19,4 @@ char *line_reader_peek(LineReader *reader);
 char *line_reader_take(LineReader *reader);
 
 /* Whether no line will ever come. */
-gboolean line_reader_is_spent(const LineReader *reader);
+gboolean line_reader_at_eof(const LineReader *reader);

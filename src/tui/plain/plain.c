@@ -11,36 +11,36 @@
 #include <unistd.h>
 
 typedef struct {
-    Front front;
+    Ui ui;
     LineReader input;
-    gboolean is_typed;    /* Input comes from a terminal. */
+    gboolean is_terminal; /* Input comes from a terminal. */
     char *open_prompt;    /* The cursor stands after it; or NULL. */
-    char *last_wait;      /* What we said that we wait for, with no news since; or NULL. */
+    char *last_wait;      /* The last "waiting" line, until something changes; or NULL. */
     gboolean wants_words; /* For each board, in place of its drawing. */
     gboolean has_shown_board;
     gboolean has_explained;
-} Plain;
+} PlainUi;
 
-static void flush(Plain *plain)
+static void flush(PlainUi *plain)
 {
     if (fflush(stdout) == 0 && !ferror(stdout))
         return;
     /* That nobody reads us any more, as after `| head`, is no failure. */
-    if (errno != EPIPE && !plain->front.is_stopping) {
+    if (errno != EPIPE && !plain->ui.is_stopping) {
         g_autofree char *why = g_strdup_printf("cannot write the output: %s", g_strerror(errno));
-        front_fail(&plain->front, why);
+        ui_fail(&plain->ui, why);
     }
-    plain->front.is_stopping = TRUE;
+    plain->ui.is_stopping = TRUE;
 }
 
-static void close_prompt(Plain *plain)
+static void close_prompt(PlainUi *plain)
 {
     if (plain->open_prompt)
         putchar('\n');
     g_clear_pointer(&plain->open_prompt, g_free);
 }
 
-G_GNUC_PRINTF(2, 3) static void say(Plain *plain, const char *format, ...)
+G_GNUC_PRINTF(2, 3) static void say(PlainUi *plain, const char *format, ...)
 {
     close_prompt(plain);
     va_list arguments;
@@ -52,14 +52,14 @@ G_GNUC_PRINTF(2, 3) static void say(Plain *plain, const char *format, ...)
 }
 
 /* Frees the text, and says nothing for NULL. */
-static void say_owned(Plain *plain, char *text)
+static void say_owned(PlainUi *plain, char *text)
 {
     if (text)
         say(plain, "%s", text);
     g_free(text);
 }
 
-static void show_board(Plain *plain, const Board *board)
+static void show_board(PlainUi *plain, const Board *board)
 {
     if (plain->wants_words)
         say_owned(plain, board_words(board));
@@ -68,42 +68,42 @@ static void show_board(Plain *plain, const Board *board)
     plain->has_shown_board = TRUE;
 }
 
-static void announce_match(Plain *plain)
+static void announce_match(PlainUi *plain)
 {
-    const Scene *scene = &plain->front.scene;
-    const Match *match = &scene->match;
+    const UiState *state = &plain->ui.state;
+    const Match *match = &state->match;
     g_autofree char *number = g_strdup_printf(", match %" G_GUINT64_FORMAT, match->id);
     say(plain, "%s%s: %s (X) against %s (O).", match->board.rules->title,
-        scene->has_public_id ? number : "", match->names[SEAT_FIRST], match->names[SEAT_SECOND]);
+        state->has_public_id ? number : "", match->names[SEAT_FIRST], match->names[SEAT_SECOND]);
 }
 
-static void tell(Front *front, News news)
+static void update(Ui *ui, UiChange change)
 {
-    Plain *plain = (Plain *)front;
-    const Scene *scene = &front->scene;
-    if (news != NEWS_NOTE)
+    PlainUi *plain = (PlainUi *)ui;
+    const UiState *state = &ui->state;
+    if (change != CHANGE_NOTE)
         g_clear_pointer(&plain->last_wait, g_free);
-    if (news == NEWS_START || news == NEWS_MOVE)
+    if (change == CHANGE_START || change == CHANGE_MOVE)
         plain->has_shown_board = FALSE;
 
-    switch (news) {
-    case NEWS_PAGE:
-        say_owned(plain, g_strjoin("\n", scene->title, scene->body, NULL));
+    switch (change) {
+    case CHANGE_PAGE:
+        say_owned(plain, g_strjoin("\n", state->title, state->body, NULL));
         break;
-    case NEWS_NOTE:
-        say(plain, "%s", scene->note);
+    case CHANGE_NOTE:
+        say(plain, "%s", state->note);
         break;
-    case NEWS_START:
+    case CHANGE_START:
         announce_match(plain);
         break;
-    case NEWS_MOVE:
-        say_owned(plain, scene_describe_move(scene, scene->match.board.n_moves - 1));
+    case CHANGE_MOVE:
+        say_owned(plain, ui_state_describe_move(state, state->match.board.n_moves - 1));
         break;
-    case NEWS_OVER:
+    case CHANGE_OVER:
         if (!plain->has_shown_board)
-            show_board(plain, &scene->match.board);
-        say_owned(plain, scene_headline(scene));
-        say_owned(plain, scene_review_summary(scene));
+            show_board(plain, &state->match.board);
+        say_owned(plain, ui_state_headline(state));
+        say_owned(plain, ui_state_review_summary(state));
         break;
     }
 }
@@ -113,9 +113,9 @@ gboolean plain_is_quit(const char *line)
     return g_ascii_strcasecmp(line, "q") == 0 || g_ascii_strcasecmp(line, "quit") == 0;
 }
 
-char *plain_prompt(Front *front, const char *prompt)
+char *plain_prompt(Ui *ui, const char *prompt)
 {
-    Plain *plain = (Plain *)front;
+    PlainUi *plain = (PlainUi *)ui;
     if (g_strcmp0(plain->open_prompt, prompt) != 0) {
         close_prompt(plain);
         plain->open_prompt = g_strdup(prompt);
@@ -124,29 +124,29 @@ char *plain_prompt(Front *front, const char *prompt)
     }
     char *line = NULL;
     while (!(line = line_reader_take(&plain->input))) {
-        front->is_stopping |= line_reader_is_spent(&plain->input);
-        if (!front_sleep(front, TRUE))
+        ui->is_stopping |= line_reader_at_eof(&plain->input);
+        if (!ui_sleep(ui, TRUE))
             return NULL;
     }
     g_clear_pointer(&plain->open_prompt, g_free);
     g_clear_pointer(&plain->last_wait, g_free);
     /* No terminal has echoed it, and the output should still read as a conversation. */
-    if (!plain->is_typed)
+    if (!plain->is_terminal)
         say_owned(plain, text_escape(line, -1));
     return line;
 }
 
 /* Returns the line in lower case; or NULL, with what to answer instead. */
-static char *prompt_for_word(Plain *plain, const char *prompt, Answer *instead)
+static char *prompt_for_word(PlainUi *plain, const char *prompt, Answer *instead)
 {
-    g_autofree char *line = plain_prompt(&plain->front, prompt);
+    g_autofree char *line = plain_prompt(&plain->ui, prompt);
     *instead = (Answer){.kind = line ? ANSWER_QUIT : ANSWER_NONE};
     return line && !plain_is_quit(line) ? g_ascii_strdown(line, -1) : NULL;
 }
 
-static void explain_moves(Plain *plain, const Question *question)
+static void explain_moves(PlainUi *plain, const Question *question)
 {
-    const GameRules *rules = plain->front.scene.match.board.rules;
+    const GameRules *rules = plain->ui.state.match.board.rules;
     say(plain, "%s\nA move is %s.", rules->summary, rules->move_help);
     say(plain, "You can also type board (to hear it in words), help%s or quit.",
         question->may_resign ? ", resign" : "");
@@ -154,10 +154,10 @@ static void explain_moves(Plain *plain, const Question *question)
 }
 
 /* Whether the line was board or help. */
-static gboolean inform(Plain *plain, const Question *question, const char *line)
+static gboolean run_info_command(PlainUi *plain, const Question *question, const char *line)
 {
     if (g_ascii_strcasecmp(line, "board") == 0)
-        say_owned(plain, board_words(&plain->front.scene.match.board));
+        say_owned(plain, board_words(&plain->ui.state.match.board));
     else if (g_ascii_strcasecmp(line, "help") == 0)
         explain_moves(plain, question);
     else
@@ -166,32 +166,33 @@ static gboolean inform(Plain *plain, const Question *question, const char *line)
 }
 
 /* A person may give commands while waiting. Any other line answers a question still to come. */
-static AnswerKind listen_while_waiting(Plain *plain, const Question *question, gboolean is_live)
+static AnswerKind listen_while_waiting(PlainUi *plain, const Question *question, gboolean is_live)
 {
-    gboolean listens = plain->is_typed || question->ends_with_input;
-    gboolean obeys = plain->is_typed && is_live;
+    gboolean listens = plain->is_terminal || question->ends_with_input;
+    gboolean takes_commands = plain->is_terminal && is_live;
     while (TRUE) {
         g_autofree char *next = listens ? line_reader_peek(&plain->input) : NULL;
         if (next && plain_is_quit(next))
             return ANSWER_QUIT;
-        if (listens && line_reader_is_spent(&plain->input)) {
-            if (!plain->is_typed)
+        if (listens && line_reader_at_eof(&plain->input)) {
+            if (!plain->is_terminal)
                 say(plain, "The input has ended, so there is nobody here to play.");
             return ANSWER_QUIT;
         }
         gboolean resigns = next && question->may_resign && g_ascii_strcasecmp(next, "resign") == 0;
-        if (obeys && next && (resigns || !*next || inform(plain, question, next))) {
+        if (takes_commands && next &&
+            (resigns || !*next || run_info_command(plain, question, next))) {
             g_free(line_reader_take(&plain->input));
             if (resigns)
                 return ANSWER_RESIGN;
-        } else if (!front_sleep(&plain->front, listens && !next)) {
+        } else if (!ui_sleep(&plain->ui, listens && !next)) {
             return ANSWER_NONE;
         }
     }
 }
 
 /* The end of input is no reason to stop: a service or a cron job has none. */
-static AnswerKind listen_for_quit(Plain *plain)
+static AnswerKind listen_for_quit(PlainUi *plain)
 {
     while (TRUE) {
         g_autofree char *line = line_reader_take(&plain->input);
@@ -200,40 +201,40 @@ static AnswerKind listen_for_quit(Plain *plain)
         /* The next line may have been read with this one. */
         if (line)
             g_main_context_wakeup(NULL);
-        if (!front_sleep(&plain->front, !line_reader_is_spent(&plain->input)))
+        if (!ui_sleep(&plain->ui, !line_reader_at_eof(&plain->input)))
             return ANSWER_NONE;
     }
 }
 
-static Answer ask_nothing(Plain *plain, const Question *question)
+static Answer ask_nothing(PlainUi *plain, const Question *question)
 {
-    const Scene *scene = &plain->front.scene;
-    gboolean is_live = scene->has_match && match_turn(&scene->match) != SEAT_NONE;
-    if (is_live && scene->seat == SEAT_NONE && !plain->has_shown_board)
-        show_board(plain, &scene->match.board);
-    gboolean awaits_move = is_live && match_turn(&scene->match) != scene->seat;
+    const UiState *state = &plain->ui.state;
+    gboolean is_live = state->has_match && match_turn(&state->match) != SEAT_NONE;
+    if (is_live && state->seat == SEAT_NONE && !plain->has_shown_board)
+        show_board(plain, &state->match.board);
+    gboolean awaits_move = is_live && match_turn(&state->match) != state->seat;
     g_autofree char *text =
-        awaits_move && !question->text ? scene_headline(scene) : g_strdup(question->text);
+        awaits_move && !question->text ? ui_state_headline(state) : g_strdup(question->text);
     if (text && g_strcmp0(text, plain->last_wait) != 0) {
         say(plain, "%s", text);
         g_free(plain->last_wait);
         plain->last_wait = g_steal_pointer(&text);
     }
-    if (question->is_last && !plain->is_typed)
+    if (question->is_last && !plain->is_terminal)
         return (Answer){.kind = listen_for_quit(plain)};
     return (Answer){.kind = listen_while_waiting(plain, question, is_live)};
 }
 
-static Answer ask_move(Plain *plain, const Question *question)
+static Answer ask_move(PlainUi *plain, const Question *question)
 {
-    const Scene *scene = &plain->front.scene;
-    const Board *board = &scene->match.board;
+    const UiState *state = &plain->ui.state;
+    const Board *board = &state->match.board;
     if (!plain->has_explained)
         explain_moves(plain, question);
     if (!plain->has_shown_board)
         show_board(plain, board);
-    g_autofree char *headline = scene_headline(scene);
-    g_autofree char *time_left = scene_time_left(scene);
+    g_autofree char *headline = ui_state_headline(state);
+    g_autofree char *time_left = ui_state_time_left(state);
     g_autofree char *prompt = time_left ? g_strdup_printf("%s Move (%s): ", headline, time_left)
                                         : g_strdup_printf("%s Move: ", headline);
     while (TRUE) {
@@ -247,7 +248,7 @@ static Answer ask_move(Plain *plain, const Question *question)
             return (Answer){ANSWER_GIVEN, move};
         if (question->may_resign && g_str_equal(word, "resign"))
             return (Answer){.kind = ANSWER_RESIGN};
-        if (inform(plain, question, word))
+        if (run_info_command(plain, question, word))
             continue;
         if (move == MOVE_NONE)
             say(plain, "That is not a legal move: a move is %s.", board->rules->move_help);
@@ -256,7 +257,7 @@ static Answer ask_move(Plain *plain, const Question *question)
     }
 }
 
-static Answer ask_yes_no(Plain *plain, const Question *question)
+static Answer ask_yes_no(PlainUi *plain, const Question *question)
 {
     g_autofree char *prompt = g_strdup_printf("%s (y/n): ", question->text);
     while (TRUE) {
@@ -272,12 +273,12 @@ static Answer ask_yes_no(Plain *plain, const Question *question)
     }
 }
 
-static gboolean fill_field(Plain *plain, Field *field)
+static gboolean fill_field(PlainUi *plain, FormField *field)
 {
     g_autofree char *prompt = *field->text ? g_strdup_printf("%s [%s]: ", field->label, field->text)
                                            : g_strdup_printf("%s: ", field->label);
     while (TRUE) {
-        g_autofree char *line = plain_prompt(&plain->front, prompt);
+        g_autofree char *line = plain_prompt(&plain->ui, prompt);
         g_autoptr(GError) error = NULL;
         if (!line)
             return FALSE;
@@ -290,7 +291,7 @@ static gboolean fill_field(Plain *plain, Field *field)
     }
 }
 
-static Answer ask_fields(Plain *plain, const Question *question)
+static Answer ask_fields(PlainUi *plain, const Question *question)
 {
     for (int i = 0; i < question->count; i++) {
         if (!fill_field(plain, &question->fields[i]))
@@ -299,10 +300,10 @@ static Answer ask_fields(Plain *plain, const Question *question)
     return (Answer){.kind = ANSWER_GIVEN};
 }
 
-static Answer ask_choice(Plain *plain, const Question *question)
+static Answer ask_choice(PlainUi *plain, const Question *question)
 {
     for (int i = 0; i < question->count; i++) {
-        const Choice *choice = &question->choices[i];
+        const MenuChoice *choice = &question->choices[i];
         say(plain, "%d. %s%s%s", i + 1, choice->label, choice->detail ? ": " : "",
             choice->detail ? choice->detail : "");
     }
@@ -322,15 +323,15 @@ static Answer ask_choice(Plain *plain, const Question *question)
 }
 
 /* A person steps through the match; a pipe gets all of it. */
-static Answer ask_browse(Plain *plain, const Question *question)
+static Answer ask_browse(PlainUi *plain, const Question *question)
 {
-    const Scene *scene = &plain->front.scene;
-    for (int ply = 0; ply < scene->match.board.n_moves; ply++) {
-        Board board = board_rewound(&scene->match.board, ply + 1);
-        say_owned(plain, scene_describe_move(scene, ply));
-        say_owned(plain, scene_judge_move(scene, ply));
+    const UiState *state = &plain->ui.state;
+    for (int ply = 0; ply < state->match.board.n_moves; ply++) {
+        Board board = board_rewound(&state->match.board, ply + 1);
+        say_owned(plain, ui_state_describe_move(state, ply));
+        say_owned(plain, ui_state_judge_move(state, ply));
         show_board(plain, &board);
-        if (!plain->front.is_interactive || ply + 1 == scene->match.board.n_moves)
+        if (!plain->ui.is_interactive || ply + 1 == state->match.board.n_moves)
             continue;
         Answer instead;
         g_autofree char *word =
@@ -340,41 +341,41 @@ static Answer ask_browse(Plain *plain, const Question *question)
         if (*word == 'b')
             ply = MAX(ply - 2, -1);
     }
-    say_owned(plain, scene_headline(scene));
-    say_owned(plain, scene_review_summary(scene));
+    say_owned(plain, ui_state_headline(state));
+    say_owned(plain, ui_state_review_summary(state));
     return (Answer){.kind = ANSWER_QUIT};
 }
 
 /* What was printed stays in view by itself. */
-static Answer ask_any_key(Plain *plain, const Question *question)
+static Answer ask_any_key(PlainUi *plain, const Question *question)
 {
     return (Answer){.kind = ANSWER_GIVEN};
 }
 
-static Answer ask(Front *front, const Question *question)
+static Answer ask(Ui *ui, const Question *question)
 {
-    static Answer (*const askers[])(Plain *, const Question *) = {
+    static Answer (*const askers[])(PlainUi *, const Question *) = {
         [ASK_NOTHING] = ask_nothing, [ASK_MOVE] = ask_move,     [ASK_YES_NO] = ask_yes_no,
         [ASK_FIELDS] = ask_fields,   [ASK_CHOICE] = ask_choice, [ASK_BROWSE] = ask_browse,
         [ASK_ANY_KEY] = ask_any_key,
     };
-    return askers[question->kind]((Plain *)front, question);
+    return askers[question->kind]((PlainUi *)ui, question);
 }
 
-static void close_plain(Front *front)
+static void close_plain(Ui *ui)
 {
-    Plain *plain = (Plain *)front;
+    PlainUi *plain = (PlainUi *)ui;
     close_prompt(plain);
     g_free(plain->last_wait);
 }
 
-Front *plain_open(gboolean wants_words)
+Ui *plain_open(gboolean wants_words)
 {
-    static const FrontClass class = {.tell = tell, .ask = ask, .close = close_plain};
-    Plain *plain = g_new0(Plain, 1);
-    plain->front.class = &class;
+    static const UiBackend backend = {.update = update, .ask = ask, .close = close_plain};
+    PlainUi *plain = g_new0(PlainUi, 1);
+    plain->ui.backend = &backend;
     plain->wants_words = wants_words;
     plain->input.fd = STDIN_FILENO;
-    plain->is_typed = isatty(STDIN_FILENO);
-    return &plain->front;
+    plain->is_terminal = isatty(STDIN_FILENO);
+    return &plain->ui;
 }

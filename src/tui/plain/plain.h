@@ -1,11 +1,12 @@
-/* The front end of prompts and lines, for pipes and screen readers. */
+/* The backend of prompts and lines, for pipes and screen readers. */
 #pragma once
 
-#include "tui/front.h"
+#include "tui/ui.h"
 
-Front *plain_open(gboolean wants_words);
+Ui *plain_open(gboolean wants_words);
 
-/* Prompts on a plain front. Returns the line, or NULL if the wait was cut short or input ended. */
-char *plain_prompt(Front *front, const char *prompt);
+/* Prompts on the plain backend. Returns the line, or NULL if the wait was cut short or input ended.
+ */
+char *plain_prompt(Ui *ui, const char *prompt);
 
 gboolean plain_is_quit(const char *line);

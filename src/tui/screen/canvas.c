@@ -8,44 +8,44 @@ typedef struct {
     short rich;
     short basic;
     attr_t without_colour;
-} Shade;
+} TerminalColour;
 
-static const Shade inks[N_INKS] = {
-    [INK_TEXT] = {253, COLOR_WHITE, A_NORMAL},   [INK_FAINT] = {245, COLOR_WHITE, A_NORMAL},
-    [INK_FIRST] = {81, COLOR_CYAN, A_NORMAL},    [INK_SECOND] = {209, COLOR_RED, A_NORMAL},
-    [INK_ACCENT] = {221, COLOR_YELLOW, A_BOLD},  [INK_GOOD] = {120, COLOR_GREEN, A_BOLD},
-    [INK_WARNING] = {210, COLOR_YELLOW, A_BOLD},
+static const TerminalColour foregrounds[N_FOREGROUNDS] = {
+    [FG_TEXT] = {253, COLOR_WHITE, A_NORMAL},   [FG_FAINT] = {245, COLOR_WHITE, A_NORMAL},
+    [FG_FIRST] = {81, COLOR_CYAN, A_NORMAL},    [FG_SECOND] = {209, COLOR_RED, A_NORMAL},
+    [FG_ACCENT] = {221, COLOR_YELLOW, A_BOLD},  [FG_GOOD] = {120, COLOR_GREEN, A_BOLD},
+    [FG_WARNING] = {210, COLOR_YELLOW, A_BOLD},
 };
 
-/* The page has a colour of its own, so that the inks read well under a light theme too. */
-static const Shade grounds[N_GROUNDS] = {
-    [GROUND_PAGE] = {234, COLOR_BLACK, A_NORMAL}, [GROUND_BAR] = {237, COLOR_BLUE, A_REVERSE},
-    [GROUND_FOCUS] = {25, COLOR_BLUE, A_REVERSE}, [GROUND_OPEN] = {237, COLOR_BLACK, A_NORMAL},
-    [GROUND_LAST] = {239, COLOR_BLACK, A_NORMAL}, [GROUND_WINNING] = {22, COLOR_GREEN, A_REVERSE},
-    [GROUND_FIRST] = {17, COLOR_BLACK, A_NORMAL}, [GROUND_SECOND] = {52, COLOR_BLACK, A_NORMAL},
+/* The page has a background of its own, so that text reads well under a light theme too. */
+static const TerminalColour backgrounds[N_BACKGROUNDS] = {
+    [BG_PAGE] = {234, COLOR_BLACK, A_NORMAL}, [BG_BAR] = {237, COLOR_BLUE, A_REVERSE},
+    [BG_FOCUS] = {25, COLOR_BLUE, A_REVERSE}, [BG_OPEN] = {237, COLOR_BLACK, A_NORMAL},
+    [BG_LAST] = {239, COLOR_BLACK, A_NORMAL}, [BG_WINNING] = {22, COLOR_GREEN, A_REVERSE},
+    [BG_FIRST] = {17, COLOR_BLACK, A_NORMAL}, [BG_SECOND] = {52, COLOR_BLACK, A_NORMAL},
 };
 
-static short pair_of(Ink ink, Ground ground)
+static short pair_of(Foreground fg, Background bg)
 {
-    return (short)(1 + ground * N_INKS + ink);
+    return (short)(1 + bg * N_FOREGROUNDS + fg);
 }
 
 static Palette start_palette(void)
 {
     const char *no_colour = g_getenv("NO_COLOR");
     if ((no_colour && *no_colour) || !has_colors() || start_color() == ERR ||
-        COLOR_PAIRS <= N_INKS * N_GROUNDS)
+        COLOR_PAIRS <= N_FOREGROUNDS * N_BACKGROUNDS)
         return PALETTE_NONE;
     /* On direct-colour terminals, which have more, the numbers are not the usual 256. */
     gboolean is_rich = COLORS == 256;
-    for (Ground ground = 0; ground < N_GROUNDS; ground++) {
-        for (Ink ink = 0; ink < N_INKS; ink++) {
-            short basic = ground == GROUND_WINNING ? COLOR_BLACK : inks[ink].basic;
-            init_pair(pair_of(ink, ground), is_rich ? inks[ink].rich : basic,
-                      is_rich ? grounds[ground].rich : grounds[ground].basic);
+    for (Background bg = 0; bg < N_BACKGROUNDS; bg++) {
+        for (Foreground fg = 0; fg < N_FOREGROUNDS; fg++) {
+            short basic = bg == BG_WINNING ? COLOR_BLACK : foregrounds[fg].basic;
+            init_pair(pair_of(fg, bg), is_rich ? foregrounds[fg].rich : basic,
+                      is_rich ? backgrounds[bg].rich : backgrounds[bg].basic);
         }
     }
-    bkgd(COLOR_PAIR(pair_of(INK_TEXT, GROUND_PAGE)));
+    bkgd(COLOR_PAIR(pair_of(FG_TEXT, BG_PAGE)));
     return is_rich ? PALETTE_RICH : PALETTE_BASIC;
 }
 
@@ -53,17 +53,17 @@ void canvas_init(Canvas *canvas)
 {
     canvas->palette = start_palette();
     canvas->has_unicode = g_str_equal(nl_langinfo(CODESET), "UTF-8");
-    canvas->spots = g_array_new(FALSE, FALSE, sizeof(Spot));
+    canvas->click_areas = g_array_new(FALSE, FALSE, sizeof(ClickArea));
 }
 
 void canvas_clear(Canvas *canvas)
 {
-    g_clear_pointer(&canvas->spots, g_array_unref);
+    g_clear_pointer(&canvas->click_areas, g_array_unref);
 }
 
 Rect canvas_begin(Canvas *canvas)
 {
-    g_array_set_size(canvas->spots, 0);
+    g_array_set_size(canvas->click_areas, 0);
     erase();
     return (Rect){0, 0, LINES, COLS};
 }
@@ -77,17 +77,17 @@ static void use_style(const Canvas *canvas, Style style)
 {
     attr_t attributes = style.is_bold ? A_BOLD : A_NORMAL;
     if (canvas->palette == PALETTE_NONE)
-        attributes |= inks[style.ink].without_colour | grounds[style.ground].without_colour;
+        attributes |= foregrounds[style.fg].without_colour | backgrounds[style.bg].without_colour;
     else
-        attributes |= COLOR_PAIR(pair_of(style.ink, style.ground));
+        attributes |= COLOR_PAIR(pair_of(style.fg, style.bg));
     attrset(attributes);
 }
 
-void canvas_fill(const Canvas *canvas, Rect rect, Ground ground)
+void canvas_fill(const Canvas *canvas, Rect rect, Background bg)
 {
     g_autofree char *blanks = g_strnfill(MAX(rect.width, 0), ' ');
     for (int row = 0; row < rect.height; row++)
-        canvas_text(canvas, rect.top + row, rect.left, (Style){.ground = ground}, blanks);
+        canvas_text(canvas, rect.top + row, rect.left, (Style){.bg = bg}, blanks);
 }
 
 /* Every character that we draw is one column wide. */
@@ -181,10 +181,10 @@ int canvas_button(Canvas *canvas, int row, int column, const char *label, int ke
                   gboolean has_focus)
 {
     g_autofree char *text = g_strdup_printf("[ %s ]", label);
-    Ground resting = canvas->palette == PALETTE_RICH ? GROUND_LAST : GROUND_PAGE;
-    Style style = {INK_TEXT, has_focus ? GROUND_FOCUS : resting, has_focus};
+    Background resting = canvas->palette == PALETTE_RICH ? BG_LAST : BG_PAGE;
+    Style style = {FG_TEXT, has_focus ? BG_FOCUS : resting, has_focus};
     int end = canvas_text(canvas, row, column, style, text);
-    canvas_add_spot(canvas, (Rect){row, column, 1, end - column}, SPOT_KEY, key);
+    canvas_on_click(canvas, (Rect){row, column, 1, end - column}, CLICK_KEY, key);
     return end;
 }
 
@@ -208,19 +208,19 @@ void canvas_picture(const Canvas *canvas, Rect rect, Style style, const Picture 
     }
 }
 
-void canvas_add_spot(Canvas *canvas, Rect rect, SpotKind kind, int value)
+void canvas_on_click(Canvas *canvas, Rect rect, ClickKind kind, int value)
 {
-    Spot spot = {rect, kind, value};
-    g_array_append_val(canvas->spots, spot);
+    ClickArea click = {rect, kind, value};
+    g_array_append_val(canvas->click_areas, click);
 }
 
-Spot canvas_spot_at(const Canvas *canvas, int row, int column)
+ClickArea canvas_click_at(const Canvas *canvas, int row, int column)
 {
-    for (guint i = canvas->spots->len; i-- > 0;) {
-        Spot spot = g_array_index(canvas->spots, Spot, i);
-        if (row >= spot.rect.top && row < spot.rect.top + spot.rect.height &&
-            column >= spot.rect.left && column < spot.rect.left + spot.rect.width)
-            return spot;
+    for (guint i = canvas->click_areas->len; i-- > 0;) {
+        ClickArea click = g_array_index(canvas->click_areas, ClickArea, i);
+        if (row >= click.rect.top && row < click.rect.top + click.rect.height &&
+            column >= click.rect.left && column < click.rect.left + click.rect.width)
+            return click;
     }
-    return (Spot){.kind = SPOT_NOTHING};
+    return (ClickArea){.kind = CLICK_NOTHING};
 }

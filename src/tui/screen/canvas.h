@@ -1,5 +1,5 @@
-/* Drawing on the terminal in whatever colours and characters it has, and remembering what a click
- * on each spot means. */
+/* Draws in whatever colours and characters the terminal has, and records which areas can be
+ * clicked. */
 #pragma once
 
 #include "games/game.h"
@@ -11,46 +11,46 @@ typedef struct {
 } Rect;
 
 typedef enum {
-    INK_TEXT,
-    INK_FAINT,
-    INK_FIRST,
-    INK_SECOND,
-    INK_ACCENT,
-    INK_GOOD,
-    INK_WARNING,
-    N_INKS,
-} Ink;
+    FG_TEXT,
+    FG_FAINT,
+    FG_FIRST,
+    FG_SECOND,
+    FG_ACCENT,
+    FG_GOOD,
+    FG_WARNING,
+    N_FOREGROUNDS,
+} Foreground;
 
 typedef enum {
-    GROUND_PAGE,
-    GROUND_BAR,
-    GROUND_FOCUS,
-    GROUND_OPEN, /* A block where the next move may go. */
-    GROUND_LAST,
-    GROUND_WINNING,
-    GROUND_FIRST, /* A block that this seat has won. */
-    GROUND_SECOND,
-    N_GROUNDS,
-} Ground;
+    BG_PAGE,
+    BG_BAR,
+    BG_FOCUS,
+    BG_OPEN, /* A block where the next move may go. */
+    BG_LAST,
+    BG_WINNING,
+    BG_FIRST, /* A block that this seat has won. */
+    BG_SECOND,
+    N_BACKGROUNDS,
+} Background;
 
 typedef struct {
-    Ink ink;
-    Ground ground;
+    Foreground fg;
+    Background bg;
     gboolean is_bold;
 } Style;
 
 typedef enum {
-    SPOT_NOTHING,
-    SPOT_KEY,  /* The same as pressing this key. */
-    SPOT_CELL, /* Of the board's view. */
-    SPOT_ITEM, /* A choice or a field. */
-} SpotKind;
+    CLICK_NOTHING,
+    CLICK_KEY,  /* The same as pressing this key. */
+    CLICK_CELL, /* Of the board's view. */
+    CLICK_ITEM, /* A choice or a field. */
+} ClickKind;
 
 typedef struct {
     Rect rect;
-    SpotKind kind;
+    ClickKind kind;
     int value;
-} Spot;
+} ClickArea;
 
 typedef enum {
     PALETTE_NONE,
@@ -61,7 +61,7 @@ typedef enum {
 typedef struct {
     Palette palette;
     gboolean has_unicode;
-    GArray *spots;
+    GArray *click_areas;
 } Canvas;
 
 /* After ncurses has started. */
@@ -74,7 +74,7 @@ Rect canvas_begin(Canvas *canvas);
 /* Whichever of the two this terminal can show. */
 const char *canvas_glyph(const Canvas *canvas, const char *unicode, const char *ascii);
 
-void canvas_fill(const Canvas *canvas, Rect rect, Ground ground);
+void canvas_fill(const Canvas *canvas, Rect rect, Background bg);
 
 /* One line, cut off at the screen's edge. Returns the column after it. */
 int canvas_text(const Canvas *canvas, int row, int column, Style style, const char *text);
@@ -103,16 +103,16 @@ typedef struct {
 } Picture;
 void canvas_picture(const Canvas *canvas, Rect rect, Style style, const Picture *picture);
 
-void canvas_add_spot(Canvas *canvas, Rect rect, SpotKind kind, int value);
-Spot canvas_spot_at(const Canvas *canvas, int row, int column);
+void canvas_on_click(Canvas *canvas, Rect rect, ClickKind kind, int value);
+ClickArea canvas_click_at(const Canvas *canvas, int row, int column);
 
 /* The lines of ASCII text when it is wrapped at spaces. */
 GStrv wrap_text(const char *text, int width);
 int wrapped_height(const char *text_or_null, int width);
 
-static inline Ink seat_ink(Seat seat)
+static inline Foreground seat_colour(Seat seat)
 {
-    return seat == SEAT_FIRST ? INK_FIRST : INK_SECOND;
+    return seat == SEAT_FIRST ? FG_FIRST : FG_SECOND;
 }
 
 static inline Rect rect_row(Rect rect, int row)

@@ -5,7 +5,7 @@
 #include "tui/screen/canvas.h"
 
 /* The height and width of the smallest drawing. */
-Rect draw_board_least(const Board *board);
+Rect draw_board_min_size(const Board *board);
 
-/* The cursor is a cell, or GRID_NO_CELL. Each cell becomes a spot. */
+/* The cursor is a cell, or NO_CELL. Each cell becomes a ClickArea. */
 void draw_board(Canvas *canvas, Rect area, const Board *board, int cursor);

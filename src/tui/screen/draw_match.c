@@ -1,88 +1,87 @@
 /* A match: its board, a panel of players and moves where there is room, and what to do next. */
+#include "tui/screen/board_cursor.h"
 #include "tui/screen/draw_board.h"
-#include "tui/screen/grid.h"
-#include "tui/screen/screen_parts.h"
+#include "tui/screen/screen_private.h"
 
 #include <string.h>
 
-#define LEAST_COLUMNS 30
+#define MIN_COLUMNS 30
 #define PANEL_COLUMNS 26
-#define PANEL_LEAST_ROWS 11
+#define PANEL_MIN_ROWS 11
 #define BOARD_BESIDE_PANEL_COLUMNS 40
-#define WIDEST_COLUMNS 120
+#define MAX_COLUMNS 120
 #define STATUS_ROWS 3
 #define NARROW_EXTRA_STATUS_ROWS 2
 #define SHORT_QUESTION_COLUMNS 14 /* It shares a row with its buttons. */
-#define HURRY_S 10
+#define LOW_TIME_S 10
 
 static int moves_shown(const Screen *screen)
 {
-    return screen->front.scene.match.board.n_moves - screen->moves_back;
+    return screen->ui.state.match.board.n_moves - screen->moves_back;
 }
 
-Rect draw_match_least(const Screen *screen)
+Rect draw_match_min_size(const Screen *screen)
 {
-    Rect board = draw_board_least(&screen->front.scene.match.board);
-    return (Rect){.height = 1 + board.height + STATUS_ROWS,
-                  .width = MAX(board.width, LEAST_COLUMNS)};
+    Rect board = draw_board_min_size(&screen->ui.state.match.board);
+    return (Rect){.height = 1 + board.height + STATUS_ROWS, .width = MAX(board.width, MIN_COLUMNS)};
 }
 
 static void draw_player(Screen *screen, Rect row, Seat seat)
 {
     const Canvas *canvas = &screen->canvas;
-    const Scene *scene = &screen->front.scene;
-    gboolean is_to_move = match_turn(&scene->match) == seat;
+    const UiState *state = &screen->ui.state;
+    gboolean is_to_move = match_turn(&state->match) == seat;
     g_autofree char *text = g_strdup_printf(
         "%s %s %s%s", is_to_move ? canvas_glyph(canvas, "▶", ">") : " ", seat_mark(seat),
-        scene->match.names[seat], seat == scene->seat ? " (you)" : "");
-    canvas_clipped(canvas, row, (Style){seat_ink(seat), GROUND_PAGE, is_to_move}, text);
+        state->match.names[seat], seat == state->seat ? " (you)" : "");
+    canvas_clipped(canvas, row, (Style){seat_colour(seat), BG_PAGE, is_to_move}, text);
 }
 
 static void draw_series(Screen *screen, Rect *panel)
 {
-    const Scene *scene = &screen->front.scene;
-    const Tally *tally = &scene->series.tally;
-    if (!series_stats_has_players(&scene->series))
+    const UiState *state = &screen->ui.state;
+    const Tally *tally = &state->series.tally;
+    if (!series_stats_has_players(&state->series))
         return;
     g_autofree char *heading =
-        g_strdup_printf("  Series of %s", scene->series.names[scene->series.seat]);
+        g_strdup_printf("  Series of %s", state->series.names[state->series.seat]);
     g_autofree char *counts = g_strdup_printf("  won %" G_GUINT64_FORMAT "  lost %" G_GUINT64_FORMAT
                                               "  tied %" G_GUINT64_FORMAT,
                                               tally->wins, tally->losses, tally->ties);
-    canvas_clipped(&screen->canvas, rect_cut_top(panel, 1), (Style){.ink = INK_FAINT}, heading);
+    canvas_clipped(&screen->canvas, rect_cut_top(panel, 1), (Style){.fg = FG_FAINT}, heading);
     canvas_clipped(&screen->canvas, rect_cut_top(panel, 1), (Style){0}, counts);
     rect_cut_top(panel, 1);
 }
 
-/* Two moves a row, scrolled to the one on show. A mistake has a question mark, as in chess. */
+/* Two moves a row, scrolled to the one being shown. A mistake has a question mark, as in chess. */
 static void draw_moves(Screen *screen, Rect area)
 {
-    const Scene *scene = &screen->front.scene;
-    const Board *board = &scene->match.board;
+    const UiState *state = &screen->ui.state;
+    const Board *board = &state->match.board;
     if (area.height < 2)
         return;
-    canvas_clipped(&screen->canvas, rect_cut_top(&area, 1), (Style){.ink = INK_FAINT}, "  Moves");
+    canvas_clipped(&screen->canvas, rect_cut_top(&area, 1), (Style){.fg = FG_FAINT}, "  Moves");
     int first_row = MAX((moves_shown(screen) + 1) / 2 - area.height, 0);
     for (int ply = 2 * first_row; ply < board->n_moves && ply / 2 - first_row < area.height;
          ply++) {
-        const ReviewedMove *judged = &scene->review.moves[ply];
-        gboolean is_mistake = scene->has_review && judged->value < judged->best;
+        const ReviewedMove *judged = &state->review.moves[ply];
+        gboolean is_mistake = state->has_review && judged->value < judged->best;
         gboolean is_shown = ply + 1 == moves_shown(screen);
         g_autofree char *number = g_strdup_printf("%2d. ", ply + 1);
         g_autofree char *name =
             g_strconcat(board_move_name(board, ply), is_mistake ? "?" : "", NULL);
         int row = area.top + ply / 2 - first_row;
         int end = canvas_text(&screen->canvas, row, area.left + 2 + ply % 2 * 10,
-                              (Style){.ink = INK_FAINT}, number);
-        Ground ground = is_shown && screen->moves_back > 0 ? GROUND_FOCUS : GROUND_PAGE;
-        canvas_text(&screen->canvas, row, end,
-                    (Style){seat_ink(seat_at_ply(ply)), ground, is_shown}, name);
+                              (Style){.fg = FG_FAINT}, number);
+        Background bg = is_shown && screen->moves_back > 0 ? BG_FOCUS : BG_PAGE;
+        canvas_text(&screen->canvas, row, end, (Style){seat_colour(seat_at_ply(ply)), bg, is_shown},
+                    name);
     }
 }
 
 static void draw_panel(Screen *screen, Rect panel)
 {
-    const char *summary = screen->front.scene.match.board.rules->summary;
+    const char *summary = screen->ui.state.match.board.rules->summary;
     rect_cut_top(&panel, 1);
     draw_player(screen, rect_cut_top(&panel, 1), SEAT_FIRST);
     draw_player(screen, rect_cut_top(&panel, 1), SEAT_SECOND);
@@ -90,10 +89,10 @@ static void draw_panel(Screen *screen, Rect panel)
     if (screen->question.kind == ASK_YES_NO) {
         screen_draw_dialog(screen,
                            rect_cut_bottom(&panel, screen_dialog_height(screen, panel.width)));
-    } else if (panel.height >= PANEL_LEAST_ROWS) {
+    } else if (panel.height >= PANEL_MIN_ROWS) {
         Rect rules = rect_cut_bottom(&panel, wrapped_height(summary, panel.width - 2) + 1);
         rules = (Rect){rules.top + 1, rules.left + 2, rules.height - 1, rules.width - 2};
-        canvas_paragraph(&screen->canvas, rules, (Style){.ink = INK_FAINT}, summary, FALSE);
+        canvas_paragraph(&screen->canvas, rules, (Style){.fg = FG_FAINT}, summary, FALSE);
     }
     draw_series(screen, &panel);
     draw_moves(screen, panel);
@@ -107,37 +106,37 @@ static void draw_player_strip(Screen *screen, Rect row)
     draw_player(screen, row, SEAT_SECOND);
 }
 
-static char *compose_headline(const Screen *screen, Ink *ink)
+static char *compose_headline(const Screen *screen, Foreground *fg)
 {
-    const Scene *scene = &screen->front.scene;
-    const Match *match = &scene->match;
-    *ink = INK_TEXT;
+    const UiState *state = &screen->ui.state;
+    const Match *match = &state->match;
+    *fg = FG_TEXT;
     if (screen->moves_back > 0)
-        return moves_shown(screen) > 0 ? scene_describe_move(scene, moves_shown(screen) - 1)
+        return moves_shown(screen) > 0 ? ui_state_describe_move(state, moves_shown(screen) - 1)
                                        : g_strdup("The start of the match.");
     Seat subject = match->reason == REASON_NONE ? match_turn(match) : match->winner;
     if (subject != SEAT_NONE)
-        *ink = match_result_for(match, scene->seat) == RESULT_WIN ? INK_GOOD : seat_ink(subject);
+        *fg = match_result_for(match, state->seat) == RESULT_WIN ? FG_GOOD : seat_colour(subject);
 
-    g_autofree char *headline = scene_headline(scene);
+    g_autofree char *headline = ui_state_headline(state);
     GString *text = g_string_new(headline);
     if (*screen->typed)
         g_string_append_printf(text, "  Move: %s_", screen->typed);
-    g_autofree char *time_left = scene_time_left(scene);
+    g_autofree char *time_left = ui_state_time_left(state);
     if (time_left) {
         g_string_append_printf(text, "  %s", time_left);
-        if (scene->deadline_us - g_get_monotonic_time() < HURRY_S * G_TIME_SPAN_SECOND)
-            *ink = INK_ACCENT;
+        if (state->deadline_us - g_get_monotonic_time() < LOW_TIME_S * G_TIME_SPAN_SECOND)
+            *fg = FG_ACCENT;
     }
     return g_string_free(text, FALSE);
 }
 
 static char *compose_review(const Screen *screen)
 {
-    const Scene *scene = &screen->front.scene;
+    const UiState *state = &screen->ui.state;
     if (screen->moves_back == 0)
-        return scene_review_summary(scene);
-    return moves_shown(screen) > 0 ? scene_judge_move(scene, moves_shown(screen) - 1) : NULL;
+        return ui_state_review_summary(state);
+    return moves_shown(screen) > 0 ? ui_state_judge_move(state, moves_shown(screen) - 1) : NULL;
 }
 
 static void add_status(const Canvas *canvas, Rect *area, Style style, const char *text_or_null)
@@ -151,7 +150,7 @@ static void draw_status(Screen *screen, Rect area, gboolean has_panel)
     const Canvas *canvas = &screen->canvas;
     const Question *question = &screen->question;
     if (question->kind == ASK_YES_NO && !has_panel) {
-        Rect row = rect_centre(rect_cut_bottom(&area, 1), 1, LEAST_COLUMNS);
+        Rect row = rect_centre(rect_cut_bottom(&area, 1), 1, MIN_COLUMNS);
         Style bold = {.is_bold = TRUE};
         int end = row.left;
         if (strlen(question->text) > SHORT_QUESTION_COLUMNS)
@@ -161,23 +160,23 @@ static void draw_status(Screen *screen, Rect area, gboolean has_panel)
         screen_draw_yes_no(screen, (Rect){row.top, end, 1, row.left + row.width - end});
     }
     Style style = {.is_bold = TRUE};
-    g_autofree char *headline = compose_headline(screen, &style.ink);
+    g_autofree char *headline = compose_headline(screen, &style.fg);
     add_status(canvas, &area, style, headline);
 
     g_autofree char *review = compose_review(screen);
-    const char *remark = screen_remark(screen, &style);
-    add_status(canvas, &area, (Style){.ink = INK_ACCENT}, review);
-    add_status(canvas, &area, style, remark);
+    const char *notice = screen_notice(screen, &style);
+    add_status(canvas, &area, (Style){.fg = FG_ACCENT}, review);
+    add_status(canvas, &area, style, notice);
     add_status(canvas, &area, (Style){0}, question->kind == ASK_NOTHING ? question->text : NULL);
 }
 
 void draw_match(Screen *screen, Rect area)
 {
-    area = rect_centre(area, area.height, MIN(area.width, WIDEST_COLUMNS));
+    area = rect_centre(area, area.height, MIN(area.width, MAX_COLUMNS));
     gboolean has_panel = area.width >= BOARD_BESIDE_PANEL_COLUMNS + PANEL_COLUMNS &&
-                         area.height >= PANEL_LEAST_ROWS + STATUS_ROWS;
+                         area.height >= PANEL_MIN_ROWS + STATUS_ROWS;
     /* Without the panel, sentences wrap and the dialog joins them. */
-    int spare_rows = has_panel ? 0 : area.height - draw_match_least(screen).height;
+    int spare_rows = has_panel ? 0 : area.height - draw_match_min_size(screen).height;
     Rect status = rect_cut_bottom(&area, STATUS_ROWS + MIN(spare_rows, NARROW_EXTRA_STATUS_ROWS));
     if (has_panel) {
         area.width -= PANEL_COLUMNS + 1;
@@ -186,8 +185,8 @@ void draw_match(Screen *screen, Rect area)
     } else {
         draw_player_strip(screen, rect_cut_top(&area, 1));
     }
-    Board board = board_rewound(&screen->front.scene.match.board, moves_shown(screen));
+    Board board = board_rewound(&screen->ui.state.match.board, moves_shown(screen));
     draw_board(&screen->canvas, area, &board,
-               screen->question.kind == ASK_MOVE ? screen->cursor : GRID_NO_CELL);
+               screen->question.kind == ASK_MOVE ? screen->cursor : NO_CELL);
     draw_status(screen, status, has_panel);
 }

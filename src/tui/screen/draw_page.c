@@ -1,13 +1,13 @@
 /* A page of text, with its question: a menu, a form or a dialog. */
+#include "tui/screen/board_cursor.h"
 #include "tui/screen/draw_board.h"
-#include "tui/screen/grid.h"
 #include "tui/screen/pictures.h"
-#include "tui/screen/screen_parts.h"
+#include "tui/screen/screen_private.h"
 
 #include <curses.h>
 #include <string.h>
 
-#define LEAST_COLUMNS 30
+#define MIN_COLUMNS 30
 #define USUAL_COLUMNS 62
 #define LABEL_COLUMNS 9
 #define LOGO_ROWS 5
@@ -16,20 +16,20 @@
 #define CHOICE_MARGIN_COLUMNS 6
 #define MARGIN_ROWS 2
 #define DETAIL_ROWS 3
-#define LEAST_CHOICE_ROWS 2
+#define MIN_CHOICE_ROWS 2
 
 /* Wide enough, if it can be, to keep a command that the user will copy on one line. */
 static int page_width(const Screen *screen, int columns)
 {
     int width = USUAL_COLUMNS;
-    const char *body = screen->front.scene.body;
+    const char *body = screen->ui.state.body;
     g_auto(GStrv) lines = g_strsplit(body ? body : "", "\n", -1);
     for (char **line = lines; *line; line++)
         width = MAX(width, (int)strlen(*line));
     const Question *question = &screen->question;
     for (int i = 0; question->kind == ASK_CHOICE && i < question->count; i++)
         width = MAX(width, (int)strlen(question->choices[i].label) + CHOICE_MARGIN_COLUMNS);
-    return MIN(width, MAX(columns, LEAST_COLUMNS) - 2);
+    return MIN(width, MAX(columns, MIN_COLUMNS) - 2);
 }
 
 static int question_height(const Screen *screen, int width)
@@ -47,19 +47,19 @@ static int question_height(const Screen *screen, int width)
     }
 }
 
-static int remark_height(const Screen *screen, int width)
+static int notice_height(const Screen *screen, int width)
 {
     Style style;
-    return wrapped_height(screen_remark(screen, &style), width);
+    return wrapped_height(screen_notice(screen, &style), width);
 }
 
 /* A menu scrolls, and text gives way to a question. */
-Rect draw_page_least(const Screen *screen, int width)
+Rect draw_page_min_size(const Screen *screen, int width)
 {
     width = page_width(screen, width);
     const Question *question = &screen->question;
-    int height = question->kind == ASK_CHOICE ? LEAST_CHOICE_ROWS : question_height(screen, width);
-    return (Rect){.height = 2 + height, .width = LEAST_COLUMNS};
+    int height = question->kind == ASK_CHOICE ? MIN_CHOICE_ROWS : question_height(screen, width);
+    return (Rect){.height = 2 + height, .width = MIN_COLUMNS};
 }
 
 static void draw_logo(const Canvas *canvas, Rect area)
@@ -67,19 +67,19 @@ static void draw_logo(const Canvas *canvas, Rect area)
     Rect place = rect_centre(area, LOGO_ROWS, 3 * LOGO_MARK_COLUMNS);
     place.width = LOGO_MARK_COLUMNS;
     for (int i = 1; i <= 3; i++) {
-        picture_mark(canvas, place, (Style){.ink = seat_ink(seat_at_ply(i))}, seat_at_ply(i));
+        picture_mark(canvas, place, (Style){.fg = seat_colour(seat_at_ply(i))}, seat_at_ply(i));
         place.left += LOGO_MARK_COLUMNS;
     }
 }
 
 /* With the gap below it; 0 where there is no room. */
-static int picture_height(const Scene *scene, int spare_rows, int width)
+static int picture_height(const UiState *state, int spare_rows, int width)
 {
-    if (!scene->has_last_board)
+    if (!state->has_last_board)
         return spare_rows > LOGO_ROWS + MARGIN_ROWS && width >= 3 * LOGO_MARK_COLUMNS
                    ? LOGO_ROWS + 1
                    : 0;
-    Rect least = draw_board_least(&scene->match.board);
+    Rect least = draw_board_min_size(&state->match.board);
     if (spare_rows <= least.height || width < least.width)
         return 0;
     return CLAMP(spare_rows - MARGIN_ROWS, least.height + 1, LAST_BOARD_ROWS);
@@ -87,10 +87,10 @@ static int picture_height(const Scene *scene, int spare_rows, int width)
 
 static void draw_picture(Screen *screen, Rect area)
 {
-    const Scene *scene = &screen->front.scene;
+    const UiState *state = &screen->ui.state;
     rect_cut_bottom(&area, 1);
-    if (area.height > 0 && scene->has_last_board)
-        draw_board(&screen->canvas, area, &scene->match.board, GRID_NO_CELL);
+    if (area.height > 0 && state->has_last_board)
+        draw_board(&screen->canvas, area, &state->match.board, NO_CELL);
     else if (area.height > 0)
         draw_logo(&screen->canvas, area);
 }
@@ -103,19 +103,19 @@ static void draw_choices(Screen *screen, Rect area)
     if (area.height >= DETAIL_ROWS + MIN(question->count, 2 * DETAIL_ROWS)) {
         Rect below = rect_cut_bottom(&area, DETAIL_ROWS);
         rect_cut_top(&below, 1);
-        canvas_paragraph(canvas, below, (Style){.ink = INK_FAINT}, detail ? detail : "", FALSE);
+        canvas_paragraph(canvas, below, (Style){.fg = FG_FAINT}, detail ? detail : "", FALSE);
     }
     int first = MAX(screen->focus - area.height + 1, 0);
     for (int i = first; i < question->count && i - first < area.height; i++) {
         gboolean has_focus = i == screen->focus;
-        Style style = {INK_TEXT, has_focus ? GROUND_FOCUS : GROUND_PAGE, has_focus};
+        Style style = {FG_TEXT, has_focus ? BG_FOCUS : BG_PAGE, has_focus};
         Rect row = rect_row(area, i - first);
         g_autofree char *text =
             g_strdup_printf("%s %c  %s", has_focus ? canvas_glyph(canvas, "▶", ">") : " ",
                             i < 9 ? '1' + i : ' ', question->choices[i].label);
-        canvas_fill(canvas, row, style.ground);
+        canvas_fill(canvas, row, style.bg);
         canvas_clipped(canvas, row, style, text);
-        canvas_add_spot(canvas, row, SPOT_ITEM, i);
+        canvas_on_click(canvas, row, CLICK_ITEM, i);
     }
 }
 
@@ -123,15 +123,15 @@ static void draw_choices(Screen *screen, Rect area)
 static int draw_field(Screen *screen, Rect row, int index)
 {
     Canvas *canvas = &screen->canvas;
-    const Field *field = &screen->question.fields[index];
+    const FormField *field = &screen->question.fields[index];
     gboolean has_focus = index == screen->focus;
     Rect box = {row.top, row.left + LABEL_COLUMNS, 1, row.width - LABEL_COLUMNS};
-    Style label = {has_focus ? INK_ACCENT : INK_TEXT, GROUND_PAGE, has_focus};
-    Style text = {INK_TEXT, has_focus && screen->replaces ? GROUND_FOCUS : GROUND_BAR, has_focus};
+    Style label = {has_focus ? FG_ACCENT : FG_TEXT, BG_PAGE, has_focus};
+    Style text = {FG_TEXT, has_focus && screen->is_field_selected ? BG_FOCUS : BG_BAR, has_focus};
     int hidden = MAX((int)strlen(field->text) - (box.width - 2), 0);
     canvas_text(canvas, row.top, row.left, label, field->label);
-    canvas_fill(canvas, box, GROUND_BAR);
-    canvas_add_spot(canvas, row, SPOT_ITEM, index);
+    canvas_fill(canvas, box, BG_BAR);
+    canvas_on_click(canvas, row, CLICK_ITEM, index);
     return canvas_text(canvas, row.top, box.left + 1, text, field->text + hidden);
 }
 
@@ -158,11 +158,11 @@ static void draw_question(Screen *screen, Rect area)
     else if (question->kind == ASK_CHOICE)
         draw_choices(screen, area);
     else if (question->text)
-        canvas_paragraph(&screen->canvas, area, (Style){.ink = INK_ACCENT}, question->text, FALSE);
+        canvas_paragraph(&screen->canvas, area, (Style){.fg = FG_ACCENT}, question->text, FALSE);
 }
 
 /* Takes as many of the rows that are wanted as are left. */
-static int allot(int *rows_left, int wanted)
+static int take_rows(int *rows_left, int wanted)
 {
     int rows = CLAMP(wanted, 0, *rows_left);
     *rows_left -= rows;
@@ -172,33 +172,34 @@ static int allot(int *rows_left, int wanted)
 void draw_page(Screen *screen, Rect area)
 {
     const Canvas *canvas = &screen->canvas;
-    const Scene *scene = &screen->front.scene;
+    const UiState *state = &screen->ui.state;
     int width = page_width(screen, area.width);
     gboolean is_form = screen->question.kind == ASK_FIELDS;
 
-    /* In order of need. A form keeps two rows for complaints, so that it holds still. */
+    /* Rows go to the most important parts first. A form keeps two for errors, so that it does not
+     * jump. */
     int left = area.height - 1;
-    int question_rows = allot(&left, draw_page_least(screen, area.width).height - 2);
-    int remark_rows = allot(&left, remark_height(screen, width));
-    int body_rows = allot(&left, wrapped_height(scene->body, width));
-    question_rows += allot(&left, question_height(screen, width) - question_rows);
-    int title_gap = allot(&left, 1);
-    int body_gap = allot(&left, body_rows > 0 && question_rows > 0);
-    int remark_gap = allot(&left, remark_rows > 0 || is_form);
-    allot(&left, is_form ? 2 - remark_rows : 0);
-    int picture_rows = allot(&left, picture_height(scene, left, width));
+    int question_rows = take_rows(&left, draw_page_min_size(screen, area.width).height - 2);
+    int notice_rows = take_rows(&left, notice_height(screen, width));
+    int body_rows = take_rows(&left, wrapped_height(state->body, width));
+    question_rows += take_rows(&left, question_height(screen, width) - question_rows);
+    int title_gap = take_rows(&left, 1);
+    int body_gap = take_rows(&left, body_rows > 0 && question_rows > 0);
+    int notice_gap = take_rows(&left, notice_rows > 0 || is_form);
+    take_rows(&left, is_form ? 2 - notice_rows : 0);
+    int picture_rows = take_rows(&left, picture_height(state, left, width));
 
     Rect page = rect_centre(area, area.height - left, width);
     draw_picture(screen, rect_cut_top(&page, picture_rows));
-    canvas_clipped(canvas, rect_cut_top(&page, 1 + title_gap), (Style){INK_ACCENT, .is_bold = TRUE},
-                   scene->title ? scene->title : "");
+    canvas_clipped(canvas, rect_cut_top(&page, 1 + title_gap), (Style){FG_ACCENT, .is_bold = TRUE},
+                   state->title ? state->title : "");
     Rect body = rect_cut_top(&page, body_rows);
-    canvas_paragraph(canvas, body, (Style){0}, scene->body ? scene->body : "", FALSE);
+    canvas_paragraph(canvas, body, (Style){0}, state->body ? state->body : "", FALSE);
     rect_cut_top(&page, body_gap);
     Rect question = rect_cut_top(&page, question_rows);
-    rect_cut_top(&page, remark_gap);
+    rect_cut_top(&page, notice_gap);
     Style style;
-    const char *remark = screen_remark(screen, &style);
-    canvas_paragraph(canvas, page, style, remark ? remark : "", FALSE);
+    const char *notice = screen_notice(screen, &style);
+    canvas_paragraph(canvas, page, style, notice ? notice : "", FALSE);
     draw_question(screen, question);
 }

@@ -1,8 +1,8 @@
 /* Taking the terminal, reading it, and giving it back. */
 #include "tui/screen/screen.h"
 
-#include "tui/screen/grid.h"
-#include "tui/screen/screen_parts.h"
+#include "tui/screen/board_cursor.h"
+#include "tui/screen/screen_private.h"
 
 #include <curses.h>
 #include <glib-unix.h>
@@ -27,40 +27,40 @@ static gboolean wake_to_draw(void *data)
     return G_SOURCE_CONTINUE;
 }
 
-static void tell(Front *front, News news)
+static void update(Ui *ui, UiChange change)
 {
-    Screen *screen = (Screen *)front;
-    g_clear_pointer(&screen->complaint, g_free);
-    if (news == NEWS_NOTE)
+    Screen *screen = (Screen *)ui;
+    g_clear_pointer(&screen->input_error, g_free);
+    if (change == CHANGE_NOTE)
         return;
-    g_clear_pointer(&screen->topic, g_free);
+    g_clear_pointer(&screen->question_key, g_free);
     screen->typed[0] = '\0';
     screen->moves_back = 0;
-    if (news != NEWS_MOVE)
+    if (change != CHANGE_MOVE)
         screen->is_resigning = FALSE;
-    if (news == NEWS_START)
-        screen->cursor = GRID_NO_CELL;
+    if (change == CHANGE_START)
+        screen->cursor = NO_CELL;
 }
 
-static void take_up(Screen *screen, const Question *question)
+static void begin_question(Screen *screen, const Question *question)
 {
     screen->question = *question;
-    g_autofree char *topic =
+    g_autofree char *question_key =
         g_strdup_printf("%d %s", question->kind, question->text ? question->text : "");
-    if (g_strcmp0(topic, screen->topic) == 0)
+    if (g_strcmp0(question_key, screen->question_key) == 0)
         return;
-    g_free(screen->topic);
-    screen->topic = g_steal_pointer(&topic);
+    g_free(screen->question_key);
+    screen->question_key = g_steal_pointer(&question_key);
     screen->focus = 0;
-    screen->replaces = TRUE;
+    screen->is_field_selected = TRUE;
 
-    const Board *board = &screen->front.scene.match.board;
+    const Board *board = &screen->ui.state.match.board;
     if (question->kind == ASK_BROWSE)
         screen->moves_back = board->n_moves;
     if (question->kind == ASK_MOVE) {
         GameView view;
         board_view(board, &view);
-        screen->cursor = grid_nearest_playable(&view, screen->cursor);
+        screen->cursor = cursor_nearest_playable(&view, screen->cursor);
     }
 }
 
@@ -74,7 +74,7 @@ static Answer take_mouse(Screen *screen)
     }
     if (!press.bstate)
         return (Answer){.kind = ANSWER_NONE};
-    return screen_click(screen, canvas_spot_at(&screen->canvas, press.y, press.x));
+    return screen_click(screen, canvas_click_at(&screen->canvas, press.y, press.x));
 }
 
 /* Whether an Escape opened the sequence of a key that ncurses does not know. It drops the rest,
@@ -105,10 +105,10 @@ static Answer take_key(Screen *screen, int key)
     return screen_press(screen, key == '\r' || key == KEY_ENTER ? '\n' : key);
 }
 
-static Answer ask(Front *front, const Question *question)
+static Answer ask(Ui *ui, const Question *question)
 {
-    Screen *screen = (Screen *)front;
-    take_up(screen, question);
+    Screen *screen = (Screen *)ui;
+    begin_question(screen, question);
     Answer answer = {.kind = ANSWER_NONE};
     while (answer.kind == ANSWER_NONE) {
         follow_size();
@@ -116,25 +116,25 @@ static Answer ask(Front *front, const Question *question)
         int key = getch();
         if (key != ERR)
             answer = take_key(screen, key);
-        else if (!front_sleep(front, TRUE))
+        else if (!ui_sleep(ui, TRUE))
             return answer;
     }
-    g_clear_pointer(&screen->topic, g_free);
+    g_clear_pointer(&screen->question_key, g_free);
     return answer;
 }
 
-static void close_screen(Front *front)
+static void close_screen(Ui *ui)
 {
-    Screen *screen = (Screen *)front;
+    Screen *screen = (Screen *)ui;
     g_source_remove(screen->resize_source);
     g_source_remove(screen->tick_source);
     canvas_clear(&screen->canvas);
     endwin();
     delscreen(screen->terminal);
-    g_clear_pointer(&screen->held_errors, held_errors_end);
-    g_clear_pointer(&screen->suspender, suspender_free);
-    g_free(screen->topic);
-    g_free(screen->complaint);
+    g_clear_pointer(&screen->stderr_capture, stderr_capture_end);
+    g_clear_pointer(&screen->suspend_handler, suspend_handler_free);
+    g_free(screen->question_key);
+    g_free(screen->input_error);
 }
 
 /* Asked first, because a newterm() that fails leaks. */
@@ -165,13 +165,13 @@ static void define_usual_keys(void)
     }
 }
 
-Front *screen_open(gboolean is_tracing)
+Ui *screen_open(gboolean is_tracing)
 {
-    static const FrontClass class = {.tell = tell, .ask = ask, .close = close_screen};
-    Suspender *suspender = suspender_new();
+    static const UiBackend backend = {.update = update, .ask = ask, .close = close_screen};
+    SuspendHandler *suspend_handler = suspend_handler_new();
     SCREEN *terminal = can_move_cursor() ? newterm(NULL, stdout, stdin) : NULL;
     if (!terminal) {
-        g_clear_pointer(&suspender, suspender_free);
+        g_clear_pointer(&suspend_handler, suspend_handler_free);
         return NULL;
     }
     cbreak();
@@ -186,15 +186,15 @@ Front *screen_open(gboolean is_tracing)
     signal(SIGQUIT, SIG_IGN);
 
     Screen *screen = g_new0(Screen, 1);
-    screen->front.class = &class;
-    screen->front.is_full_screen = TRUE;
+    screen->ui.backend = &backend;
+    screen->ui.is_full_screen = TRUE;
     screen->terminal = terminal;
-    screen->held_errors = held_errors_begin();
-    screen->suspender = suspender;
+    screen->stderr_capture = stderr_capture_begin();
+    screen->suspend_handler = suspend_handler;
     screen->is_tracing = is_tracing;
-    screen->cursor = GRID_NO_CELL;
+    screen->cursor = NO_CELL;
     screen->resize_source = g_unix_signal_add(SIGWINCH, wake_to_draw, NULL);
     screen->tick_source = g_timeout_add(LIMIT_REDRAW_WAIT_MS, wake_to_draw, NULL);
     canvas_init(&screen->canvas);
-    return &screen->front;
+    return &screen->ui;
 }

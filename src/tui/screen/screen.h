@@ -1,7 +1,7 @@
-/* The full-screen front end. */
+/* The full-screen backend. */
 #pragma once
 
-#include "tui/front.h"
+#include "tui/ui.h"
 
 /* NULL if the terminal is unknown, or cannot move its cursor. */
-Front *screen_open(gboolean is_tracing);
+Ui *screen_open(gboolean is_tracing);

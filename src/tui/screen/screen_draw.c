@@ -1,5 +1,5 @@
 /* What every screen has: the title bar, the key hints, and room for a trace. */
-#include "tui/screen/screen_parts.h"
+#include "tui/screen/screen_private.h"
 
 #include <curses.h>
 #include <string.h>
@@ -15,20 +15,20 @@ typedef struct {
     const char *keys;
     const char *meaning;
     int key; /* What a click on it presses, or 0. */
-} Hint;
+} KeyHint;
 
 typedef struct {
-    Hint items[MAX_HINTS];
+    KeyHint items[MAX_HINTS];
     int count;
-} Hints;
+} KeyHints;
 
-static void add_hint(Hints *hints, const char *keys, const char *meaning, int key)
+static void add_hint(KeyHints *hints, const char *keys, const char *meaning, int key)
 {
     g_assert(hints->count < MAX_HINTS);
-    hints->items[hints->count++] = (Hint){keys, meaning, key};
+    hints->items[hints->count++] = (KeyHint){keys, meaning, key};
 }
 
-static void add_question_hints(const Screen *screen, Hints *hints, const char *ways_to_move)
+static void add_question_hints(const Screen *screen, KeyHints *hints, const char *ways_to_move)
 {
     const Canvas *canvas = &screen->canvas;
     switch (screen->question.kind) {
@@ -59,37 +59,37 @@ static void add_question_hints(const Screen *screen, Hints *hints, const char *w
     }
 }
 
-static int hint_width(const Hint *hint)
+static int hint_width(const KeyHint *hint)
 {
     return (int)(g_utf8_strlen(hint->keys, -1) + strlen(hint->meaning)) + 4;
 }
 
-static void draw_hint(Screen *screen, Rect row, const Hint *hint)
+static void draw_hint(Screen *screen, Rect row, const KeyHint *hint)
 {
     Canvas *canvas = &screen->canvas;
-    int end = canvas_text(canvas, row.top, row.left + 1, (Style){INK_ACCENT, GROUND_BAR, TRUE},
-                          hint->keys);
-    end = canvas_text(canvas, row.top, end + 1, (Style){.ground = GROUND_BAR}, hint->meaning);
+    int end =
+        canvas_text(canvas, row.top, row.left + 1, (Style){FG_ACCENT, BG_BAR, TRUE}, hint->keys);
+    end = canvas_text(canvas, row.top, end + 1, (Style){.bg = BG_BAR}, hint->meaning);
     if (hint->key)
-        canvas_add_spot(canvas, (Rect){row.top, row.left, 1, end - row.left}, SPOT_KEY, hint->key);
+        canvas_on_click(canvas, (Rect){row.top, row.left, 1, end - row.left}, CLICK_KEY, hint->key);
 }
 
-static char *describe_ways_to_move(const Scene *scene, int width)
+static char *describe_ways_to_move(const UiState *state, int width)
 {
-    const GameRules *rules = scene->match.board.rules;
-    if (!scene->has_match)
+    const GameRules *rules = state->match.board.rules;
+    if (!state->has_match)
         return NULL;
     return g_strdup_printf("%s-%s%s", rules->move_names[0],
                            rules->move_names[rules->n_move_names - 1],
                            width >= FULL_HINTS_COLUMNS ? ", click or arrows+Enter" : "");
 }
 
-/* The way out always has its place; the other hints come as far as they fit. */
+/* The hint for quitting is always drawn; the others are drawn as far as they fit. */
 static void draw_hints(Screen *screen, Rect row)
 {
     const Question *question = &screen->question;
-    g_autofree char *ways_to_move = describe_ways_to_move(&screen->front.scene, row.width);
-    Hints hints = {0};
+    g_autofree char *ways_to_move = describe_ways_to_move(&screen->ui.state, row.width);
+    KeyHints hints = {0};
     add_question_hints(screen, &hints, ways_to_move);
     if (question->kind != ASK_BROWSE && screen_can_look_back(screen))
         add_hint(&hints, canvas_glyph(&screen->canvas, "↑↓", "up/down"), "look back", KEY_UP);
@@ -97,13 +97,13 @@ static void draw_hints(Screen *screen, Rect row)
         add_hint(&hints, "Esc", "back", ESCAPE_KEY);
     if (question->may_resign)
         add_hint(&hints, "r", "resign", 'r');
-    Hint leave = {"q", "quit", QUIT_BUTTON_KEY};
+    KeyHint leave = {"q", "quit", QUIT_BUTTON_KEY};
     if (question->kind == ASK_FIELDS)
         leave.keys = question->may_go_back ? "Ctrl-C" : "Esc";
     if (question->kind == ASK_ANY_KEY)
-        leave = (Hint){"Press any key", "to leave", QUIT_BUTTON_KEY};
+        leave = (KeyHint){"Press any key", "to leave", QUIT_BUTTON_KEY};
 
-    canvas_fill(&screen->canvas, row, GROUND_BAR);
+    canvas_fill(&screen->canvas, row, BG_BAR);
     for (int i = 0; i < hints.count; i++) {
         if (row.left + hint_width(&hints.items[i]) + hint_width(&leave) - 2 > row.width)
             break;
@@ -116,32 +116,32 @@ static void draw_hints(Screen *screen, Rect row)
 static void draw_title_bar(Screen *screen, Rect row)
 {
     Canvas *canvas = &screen->canvas;
-    const Scene *scene = &screen->front.scene;
+    const UiState *state = &screen->ui.state;
     const char *dot = canvas_glyph(canvas, "·", "-");
     g_autoptr(GString) title = g_string_new(NULL);
-    if (scene->has_match)
-        g_string_append_printf(title, " %s %s", dot, scene->match.board.rules->title);
-    if (scene->has_match && scene->has_public_id)
-        g_string_append_printf(title, " %s match %" G_GUINT64_FORMAT, dot, scene->match.id);
-    if (scene->place)
-        g_string_append_printf(title, " %s %s", dot, scene->place);
+    if (state->has_match)
+        g_string_append_printf(title, " %s %s", dot, state->match.board.rules->title);
+    if (state->has_match && state->has_public_id)
+        g_string_append_printf(title, " %s match %" G_GUINT64_FORMAT, dot, state->match.id);
+    if (state->location)
+        g_string_append_printf(title, " %s %s", dot, state->location);
 
-    canvas_fill(canvas, row, GROUND_BAR);
-    int end = canvas_text(canvas, row.top, 1, (Style){INK_ACCENT, GROUND_BAR, TRUE}, "Noughts");
+    canvas_fill(canvas, row, BG_BAR);
+    int end = canvas_text(canvas, row.top, 1, (Style){FG_ACCENT, BG_BAR, TRUE}, "Noughts");
     int button = row.width - QUIT_BUTTON_COLUMNS;
-    canvas_clipped(canvas, (Rect){row.top, end, 1, button - end - 1}, (Style){.ground = GROUND_BAR},
+    canvas_clipped(canvas, (Rect){row.top, end, 1, button - end - 1}, (Style){.bg = BG_BAR},
                    title->str);
     canvas_button(canvas, row.top, button, "Quit", QUIT_BUTTON_KEY, FALSE);
 }
 
-const char *screen_remark(const Screen *screen, Style *style)
+const char *screen_notice(const Screen *screen, Style *style)
 {
-    const Scene *scene = &screen->front.scene;
-    gboolean is_warning = screen->is_resigning || screen->complaint || scene->is_warning;
-    *style = (Style){.ink = is_warning ? INK_WARNING : INK_TEXT};
+    const UiState *state = &screen->ui.state;
+    gboolean is_warning = screen->is_resigning || screen->input_error || state->is_warning;
+    *style = (Style){.fg = is_warning ? FG_WARNING : FG_TEXT};
     if (screen->is_resigning)
         return "Press r again to resign this match.";
-    return screen->complaint ? screen->complaint : scene->note;
+    return screen->input_error ? screen->input_error : state->note;
 }
 
 void screen_draw_yes_no(Screen *screen, Rect row)
@@ -158,7 +158,7 @@ int screen_dialog_height(const Screen *screen, int width)
 
 void screen_draw_dialog(Screen *screen, Rect rect)
 {
-    canvas_frame(&screen->canvas, rect, (Style){.ink = INK_ACCENT});
+    canvas_frame(&screen->canvas, rect, (Style){.fg = FG_ACCENT});
     Rect inside = {rect.top + 1, rect.left + 2, rect.height - 2, rect.width - 4};
     screen_draw_yes_no(screen, rect_cut_bottom(&inside, 1));
     canvas_paragraph(&screen->canvas, inside, (Style){.is_bold = TRUE}, screen->question.text,
@@ -167,33 +167,33 @@ void screen_draw_dialog(Screen *screen, Rect rect)
 
 static void draw_trace(Screen *screen, Rect *area, int spare_rows)
 {
-    if (!screen->held_errors)
+    if (!screen->stderr_capture)
         return;
     int rows = screen->is_tracing ? CLAMP(spare_rows, 0, TRACE_ROWS) : 0;
-    g_auto(GStrv) lines = held_errors_tail(screen->held_errors, rows);
+    g_auto(GStrv) lines = stderr_capture_tail(screen->stderr_capture, rows);
     Rect pane = rect_cut_bottom(area, rows);
     for (int row = 0; row < rows && lines[row]; row++)
-        canvas_clipped(&screen->canvas, rect_row(pane, row), (Style){.ink = INK_FAINT}, lines[row]);
+        canvas_clipped(&screen->canvas, rect_row(pane, row), (Style){.fg = FG_FAINT}, lines[row]);
 }
 
-static void ask_for_room(Screen *screen, Rect area, Rect least)
+static void draw_too_small(Screen *screen, Rect area, Rect least)
 {
     g_autofree char *text = g_strdup_printf(
         "This needs a terminal of %dx%d, not %dx%d. Enlarge it, or press q and use --plain.",
         MAX(least.width, area.width), MAX(least.height, area.height), area.width, area.height);
-    canvas_paragraph(&screen->canvas, area, (Style){.ink = INK_WARNING}, text, FALSE);
+    canvas_paragraph(&screen->canvas, area, (Style){.fg = FG_WARNING}, text, FALSE);
 }
 
 void screen_draw(Screen *screen)
 {
-    gboolean has_match = screen->front.scene.has_match;
+    gboolean has_match = screen->ui.state.has_match;
     Rect area = canvas_begin(&screen->canvas);
-    Rect least = has_match ? draw_match_least(screen) : draw_page_least(screen, area.width);
+    Rect least = has_match ? draw_match_min_size(screen) : draw_page_min_size(screen, area.width);
     least.height += BAR_ROWS;
     screen->is_too_small = area.height < least.height || area.width < least.width;
     draw_trace(screen, &area, area.width < least.width ? 0 : area.height - least.height);
     if (screen->is_too_small) {
-        ask_for_room(screen, area, least);
+        draw_too_small(screen, area, least);
     } else {
         draw_title_bar(screen, rect_cut_top(&area, 1));
         draw_hints(screen, rect_cut_bottom(&area, 1));

@@ -1,6 +1,6 @@
 /* What keys and clicks mean, question by question. */
-#include "tui/screen/grid.h"
-#include "tui/screen/screen_parts.h"
+#include "tui/screen/board_cursor.h"
+#include "tui/screen/screen_private.h"
 
 #include <curses.h>
 #include <string.h>
@@ -8,10 +8,10 @@
 #define STILL_OPEN ((Answer){.kind = ANSWER_NONE})
 #define CONTROL(letter) ((letter)&0x1f)
 
-static Answer complain(Screen *screen, const char *clause)
+static Answer reject_input(Screen *screen, const char *clause)
 {
-    g_free(screen->complaint);
-    screen->complaint = sentence_from(clause);
+    g_free(screen->input_error);
+    screen->input_error = sentence_from(clause);
     return STILL_OPEN;
 }
 
@@ -27,42 +27,42 @@ static gboolean is_backspace(int key)
 
 static gboolean is_playing(const Screen *screen)
 {
-    const Scene *scene = &screen->front.scene;
-    return scene->has_match && scene->seat != SEAT_NONE && scene->match.reason == REASON_NONE;
+    const UiState *state = &screen->ui.state;
+    return state->has_match && state->seat != SEAT_NONE && state->match.reason == REASON_NONE;
 }
 
 gboolean screen_can_look_back(const Screen *screen)
 {
-    const Scene *scene = &screen->front.scene;
-    return scene->has_match && scene->match.board.n_moves > 0 &&
-           (scene->match.reason != REASON_NONE || screen->question.kind == ASK_BROWSE);
+    const UiState *state = &screen->ui.state;
+    return state->has_match && state->match.board.n_moves > 0 &&
+           (state->match.reason != REASON_NONE || screen->question.kind == ASK_BROWSE);
 }
 
 static void look_back(Screen *screen, int steps)
 {
     if (screen_can_look_back(screen))
         screen->moves_back =
-            CLAMP(screen->moves_back + steps, 0, screen->front.scene.match.board.n_moves);
+            CLAMP(screen->moves_back + steps, 0, screen->ui.state.match.board.n_moves);
 }
 
 static Answer try_move(Screen *screen, Move move)
 {
-    const Board *board = &screen->front.scene.match.board;
+    const Board *board = &screen->ui.state.match.board;
     screen->typed[0] = '\0';
     if (move == MOVE_NONE) {
         g_autofree char *clause = g_strdup_printf("a move is %s", board->rules->move_help);
-        return complain(screen, clause);
+        return reject_input(screen, clause);
     }
     const char *refusal = board_refusal(board, move);
-    return refusal ? complain(screen, refusal) : (Answer){ANSWER_GIVEN, move};
+    return refusal ? reject_input(screen, refusal) : (Answer){ANSWER_GIVEN, move};
 }
 
 static Answer try_cell(Screen *screen, int cell)
 {
-    const Board *board = &screen->front.scene.match.board;
+    const Board *board = &screen->ui.state.match.board;
     GameView view;
     board_view(board, &view);
-    Answer answer = try_move(screen, grid_move_at(board->rules, &view, cell));
+    Answer answer = try_move(screen, cursor_move_at(board->rules, &view, cell));
     if (answer.kind == ANSWER_GIVEN)
         screen->cursor = cell;
     return answer;
@@ -82,7 +82,7 @@ static gboolean starts_longer_move(const GameRules *rules, const char *typed)
 /* A move is played as soon as its name is complete. */
 static Answer type_move(Screen *screen, int key)
 {
-    const GameRules *rules = screen->front.scene.match.board.rules;
+    const GameRules *rules = screen->ui.state.match.board.rules;
     g_strlcat(screen->typed, (const char[]){(char)key, '\0'}, sizeof screen->typed);
     if (starts_longer_move(rules, screen->typed))
         return STILL_OPEN;
@@ -91,7 +91,7 @@ static Answer type_move(Screen *screen, int key)
 
 static Answer press_for_move(Screen *screen, int key)
 {
-    const Board *board = &screen->front.scene.match.board;
+    const Board *board = &screen->ui.state.match.board;
     if (key == '\n' || key == ' ')
         return *screen->typed ? try_move(screen, game_find_move(board->rules, screen->typed))
                               : try_cell(screen, screen->cursor);
@@ -100,8 +100,8 @@ static Answer press_for_move(Screen *screen, int key)
     GameView view;
     board_view(board, &view);
     screen->typed[0] = '\0';
-    screen->cursor = grid_step(&view, screen->cursor, (key == KEY_DOWN) - (key == KEY_UP),
-                               (key == KEY_RIGHT) - (key == KEY_LEFT));
+    screen->cursor = cursor_step(&view, screen->cursor, (key == KEY_DOWN) - (key == KEY_UP),
+                                 (key == KEY_RIGHT) - (key == KEY_LEFT));
     return STILL_OPEN;
 }
 
@@ -109,7 +109,7 @@ static Answer press_while_waiting(Screen *screen, int key)
 {
     look_back(screen, (key == KEY_UP) - (key == KEY_DOWN));
     if (is_playing(screen) && is_character(key))
-        return complain(screen, "it is not your turn");
+        return reject_input(screen, "it is not your turn");
     return STILL_OPEN;
 }
 
@@ -131,7 +131,7 @@ static void set_focus(Screen *screen, int index)
 {
     int count = screen->question.count;
     screen->focus = (index + count) % count;
-    screen->replaces = TRUE;
+    screen->is_field_selected = TRUE;
 }
 
 static void step_focus(Screen *screen, int key)
@@ -145,12 +145,12 @@ static void step_focus(Screen *screen, int key)
 /* A field that fails its check gets the focus and an explanation. */
 static gboolean accept_field(Screen *screen, int index)
 {
-    Field *field = &screen->question.fields[index];
+    FormField *field = &screen->question.fields[index];
     g_autoptr(GError) error = NULL;
     if (field->check(g_strstrip(field->text), &error))
         return TRUE;
     set_focus(screen, index);
-    complain(screen, error->message);
+    reject_input(screen, error->message);
     return FALSE;
 }
 
@@ -167,16 +167,16 @@ static void edit_field(Screen *screen, int key)
 {
     char *text = screen->question.fields[screen->focus].text;
     /* Dropping the bytes of other alphabets would turn a name into another one, unexplained. */
-    gboolean is_foreign = key > 0x7f && key <= 0xff;
-    gboolean is_typing = is_character(key) || is_foreign;
-    if (key == CONTROL('U') || (is_typing && screen->replaces))
+    gboolean is_non_ascii = key > 0x7f && key <= 0xff;
+    gboolean is_typing = is_character(key) || is_non_ascii;
+    if (key == CONTROL('U') || (is_typing && screen->is_field_selected))
         text[0] = '\0';
     if (is_backspace(key) && *text)
         text[strlen(text) - 1] = '\0';
-    gboolean continues_character = screen->canvas.has_unicode && is_foreign && key < 0xc0;
+    gboolean continues_character = screen->canvas.has_unicode && is_non_ascii && key < 0xc0;
     if (is_typing && !continues_character)
-        g_strlcat(text, (const char[]){(char)(is_foreign ? '?' : key), '\0'}, FIELD_SIZE);
-    screen->replaces = FALSE;
+        g_strlcat(text, (const char[]){(char)(is_non_ascii ? '?' : key), '\0'}, FIELD_SIZE);
+    screen->is_field_selected = FALSE;
 }
 
 static Answer press_for_fields(Screen *screen, int key)
@@ -233,7 +233,7 @@ Answer screen_press(Screen *screen, int key)
     gboolean is_text = question->kind == ASK_FIELDS && !screen->is_too_small;
     gboolean was_resigning = screen->is_resigning;
     screen->is_resigning = FALSE;
-    g_clear_pointer(&screen->complaint, g_free);
+    g_clear_pointer(&screen->input_error, g_free);
     if (!is_text && is_character(key))
         key = (guchar)g_ascii_tolower((char)key);
 
@@ -250,20 +250,20 @@ Answer screen_press(Screen *screen, int key)
     return handlers[question->kind](screen, key);
 }
 
-Answer screen_click(Screen *screen, Spot spot)
+Answer screen_click(Screen *screen, ClickArea click)
 {
     QuestionKind asked = screen->question.kind;
-    if (spot.kind == SPOT_KEY || asked == ASK_ANY_KEY)
-        return screen_press(screen, spot.value);
+    if (click.kind == CLICK_KEY || asked == ASK_ANY_KEY)
+        return screen_press(screen, click.value);
     screen->is_resigning = FALSE;
-    g_clear_pointer(&screen->complaint, g_free);
-    if (spot.kind == SPOT_CELL && asked == ASK_MOVE)
-        return try_cell(screen, spot.value);
-    if (spot.kind == SPOT_CELL && is_playing(screen))
-        return complain(screen, "it is not your turn");
-    if (spot.kind == SPOT_ITEM && asked == ASK_CHOICE)
-        return (Answer){ANSWER_GIVEN, spot.value};
-    if (spot.kind == SPOT_ITEM)
-        set_focus(screen, spot.value);
+    g_clear_pointer(&screen->input_error, g_free);
+    if (click.kind == CLICK_CELL && asked == ASK_MOVE)
+        return try_cell(screen, click.value);
+    if (click.kind == CLICK_CELL && is_playing(screen))
+        return reject_input(screen, "it is not your turn");
+    if (click.kind == CLICK_ITEM && asked == ASK_CHOICE)
+        return (Answer){ANSWER_GIVEN, click.value};
+    if (click.kind == CLICK_ITEM)
+        set_focus(screen, click.value);
     return STILL_OPEN;
 }

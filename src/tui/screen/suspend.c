@@ -4,7 +4,7 @@
 #include <glib-unix.h>
 #include <sys/signalfd.h>
 
-struct Suspender {
+struct SuspendHandler {
     sigset_t signals;
     int fd;
     guint source;
@@ -17,37 +17,37 @@ static void claim_signal(int number)
 
 static gboolean suspend(int fd, GIOCondition condition, void *data)
 {
-    const Suspender *suspender = data;
+    const SuspendHandler *suspend_handler = data;
     endwin();
     /* The signal is still pending, and stops us here. The next picture takes the terminal back. */
     signal(SIGTSTP, SIG_DFL);
-    pthread_sigmask(SIG_UNBLOCK, &suspender->signals, NULL);
-    pthread_sigmask(SIG_BLOCK, &suspender->signals, NULL);
+    pthread_sigmask(SIG_UNBLOCK, &suspend_handler->signals, NULL);
+    pthread_sigmask(SIG_BLOCK, &suspend_handler->signals, NULL);
     return G_SOURCE_CONTINUE;
 }
 
-Suspender *suspender_new(void)
+SuspendHandler *suspend_handler_new(void)
 {
     struct sigaction inherited;
-    g_autofree Suspender *suspender = g_new(Suspender, 1);
-    sigemptyset(&suspender->signals);
-    sigaddset(&suspender->signals, SIGTSTP);
+    g_autofree SuspendHandler *suspend_handler = g_new(SuspendHandler, 1);
+    sigemptyset(&suspend_handler->signals);
+    sigaddset(&suspend_handler->signals, SIGTSTP);
     if (sigaction(SIGTSTP, NULL, &inherited) != 0 || inherited.sa_handler == SIG_IGN)
         return NULL;
-    suspender->fd = signalfd(-1, &suspender->signals, SFD_CLOEXEC);
-    if (suspender->fd < 0)
+    suspend_handler->fd = signalfd(-1, &suspend_handler->signals, SFD_CLOEXEC);
+    if (suspend_handler->fd < 0)
         return NULL;
-    pthread_sigmask(SIG_BLOCK, &suspender->signals, NULL);
+    pthread_sigmask(SIG_BLOCK, &suspend_handler->signals, NULL);
     signal(SIGTSTP, claim_signal);
-    suspender->source = g_unix_fd_add(suspender->fd, G_IO_IN, suspend, suspender);
-    return g_steal_pointer(&suspender);
+    suspend_handler->source = g_unix_fd_add(suspend_handler->fd, G_IO_IN, suspend, suspend_handler);
+    return g_steal_pointer(&suspend_handler);
 }
 
-void suspender_free(Suspender *suspender)
+void suspend_handler_free(SuspendHandler *suspend_handler)
 {
-    g_source_remove(suspender->source);
-    close(suspender->fd);
+    g_source_remove(suspend_handler->source);
+    close(suspend_handler->fd);
     signal(SIGTSTP, SIG_DFL);
-    pthread_sigmask(SIG_UNBLOCK, &suspender->signals, NULL);
-    g_free(suspender);
+    pthread_sigmask(SIG_UNBLOCK, &suspend_handler->signals, NULL);
+    g_free(suspend_handler);
 }

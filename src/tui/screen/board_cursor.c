@@ -1,8 +1,8 @@
-#include "tui/screen/grid.h"
+#include "tui/screen/board_cursor.h"
 
 #include <glib.h>
 
-Move grid_move_at(const GameRules *rules, const GameView *view, int cell)
+Move cursor_move_at(const GameRules *rules, const GameView *view, int cell)
 {
     if (view->cells[cell].move != MOVE_NONE)
         return view->cells[cell].move;
@@ -25,11 +25,11 @@ static bool is_playable(const GameView *view, int cell)
            (below >= view->rows * view->columns || view->cells[below].mark != SEAT_NONE);
 }
 
-int grid_nearest_playable(const GameView *view, int cell)
+int cursor_nearest_playable(const GameView *view, int cell)
 {
-    int row = cell == GRID_NO_CELL ? view->rows / 2 : cell / view->columns;
-    int column = cell == GRID_NO_CELL ? view->columns / 2 : cell % view->columns;
-    int nearest = GRID_NO_CELL;
+    int row = cell == NO_CELL ? view->rows / 2 : cell / view->columns;
+    int column = cell == NO_CELL ? view->columns / 2 : cell % view->columns;
+    int nearest = NO_CELL;
     int least = G_MAXINT;
     for (int other = 0; other < view->rows * view->columns; other++) {
         int down = view->labels == VIEW_LABEL_COLUMNS ? 0 : other / view->columns - row;
@@ -46,14 +46,14 @@ static int next_open_column(const GameView *view, int cell, int right)
 {
     for (int column = cell % view->columns + right; column >= 0 && column < view->columns;
          column += right) {
-        int landing = grid_nearest_playable(view, column);
+        int landing = cursor_nearest_playable(view, column);
         if (landing % view->columns == column)
             return landing;
     }
     return cell;
 }
 
-int grid_step(const GameView *view, int cell, int down, int right)
+int cursor_step(const GameView *view, int cell, int down, int right)
 {
     if (view->labels == VIEW_LABEL_COLUMNS)
         return right ? next_open_column(view, cell, right) : cell;

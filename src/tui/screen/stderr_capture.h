@@ -4,13 +4,13 @@
 
 #include <glib.h>
 
-typedef struct HeldErrors HeldErrors;
+typedef struct StderrCapture StderrCapture;
 
 /* NULL if there is nothing to hold. */
-HeldErrors *held_errors_begin(void);
+StderrCapture *stderr_capture_begin(void);
 
 /* Gathers what was written since the last call, and returns the newest lines. */
-GStrv held_errors_tail(HeldErrors *held, guint n_lines);
+GStrv stderr_capture_tail(StderrCapture *capture, guint n_lines);
 
 /* Prints what was held, and frees it. */
-void held_errors_end(HeldErrors *held);
+void stderr_capture_end(StderrCapture *capture);

@@ -1,0 +1,34 @@
+/* A connection to a host that applies each event to the UiState. Each event also ends the open
+ * question, so that the activity can look at the fields below. */
+#pragma once
+
+#include "client/client.h"
+#include "tui/ui.h"
+
+typedef struct {
+    Ui *ui;
+    /* Called for each event after the UiState is updated; or NULL. */
+    ClientListener listener;
+    void *data;
+
+    Reactor *reactor;
+    Client *client;
+    gboolean has_clock;
+    gboolean is_welcomed;
+    gboolean is_reconnecting;
+    gboolean is_waiting; /* The host has said that there is no opponent yet. */
+    gboolean has_offer;  /* The opponent wants a rematch. */
+    gboolean has_left;   /* The opponent has ended the series. */
+    char *refusal;       /* Why the latest request came to nothing, or NULL. */
+    char *close_reason;  /* Why the connection closed; NULL while it is open. */
+    ClientEnd end;
+    GQueue challenges; /* Oldest first; see challenges.h. */
+} HostConnection;
+
+/* Set only `ui` and any listener before the call. Takes over `fd`, or connects if that is -1.
+ * Returns whether the host welcomed us; if not, either `close_reason` is set or the user has quit.
+ */
+gboolean host_connection_open(HostConnection *conn, const ClientOptions *options, int fd);
+
+/* Says goodbye, which gives up any match. The connection may be opened again. */
+void host_connection_close(HostConnection *conn);

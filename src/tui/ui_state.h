@@ -1,0 +1,58 @@
+/* What there is to show, and the sentences that describe it. Both backends draw from this. */
+#pragma once
+
+#include "ai/review.h"
+#include "model/series_stats.h"
+
+typedef struct {
+    char *location; /* Where we are, such as the host's address; or NULL. */
+
+    /* A page of text, being shown while there is no match. */
+    char *title;
+    char *body;
+    gboolean has_last_board; /* The board of the latest match goes above the text. */
+
+    gboolean has_match;
+    Match match; /* Without its detail. */
+    Seat seat;   /* The user's own; SEAT_NONE for a watcher, and for two at one keyboard. */
+    gboolean has_public_id;
+    gint64 deadline_us; /* Of the user's turn, on the monotonic clock; 0 for none. */
+    gboolean has_clock;
+    gboolean has_review;
+    Review review;
+    SeriesStats series;
+
+    char *note; /* The latest notice, or NULL. */
+    gboolean is_warning;
+} UiState;
+
+void ui_state_clear(UiState *state);
+
+/* These replace unprintable bytes, so that no text can send commands to the terminal. */
+void ui_state_set_page(UiState *state, const char *title, const char *body);
+void ui_state_set_note(UiState *state, const char *text_or_null, gboolean is_warning);
+void ui_state_set_match(UiState *state, const Match *match, Seat seat);
+
+/* Judges the match being shown, if the game is solved. */
+void ui_state_review(UiState *state);
+
+/* Whose turn it is, or how the match ended. */
+char *ui_state_headline(const UiState *state);
+
+/* "0:59 left", or NULL if there is no clock and the turn's deadline is far off. */
+char *ui_state_time_left(const UiState *state);
+
+/* "Move 2: bob (O) plays 5." */
+char *ui_state_describe_move(const UiState *state, int ply);
+
+/* What the review says of that move, or NULL if nothing. */
+char *ui_state_judge_move(const UiState *state, int ply);
+
+/* The review in a sentence, or NULL if there is none. */
+char *ui_state_review_summary(const UiState *state);
+
+/* The series' players, last mover and totals, one to a line. */
+char *ui_state_statistics(const UiState *state);
+
+/* Takes a clause, such as an error's message, and gives it a capital and a full stop. */
+char *sentence_from(const char *clause);
