@@ -44,6 +44,7 @@ include src/store/local.mk
 include src/web/local.mk
 include src/web/http/local.mk
 include src/web/live/local.mk
+include src/web/page/local.mk
 include src/web/routes/local.mk
 include src/server/local.mk
 include src/daemon/local.mk

@@ -103,7 +103,7 @@
 /* So that the snapshots of the largest boards stay well within a feed's buffer. */
 #define LIMIT_FEED_SNAPSHOT_MATCHES 100
 #define LIMIT_RATING_POINTS 200
-#define LIMIT_MAILBOX_LETTERS 16384
+#define LIMIT_QUEUED_UPDATES 16384
 #define LIMIT_REMEMBERED_MATCHES 10000
 /* While moves keep coming, feeds get them in batches this far apart, and the game loop makes no
  * system call for them. */

@@ -30,15 +30,15 @@ static void put_peer(JsonWriter *answer, const Peer *peer)
 static gboolean run_status(Order *order, char **arguments, GError **error)
 {
     const Control *control = order->control;
-    const Vitals *vitals = server_vitals(control->server);
+    const ServerMetrics *metrics = server_metrics(control->server);
     JsonWriter *answer = order->answer;
     json_put_text(answer, "version", PACKAGE_VERSION);
     json_put_int(answer, "pid", getpid());
     json_put_int(answer, "uptime_s",
                  (g_get_monotonic_time() - control->started_us) / G_USEC_PER_SEC);
-    json_put_bool(answer, "healthy", vitals->healthy);
+    json_put_bool(answer, "healthy", metrics->healthy);
     json_put_bool(answer, "draining", control->is_draining);
-    json_put_int(answer, "connections", vitals->connections);
+    json_put_int(answer, "connections", metrics->connections);
     json_put_int(answer, "max_connections", server_max_connections(control->server));
     json_put_int(answer, "live_count", hub_count_open_matches(hub_of(order)));
 

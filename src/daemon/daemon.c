@@ -23,7 +23,7 @@ typedef struct {
 static void notify(const Daemon *daemon, const char *state)
 {
     sd_notifyf(FALSE, "%s\nSTATUS=connections: %u, live matches: %u", state,
-               server_vitals(daemon->server)->connections,
+               server_metrics(daemon->server)->connections,
                hub_count_open_matches(server_hub(daemon->server)));
 }
 

@@ -48,6 +48,7 @@ typedef enum {
     MATCH_CORRECTED, /* The board was replaced, not extended. */
     MATCH_ENDED,     /* The result is known, but not yet on disk. */
     MATCH_RECORDED,
+    MATCH_UNRECORDED, /* Between those two: the result was announced although it is not on disk. */
 } MatchChange;
 
 /* An unrated match with no time control, to be played on from the board. */

@@ -58,7 +58,7 @@ void admission_close_refused(Server *server)
 static void refuse_connection(Server *server, int fd, const char *label, const char *why)
 {
     static const ConnectionHandler handler = {.ended = on_refused_ended};
-    server->vitals.refusals[REFUSAL_SERVER_FULL]++;
+    server->metrics.refusals[REFUSAL_SERVER_FULL]++;
     log_event(LOG_KIND_WARNING, "server-full", "%s: turned away: %s", label, why);
     if (server->refused.length == LIMIT_TURNED_AWAY_CONNECTIONS)
         close_oldest_refused(server);

@@ -3,10 +3,10 @@
 
 #include "base/log.h"
 
-void server_publish_vitals(Server *server)
+void server_publish_metrics(Server *server)
 {
     if (server->web)
-        web_set_vitals(server->web, server_vitals(server));
+        web_set_metrics(server->web, server_metrics(server));
 }
 
 static guint64 take_match_id(void *data)
@@ -43,7 +43,7 @@ static void match_changed(void *data, const Match *match, MatchChange change)
 static void health_changed(void *data)
 {
     Server *server = data;
-    server_publish_vitals(server);
+    server_publish_metrics(server);
     if (hub_is_healthy(server->hub))
         log_event(LOG_KIND_WARNING, "store-recovered", "every result is saved; matches may start");
     else
@@ -99,7 +99,7 @@ void server_record_unsaved(void *data)
 static void recorded(void *data, const guint64 *match_ids, guint n_ids, gint64 commit_us)
 {
     Server *server = data;
-    histogram_add(&server->vitals.commit_time, commit_us);
+    histogram_add(&server->metrics.commit_time, commit_us);
     for (guint i = 0; i < n_ids; i++)
         hub_recorded(server->hub, match_ids[i]);
     /* Its players may all be gone, and a drain waits for the end of a turn. */

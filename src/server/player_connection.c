@@ -41,7 +41,7 @@ static void set_paused(void *data, gboolean paused)
 
 static void refused(void *data, Refusal refusal)
 {
-    ((PlayerConnection *)data)->server->vitals.refusals[refusal]++;
+    ((PlayerConnection *)data)->server->metrics.refusals[refusal]++;
 }
 
 static const SessionDriver session_driver = {
@@ -99,8 +99,8 @@ gboolean player_connection_open(Server *server, const AcceptedSocket *accepted)
     player->origin = g_strdup(accepted->origin);
     player->link.data = player;
     g_queue_push_tail_link(&server->connections, &player->link);
-    server->vitals.connections_accepted++;
-    server_publish_vitals(server);
+    server->metrics.connections_accepted++;
+    server_publish_metrics(server);
     if (server->settings.trace)
         log_event(LOG_KIND_TRACE, "trace", "%s connected", player->label);
 

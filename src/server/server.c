@@ -11,8 +11,8 @@
 static void on_turn(void *data, gint64 busy_us)
 {
     Server *server = data;
-    histogram_add(&server->vitals.loop_delay, busy_us);
-    server_publish_vitals(server);
+    histogram_add(&server->metrics.loop_delay, busy_us);
+    server_publish_metrics(server);
     if (server->drained && hub_count_open_matches(server->hub) == 0) {
         ServerDrainedFunc drained = server->drained;
         server->drained = NULL;
@@ -81,7 +81,7 @@ gboolean server_serve_http(Server *server, int fd, GError **error)
         .max_connections = admission_max_http_connections(server),
     };
     server->web = web_start(&settings, error);
-    server_publish_vitals(server);
+    server_publish_metrics(server);
     return server->web != NULL;
 }
 
@@ -166,11 +166,11 @@ gboolean server_close(Server *server, GError **error)
     return saved;
 }
 
-const Vitals *server_vitals(Server *server)
+const ServerMetrics *server_metrics(Server *server)
 {
-    server->vitals.healthy = hub_is_healthy(server->hub);
-    server->vitals.connections = server->connections.length;
-    return &server->vitals;
+    server->metrics.healthy = hub_is_healthy(server->hub);
+    server->metrics.connections = server->connections.length;
+    return &server->metrics;
 }
 
 Hub *server_hub(const Server *server)

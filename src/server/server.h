@@ -42,7 +42,7 @@ int server_open_host_seat(Server *server, GError **error);
 typedef void (*ServerDrainedFunc)(void *data);
 void server_drain(Server *server, ServerDrainedFunc drained, void *data);
 
-const Vitals *server_vitals(Server *server);
+const ServerMetrics *server_metrics(Server *server);
 /* The limit in force: the setting, or less if descriptors are short. */
 guint server_max_connections(const Server *server);
 Hub *server_hub(const Server *server);

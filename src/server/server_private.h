@@ -16,7 +16,7 @@ struct Server {
     SearchPool *searches;
     Store *store;
     Web *web;
-    Vitals vitals;
+    ServerMetrics metrics;
     Rng session_seeds;
 
     GPtrArray *ports;
@@ -40,7 +40,7 @@ extern const HubDriver server_hub_driver;
 extern const StoreObserver server_store_observer;
 void server_on_search_done(void *server, guint64 match_id, int ply, Move move);
 void server_record_unsaved(void *data);
-void server_publish_vitals(Server *server);
+void server_publish_metrics(Server *server);
 
 /* admission.c: who gets a connection. */
 guint admission_max_http_connections(const Server *server);

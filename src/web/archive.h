@@ -6,7 +6,7 @@
 
 typedef struct Archive Archive;
 
-/* Opens the struct of each kind. */
+/* Opens the struct of each spec. */
 struct Archive {
     gboolean is_stored;
     /* Hears of each match as it leaves the live view. */

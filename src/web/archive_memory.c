@@ -30,7 +30,7 @@ typedef struct {
     Archive archive;
     guint capacity;
     Totals totals;
-    Shelf *matches;
+    MatchTable *matches;
     GQueue entries; /* Of Entry, in the order of ending. */
     GTree *players; /* By name. */
     GQueue by_recency;
@@ -72,7 +72,7 @@ static void forget_oldest(Memory *memory)
 {
     if (memory->entries.length > memory->capacity) {
         g_autofree Entry *entry = g_queue_pop_head(&memory->entries);
-        shelf_remove(memory->matches, entry->id);
+        match_table_remove(memory->matches, entry->id);
     }
     while (memory->by_recency.length > 2 * memory->capacity) {
         const Player *player = g_queue_pop_head_link(&memory->by_recency)->data;
@@ -94,7 +94,7 @@ static void add(Archive *archive, const Match *match)
     if (match->rated && match_counts(match) && accounts[SEAT_FIRST] != accounts[SEAT_SECOND])
         rate(accounts, match->winner, &entry);
     totals_add(&memory->totals, match);
-    shelf_put(memory->matches, match);
+    match_table_put(memory->matches, match);
     g_queue_push_tail(&memory->entries, g_memdup2(&entry, sizeof entry));
     forget_oldest(memory);
 }
@@ -107,14 +107,14 @@ static gboolean get_totals(Archive *archive, Totals *totals, GError **error)
 
 static Match *get_match(Archive *archive, guint64 id, GError **error)
 {
-    const Match *match = shelf_find(((Memory *)archive)->matches, id);
+    const Match *match = match_table_find(((Memory *)archive)->matches, id);
     return match ? match_copy(match) : NULL;
 }
 
 static GPtrArray *list_matches(Archive *archive, const MatchFilter *filter, guint most,
                                GError **error)
 {
-    return shelf_list(((Memory *)archive)->matches, filter, most);
+    return match_table_list(((Memory *)archive)->matches, filter, most);
 }
 
 static Standing standing_of(const Player *player, const GameRules *game)
@@ -217,7 +217,7 @@ static GArray *list_ratings(Archive *archive, const char *name, const GameRules 
 static void free_archive(Archive *archive)
 {
     Memory *memory = (Memory *)archive;
-    shelf_free(memory->matches);
+    match_table_free(memory->matches);
     g_queue_clear_full(&memory->entries, g_free);
     g_tree_unref(memory->players);
     g_free(memory);
@@ -241,7 +241,7 @@ Archive *archive_new_in_memory(guint capacity)
                                    .ratings = list_ratings,
                                    .free = free_archive},
                        .capacity = capacity,
-                       .matches = shelf_new(),
+                       .matches = match_table_new(),
                        .players = g_tree_new_full(compare_names, NULL, NULL, g_free)};
     return &memory->archive;
 }

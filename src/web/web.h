@@ -33,7 +33,7 @@ typedef struct {
     guint64 refusals[N_REFUSALS];
     Histogram loop_delay;
     Histogram commit_time;
-} Vitals;
+} ServerMetrics;
 
 typedef struct {
     int listen_fd;         /* Taken, even on failure. */
@@ -49,4 +49,4 @@ void web_stop(Web *web);
 void web_match_changed(Web *web, const Match *match, MatchChange change);
 
 /* Cheap enough for every turn of the loop. Until the first call, all is healthy. */
-void web_set_vitals(Web *web, const Vitals *vitals);
+void web_set_metrics(Web *web, const ServerMetrics *metrics);

@@ -4,7 +4,7 @@ import socket
 from pathlib import Path
 
 from harness import eventually
-from spectating import Feed, SpectatorTest
+from fixtures import Feed, SpectatorTest
 
 
 class Events(SpectatorTest):

@@ -8,7 +8,7 @@ from datetime import datetime, timedelta, timezone
 from http.client import IncompleteRead
 
 from harness import ProgramTest, run
-from spectating import FIRST_WINS, SECOND_WINS, TIE, SpectatorTest
+from fixtures import FIRST_WINS, SECOND_WINS, TIE, SpectatorTest
 
 STORED = 1500
 

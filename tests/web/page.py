@@ -4,7 +4,7 @@ from pathlib import Path
 
 from browser import open_browser, set_screen
 from harness import eventually
-from spectating import FIRST_WINS, SECOND_WINS, SpectatorTest
+from fixtures import FIRST_WINS, SECOND_WINS, SpectatorTest
 
 
 class Page(SpectatorTest):
@@ -168,7 +168,7 @@ class Page(SpectatorTest):
         self.visit()
         self.count(".card .cell .mark", 15)
         self.see(".join code")
-        script = "return document.querySelector('.wall').getBoundingClientRect().bottom"
+        script = "return document.querySelector('.live-boards').getBoundingClientRect().bottom"
         self.assertLessEqual(self.browser.execute_script(script), 768)
 
     def test_it_reconnects_after_a_crash(self):

@@ -4,7 +4,7 @@ import shutil
 import subprocess
 
 from harness import eventually
-from spectating import FIRST_WINS, SECOND_WINS, TIE, SpectatorTest
+from fixtures import FIRST_WINS, SECOND_WINS, TIE, SpectatorTest
 
 
 class Routes(SpectatorTest):

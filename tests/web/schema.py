@@ -3,7 +3,7 @@
 import re
 
 from harness import SOURCE_DIR
-from spectating import SpectatorTest
+from fixtures import SpectatorTest
 
 try:
     from jsonschema import Draft202012Validator
@@ -61,7 +61,7 @@ class Schema(SpectatorTest):
             Draft202012Validator.check_schema(schema)
 
     def test_it_lists_every_route(self):
-        routes = re.findall(r'\{"(/[^"]*)",', (SOURCE_DIR / "src/web/routes/site.c").read_text())
+        routes = re.findall(r'\{"(/[^"]*)",', (SOURCE_DIR / "src/web/routes/router.c").read_text())
         described = {re.sub(r"\{\w+\}", "*", path) for path in self.document["paths"]}
         self.assertEqual(described, set(routes) - {"/page/*"})
 

@@ -5,7 +5,7 @@ import os
 import resource
 
 from harness import eventually
-from spectating import SpectatorTest
+from fixtures import SpectatorTest
 
 
 def read_to_end(connection):

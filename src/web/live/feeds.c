@@ -13,7 +13,7 @@ struct Feeds {
     GHashTable *topics;
     guint count;
     Timers *timers;
-    GSource *bell;
+    GSource *wakeup;
     GString *event; /* Rendered once for all, and only if one wants it. */
 };
 
@@ -25,19 +25,19 @@ typedef struct {
     HttpStream stream;
     Feeds *feeds;
     Query query;
-    GString *opening;
+    GString *snapshots;
     Connection *connection; /* NULL until it is attached. */
     GList link;
     Timer heartbeat;
 } Feed;
 
-Feeds *feeds_new(Timers *timers, GSource *bell)
+Feeds *feeds_new(Timers *timers, GSource *wakeup)
 {
     Feeds *feeds = g_new0(Feeds, 1);
     feeds->topics =
         g_hash_table_new_full(name_hash, name_equal, g_free, (GDestroyNotify)g_queue_free);
     feeds->timers = timers;
-    feeds->bell = bell;
+    feeds->wakeup = wakeup;
     feeds->event = g_string_new(NULL);
     return feeds;
 }
@@ -86,17 +86,17 @@ static void attach(HttpStream *stream, Connection *connection)
     g_queue_push_tail_link(queue, &feed->link);
     feed->feeds->count++;
     feed->connection = connection;
-    connection_send(connection, feed->opening->str, feed->opening->len);
-    g_string_free(g_steal_pointer(&feed->opening), TRUE);
+    connection_send(connection, feed->snapshots->str, feed->snapshots->len);
+    g_string_free(g_steal_pointer(&feed->snapshots), TRUE);
     send_heartbeat(feed);
-    g_source_set_ready_time(feed->feeds->bell, 0);
+    g_source_set_ready_time(feed->feeds->wakeup, 0);
 }
 
 static void free_feed(HttpStream *stream)
 {
     g_autofree Feed *feed = (Feed *)stream;
     if (!feed->connection) {
-        g_string_free(feed->opening, TRUE);
+        g_string_free(feed->snapshots, TRUE);
         return;
     }
     timer_stop(&feed->heartbeat);
@@ -108,13 +108,13 @@ static void free_feed(HttpStream *stream)
     feed->feeds->count--;
 }
 
-HttpStream *feeds_subscribe(Feeds *feeds, const Query *query, GString *opening)
+HttpStream *feeds_subscribe(Feeds *feeds, const Query *query, GString *snapshots)
 {
     Feed *feed = g_new(Feed, 1);
     *feed = (Feed){.stream = {.attach = attach, .free = free_feed},
                    .feeds = feeds,
                    .query = *query,
-                   .opening = opening,
+                   .snapshots = snapshots,
                    .link.data = feed};
     timer_init(&feed->heartbeat, feeds->timers, send_heartbeat, feed);
     return &feed->stream;
@@ -132,7 +132,7 @@ void event_append(GString *out, const char *name, const Match *match, gboolean i
 /* A result is announced once it is on disk, so that the totals agree with it. */
 static const char *const event_names[] = {
     [MATCH_STARTED] = "start", [MATCH_MOVED] = "moved",   [MATCH_CORRECTED] = "snapshot",
-    [MATCH_ENDED] = NULL,      [MATCH_RECORDED] = "over",
+    [MATCH_ENDED] = NULL,      [MATCH_RECORDED] = "over", [MATCH_UNRECORDED] = NULL,
 };
 
 static void publish_to(Feeds *feeds, const char *topic, const Match *match, MatchChange change)
@@ -141,7 +141,7 @@ static void publish_to(Feeds *feeds, const char *topic, const Match *match, Matc
     for (const GList *link = queue ? queue->head : NULL; link; link = link->next) {
         const Feed *feed = link->data;
         MatchFilter filter = query_filter(&feed->query);
-        if (!filter_admits(&filter, match))
+        if (!match_filter_accepts(&filter, match))
             continue;
         if (feeds->event->len == 0)
             event_append(feeds->event, event_names[change], match, change != MATCH_RECORDED);

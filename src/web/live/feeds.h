@@ -6,15 +6,16 @@
 
 typedef struct Feeds Feeds;
 
-/* `bell` is made ready whenever a feed opens. */
-Feeds *feeds_new(Timers *timers, GSource *bell);
+/* `wakeup` is made ready whenever a feed opens. */
+Feeds *feeds_new(Timers *timers, GSource *wakeup);
 /* Every feed's stream must be gone. */
 void feeds_free(Feeds *feeds);
 
 guint feeds_count(const Feeds *feeds);
 
-/* A feed of the query's match, player and game. It takes its opening events. */
-HttpStream *feeds_subscribe(Feeds *feeds, const Query *query, GString *opening);
+/* A feed of the query's match, player and game. It takes the snapshot events, and sends them first.
+ */
+HttpStream *feeds_subscribe(Feeds *feeds, const Query *query, GString *snapshots);
 
 void feeds_publish(Feeds *feeds, const Match *match, MatchChange change);
 

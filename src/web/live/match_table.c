@@ -1,6 +1,6 @@
 #include "web/live/match_table.h"
 
-struct Shelf {
+struct MatchTable {
     GTree *matches; /* Keyed by the id inside each. */
 };
 
@@ -11,25 +11,25 @@ static int compare_ids(gconstpointer a, gconstpointer b, gpointer unused)
     return (one > other) - (one < other);
 }
 
-Shelf *shelf_new(void)
+MatchTable *match_table_new(void)
 {
-    Shelf *shelf = g_new0(Shelf, 1);
-    shelf->matches = g_tree_new_full(compare_ids, NULL, NULL, (GDestroyNotify)match_free);
-    return shelf;
+    MatchTable *table = g_new0(MatchTable, 1);
+    table->matches = g_tree_new_full(compare_ids, NULL, NULL, (GDestroyNotify)match_free);
+    return table;
 }
 
-void shelf_free(Shelf *shelf)
+void match_table_free(MatchTable *table)
 {
-    g_tree_unref(shelf->matches);
-    g_free(shelf);
+    g_tree_unref(table->matches);
+    g_free(table);
 }
 
-void shelf_put(Shelf *shelf, const Match *match)
+void match_table_put(MatchTable *table, const Match *match)
 {
-    Match *copy = g_tree_lookup(shelf->matches, &match->id);
+    Match *copy = g_tree_lookup(table->matches, &match->id);
     if (!copy) {
         copy = match_copy(match);
-        g_tree_insert(shelf->matches, &copy->id, copy);
+        g_tree_insert(table->matches, &copy->id, copy);
         return;
     }
     /* In place, since every move comes through here. */
@@ -38,22 +38,22 @@ void shelf_put(Shelf *shelf, const Match *match)
     copy->detail = g_strdup(match->detail);
 }
 
-void shelf_remove(Shelf *shelf, guint64 id)
+void match_table_remove(MatchTable *table, guint64 id)
 {
-    g_tree_remove(shelf->matches, &id);
+    g_tree_remove(table->matches, &id);
 }
 
-guint shelf_size(const Shelf *shelf)
+guint match_table_size(const MatchTable *table)
 {
-    return g_tree_nnodes(shelf->matches);
+    return g_tree_nnodes(table->matches);
 }
 
-const Match *shelf_find(const Shelf *shelf, guint64 id)
+const Match *match_table_find(const MatchTable *table, guint64 id)
 {
-    return g_tree_lookup(shelf->matches, &id);
+    return g_tree_lookup(table->matches, &id);
 }
 
-gboolean filter_admits(const MatchFilter *filter, const Match *match)
+gboolean match_filter_accepts(const MatchFilter *filter, const Match *match)
 {
     if (filter->player && !name_equal(filter->player, match->names[SEAT_FIRST]) &&
         !name_equal(filter->player, match->names[SEAT_SECOND]))
@@ -63,14 +63,14 @@ gboolean filter_admits(const MatchFilter *filter, const Match *match)
            (!filter->until_ms || match->started_at_ms < filter->until_ms);
 }
 
-GPtrArray *shelf_list(const Shelf *shelf, const MatchFilter *filter, guint most)
+GPtrArray *match_table_list(const MatchTable *table, const MatchFilter *filter, guint most)
 {
     GPtrArray *found = g_ptr_array_new_with_free_func((GDestroyNotify)match_free);
     GTreeNode *bound =
-        filter->before_id ? g_tree_lower_bound(shelf->matches, &filter->before_id) : NULL;
-    GTreeNode *node = bound ? g_tree_node_previous(bound) : g_tree_node_last(shelf->matches);
+        filter->before_id ? g_tree_lower_bound(table->matches, &filter->before_id) : NULL;
+    GTreeNode *node = bound ? g_tree_node_previous(bound) : g_tree_node_last(table->matches);
     for (; node && found->len < most; node = g_tree_node_previous(node)) {
-        if (filter_admits(filter, g_tree_node_value(node)))
+        if (match_filter_accepts(filter, g_tree_node_value(node)))
             g_ptr_array_add(found, match_copy(g_tree_node_value(node)));
     }
     return found;

@@ -3,20 +3,20 @@
 
 #include "store/reader.h"
 
-typedef struct Shelf Shelf;
+typedef struct MatchTable MatchTable;
 
-Shelf *shelf_new(void);
-void shelf_free(Shelf *shelf);
+MatchTable *match_table_new(void);
+void match_table_free(MatchTable *table);
 
 /* Adds the match, or replaces the one with its id. */
-void shelf_put(Shelf *shelf, const Match *match);
-void shelf_remove(Shelf *shelf, guint64 id);
+void match_table_put(MatchTable *table, const Match *match);
+void match_table_remove(MatchTable *table, guint64 id);
 
-guint shelf_size(const Shelf *shelf);
+guint match_table_size(const MatchTable *table);
 /* NULL if there is none. */
-const Match *shelf_find(const Shelf *shelf, guint64 id);
+const Match *match_table_find(const MatchTable *table, guint64 id);
 
 /* Copies, newest first. */
-GPtrArray *shelf_list(const Shelf *shelf, const MatchFilter *filter, guint most);
+GPtrArray *match_table_list(const MatchTable *table, const MatchFilter *filter, guint most);
 
-gboolean filter_admits(const MatchFilter *filter, const Match *match);
+gboolean match_filter_accepts(const MatchFilter *filter, const Match *match);

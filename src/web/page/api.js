@@ -2,16 +2,16 @@
 // under any prefix of a reverse proxy.
 
 export const RETRY_MS = 1000;
-const PATIENCE_MS = 10000;
+const TIMEOUT_MS = 10000;
 
 /** The server's answer that there is no such thing. Asking again would not help. */
-export class Missing extends Error {}
+export class NotFound extends Error {}
 
 /** The server cannot be reached, or cannot answer for now. */
-class Away extends Error {}
+class Unreachable extends Error {}
 
 /** @param {boolean} isUp */
-function showLink(isUp) {
+function showConnection(isUp) {
   const link = /** @type {HTMLElement} */ (document.getElementById("link"));
   const state = isUp ? "connected" : "reconnecting";
   if (link.className !== state) link.className = link.textContent = state;
@@ -22,19 +22,19 @@ function showLink(isUp) {
  * @returns {Promise<any>}
  */
 async function get(path) {
-  const patience = new AbortController();
-  const timer = setTimeout(() => patience.abort(), PATIENCE_MS);
+  const timeout = new AbortController();
+  const timer = setTimeout(() => timeout.abort(), TIMEOUT_MS);
   let reply, body;
   try {
-    reply = await fetch(path.replace(/^\//, ""), { signal: patience.signal });
+    reply = await fetch(path.replace(/^\//, ""), { signal: timeout.signal });
     body = await reply.json();
   } catch (cause) {
-    throw new Away(String(cause));
+    throw new Unreachable(String(cause));
   } finally {
     clearTimeout(timer);
   }
   if (reply.ok) return body;
-  throw reply.status === 404 ? new Missing(body.error.text) : new Away(reply.statusText);
+  throw reply.status === 404 ? new NotFound(body.error.text) : new Unreachable(reply.statusText);
 }
 
 /**
@@ -57,9 +57,9 @@ export async function load(path, signal) {
   while (isWanted()) {
     const outcome = await get(path).catch((error) => error);
     if (!isWanted()) break;
-    showLink(!(outcome instanceof Away));
-    if (outcome instanceof Missing) throw outcome;
-    if (!(outcome instanceof Away)) return outcome;
+    showConnection(!(outcome instanceof Unreachable));
+    if (outcome instanceof NotFound) throw outcome;
+    if (!(outcome instanceof Unreachable)) return outcome;
     await pause(RETRY_MS);
   }
   return new Promise(() => {});

@@ -76,7 +76,7 @@ export function panel(title, ...children) {
 }
 
 /** @param {string} text */
-export function aside(text) {
+export function note(text) {
   return html("p", { class: "quiet" }, text);
 }
 

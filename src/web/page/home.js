@@ -1,18 +1,18 @@
 // The front view: how to join, live boards, the leaderboard and recent results.
 
 import { load, repeat } from "./api.js";
-import { Tabs, aside, figureList, fill, html, panel, refill, table } from "./dom.js";
+import { Tabs, figureList, fill, html, note, panel, refill, table } from "./dom.js";
 import { Feed } from "./feed.js";
-import { Wall } from "./wall.js";
-import { matchList, playerLink } from "./words.js";
+import { LiveBoards } from "./live_boards.js";
+import { matchList, playerLink } from "./labels.js";
 
 const TICK_MS = 1000;
 const IDLE_TICKS = 10;
 const LEADERS = 8;
 const RESULTS = 6;
-const CROWD = 20; // The wall has room for at least this many.
+const CROWDED_BOARDS = 20; // The grid has room for at least this many.
 // Past this many events in a tick nobody could follow the moves, and reading them all would stall
-// the browser and cost the server. The wall then shows a sample each tick until things calm down.
+// the browser and cost the server. The grid then shows a sample each tick until things calm down.
 const FLOOD_EVENTS = 400;
 const CALM_RESULTS = 3;
 const CALM_TICKS = 5;
@@ -40,18 +40,18 @@ function emptyHelp({ join, played }) {
   return [
     html("img", { src: "page/icon.svg", alt: "" }),
     html("h3", {}, played ? "Nobody is playing right now" : "No matches yet"),
-    aside(join
+    note(join
       ? "Run a command above, or point your own program at that address. Its board appears here."
       : "Each board appears here as its match starts."),
-    isLocal && aside(`Only this machine can join. To let others in, listen on :${join.port}.`),
+    isLocal && note(`Only this machine can join. To let others in, listen on :${join.port}.`),
   ];
 }
 
-class Home {
-  /** @param {Visit} visit */
-  constructor(visit) {
-    this.visit = visit;
-    this.wall = new Wall(visit);
+class HomePage {
+  /** @param {View} view */
+  constructor(view) {
+    this.view = view;
+    this.boards = new LiveBoards(view);
     this.tabs = new Tabs(() => this.showLeaders());
     this.trouble = html("div");
     this.join = html("div", { class: "join" });
@@ -64,17 +64,18 @@ class Home {
     this.calmTicks = 0;
     this.listAge = IDLE_TICKS;
     this.played = 0;
-    this.feed = new Feed("events", visit.signal, {
+    this.feed = new Feed("events", view.signal, {
       // Snapshots of the matches that are still live follow.
-      opened: () => this.wall.keep((card) => !card.match.turn),
+      opened: () => this.boards.keep((card) => !card.match.turn),
       changed: (match) => this.onChange(match),
     });
-    this.tabs.offer([...visit.games.keys()]);
-    fill(visit.root,
+    this.tabs.offer([...view.games.keys()]);
+    fill(view.root,
       this.trouble,
       html("section", { class: "panel banner" }, this.join, this.figures),
       html("div", { class: "split" },
-        html("section", { "aria-label": "Live matches" }, this.wall.element, this.empty, this.note),
+        html("section", { "aria-label": "Live matches" },
+          this.boards.element, this.empty, this.note),
         html("div", { class: "stack" },
           panel("Leaderboard", this.tabs.element, this.leaders),
           panel("Recent results", this.results))));
@@ -82,7 +83,7 @@ class Home {
 
   /** @param {Match} match */
   onChange(match) {
-    this.wall.put(match);
+    this.boards.put(match);
     if (++this.events <= FLOOD_EVENTS) return;
     this.calmTicks = 0;
     this.feed.setWanted(false);
@@ -91,23 +92,23 @@ class Home {
   async showLeaders() {
     const game = this.tabs.chosen;
     /** @type {{players: Leader[]}} */
-    const { players } = await load(`leaderboard?game=${game}&limit=${LEADERS}`, this.visit.signal);
+    const { players } = await load(`leaderboard?game=${game}&limit=${LEADERS}`, this.view.signal);
     if (game !== this.tabs.chosen) return;
     const rows = players.map((one) =>
       [one.rank, playerLink(one.name), one.rating, `${one.wins}–${one.losses}–${one.ties}`]);
     refill(this.leaders, rows.length
       ? table(["#", "Player", "Rating", "W–L–T"], rows)
-      : aside("Nobody has a rating in this game yet."));
+      : note("Nobody has a rating in this game yet."));
   }
 
   async showLists() {
     /** @type {MatchList} */
-    const { matches } = await load(`matches?state=finished&limit=${RESULTS}`, this.visit.signal);
+    const { matches } = await load(`matches?state=finished&limit=${RESULTS}`, this.view.signal);
     refill(this.results,
-      matches.length ? matchList(this.visit, matches) : aside("No match has finished yet."));
+      matches.length ? matchList(this.view, matches) : note("No match has finished yet."));
     // Start on the game that is being played, and then hold still.
     if (!this.leaders.querySelector("table") && !this.tabs.isPicked) {
-      this.tabs.choose(matches.length ? matches[0].game : [...this.visit.games.keys()][0]);
+      this.tabs.choose(matches.length ? matches[0].game : [...this.view.games.keys()][0]);
     }
     await this.showLeaders();
   }
@@ -121,8 +122,8 @@ class Home {
       [["live", status.live_count], ["connected", status.connections], ["played", status.played]]));
     refill(this.empty, ...emptyHelp(status));
     const count = status.live_count.toLocaleString("en");
-    const shown = this.wall.cards.length;
-    const isCrowded = shown >= CROWD && status.live_count > shown;
+    const shown = this.boards.cards.length;
+    const isCrowded = shown >= CROWDED_BOARDS && status.live_count > shown;
     refill(this.note,
       isCrowded && `Showing ${shown} of ${count} live matches. `,
       !this.feed.isWanted && "Play is too fast to follow, so the boards are sampled each second.");
@@ -130,14 +131,14 @@ class Home {
 
   async tick() {
     /** @type {Status} */
-    const status = await load("status", this.visit.signal);
+    const status = await load("status", this.view.signal);
     const results = status.played - this.played;
     this.played = status.played;
     this.events = 0;
     this.calmTicks = results <= CALM_RESULTS ? this.calmTicks + 1 : 0;
     if (this.calmTicks >= CALM_TICKS) this.feed.setWanted(true);
-    if (this.feed.isOpen()) this.wall.sweep();
-    else this.wall.showOnly(status.live);
+    if (this.feed.isOpen()) this.boards.removeOldResults();
+    else this.boards.showOnly(status.live);
     this.showStatus(status);
     if (results !== 0 || ++this.listAge >= IDLE_TICKS) {
       this.listAge = 0;
@@ -146,9 +147,9 @@ class Home {
   }
 }
 
-/** @param {Visit} visit */
-export function showHome(visit) {
+/** @param {View} view */
+export function showHome(view) {
   document.title = "Noughts";
-  const home = new Home(visit);
-  return repeat(TICK_MS, visit.signal, () => home.tick());
+  const home = new HomePage(view);
+  return repeat(TICK_MS, view.signal, () => home.tick());
 }

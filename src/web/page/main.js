@@ -1,46 +1,46 @@
 // Chooses the view from the address: #/, #/matches/ID, #/matches/ID/MOVES or #/players/NAME.
 
-import { Missing, load } from "./api.js";
-import { aside, fill, html } from "./dom.js";
+import { NotFound, load } from "./api.js";
+import { fill, html, note } from "./dom.js";
 import { showHome } from "./home.js";
 import { showMatch } from "./match.js";
 import { showPlayer } from "./player.js";
 
-/** @type {[RegExp, (visit: Visit, ...parts: string[]) => Promise<void>][]} */
+/** @type {[RegExp, (view: View, ...parts: string[]) => Promise<void>][]} */
 const VIEWS = [
   [/^#?\/?$/, showHome],
   [/^#\/matches\/(\d+)(?:\/(\d+))?$/, showMatch],
   [/^#\/players\/([a-z\d:]+)$/i, showPlayer],
 ];
 
-/** @param {Visit} visit */
-async function route(visit) {
+/** @param {View} view */
+async function route(view) {
   const address = location.hash.replace(/%3A/gi, ":");
   for (const [pattern, show] of VIEWS) {
     const parts = pattern.exec(address);
-    if (parts) return show(visit, ...parts.slice(1));
+    if (parts) return show(view, ...parts.slice(1));
   }
-  throw new Missing("this page has no such view");
+  throw new NotFound("this page has no such view");
 }
 
 /**
  * @param {Map<string, Game>} games
- * @param {AbortController} stay
+ * @param {AbortController} controller
  */
-async function visitAddress(games, stay) {
+async function showAddress(games, controller) {
   const root = /** @type {HTMLElement} */ (document.getElementById("view"));
   window.addEventListener("hashchange", () => {
-    stay.abort();
+    controller.abort();
     window.scrollTo(0, 0);
-    visitAddress(games, new AbortController());
+    showAddress(games, new AbortController());
   }, { once: true });
   fill(root);
   try {
-    await route({ root, games, signal: stay.signal });
+    await route({ root, games, signal: controller.signal });
   } catch (error) {
-    if (!(error instanceof Missing)) throw error;
-    stay.abort();
-    fill(root, html("div", { class: "empty" }, html("h3", {}, "Not found"), aside(error.message),
+    if (!(error instanceof NotFound)) throw error;
+    controller.abort();
+    fill(root, html("div", { class: "empty" }, html("h3", {}, "Not found"), note(error.message),
       html("a", { href: "#/" }, "Back to the live boards")));
   }
 }
@@ -63,7 +63,7 @@ async function main() {
   offerThemes();
   /** @type {{games: Game[]}} */
   const { games } = await load("games");
-  await visitAddress(new Map(games.map((game) => [game.name, game])), new AbortController());
+  await showAddress(new Map(games.map((game) => [game.name, game])), new AbortController());
 }
 
 main();

@@ -2,9 +2,9 @@
 
 import { load, repeat } from "./api.js";
 import { drawBoard } from "./board.js";
-import { aside, button, fill, html, panel, refill, svg } from "./dom.js";
+import { button, fill, html, note, panel, refill, svg } from "./dom.js";
 import { Feed } from "./feed.js";
-import { describeState, describeTime, gameTitle, playerLink, seatTag } from "./words.js";
+import { describeState, describeTime, gameTitle, playerLink, seatTag } from "./labels.js";
 
 const POLL_MS = 2000;
 
@@ -20,14 +20,14 @@ function sentence(text) {
   return `${text[0].toUpperCase()}${text.slice(1)}.`;
 }
 
-class Viewer {
+class MatchPage {
   /**
-   * @param {Visit} visit
+   * @param {View} view
    * @param {Replay} replay
    * @param {number} shown How many moves the board shows; Infinity to keep up with the match.
    */
-  constructor(visit, replay, shown) {
-    this.visit = visit;
+  constructor(view, replay, shown) {
+    this.view = view;
     this.replay = replay;
     this.wanted = shown;
     /** @type {Review | null} */
@@ -46,15 +46,15 @@ class Viewer {
       button({ "aria-label": label, title: label },
         svg("svg", { viewBox: "0 0 12 12" }, svg("path", { d: icon })),
         () => this.go(this.shown() + by)));
-    document.addEventListener("keydown", (event) => this.onKey(event), { signal: visit.signal });
+    document.addEventListener("keydown", (event) => this.onKey(event), { signal: view.signal });
     const [start, back, forward, end] = this.buttons;
-    fill(visit.root, this.heading, html("div", { class: "split" },
+    fill(view.root, this.heading, html("div", { class: "split" },
       html("section", { class: "panel" }, this.board, this.comment,
         html("div", { class: "controls" }, start, back, this.slider, forward, end)),
       html("div", { class: "stack" },
         panel(`Match ${replay.match.id}`, this.state),
         this.verdict,
-        panel("Moves", this.moves, aside("Step with the arrow keys; jump with Home and End.")))));
+        panel("Moves", this.moves, note("Step with the arrow keys; jump with Home and End.")))));
   }
 
   shown() {
@@ -122,13 +122,13 @@ class Viewer {
     document.title = `${match.first} against ${match.second} · Noughts`;
     refill(this.heading, seatTag(match, "first", playerLink(match.first)),
       html("small", {}, "against"), seatTag(match, "second", playerLink(match.second)));
-    const game = this.visit.games.get(match.game);
+    const game = this.view.games.get(match.game);
     refill(this.state,
       html("h3", {}, describeState(match)),
       match.detail !== null && html("p", { class: "notice" }, match.detail),
-      match.provisional && aside("This board is the likelier reading of a lab client's moves."),
-      html("p", {}, `${gameTitle(this.visit, match.game)}, ${describeTime(match.started_at)}`),
-      game ? aside(game.summary) : null);
+      match.provisional && note("This board is the likelier reading of a lab client's moves."),
+      html("p", {}, `${gameTitle(this.view, match.game)}, ${describeTime(match.started_at)}`),
+      game ? note(game.summary) : null);
     fill(this.moves, ...match.moves.map((move, ply) => {
       const classes = `${ply % 2 ? "second" : "first"} ${this.mistakeAt(ply) ? "mistake" : ""}`;
       return html("li", {}, button({ class: classes }, move, () => this.go(ply + 1)));
@@ -140,9 +140,9 @@ class Viewer {
   /** A review of a live match would coach its players, so it waits for the end. */
   async loadReview() {
     const { match } = this.replay;
-    const game = this.visit.games.get(match.game);
+    const game = this.view.games.get(match.game);
     if (match.turn || !game || !game.solved || this.review) return;
-    this.review = await load(`matches/${match.id}/review`, this.visit.signal);
+    this.review = await load(`matches/${match.id}/review`, this.view.signal);
     this.draw();
   }
 
@@ -154,7 +154,7 @@ class Viewer {
     try {
       while (this.isBehind) {
         this.isBehind = false;
-        const replay = await load(`matches/${this.replay.match.id}/replay`, this.visit.signal);
+        const replay = await load(`matches/${this.replay.match.id}/replay`, this.view.signal);
         if (JSON.stringify(replay.match) === JSON.stringify(this.replay.match)) continue;
         this.replay = replay;
         this.draw();
@@ -167,23 +167,23 @@ class Viewer {
 }
 
 /**
- * @param {Visit} visit
+ * @param {View} view
  * @param {string} id
  * @param {string} [shown]
  */
-export async function showMatch(visit, id, shown) {
-  const replay = await load(`matches/${id}/replay`, visit.signal);
-  const viewer = new Viewer(visit, replay, shown ? Number(shown) : Infinity);
-  viewer.draw();
-  await viewer.loadReview();
+export async function showMatch(view, id, shown) {
+  const replay = await load(`matches/${id}/replay`, view.signal);
+  const page = new MatchPage(view, replay, shown ? Number(shown) : Infinity);
+  page.draw();
+  await page.loadReview();
   if (replay.match.state === "finished") return;
-  const feed = new Feed(`events?match=${id}`, visit.signal, {
+  const feed = new Feed(`events?match=${id}`, view.signal, {
     opened: () => {},
     // The poll below meets the same failure, and reports it.
-    changed: () => viewer.catchUp().catch(() => {}),
+    changed: () => page.catchUp().catch(() => {}),
   });
-  await repeat(POLL_MS, visit.signal, async () => {
-    feed.setWanted(viewer.replay.match.state === "live");
-    if (feed.isWanted && !feed.isOpen()) await viewer.catchUp();
+  await repeat(POLL_MS, view.signal, async () => {
+    feed.setWanted(page.replay.match.state === "live");
+    if (feed.isWanted && !feed.isOpen()) await page.catchUp();
   });
 }

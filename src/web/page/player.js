@@ -1,20 +1,20 @@
 // One player: totals, each game's standing, the rating's history, and matches.
 
 import { load, repeat } from "./api.js";
-import { Tabs, aside, button, figureList, fill, html, panel, refill, table } from "./dom.js";
-import { drawRatings } from "./plot.js";
-import { gameTitle, matchList } from "./words.js";
+import { Tabs, button, figureList, fill, html, note, panel, refill, table } from "./dom.js";
+import { drawRatings } from "./rating_chart.js";
+import { gameTitle, matchList } from "./labels.js";
 
 const POLL_MS = 2000;
 const PAGE_MATCHES = 10;
 
-class Profile {
+class PlayerPage {
   /**
-   * @param {Visit} visit
+   * @param {View} view
    * @param {string} name
    */
-  constructor(visit, name) {
-    this.visit = visit;
+  constructor(view, name) {
+    this.view = view;
     this.name = encodeURIComponent(name);
     this.tabs = new Tabs(() => this.showRatings());
     this.banner = html("section", { class: "panel banner" });
@@ -26,7 +26,7 @@ class Profile {
     this.next = null;
     this.hasOlder = false;
     const csv = html("a", { href: `matches?player=${this.name}&format=csv` }, "All as CSV");
-    fill(visit.root, this.banner, html("div", { class: "split" },
+    fill(view.root, this.banner, html("div", { class: "split" },
       html("div", { class: "stack" },
         panel("Rating", this.tabs.element, this.plot),
         panel("By game", this.standings)),
@@ -36,11 +36,11 @@ class Profile {
   async showRatings() {
     const game = this.tabs.chosen;
     /** @type {{ratings: RatingPoint[]}} */
-    const { ratings } = await load(`players/${this.name}/ratings?game=${game}`, this.visit.signal);
+    const { ratings } = await load(`players/${this.name}/ratings?game=${game}`, this.view.signal);
     if (game !== this.tabs.chosen) return;
     refill(this.plot, ratings.length
       ? drawRatings(ratings, this.plot.clientWidth)
-      : aside("No rated match yet."));
+      : note("No rated match yet."));
   }
 
   /** @param {string | null} next */
@@ -55,18 +55,18 @@ class Profile {
     this.hasOlder = true;
     this.next = null;
     /** @type {MatchList} */
-    const { matches, next } = await load(path, this.visit.signal);
-    this.matches.append(matchList(this.visit, matches));
+    const { matches, next } = await load(path, this.view.signal);
+    this.matches.append(matchList(this.view, matches));
     this.setNext(next);
   }
 
   async showNewest() {
     /** @type {MatchList} */
     const { matches, next } =
-      await load(`matches?player=${this.name}&limit=${PAGE_MATCHES}`, this.visit.signal);
+      await load(`matches?player=${this.name}&limit=${PAGE_MATCHES}`, this.view.signal);
     // Someone who is reading the older ones wants the list to hold still.
     if (this.hasOlder) return;
-    refill(this.matches, matches.length ? matchList(this.visit, matches) : aside("No match yet."));
+    refill(this.matches, matches.length ? matchList(this.view, matches) : note("No match yet."));
     this.setNext(next);
   }
 
@@ -78,28 +78,28 @@ class Profile {
       html("h1", {}, player.name, player.registered && html("small", {}, " registered")),
       figureList([["played", played], ["wins", wins], ["losses", losses], ["ties", ties]]));
     const games = Object.entries(player.by_game);
-    const rows = games.map(([game, one]) => [gameTitle(this.visit, game),
+    const rows = games.map(([game, one]) => [gameTitle(this.view, game),
       `${one.rating} ± ${2 * one.deviation}`, `${one.wins}–${one.losses}–${one.ties}`]);
     refill(this.standings,
-      rows.length ? table(["Game", "Rating", "W–L–T"], rows) : aside("No result yet."));
+      rows.length ? table(["Game", "Rating", "W–L–T"], rows) : note("No result yet."));
     if (!(this.tabs.chosen in player.by_game)) {
       const [busiest] = [...games].sort((a, b) => b[1].played - a[1].played);
-      this.tabs.choose(busiest ? busiest[0] : [...this.visit.games.keys()][0]);
+      this.tabs.choose(busiest ? busiest[0] : [...this.view.games.keys()][0]);
     }
     this.tabs.offer(Object.keys(player.by_game));
   }
 }
 
 /**
- * @param {Visit} visit
+ * @param {View} view
  * @param {string} name
  */
-export function showPlayer(visit, name) {
-  /** @type {Profile | undefined} */
+export function showPlayer(view, name) {
+  /** @type {PlayerPage | undefined} */
   let profile;
-  return repeat(POLL_MS, visit.signal, async () => {
-    const player = await load(`players/${encodeURIComponent(name)}`, visit.signal);
-    profile = profile || new Profile(visit, player.name);
+  return repeat(POLL_MS, view.signal, async () => {
+    const player = await load(`players/${encodeURIComponent(name)}`, view.signal);
+    profile = profile || new PlayerPage(view, player.name);
     profile.showTotals(player);
     await Promise.all([profile.showRatings(), profile.showNewest()]);
   });

@@ -93,8 +93,8 @@ interface RatingPoint {
   rating: number;
 }
 
-// A stay on one view of the page. Its signal fires when the visitor goes elsewhere.
-interface Visit {
+// The view that is being shown. Its signal fires when the user goes to another.
+interface View {
   root: HTMLElement;
   games: Map<string, Game>;
   signal: AbortSignal;

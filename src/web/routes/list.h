@@ -2,33 +2,33 @@
 #pragma once
 
 #include "base/table.h"
-#include "web/routes/site.h"
+#include "web/routes/routes.h"
 
-/* Cells go to the table if there is one, and else to the CSV. */
+/* Writes cells to the table if there is one, and otherwise to the CSV. */
 typedef struct {
     Table *table;
     GString *csv;
-} Row;
+} RowWriter;
 
 /* Fills the row's next cell. NULL leaves it empty. */
-void row_add(Row *row, const char *text);
-void row_add_number(Row *row, gint64 number);
+void row_add(RowWriter *row, const char *text);
+void row_add_number(RowWriter *row, gint64 number);
 
 typedef struct {
     const char *path;
     const char *key;            /* Of the JSON array. */
     const char *cursor;         /* The parameter that says where a page starts. */
     const char *const *columns; /* Ends with NULL. Marked as for a Table. */
-    GPtrArray *(*fetch)(Site *site, const Query *query, guint most, GError **error);
+    GPtrArray *(*fetch)(WebState *state, const Query *query, guint most, GError **error);
     char *(*cursor_after)(const void *item);
     /* Adds the members of the item's object. */
-    void (*put_json)(const Site *site, const Query *query, const void *item, JsonWriter *json);
-    void (*fill_row)(const Site *site, const Query *query, const void *item, Row *row);
+    void (*put_json)(const WebState *state, const Query *query, const void *item, JsonWriter *json);
+    void (*fill_row)(const WebState *state, const Query *query, const void *item, RowWriter *row);
     /* Optional, where the columns are too many for a terminal. */
     void (*append_text)(const GPtrArray *items, GString *out);
-} ListKind;
+} ListSpec;
 
-gboolean list_answer(Call *call, const ListKind *kind, GError **error);
+gboolean list_answer(RouteContext *context, const ListSpec *spec, GError **error);
 
 /* Quoted where RFC 4180 needs it, and never a formula to a spreadsheet. */
 void csv_append_cell(GString *out, const char *text);

@@ -1,5 +1,4 @@
 src_libweb_a_SOURCES += \
-	src/web/routes/files.c \
 	src/web/routes/list.c \
 	src/web/routes/list.h \
 	src/web/routes/match.c \
@@ -8,6 +7,7 @@ src_libweb_a_SOURCES += \
 	src/web/routes/players.c \
 	src/web/routes/query.c \
 	src/web/routes/query.h \
-	src/web/routes/site.c \
-	src/web/routes/site.h \
+	src/web/routes/router.c \
+	src/web/routes/routes.h \
+	src/web/routes/static_files.c \
 	src/web/routes/status.c

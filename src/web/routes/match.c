@@ -4,37 +4,37 @@
 #include "base/text.h"
 #include "games/board_text.h"
 #include "web/match_json.h"
-#include "web/routes/site.h"
+#include "web/routes/routes.h"
 
-static Match *find_subject(Call *call, GError **error)
+static Match *find_named(RouteContext *context, GError **error)
 {
     guint64 id = 0;
-    if (text_to_number(call->subject, 0, G_MAXINT64, &id, NULL))
-        return site_find_match(call->site, id, error);
-    g_autofree char *quoted = text_quote(call->subject, -1);
+    if (text_to_number(context->path_argument, 0, G_MAXINT64, &id, NULL))
+        return web_state_find_match(context->state, id, error);
+    g_autofree char *quoted = text_quote(context->path_argument, -1);
     problem(error, PROBLEM_NOT_FOUND, "there is no match %s: an id is a number", quoted);
     return NULL;
 }
 
-gboolean route_match(Call *call, GError **error)
+gboolean route_match(RouteContext *context, GError **error)
 {
-    g_autoptr(Match) match = find_subject(call, error);
+    g_autoptr(Match) match = find_named(context, error);
     if (!match)
         return FALSE;
-    if (call_wants_text(call))
-        match_text_append(call->reply->body, match);
+    if (route_wants_text(context))
+        match_text_append(context->reply->body, match);
     else
-        match_put_json(call_json(call), match, site_is_live(call->site, match));
+        match_put_json(route_json(context), match, web_state_is_live(context->state, match));
     return TRUE;
 }
 
-gboolean route_replay(Call *call, GError **error)
+gboolean route_replay(RouteContext *context, GError **error)
 {
-    g_autoptr(Match) match = find_subject(call, error);
+    g_autoptr(Match) match = find_named(context, error);
     if (!match)
         return FALSE;
-    GString *out = call->reply->body;
-    if (call_wants_text(call)) {
+    GString *out = context->reply->body;
+    if (route_wants_text(context)) {
         for (int ply = 0; ply < match->board.n_moves; ply++) {
             Board board = board_rewound(&match->board, ply + 1);
             g_string_append_printf(out, "%d. %s plays %s\n\n%s\n", ply + 1,
@@ -44,9 +44,9 @@ gboolean route_replay(Call *call, GError **error)
         match_text_append(out, match);
         return TRUE;
     }
-    JsonWriter *json = call_json(call);
+    JsonWriter *json = route_json(context);
     json_open_object(json, "match");
-    match_put_json(json, match, site_is_live(call->site, match));
+    match_put_json(json, match, web_state_is_live(context->state, match));
     json_close(json);
     json_open_array(json, "frames");
     for (int n_moves = 0; n_moves <= match->board.n_moves; n_moves++) {
@@ -109,9 +109,9 @@ static void put_review(JsonWriter *json, const Match *match, const Review *revie
     json_close(json);
 }
 
-gboolean route_review(Call *call, GError **error)
+gboolean route_review(RouteContext *context, GError **error)
 {
-    g_autoptr(Match) match = find_subject(call, error);
+    g_autoptr(Match) match = find_named(context, error);
     if (!match)
         return FALSE;
     if (!match->board.rules->is_solved)
@@ -119,10 +119,10 @@ gboolean route_review(Call *call, GError **error)
                        "%s is not a solved game, so its matches have no review",
                        match->board.rules->name);
     Review review;
-    review_board(call->site->solver, &match->board, &review);
-    if (call_wants_text(call))
-        append_review_text(call->reply->body, match, &review);
+    review_board(context->state->solver, &match->board, &review);
+    if (route_wants_text(context))
+        append_review_text(context->reply->body, match, &review);
     else
-        put_review(call_json(call), match, &review);
+        put_review(route_json(context), match, &review);
     return TRUE;
 }

@@ -37,16 +37,16 @@ static int newest_first(gconstpointer a, gconstpointer b)
     return (one < other) - (one > other);
 }
 
-static GPtrArray *fetch(Site *site, const Query *query, guint most, GError **error)
+static GPtrArray *fetch(WebState *state, const Query *query, guint most, GError **error)
 {
     MatchFilter filter = query_filter(query);
     if (query->state == STATE_LIVE)
-        return shelf_list(site->live, &filter, most);
-    GPtrArray *matches = site->archive->matches(site->archive, &filter, most, error);
+        return match_table_list(state->live, &filter, most);
+    GPtrArray *matches = state->archive->matches(state->archive, &filter, most, error);
     if (!matches || query->state == STATE_FINISHED)
         return matches;
 
-    g_ptr_array_extend_and_steal(matches, shelf_list(site->live, &filter, most));
+    g_ptr_array_extend_and_steal(matches, match_table_list(state->live, &filter, most));
     g_ptr_array_sort(matches, newest_first);
     /* A match is in both from its commit until the game loop has heard of that. */
     for (guint i = 1; i < matches->len; i++) {
@@ -62,12 +62,13 @@ static char *cursor_after(const void *match)
     return g_strdup_printf("%" G_GUINT64_FORMAT, ((const Match *)match)->id);
 }
 
-static void put_match(const Site *site, const Query *query, const void *match, JsonWriter *json)
+static void put_match(const WebState *state, const Query *query, const void *match,
+                      JsonWriter *json)
 {
-    match_put_json(json, match, query->state != STATE_FINISHED && site_is_live(site, match));
+    match_put_json(json, match, query->state != STATE_FINISHED && web_state_is_live(state, match));
 }
 
-static void fill_row(const Site *site, const Query *query, const void *item, Row *row)
+static void fill_row(const WebState *state, const Query *query, const void *item, RowWriter *row)
 {
     const Match *match = item;
     g_autoptr(GString) moves = g_string_new(NULL);
@@ -78,7 +79,8 @@ static void fill_row(const Site *site, const Query *query, const void *item, Row
     }
     row_add_number(row, (gint64)match->id);
     row_add(row, match->board.rules->name);
-    row_add(row, match_state_name(query->state != STATE_FINISHED && site_is_live(site, match)));
+    row_add(row,
+            match_state_name(query->state != STATE_FINISHED && web_state_is_live(state, match)));
     row_add(row, match->names[SEAT_FIRST]);
     row_add(row, match->names[SEAT_SECOND]);
     row_add(row, match->winner == SEAT_NONE ? NULL : seat_name(match->winner));
@@ -116,12 +118,12 @@ static void append_text(const GPtrArray *matches, GString *out)
     }
 }
 
-gboolean route_matches(Call *call, GError **error)
+gboolean route_matches(RouteContext *context, GError **error)
 {
     static const char *const columns[] = {
         "id",    "game",       "state",    "first",  "second",      "winner", "reason",
         "moves", "started_at", "ended_at", "detail", "winner_name", NULL};
-    static const ListKind kind = {.path = "/matches",
+    static const ListSpec spec = {.path = "/matches",
                                   .key = "matches",
                                   .cursor = "before",
                                   .columns = columns,
@@ -130,33 +132,34 @@ gboolean route_matches(Call *call, GError **error)
                                   .put_json = put_match,
                                   .fill_row = fill_row,
                                   .append_text = append_text};
-    return list_answer(call, &kind, error);
+    return list_answer(context, &spec, error);
 }
 
-static gboolean append_snapshots(Site *site, const Query *query, GString *out, GError **error)
+static gboolean append_snapshots(WebState *state, const Query *query, GString *out, GError **error)
 {
     MatchFilter filter = query_filter(query);
     if (query->match) {
-        g_autoptr(Match) match = site_find_match(site, query->match, error);
-        if (match && filter_admits(&filter, match))
-            event_append(out, "snapshot", match, site_is_live(site, match));
+        g_autoptr(Match) match = web_state_find_match(state, query->match, error);
+        if (match && match_filter_accepts(&filter, match))
+            event_append(out, "snapshot", match, web_state_is_live(state, match));
         return match != NULL;
     }
-    g_autoptr(GPtrArray) live = shelf_list(site->live, &filter, LIMIT_FEED_SNAPSHOT_MATCHES);
+    g_autoptr(GPtrArray) live = match_table_list(state->live, &filter, LIMIT_FEED_SNAPSHOT_MATCHES);
     for (guint i = live->len; i > 0; i--)
         event_append(out, "snapshot", live->pdata[i - 1], TRUE);
     return TRUE;
 }
 
-gboolean route_events(Call *call, GError **error)
+gboolean route_events(RouteContext *context, GError **error)
 {
-    Site *site = call->site;
-    if (feeds_count(site->feeds) >= site->max_feeds)
-        return problem(error, PROBLEM_FULL, "all %u feeds are in use", site->max_feeds);
-    g_autoptr(GString) opening = g_string_new(NULL);
-    if (!append_snapshots(site, &call->query, opening, error))
+    WebState *state = context->state;
+    if (feeds_count(state->feeds) >= state->max_feeds)
+        return problem(error, PROBLEM_FULL, "all %u feeds are in use", state->max_feeds);
+    g_autoptr(GString) snapshots = g_string_new(NULL);
+    if (!append_snapshots(state, &context->query, snapshots, error))
         return FALSE;
-    call->reply->content_type = "text/event-stream";
-    call->reply->stream = feeds_subscribe(site->feeds, &call->query, g_steal_pointer(&opening));
+    context->reply->content_type = "text/event-stream";
+    context->reply->stream =
+        feeds_subscribe(state->feeds, &context->query, g_steal_pointer(&snapshots));
     return TRUE;
 }

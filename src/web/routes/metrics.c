@@ -1,6 +1,6 @@
 /* /metrics, in Prometheus's text format. Every label comes from a fixed list, never a player. */
 #include "games/registry.h"
-#include "web/routes/site.h"
+#include "web/routes/routes.h"
 
 #define COUNT "%" G_GUINT64_FORMAT "\n"
 
@@ -52,32 +52,32 @@ static void put_games(GString *out, const GameCounts *counts)
     }
 }
 
-gboolean route_metrics(Call *call, GError **error)
+gboolean route_metrics(RouteContext *context, GError **error)
 {
-    const Site *site = call->site;
-    GString *out = call->reply->body;
-    Vitals vitals = mailbox_vitals(site->mailbox);
-    call->reply->content_type = "text/plain; version=0.0.4; charset=utf-8";
+    const WebState *state = context->state;
+    GString *out = context->reply->body;
+    ServerMetrics metrics = update_queue_metrics(state->updates);
+    context->reply->content_type = "text/plain; version=0.0.4; charset=utf-8";
 
     declare(out, "build_info", "gauge", "The server's version, as a label.");
     g_string_append(out, "noughts_build_info{version=\"" PACKAGE_VERSION "\"} 1\n");
-    put_single(out, "healthy", vitals.healthy != FALSE, "1 while results reach the disk.");
-    put_single(out, "connections", vitals.connections, "Open connections of players.");
-    put_single(out, "connections_accepted_total", vitals.connections_accepted,
+    put_single(out, "healthy", metrics.healthy != FALSE, "1 while results reach the disk.");
+    put_single(out, "connections", metrics.connections, "Open connections of players.");
+    put_single(out, "connections_accepted_total", metrics.connections_accepted,
                "Connections of players accepted.");
-    put_games(out, site->counts);
+    put_games(out, state->counts);
     declare(out, "errors_total", "counter", "Commands refused, by the error line's code.");
     for (Refusal refusal = 0; refusal < N_REFUSALS; refusal++)
         g_string_append_printf(out, "noughts_errors_total{code=\"%s\"} " COUNT,
-                               refusal_name(refusal), vitals.refusals[refusal]);
-    put_histogram(out, "loop_delay_seconds", &vitals.loop_delay,
+                               refusal_name(refusal), metrics.refusals[refusal]);
+    put_histogram(out, "loop_delay_seconds", &metrics.loop_delay,
                   "How long each turn of the game loop kept the next one waiting.");
-    put_histogram(out, "commit_seconds", &vitals.commit_time,
+    put_histogram(out, "commit_seconds", &metrics.commit_time,
                   "How long each group of results took to reach the disk.");
-    put_single(out, "http_connections", http_server_connections(site->http_server),
+    put_single(out, "http_connections", http_server_connections(state->http_server),
                "Open HTTP connections, feeds included.");
-    put_single(out, "http_feeds", feeds_count(site->feeds), "Open event feeds.");
-    put_single(out, "http_missed_matches_total", mailbox_lost_matches(site->mailbox),
+    put_single(out, "http_feeds", feeds_count(state->feeds), "Open event feeds.");
+    put_single(out, "http_missed_matches_total", update_queue_lost_matches(state->updates),
                "Matches that came and went too fast for the feeds and these counters.");
     return TRUE;
 }

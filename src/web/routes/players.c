@@ -22,7 +22,7 @@ static void put_standing(JsonWriter *json, const Standing *standing)
     json_put_int(json, "deviation", lround(standing->deviation));
 }
 
-static void add_tally(Row *row, const Tally *tally)
+static void add_tally(RowWriter *row, const Tally *tally)
 {
     row_add_number(row, (gint64)tally->played);
     row_add_number(row, (gint64)tally->wins);
@@ -30,17 +30,17 @@ static void add_tally(Row *row, const Tally *tally)
     row_add_number(row, (gint64)tally->ties);
 }
 
-static void add_standing(Row *row, const Standing *standing)
+static void add_standing(RowWriter *row, const Standing *standing)
 {
     row_add_number(row, lround(standing->rating));
     row_add_number(row, lround(standing->deviation));
     add_tally(row, &standing->tally);
 }
 
-static GPtrArray *fetch_players(Site *site, const Query *query, guint most, GError **error)
+static GPtrArray *fetch_players(WebState *state, const Query *query, guint most, GError **error)
 {
-    return site->archive->players(site->archive, query->after[0] ? query->after : NULL, most,
-                                  error);
+    return state->archive->players(state->archive, query->after[0] ? query->after : NULL, most,
+                                   error);
 }
 
 static char *name_of(const void *player)
@@ -48,7 +48,8 @@ static char *name_of(const void *player)
     return g_strdup(((const PlayerRecord *)player)->name);
 }
 
-static void put_player(const Site *site, const Query *query, const void *item, JsonWriter *json)
+static void put_player(const WebState *state, const Query *query, const void *item,
+                       JsonWriter *json)
 {
     const PlayerRecord *player = item;
     json_put_text(json, "name", player->name);
@@ -63,7 +64,8 @@ static void put_player(const Site *site, const Query *query, const void *item, J
     json_close(json);
 }
 
-static void fill_player_row(const Site *site, const Query *query, const void *item, Row *row)
+static void fill_player_row(const WebState *state, const Query *query, const void *item,
+                            RowWriter *row)
 {
     const PlayerRecord *player = item;
     row_add(row, player->name);
@@ -71,10 +73,10 @@ static void fill_player_row(const Site *site, const Query *query, const void *it
     add_tally(row, &player->tally);
 }
 
-gboolean route_players(Call *call, GError **error)
+gboolean route_players(RouteContext *context, GError **error)
 {
     static const char *const columns[] = {"name", "registered", TALLY_COLUMNS, NULL};
-    static const ListKind kind = {.path = "/players",
+    static const ListSpec spec = {.path = "/players",
                                   .key = "players",
                                   .cursor = "after",
                                   .columns = columns,
@@ -82,35 +84,36 @@ gboolean route_players(Call *call, GError **error)
                                   .cursor_after = name_of,
                                   .put_json = put_player,
                                   .fill_row = fill_player_row};
-    return list_answer(call, &kind, error);
+    return list_answer(context, &spec, error);
 }
 
 /* Someone in the middle of a first match is a player too, with nothing counted yet. */
-static PlayerRecord *find_newcomer(Call *call)
+static PlayerRecord *find_in_first_match(RouteContext *context)
 {
     g_autoptr(GPtrArray) live =
-        shelf_list(call->site->live, &(MatchFilter){.player = call->subject}, 1);
+        match_table_list(context->state->live, &(MatchFilter){.player = context->path_argument}, 1);
     if (live->len == 0)
         return NULL;
     const Match *match = live->pdata[0];
-    Seat seat = name_equal(call->subject, match->names[SEAT_FIRST]) ? SEAT_FIRST : SEAT_SECOND;
+    Seat seat =
+        name_equal(context->path_argument, match->names[SEAT_FIRST]) ? SEAT_FIRST : SEAT_SECOND;
     PlayerRecord *player = g_new0(PlayerRecord, 1);
     g_strlcpy(player->name, match->names[seat], NAME_SIZE);
     return player;
 }
 
-static PlayerRecord *find_subject(Call *call, GError **error)
+static PlayerRecord *find_named(RouteContext *context, GError **error)
 {
-    Archive *archive = call->site->archive;
+    Archive *archive = context->state->archive;
     g_autoptr(GError) cause = NULL;
-    PlayerRecord *player = archive->player(archive, call->subject, &cause);
+    PlayerRecord *player = archive->player(archive, context->path_argument, &cause);
     if (cause) {
         g_propagate_error(error, g_steal_pointer(&cause));
         return NULL;
     }
-    player = player ? player : find_newcomer(call);
+    player = player ? player : find_in_first_match(context);
     if (!player) {
-        g_autofree char *quoted = text_quote(call->subject, -1);
+        g_autofree char *quoted = text_quote(context->path_argument, -1);
         problem(error, PROBLEM_NOT_FOUND, "nobody called %s has played here", quoted);
     }
     return player;
@@ -119,7 +122,7 @@ static PlayerRecord *find_subject(Call *call, GError **error)
 static void append_player_text(GString *out, const PlayerRecord *player)
 {
     g_autoptr(Table) table = table_new("game", ">rating", ">deviation", TALLY_COLUMNS, NULL);
-    Row row = {.table = table};
+    RowWriter row = {.table = table};
     for (guint i = 0; i < player->n_games; i++) {
         row_add(&row, player->by_game[i].game->name);
         add_standing(&row, &player->by_game[i]);
@@ -133,15 +136,15 @@ static void append_player_text(GString *out, const PlayerRecord *player)
     table_render(table, out);
 }
 
-gboolean route_player(Call *call, GError **error)
+gboolean route_player(RouteContext *context, GError **error)
 {
-    g_autofree PlayerRecord *player = find_subject(call, error);
+    g_autofree PlayerRecord *player = find_named(context, error);
     if (!player)
         return FALSE;
-    if (call_wants_text(call))
-        append_player_text(call->reply->body, player);
+    if (route_wants_text(context))
+        append_player_text(context->reply->body, player);
     else
-        put_player(call->site, &call->query, player, call_json(call));
+        put_player(context->state, &context->query, player, route_json(context));
     return TRUE;
 }
 
@@ -157,20 +160,20 @@ static void append_ratings_text(GString *out, const GArray *points)
     table_render(table, out);
 }
 
-gboolean route_ratings(Call *call, GError **error)
+gboolean route_ratings(RouteContext *context, GError **error)
 {
-    g_autofree PlayerRecord *player = find_subject(call, error);
-    Archive *archive = call->site->archive;
-    const GameRules *game = game_of(&call->query);
+    g_autofree PlayerRecord *player = find_named(context, error);
+    Archive *archive = context->state->archive;
+    const GameRules *game = game_of(&context->query);
     g_autoptr(GArray) points =
         player ? archive->ratings(archive, player->name, game, LIMIT_RATING_POINTS, error) : NULL;
     if (!points)
         return FALSE;
-    if (call_wants_text(call)) {
-        append_ratings_text(call->reply->body, points);
+    if (route_wants_text(context)) {
+        append_ratings_text(context->reply->body, points);
         return TRUE;
     }
-    JsonWriter *json = call_json(call);
+    JsonWriter *json = route_json(context);
     json_put_text(json, "name", player->name);
     json_put_text(json, "game", game->name);
     json_open_array(json, "ratings");
@@ -186,10 +189,10 @@ gboolean route_ratings(Call *call, GError **error)
     return TRUE;
 }
 
-static GPtrArray *fetch_leaders(Site *site, const Query *query, guint most, GError **error)
+static GPtrArray *fetch_leaders(WebState *state, const Query *query, guint most, GError **error)
 {
-    return site->archive->leaderboard(site->archive, game_of(query), query->after_rank, most,
-                                      error);
+    return state->archive->leaderboard(state->archive, game_of(query), query->after_rank, most,
+                                       error);
 }
 
 static char *rank_of(const void *leader)
@@ -197,7 +200,8 @@ static char *rank_of(const void *leader)
     return g_strdup_printf("%" G_GUINT64_FORMAT, ((const Leader *)leader)->rank);
 }
 
-static void put_leader(const Site *site, const Query *query, const void *item, JsonWriter *json)
+static void put_leader(const WebState *state, const Query *query, const void *item,
+                       JsonWriter *json)
 {
     const Leader *leader = item;
     json_put_int(json, "rank", (gint64)leader->rank);
@@ -207,7 +211,8 @@ static void put_leader(const Site *site, const Query *query, const void *item, J
     put_standing(json, &leader->standing);
 }
 
-static void fill_leader_row(const Site *site, const Query *query, const void *item, Row *row)
+static void fill_leader_row(const WebState *state, const Query *query, const void *item,
+                            RowWriter *row)
 {
     const Leader *leader = item;
     row_add_number(row, (gint64)leader->rank);
@@ -216,11 +221,11 @@ static void fill_leader_row(const Site *site, const Query *query, const void *it
     add_standing(row, &leader->standing);
 }
 
-gboolean route_leaderboard(Call *call, GError **error)
+gboolean route_leaderboard(RouteContext *context, GError **error)
 {
     static const char *const columns[] = {">rank",      "name",        "game", ">rating",
                                           ">deviation", TALLY_COLUMNS, NULL};
-    static const ListKind kind = {.path = "/leaderboard",
+    static const ListSpec spec = {.path = "/leaderboard",
                                   .key = "players",
                                   .cursor = "after_rank",
                                   .columns = columns,
@@ -228,5 +233,5 @@ gboolean route_leaderboard(Call *call, GError **error)
                                   .cursor_after = rank_of,
                                   .put_json = put_leader,
                                   .fill_row = fill_leader_row};
-    return list_answer(call, &kind, error);
+    return list_answer(context, &spec, error);
 }

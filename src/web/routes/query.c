@@ -36,7 +36,7 @@ static gboolean parse_format(const char *text, void *field, GError **error)
 static gboolean parse_state(const char *text, void *field, GError **error)
 {
     gboolean is_live = g_ascii_strcasecmp(text, "live") == 0;
-    *(State *)field = is_live ? STATE_LIVE : STATE_FINISHED;
+    *(StateFilter *)field = is_live ? STATE_LIVE : STATE_FINISHED;
     return is_live || g_ascii_strcasecmp(text, "finished") == 0 ||
            expected("live or finished", text, error);
 }

@@ -29,13 +29,13 @@ typedef enum {
     STATE_ANY,
     STATE_LIVE,
     STATE_FINISHED,
-} State;
+} StateFilter;
 
-/* Plain bytes. What was not given is zero, but for the limit. */
+/* May be copied by assignment. What was not given is zero, except for the limit. */
 typedef struct {
     Format format;
     guint64 limit;
-    State state;
+    StateFilter state;
     char player[NAME_SIZE];
     const GameRules *game;
     gint64 since_ms;
@@ -46,7 +46,7 @@ typedef struct {
     guint64 match;
 } Query;
 
-/* `text` is what follows the "?", and `allowed` a set of Parameter. The error names the culprit. */
+/* `text` is what follows the "?", and `allowed` a set of Parameter. The error names the bad one. */
 gboolean query_parse(const char *text, guint allowed, Query *query, GError **error);
 
 /* Sets one parameter, from a value that is known to be good. */

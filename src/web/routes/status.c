@@ -7,31 +7,31 @@
 #define UNHEALTHY_TEXT "results cannot be saved, so no match may start; the server's log says why"
 
 typedef struct {
-    Vitals vitals;
+    ServerMetrics metrics;
     Totals totals;
     gint64 uptime_s;
     guint live_count;
     GPtrArray *live;
-} Status;
+} StatusSnapshot;
 
-static void append_status_text(GString *out, const Site *site, const Status *status)
+static void append_status_text(GString *out, const WebState *state, const StatusSnapshot *status)
 {
     gint64 minutes = status->uptime_s / 60;
     g_string_append_printf(out, "Noughts %s, up %" G_GINT64_FORMAT "h %02dm\n", PACKAGE_VERSION,
                            minutes / 60, (int)(minutes % 60));
-    if (site->is_joinable) {
-        Address address = first_reachable_address(&site->game_address);
+    if (state->is_joinable) {
+        Address address = first_reachable_address(&state->game_address);
         g_autofree char *where = address_format(&address);
         g_string_append_printf(out, "Join with: noughts play %s\n", where);
     }
-    if (!status->vitals.healthy)
+    if (!status->metrics.healthy)
         g_string_append(out, "Trouble: " UNHEALTHY_TEXT "\n");
 
     g_autoptr(Table) table =
         table_new(">connections", ">live", ">played", ">first wins", ">second wins", ">ties", NULL);
-    const guint64 numbers[] = {status->vitals.connections, status->live_count,
-                               status->totals.played,      status->totals.first_wins,
-                               status->totals.second_wins, status->totals.ties};
+    const guint64 numbers[] = {status->metrics.connections, status->live_count,
+                               status->totals.played,       status->totals.first_wins,
+                               status->totals.second_wins,  status->totals.ties};
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
         table_add(table, "%" G_GUINT64_FORMAT, numbers[i]);
     table_render(table, g_string_append_c(out, '\n'));
@@ -41,13 +41,13 @@ static void append_status_text(GString *out, const Site *site, const Status *sta
         g_string_append(out, "\nMore: /matches?state=live&format=text\n");
 }
 
-static void put_join(JsonWriter *json, const Site *site)
+static void put_join(JsonWriter *json, const WebState *state)
 {
-    if (!site->is_joinable) {
+    if (!state->is_joinable) {
         json_put_null(json, "join");
         return;
     }
-    const Address *address = &site->game_address;
+    const Address *address = &state->game_address;
     json_open_object(json, "join");
     json_put_text(json, "host", *address->host ? address->host : NULL);
     json_put_text(json, "network_host", first_reachable_address(address).host);
@@ -55,13 +55,13 @@ static void put_join(JsonWriter *json, const Site *site)
     json_close(json);
 }
 
-static void put_status(JsonWriter *json, const Site *site, const Status *status)
+static void put_status(JsonWriter *json, const WebState *state, const StatusSnapshot *status)
 {
     json_put_text(json, "version", PACKAGE_VERSION);
     json_put_int(json, "uptime_s", status->uptime_s);
-    json_put_bool(json, "healthy", status->vitals.healthy);
-    put_join(json, site);
-    json_put_int(json, "connections", status->vitals.connections);
+    json_put_bool(json, "healthy", status->metrics.healthy);
+    put_join(json, state);
+    json_put_int(json, "connections", status->metrics.connections);
     json_put_int(json, "played", (gint64)status->totals.played);
     json_put_int(json, "first_wins", (gint64)status->totals.first_wins);
     json_put_int(json, "second_wins", (gint64)status->totals.second_wins);
@@ -77,36 +77,37 @@ static void put_status(JsonWriter *json, const Site *site, const Status *status)
     json_close(json);
 }
 
-gboolean route_status(Call *call, GError **error)
+gboolean route_status(RouteContext *context, GError **error)
 {
-    Site *site = call->site;
+    WebState *state = context->state;
     g_autoptr(GPtrArray) live =
-        shelf_list(site->live, &(MatchFilter){0}, LIMIT_STATUS_LIVE_MATCHES);
-    Status status = {.vitals = mailbox_vitals(site->mailbox),
-                     .uptime_s = (g_get_monotonic_time() - site->started_at_us) / G_USEC_PER_SEC,
-                     .live_count = shelf_size(site->live),
-                     .live = live};
-    if (!site->archive->totals(site->archive, &status.totals, error))
+        match_table_list(state->live, &(MatchFilter){0}, LIMIT_STATUS_LIVE_MATCHES);
+    StatusSnapshot status = {.metrics = update_queue_metrics(state->updates),
+                             .uptime_s =
+                                 (g_get_monotonic_time() - state->started_at_us) / G_USEC_PER_SEC,
+                             .live_count = match_table_size(state->live),
+                             .live = live};
+    if (!state->archive->totals(state->archive, &status.totals, error))
         return FALSE;
-    if (call_wants_text(call))
-        append_status_text(call->reply->body, site, &status);
+    if (route_wants_text(context))
+        append_status_text(context->reply->body, state, &status);
     else
-        put_status(call_json(call), site, &status);
+        put_status(route_json(context), state, &status);
     return TRUE;
 }
 
-gboolean route_health(Call *call, GError **error)
+gboolean route_health(RouteContext *context, GError **error)
 {
-    if (!mailbox_vitals(call->site->mailbox).healthy)
+    if (!update_queue_metrics(context->state->updates).healthy)
         return problem(error, PROBLEM_UNAVAILABLE, UNHEALTHY_TEXT);
-    if (call_wants_text(call))
-        g_string_append(call->reply->body, "ok");
+    if (route_wants_text(context))
+        g_string_append(context->reply->body, "ok");
     else
-        json_put_text(call_json(call), "status", "ok");
+        json_put_text(route_json(context), "status", "ok");
     return TRUE;
 }
 
-static GPtrArray *fetch_games(Site *site, const Query *query, guint most, GError **error)
+static GPtrArray *fetch_games(WebState *state, const Query *query, guint most, GError **error)
 {
     const GameRules *after = games_find(query->after);
     if (query->after[0] && !after) {
@@ -125,7 +126,7 @@ static char *name_of(const void *game)
     return g_strdup(((const GameRules *)game)->name);
 }
 
-static void put_game(const Site *site, const Query *query, const void *item, JsonWriter *json)
+static void put_game(const WebState *state, const Query *query, const void *item, JsonWriter *json)
 {
     const GameRules *game = item;
     json_put_text(json, "name", game->name);
@@ -135,7 +136,8 @@ static void put_game(const Site *site, const Query *query, const void *item, Jso
     json_put_bool(json, "solved", game->is_solved);
 }
 
-static void fill_game_row(const Site *site, const Query *query, const void *item, Row *row)
+static void fill_game_row(const WebState *state, const Query *query, const void *item,
+                          RowWriter *row)
 {
     const GameRules *game = item;
     row_add(row, game->name);
@@ -143,10 +145,10 @@ static void fill_game_row(const Site *site, const Query *query, const void *item
     row_add(row, game->summary);
 }
 
-gboolean route_games(Call *call, GError **error)
+gboolean route_games(RouteContext *context, GError **error)
 {
     static const char *const columns[] = {"name", "solved", "summary", NULL};
-    static const ListKind kind = {.path = "/games",
+    static const ListSpec spec = {.path = "/games",
                                   .key = "games",
                                   .cursor = "after",
                                   .columns = columns,
@@ -154,5 +156,5 @@ gboolean route_games(Call *call, GError **error)
                                   .cursor_after = name_of,
                                   .put_json = put_game,
                                   .fill_row = fill_game_row};
-    return list_answer(call, &kind, error);
+    return list_answer(context, &spec, error);
 }

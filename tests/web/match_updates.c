@@ -146,11 +146,11 @@ static void a_correction_is_a_snapshot(void)
     CHECK_CONTAINS(events, "\nevent: snapshot\ndata: {\"id\":7,");
 }
 
-static void health_follows_the_vitals(void)
+static void health_follows_the_metrics(void)
 {
     Endpoint endpoint = start(NULL);
     check_reply(&endpoint, "/healthz", " 200 ");
-    web_set_vitals(endpoint.web, &(Vitals){.healthy = FALSE});
+    web_set_metrics(endpoint.web, &(ServerMetrics){.healthy = FALSE});
     check_reply(&endpoint, "/healthz", " 503 ");
     check_reply(&endpoint, "/", "results cannot be saved");
     check_reply(&endpoint, "/metrics", "\nnoughts_healthy 0\n");
@@ -159,4 +159,4 @@ static void health_follows_the_vitals(void)
 
 SUITE(TEST(memory_answers_as_the_store_does), TEST(memory_forgets_old_matches_but_counts_them),
       TEST(a_match_is_live_until_it_is_recorded), TEST(a_correction_is_a_snapshot),
-      TEST(health_follows_the_vitals))
+      TEST(health_follows_the_metrics))

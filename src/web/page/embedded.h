@@ -7,6 +7,6 @@ typedef struct {
     const char *name; /* Without its folder. A NULL name ends the table. */
     const unsigned char *bytes;
     size_t length;
-} WebFile;
+} EmbeddedFile;
 
-extern const WebFile web_files[];
+extern const EmbeddedFile embedded_files[];

@@ -1,8 +1,8 @@
 #!/bin/sh
-# Prints the C source of files.h's table: embed.sh FILE...
+# Prints the C source of embedded.h's table: embed.sh FILE...
 set -eu
 
-echo '#include "web/files.h"'
+echo '#include "web/page/embedded.h"'
 n=0
 for file; do
     n=$((n + 1))
@@ -12,7 +12,7 @@ for file; do
     echo '};'
 done
 
-echo 'const WebFile web_files[] = {'
+echo 'const EmbeddedFile embedded_files[] = {'
 n=0
 for file; do
     n=$((n + 1))

@@ -1,11 +1,11 @@
-// The wall of live boards. Cards keep their places, and each is drawn at most once a frame.
+// The grid of live boards. Cards keep their places, and each is drawn at most once a frame.
 
 import { drawBoard } from "./board.js";
 import { fill, html } from "./dom.js";
-import { describeState, gameTitle, seatTag } from "./words.js";
+import { describeState, gameTitle, seatTag } from "./labels.js";
 
 const MOST_CARDS = 40;
-const LINGER_MS = 5000;
+const RESULT_SHOWN_MS = 5000;
 
 /** @typedef {{match: Match, element: HTMLAnchorElement, isStale: boolean, since: number}} Card */
 
@@ -14,11 +14,11 @@ function pairing(match) {
   return [match.game, ...[match.first, match.second].sort()].join();
 }
 
-export class Wall {
-  /** @param {Visit} visit */
-  constructor(visit) {
-    this.visit = visit;
-    this.element = html("div", { class: "wall" });
+export class LiveBoards {
+  /** @param {View} view */
+  constructor(view) {
+    this.view = view;
+    this.element = html("div", { class: "live-boards" });
     /** @type {Card[]} */
     this.cards = [];
     this.isDrawDue = false;
@@ -62,8 +62,8 @@ export class Wall {
   }
 
   /** Takes down the results that have been up long enough. */
-  sweep() {
-    this.keep((card) => card.match.turn !== null || performance.now() - card.since < LINGER_MS);
+  removeOldResults() {
+    this.keep((card) => card.match.turn !== null || performance.now() - card.since < RESULT_SHOWN_MS);
   }
 
   /** @param {Match[]} matches Newest first. */
@@ -90,7 +90,7 @@ export class Wall {
         drawBoard(match, { isOpen: match.turn !== null }),
         html("span", { class: "caption" },
           html("strong", {}, describeState(match)),
-          html("small", {}, gameTitle(this.visit, match.game))));
+          html("small", {}, gameTitle(this.view, match.game))));
     }
   }
 }

@@ -6,7 +6,7 @@ import shutil
 import signal
 
 from harness import SOURCE_DIR, Process
-from spectating import SpectatorTest
+from fixtures import SpectatorTest
 
 MANUAL = (SOURCE_DIR / "man/noughts-http.7").read_text()
 

@@ -31,11 +31,11 @@ export function describeTime(time) {
 }
 
 /**
- * @param {Visit} visit
+ * @param {View} view
  * @param {string} name
  */
-export function gameTitle(visit, name) {
-  const game = visit.games.get(name);
+export function gameTitle(view, name) {
+  const game = view.games.get(name);
   return game ? game.title : name;
 }
 
@@ -60,14 +60,14 @@ export function seatTag(match, seat, name = match[seat]) {
 }
 
 /**
- * @param {Visit} visit
+ * @param {View} view
  * @param {Match[]} matches
  */
-export function matchList(visit, matches) {
+export function matchList(view, matches) {
   return html("ol", { class: "results" }, ...matches.map((match) =>
     html("li", {}, html("a", { href: `#/matches/${match.id}` },
       drawGrid(match),
       html("span", { class: "seats" }, seatTag(match, "first"), seatTag(match, "second")),
       html("time", { datetime: match.started_at }, describeTime(match.started_at)),
-      html("small", {}, `${describeState(match)} · ${gameTitle(visit, match.game)}`)))));
+      html("small", {}, `${describeState(match)} · ${gameTitle(view, match.game)}`)))));
 }

@@ -1,0 +1,27 @@
+src_libweb_a_SOURCES += src/web/page/embedded.h
+nodist_src_libweb_a_SOURCES = src/web/page/embedded.c
+
+embedded_files = \
+	src/web/openapi.json \
+	src/web/page/api.js \
+	src/web/page/board.css \
+	src/web/page/board.js \
+	src/web/page/dom.js \
+	src/web/page/feed.js \
+	src/web/page/home.js \
+	src/web/page/icon.svg \
+	src/web/page/index.html \
+	src/web/page/labels.js \
+	src/web/page/live_boards.js \
+	src/web/page/main.js \
+	src/web/page/match.js \
+	src/web/page/player.js \
+	src/web/page/rating_chart.js \
+	src/web/page/style.css
+
+src/web/page/embedded.c: src/web/page/embed.sh $(embedded_files)
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
+		(cd $(srcdir) && $(SHELL) src/web/page/embed.sh $(embedded_files)) >$@.new && mv $@.new $@
+CLEANFILES += src/web/page/embedded.c
+EXTRA_DIST += src/web/page/embed.sh $(embedded_files) \
+	src/web/page/.eslintrc.json src/web/page/tsconfig.json src/web/page/types.d.ts

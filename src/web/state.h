@@ -1,0 +1,39 @@
+/* What the routes answer from. Only the web thread uses it, except for the update queue. */
+#pragma once
+
+#include "ai/solver.h"
+#include "web/archive.h"
+#include "web/http/http_server.h"
+#include "web/live/feeds.h"
+#include "web/live/match_table.h"
+#include "web/live/update_queue.h"
+
+/* Of one game, since the server started. */
+typedef struct {
+    guint64 live;
+    guint64 moves;
+    guint64 ended[N_REASONS];
+} GameCounts;
+
+typedef struct {
+    UpdateQueue *updates;
+    MatchTable *live;
+    Archive *archive;
+    Feeds *feeds;
+    HttpServer *http_server;
+    Solver *solver;
+    GameCounts *counts; /* In the order of the list of games. */
+    guint max_feeds;
+    gint64 started_at_us; /* On the monotonic clock. */
+    gboolean is_joinable;
+    Address game_address;
+} WebState;
+
+/* Applies the updates that the game loop has queued. Returns whether there were any. */
+gboolean web_state_refresh(WebState *state);
+
+/* A match is live until its result is in the archive. */
+gboolean web_state_is_live(const WebState *state, const Match *match);
+
+/* Live or finished. An unknown id is an error. */
+Match *web_state_find_match(WebState *state, guint64 id, GError **error);
