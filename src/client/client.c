@@ -1,7 +1,7 @@
-/* Drives an engine over a socket. */
+/* Runs a ClientProtocol over a socket. */
 #include "client/client.h"
 
-#include "client/engine.h"
+#include "client/protocol.h"
 #include "net/connection.h"
 #include "net/socket.h"
 
@@ -12,40 +12,40 @@
 
 struct Client {
     Reactor *reactor;
-    Engine *engine;
+    ClientProtocol *protocol;
     Address address;
     gboolean is_lab;
-    int adopted_fd; /* Until the engine dials; else -1. */
-    GCancellable *dialling;
+    int adopted_fd; /* From client_adopt(), until it is used; else -1. */
+    GCancellable *connecting;
     Connection *connection;
     Timer wake;
     ClientListener listener;
     void *data;
     ClientTraceFunc trace;
     void *trace_data;
-    gboolean is_telling;
-    gboolean is_freed; /* By the listener, while we were telling it something. */
+    gboolean is_dispatching;
+    gboolean is_freed; /* The listener freed the client during an event. */
 };
 
 /* Lookups and connecting block, so a thread does them. */
 typedef struct {
     Address address;
     int fd;
-} Dial;
+} ConnectAttempt;
 
-static void tell_events(void *data)
+static void dispatch_events(void *data)
 {
     Client *client = data;
-    client->is_telling = TRUE;
+    client->is_dispatching = TRUE;
     for (const ClientEvent *event;
-         !client->is_freed && (event = engine_next_event(client->engine));)
+         !client->is_freed && (event = protocol_next_event(client->protocol));)
         client->listener(client->data, event);
-    client->is_telling = FALSE;
+    client->is_dispatching = FALSE;
     if (client->is_freed) {
         client_free(client);
         return;
     }
-    gint64 due_ms = engine_due_ms(client->engine);
+    gint64 due_ms = protocol_due_ms(client->protocol);
     if (due_ms == TIME_NEVER)
         timer_stop(&client->wake);
     else
@@ -55,25 +55,25 @@ static void tell_events(void *data)
 static void on_received(void *data, const char *bytes, size_t length)
 {
     Client *client = data;
-    engine_feed(client->engine, bytes, length);
-    tell_events(client);
+    protocol_feed(client->protocol, bytes, length);
+    dispatch_events(client);
 }
 
 static void on_input_ended(void *data)
 {
     Client *client = data;
-    engine_disconnected(client->engine, "the host closed the connection");
-    tell_events(client);
+    protocol_disconnected(client->protocol, "the host closed the connection");
+    dispatch_events(client);
 }
 
 static void on_ended(void *data, ConnectionEnd how)
 {
     Client *client = data;
     client->connection = NULL;
-    engine_disconnected(client->engine, how == CONNECTION_OVERFLOWED
-                                            ? "the host has stopped reading"
-                                            : "the connection broke");
-    tell_events(client);
+    protocol_disconnected(client->protocol, how == CONNECTION_OVERFLOWED
+                                                ? "the host has stopped reading"
+                                                : "the connection broke");
+    dispatch_events(client);
 }
 
 static void take_socket(Client *client, int fd)
@@ -82,66 +82,66 @@ static void take_socket(Client *client, int fd)
         .received = on_received, .input_ended = on_input_ended, .ended = on_ended};
     client->connection = connection_new(client->reactor, fd, &handler, client);
     if (client->connection)
-        engine_connected(client->engine);
+        protocol_connected(client->protocol);
     else
-        engine_disconnected(client->engine, g_strerror(errno));
+        protocol_disconnected(client->protocol, g_strerror(errno));
 }
 
-static void dial_free(void *data)
+static void attempt_free(void *data)
 {
-    Dial *dial = data;
-    if (dial->fd >= 0)
-        close(dial->fd);
-    g_free(dial);
+    ConnectAttempt *attempt = data;
+    if (attempt->fd >= 0)
+        close(attempt->fd);
+    g_free(attempt);
 }
 
-static void dial_in_thread(GTask *task, void *source, void *data, GCancellable *cancellable)
+static void connect_in_thread(GTask *task, void *source, void *data, GCancellable *cancellable)
 {
-    Dial *dial = data;
+    ConnectAttempt *attempt = data;
     GError *error = NULL;
-    dial->fd = socket_connect(&dial->address, &error);
+    attempt->fd = socket_connect(&attempt->address, &error);
     if (error)
         g_task_return_error(task, error);
     else
         g_task_return_boolean(task, TRUE);
 }
 
-static void on_dialled(GObject *source, GAsyncResult *result, void *data)
+static void on_connect_done(GObject *source, GAsyncResult *result, void *data)
 {
     GTask *task = G_TASK(result);
     if (g_cancellable_is_cancelled(g_task_get_cancellable(task)))
         return; /* The client may be gone. */
     Client *client = data;
-    Dial *dial = g_task_get_task_data(task);
+    ConnectAttempt *attempt = g_task_get_task_data(task);
     g_autoptr(GError) error = NULL;
-    g_clear_object(&client->dialling);
+    g_clear_object(&client->connecting);
     if (g_task_propagate_boolean(task, &error))
-        take_socket(client, g_steal_fd(&dial->fd));
+        take_socket(client, g_steal_fd(&attempt->fd));
     else
-        engine_disconnected(client->engine, error->message);
-    tell_events(client);
+        protocol_disconnected(client->protocol, error->message);
+    dispatch_events(client);
 }
 
-static void start_dialling(void *data)
+static void start_connecting(void *data)
 {
     Client *client = data;
     if (client->adopted_fd >= 0) {
         take_socket(client, g_steal_fd(&client->adopted_fd));
         return;
     }
-    Dial *dial = g_new(Dial, 1);
-    *dial = (Dial){.address = client->address, .fd = -1};
-    client->dialling = g_cancellable_new();
-    g_autoptr(GTask) task = g_task_new(NULL, client->dialling, on_dialled, client);
-    g_task_set_task_data(task, dial, dial_free);
-    g_task_run_in_thread(task, dial_in_thread);
+    ConnectAttempt *attempt = g_new(ConnectAttempt, 1);
+    *attempt = (ConnectAttempt){.address = client->address, .fd = -1};
+    client->connecting = g_cancellable_new();
+    g_autoptr(GTask) task = g_task_new(NULL, client->connecting, on_connect_done, client);
+    g_task_set_task_data(task, attempt, attempt_free);
+    g_task_run_in_thread(task, connect_in_thread);
 }
 
-static void hang_up(void *data)
+static void disconnect(void *data)
 {
     Client *client = data;
-    g_cancellable_cancel(client->dialling);
-    g_clear_object(&client->dialling);
+    g_cancellable_cancel(client->connecting);
+    g_clear_object(&client->connecting);
     g_clear_pointer(&client->connection, connection_free);
     if (client->adopted_fd >= 0)
         close(g_steal_fd(&client->adopted_fd));
@@ -166,19 +166,21 @@ static void trace_message(void *data, const char *line)
 static Client *client_new(Reactor *reactor, int fd, const ClientOptions *options,
                           ClientListener listener, void *data)
 {
-    static const EngineDriver driver = {
-        .dial = start_dialling, .hang_up = hang_up, .send = send_message, .trace = trace_message};
+    static const ClientTransport transport = {.connect = start_connecting,
+                                              .disconnect = disconnect,
+                                              .send = send_message,
+                                              .trace = trace_message};
     Client *client = g_new(Client, 1);
     *client = (Client){
         .reactor = reactor,
-        .engine = engine_new(options, fd < 0, reactor_timers(reactor), &driver, client),
+        .protocol = protocol_new(options, fd < 0, reactor_timers(reactor), &transport, client),
         .address = options->address,
         .is_lab = options->dialect != NULL,
         .adopted_fd = fd,
         .listener = listener,
         .data = data,
     };
-    timer_init(&client->wake, reactor_timers(reactor), tell_events, client);
+    timer_init(&client->wake, reactor_timers(reactor), dispatch_events, client);
     timer_start(&client->wake, 0);
     return client;
 }
@@ -197,12 +199,12 @@ Client *client_adopt(Reactor *reactor, int fd, const ClientOptions *options,
 
 void client_free(Client *client)
 {
-    hang_up(client);
+    disconnect(client);
     timer_stop(&client->wake);
     client->is_freed = TRUE;
-    if (client->is_telling)
+    if (client->is_dispatching)
         return;
-    engine_free(client->engine);
+    protocol_free(client->protocol);
     g_free(client);
 }
 
@@ -212,15 +214,15 @@ void client_trace_to(Client *client, ClientTraceFunc func, void *data)
     client->trace_data = data;
 }
 
-static void ask(Client *client, Request request)
+static void ask(Client *client, ClientRequest request)
 {
-    engine_request(client->engine, &request);
+    protocol_request(client->protocol, &request);
     timer_start(&client->wake, 0);
 }
 
-static void answer_challenge(Client *client, RequestKind kind, const char *name)
+static void answer_challenge(Client *client, ClientRequestKind kind, const char *name)
 {
-    Request request = {.kind = kind};
+    ClientRequest request = {.kind = kind};
     g_strlcpy(request.name, name, sizeof request.name);
     g_strcanon(request.name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '?');
     ask(client, request);
@@ -228,12 +230,12 @@ static void answer_challenge(Client *client, RequestKind kind, const char *name)
 
 void client_play(Client *client, const Seek *seek)
 {
-    ask(client, (Request){.kind = REQUEST_PLAY, .seek = *seek});
+    ask(client, (ClientRequest){.kind = REQUEST_PLAY, .seek = *seek});
 }
 
 void client_again(Client *client)
 {
-    ask(client, (Request){.kind = REQUEST_AGAIN});
+    ask(client, (ClientRequest){.kind = REQUEST_AGAIN});
 }
 
 void client_accept(Client *client, const char *name)
@@ -248,43 +250,43 @@ void client_decline(Client *client, const char *name)
 
 void client_cancel(Client *client)
 {
-    ask(client, (Request){.kind = REQUEST_CANCEL});
+    ask(client, (ClientRequest){.kind = REQUEST_CANCEL});
 }
 
 const char *client_move(Client *client, Move move)
 {
     timer_start(&client->wake, 0);
-    return engine_move(client->engine, move);
+    return protocol_move(client->protocol, move);
 }
 
 void client_resign(Client *client)
 {
-    ask(client, (Request){.kind = REQUEST_RESIGN});
+    ask(client, (ClientRequest){.kind = REQUEST_RESIGN});
 }
 
 void client_watch(Client *client, guint64 match_id)
 {
-    ask(client, (Request){.kind = REQUEST_WATCH, .match_id = match_id});
+    ask(client, (ClientRequest){.kind = REQUEST_WATCH, .match_id = match_id});
 }
 
 void client_unwatch(Client *client)
 {
-    ask(client, (Request){.kind = REQUEST_UNWATCH});
+    ask(client, (ClientRequest){.kind = REQUEST_UNWATCH});
 }
 
 void client_who(Client *client)
 {
-    ask(client, (Request){.kind = REQUEST_WHO});
+    ask(client, (ClientRequest){.kind = REQUEST_WHO});
 }
 
 void client_quit(Client *client)
 {
-    ask(client, (Request){.kind = REQUEST_QUIT});
+    ask(client, (ClientRequest){.kind = REQUEST_QUIT});
 }
 
 ClientState client_state(const Client *client)
 {
-    return engine_state(client->engine);
+    return protocol_state(client->protocol);
 }
 
 gboolean client_is_lab(const Client *client)
@@ -294,31 +296,31 @@ gboolean client_is_lab(const Client *client)
 
 const char *client_name(const Client *client)
 {
-    return engine_standing(client->engine)->name;
+    return protocol_play_state(client->protocol)->name;
 }
 
 const Match *client_match(const Client *client)
 {
-    const Standing *standing = engine_standing(client->engine);
-    return standing->has_match ? &standing->match : NULL;
+    const PlayState *play = protocol_play_state(client->protocol);
+    return play->has_match ? &play->match : NULL;
 }
 
 Seat client_seat(const Client *client)
 {
-    return engine_standing(client->engine)->seat;
+    return protocol_play_state(client->protocol)->seat;
 }
 
 gboolean client_is_to_move(const Client *client)
 {
-    return engine_standing(client->engine)->is_to_move;
+    return protocol_play_state(client->protocol)->is_to_move;
 }
 
 const SeriesStats *client_stats(const Client *client)
 {
-    return &engine_standing(client->engine)->series;
+    return &protocol_play_state(client->protocol)->series;
 }
 
 Tally client_totals(const Client *client)
 {
-    return engine_standing(client->engine)->totals;
+    return protocol_play_state(client->protocol)->totals;
 }

@@ -1,5 +1,5 @@
-/* What a client hears, and what it knows, at either protocol level. Every text is printable ASCII,
- * every name is well formed and every move is legal, whatever the host sent. */
+/* The events and states of a client, at either protocol level. Every text is printable ASCII, every
+ * name is well formed and every move is legal, whatever the host sent. */
 #pragma once
 
 #include "model/match.h"
@@ -47,7 +47,7 @@ typedef struct {
     const Match *match; /* As client_match() gives it. */
     const Seek *seek;
     const char *name;
-    const char *text; /* For CLIENT_CLOSED, the cause and any cure, fit to show. */
+    const char *text; /* For CLIENT_CLOSED, the cause and any advice, safe to show. */
     gint64 time_ms;   /* To the nearest deadline; 0 if there is none. */
     Result result;
     gboolean recorded; /* FALSE only if the host said that it could not save the result. */

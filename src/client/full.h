@@ -1,53 +1,53 @@
-/* The full level, in three parts: full_link.c keeps a connection, full_lines.c reads what a
- * welcomed client hears, and full_requests.c writes what it asks. */
+/* The client's side of the full level. full_connection.c keeps the connection up, full_lines.c
+ * handles the host's lines, and full_requests.c writes requests. */
 #pragma once
 
-#include "client/engine_private.h"
+#include "client/protocol_private.h"
 #include "proto/line.h"
 
 typedef enum {
-    LINK_DIALLING,
-    LINK_RESTING, /* Until the next dial. */
-    LINK_GREETING,
-    LINK_CATCHING_UP, /* On a resume's replay, which ends where our ping is answered. */
-    LINK_UP,
-} Link;
+    FULL_CONNECTING,
+    FULL_BACKING_OFF, /* Waiting before the next attempt. */
+    FULL_GREETING,
+    FULL_CATCHING_UP, /* Reading the replay after a resume, which ends at our ping's answer. */
+    FULL_READY,
+} FullPhase;
 
 typedef struct {
-    Engine engine;
+    ClientProtocol protocol;
 
-    Link link;
+    FullPhase phase;
     gboolean was_welcomed;
     char *resume;          /* The secret for the next hello, or NULL. */
     gboolean is_forgotten; /* The host no longer knows our seat or series. */
-    gint64 due_ms;         /* Of the next dial, the welcome, the next ping or its answer. */
-    gint64 give_up_at_ms;  /* On reconnecting; else TIME_NEVER. */
-    gint64 rest_ms;
+    gint64 due_ms;         /* Deadline of the reconnect, welcome, ping or pong. */
+    gint64 give_up_at_ms;  /* When to stop reconnecting; else TIME_NEVER. */
+    gint64 backoff_ms;
     gboolean is_pinging;
 
-    /* What we asked and have not yet had, to ask again after a resume. */
-    Request wish;
-    gboolean is_wish_heard; /* By the host, on this connection. */
+    /* The request that is not yet fulfilled. It is sent again after a resume. */
+    ClientRequest pending;
+    gboolean is_pending_sent; /* On the current connection. */
     gboolean is_move_unanswered;
-    gboolean may_again_bounce; /* It crossed the opponent's leaving. */
+    gboolean may_again_fail; /* We sent `again` just as the opponent left. */
     gboolean has_series;
     guint64 last_played_id;
     gboolean was_match_replayed;
-} Full;
+} FullClient;
 
 /* Starts or goes on reconnecting, where that is possible; else closes. */
-void full_lose_link(Full *full, const char *why);
+void full_reconnect(FullClient *full, const char *why);
 
-void full_send_hello(Full *full);
-void full_send_ping(Full *full);
-void full_request(Engine *engine, const Request *request);
-void full_move(Engine *engine, Move move);
-/* Sends the wish, unless the host has it already. */
-void full_repeat_wish(Full *full);
+void full_send_hello(FullClient *full);
+void full_send_ping(FullClient *full);
+void full_request(ClientProtocol *protocol, const ClientRequest *request);
+void full_move(ClientProtocol *protocol, Move move);
+/* Sends the pending request, unless this connection has already carried it. */
+void full_send_pending(FullClient *full);
 
 /* `quoted` is the whole line, for errors. */
-void full_hear(Full *full, const Line *line, const char *quoted);
+void full_handle_line(FullClient *full, const Line *line, const char *quoted);
 /* The code and text of an `error` line. An unknown code reads as unavailable. */
 ClientEvent full_read_refusal(const Line *line);
-/* The replay is over: settles what the host did not mention. */
-void full_finish_catching_up(Full *full);
+/* Call it when the replay ends. Ends the match and the series if the host has lost them. */
+void full_finish_catching_up(FullClient *full);

@@ -1,4 +1,5 @@
-/* What a welcomed client hears at the full level. Nothing is passed on unchecked. */
+/* Handles the host's lines after the welcome, at the full level. Each is checked before it becomes
+ * an event. */
 #include "client/full.h"
 
 #include "games/registry.h"
@@ -6,7 +7,7 @@
 #include <string.h>
 
 /* Returns what is wrong with the line, or NULL. */
-typedef const char *(*Hearer)(Full *full, const Line *line);
+typedef const char *(*LineHandler)(FullClient *full, const Line *line);
 
 static const char *field(const Line *line, const char *key)
 {
@@ -15,57 +16,58 @@ static const char *field(const Line *line, const char *key)
 }
 
 /* The house's levels play under names such as house:easy. */
-static gboolean is_shown_name(const char *name)
+static gboolean is_player_name(const char *name)
 {
     size_t length = strspn(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS ":");
     return length > 0 && length <= LIMIT_NAME_BYTES && !name[length];
 }
 
-static const char *emit_named(Full *full, ClientEventKind kind, const char *name, const Seek *seek)
+static const char *emit_named(FullClient *full, ClientEventKind kind, const char *name,
+                              const Seek *seek)
 {
-    if (!is_shown_name(name))
+    if (!is_player_name(name))
         return "it has no proper name";
-    engine_emit(&full->engine, (ClientEvent){.kind = kind, .name = name, .seek = seek});
+    protocol_emit(&full->protocol, (ClientEvent){.kind = kind, .name = name, .seek = seek});
     return NULL;
 }
 
-static void drop_wish(Full *full, RequestKind kind)
+static void clear_pending(FullClient *full, ClientRequestKind kind)
 {
-    if (full->wish.kind == kind)
-        full->wish.kind = REQUEST_NONE;
+    if (full->pending.kind == kind)
+        full->pending.kind = REQUEST_NONE;
 }
 
-static void stop_waiting(Full *full)
+static void stop_waiting(FullClient *full)
 {
-    drop_wish(full, REQUEST_PLAY);
-    drop_wish(full, REQUEST_AGAIN);
-    drop_wish(full, REQUEST_ACCEPT);
+    clear_pending(full, REQUEST_PLAY);
+    clear_pending(full, REQUEST_AGAIN);
+    clear_pending(full, REQUEST_ACCEPT);
 }
 
-static const char *hear_waiting(Full *full, const Line *line)
+static const char *on_waiting(FullClient *full, const Line *line)
 {
     Seek seek = {.rules = games_find(field(line, "game")), .seat = SEAT_NONE};
     if (!seek.rules)
         return "this version of noughts does not know that game";
-    full->is_wish_heard = TRUE;
-    engine_emit(&full->engine, (ClientEvent){.kind = CLIENT_WAITING, .seek = &seek});
+    full->is_pending_sent = TRUE;
+    protocol_emit(&full->protocol, (ClientEvent){.kind = CLIENT_WAITING, .seek = &seek});
     return NULL;
 }
 
-static const char *hear_cancelled(Full *full, const Line *line)
+static const char *on_cancelled(FullClient *full, const Line *line)
 {
     stop_waiting(full);
-    engine_emit(&full->engine, (ClientEvent){.kind = CLIENT_CANCELLED});
+    protocol_emit(&full->protocol, (ClientEvent){.kind = CLIENT_CANCELLED});
     return NULL;
 }
 
-static const char *hear_declined(Full *full, const Line *line)
+static const char *on_declined(FullClient *full, const Line *line)
 {
     stop_waiting(full);
     return emit_named(full, CLIENT_DECLINED, field(line, "name"), NULL);
 }
 
-static const char *hear_challenge(Full *full, const Line *line)
+static const char *on_challenge(FullClient *full, const Line *line)
 {
     Seek seek = {.rules = games_find(field(line, "game")), .seat = SEAT_NONE};
     if (!seek.rules)
@@ -75,30 +77,30 @@ static const char *hear_challenge(Full *full, const Line *line)
     return emit_named(full, CLIENT_CHALLENGE, field(line, "from"), &seek);
 }
 
-static const char *hear_offer(Full *full, const Line *line)
+static const char *on_offer(FullClient *full, const Line *line)
 {
     return emit_named(full, CLIENT_OFFER, field(line, "from"), NULL);
 }
 
-static const char *hear_away(Full *full, const Line *line)
+static const char *on_away(FullClient *full, const Line *line)
 {
     return emit_named(full, CLIENT_AWAY, field(line, "name"), NULL);
 }
 
-static const char *hear_back(Full *full, const Line *line)
+static const char *on_back(FullClient *full, const Line *line)
 {
     return emit_named(full, CLIENT_BACK, field(line, "name"), NULL);
 }
 
-static const char *end_series(Full *full, const char *opponent)
+static const char *end_series(FullClient *full, const char *opponent)
 {
     full->has_series = FALSE;
-    full->may_again_bounce = full->wish.kind == REQUEST_AGAIN && full->is_wish_heard;
-    drop_wish(full, REQUEST_AGAIN);
+    full->may_again_fail = full->pending.kind == REQUEST_AGAIN && full->is_pending_sent;
+    clear_pending(full, REQUEST_AGAIN);
     return emit_named(full, CLIENT_LEFT, opponent, NULL);
 }
 
-static const char *hear_left(Full *full, const Line *line)
+static const char *on_left(FullClient *full, const Line *line)
 {
     /* A resume may repeat it. */
     return full->has_series ? end_series(full, field(line, "name")) : NULL;
@@ -113,59 +115,59 @@ static const char *read_start(const Line *line, Match *match, Seat *seat)
         return "it lacks a match or a seat";
     match->board = board_start(rules);
     for (Seat each = SEAT_FIRST; each <= SEAT_SECOND; each++) {
-        if (!is_shown_name(field(line, seat_name(each))))
+        if (!is_player_name(field(line, seat_name(each))))
             return "it has no proper name";
         g_strlcpy(match->names[each], field(line, seat_name(each)), NAME_SIZE);
     }
     return NULL;
 }
 
-static const char *hear_start(Full *full, const Line *line)
+static const char *on_start(FullClient *full, const Line *line)
 {
-    Engine *engine = &full->engine;
+    ClientProtocol *protocol = &full->protocol;
     Match match = {0};
     Seat seat = SEAT_NONE;
-    const char *fault = read_start(line, &match, &seat);
-    if (fault)
-        return fault;
+    const char *problem = read_start(line, &match, &seat);
+    if (problem)
+        return problem;
 
-    gboolean is_replay = seat != SEAT_NONE && series_stats_has_players(&engine->standing.series) &&
+    gboolean is_replay = seat != SEAT_NONE && series_stats_has_players(&protocol->play.series) &&
                          match.id == full->last_played_id && !full->is_forgotten;
-    gboolean is_straggler = seat == SEAT_NONE && full->wish.kind != REQUEST_WATCH;
+    gboolean is_unwatched = seat == SEAT_NONE && full->pending.kind != REQUEST_WATCH;
     full->was_match_replayed |= is_replay;
-    if (is_replay || is_straggler)
+    if (is_replay || is_unwatched)
         return NULL;
-    if (engine_is_playing(engine))
+    if (protocol_is_playing(protocol))
         return "our match has not ended";
 
-    gboolean is_rematch = full->wish.kind == REQUEST_AGAIN;
+    gboolean is_rematch = full->pending.kind == REQUEST_AGAIN;
     if (seat != SEAT_NONE) {
-        full->wish.kind = REQUEST_NONE;
+        full->pending.kind = REQUEST_NONE;
         full->last_played_id = match.id;
         full->has_series = full->was_match_replayed = TRUE;
-        full->may_again_bounce = full->is_move_unanswered = FALSE;
+        full->may_again_fail = full->is_move_unanswered = FALSE;
     }
-    engine_start_match(engine, &match, seat, is_rematch);
+    protocol_start_match(protocol, &match, seat, is_rematch);
     return NULL;
 }
 
-static const char *hear_turn(Full *full, const Line *line)
+static const char *on_turn(FullClient *full, const Line *line)
 {
-    const Standing *standing = &full->engine.standing;
+    const PlayState *play = &full->protocol.play;
     guint64 ply = 0;
-    if (!line_number(line, "ply", &ply) || ply != standing->match.board.n_moves ||
-        standing->seat == SEAT_NONE || board_turn(&standing->match.board) != standing->seat)
+    if (!line_number(line, "ply", &ply) || ply != play->match.board.n_moves ||
+        play->seat == SEAT_NONE || board_turn(&play->match.board) != play->seat)
         return "it is not our turn";
     guint64 time_ms = 0;
     line_number(line, "time", &time_ms);
-    if (!standing->is_to_move && !full->is_move_unanswered)
-        engine_offer_turn(&full->engine, (gint64)MIN(time_ms, LIMIT_DURATION_MS));
+    if (!play->is_to_move && !full->is_move_unanswered)
+        protocol_offer_turn(&full->protocol, (gint64)MIN(time_ms, LIMIT_DURATION_MS));
     return NULL;
 }
 
-static const char *hear_moved(Full *full, const Line *line)
+static const char *on_moved(FullClient *full, const Line *line)
 {
-    const Board *board = &full->engine.standing.match.board;
+    const Board *board = &full->protocol.play.match.board;
     Move move = game_find_move(board->rules, field(line, "move"));
     guint64 ply = 0;
     if (!line_number(line, "ply", &ply) || ply > board->n_moves)
@@ -176,13 +178,13 @@ static const char *hear_moved(Full *full, const Line *line)
     if (refusal)
         return refusal;
     full->is_move_unanswered = FALSE;
-    engine_play_move(&full->engine, move);
+    protocol_play_move(&full->protocol, move);
     return NULL;
 }
 
-static const char *hear_over(Full *full, const Line *line)
+static const char *on_over(FullClient *full, const Line *line)
 {
-    Outcome outcome = full->engine.standing.match.board.outcome;
+    Outcome outcome = full->protocol.play.match.board.outcome;
     Seat winner = SEAT_NONE;
     if (!seat_from_name(field(line, "winner"), &winner))
         return "it names no winner";
@@ -193,14 +195,14 @@ static const char *hear_over(Full *full, const Line *line)
     if (reason == REASON_RULES && (outcome == OUTCOME_OPEN || outcome_winner(outcome) != winner))
         return "the board says otherwise";
 
-    /* A resignation that crossed another ending bounces, just as a late move does. */
-    gboolean have_we_resigned = reason == REASON_RESIGNED && winner != full->engine.standing.seat;
-    if (full->wish.kind == REQUEST_RESIGN && full->is_wish_heard && !have_we_resigned)
+    /* If the match ended before our resignation arrived, an error follows, as for a late move. */
+    gboolean have_we_resigned = reason == REASON_RESIGNED && winner != full->protocol.play.seat;
+    if (full->pending.kind == REQUEST_RESIGN && full->is_pending_sent && !have_we_resigned)
         full->is_move_unanswered = TRUE;
-    drop_wish(full, REQUEST_RESIGN);
-    if (full->wish.match_id == full->engine.standing.match.id)
-        drop_wish(full, REQUEST_WATCH);
-    engine_end_match(&full->engine, reason, winner, strcmp(field(line, "recorded"), "no") != 0);
+    clear_pending(full, REQUEST_RESIGN);
+    if (full->pending.match_id == full->protocol.play.match.id)
+        clear_pending(full, REQUEST_WATCH);
+    protocol_end_match(&full->protocol, reason, winner, strcmp(field(line, "recorded"), "no") != 0);
     return NULL;
 }
 
@@ -212,100 +214,102 @@ ClientEvent full_read_refusal(const Line *line)
     return event;
 }
 
-static const char *hear_error(Full *full, const Line *line)
+static const char *on_error(FullClient *full, const Line *line)
 {
-    Engine *engine = &full->engine;
+    ClientProtocol *protocol = &full->protocol;
     ClientEvent refused = full_read_refusal(line);
     if (refused.refusal == REFUSAL_REPLACED) {
-        engine_close_refused(engine, CLIENT_END_REPLACED, refused.refusal, refused.text);
+        protocol_close_refused(protocol, CLIENT_END_REPLACED, refused.refusal, refused.text);
         return NULL;
     }
-    /* Two errors are no news: the events that they crossed on the wire have told the user. */
+    /* Hide the errors for a move or an `again` that arrived too late: the user has already been
+     * told that the match or the series ended. */
     if (full->is_move_unanswered && refused.refusal != REFUSAL_BUSY) {
         full->is_move_unanswered = FALSE;
-        if (!engine_is_playing(engine))
+        if (!protocol_is_playing(protocol))
             return NULL;
-        engine->standing.is_to_move = refused.refusal == REFUSAL_ILLEGAL_MOVE;
-    } else if (full->may_again_bounce && refused.refusal == REFUSAL_NO_MATCH) {
-        full->may_again_bounce = FALSE;
+        protocol->play.is_to_move = refused.refusal == REFUSAL_ILLEGAL_MOVE;
+    } else if (full->may_again_fail && refused.refusal == REFUSAL_NO_MATCH) {
+        full->may_again_fail = FALSE;
         return NULL;
-    } else if (refused.refusal != REFUSAL_BUSY && full->is_wish_heard) {
-        full->wish.kind = REQUEST_NONE;
+    } else if (refused.refusal != REFUSAL_BUSY && full->is_pending_sent) {
+        full->pending.kind = REQUEST_NONE;
     }
-    engine_emit(engine, refused);
+    protocol_emit(protocol, refused);
     return NULL;
 }
 
-static const char *hear_bye(Full *full, const Line *line)
+static const char *on_bye(FullClient *full, const Line *line)
 {
-    if (engine_is_closing(&full->engine))
-        engine_close(&full->engine, CLIENT_END_QUIT, "goodbye");
-    else if (full->engine.options.outlasts_host)
-        full_lose_link(full, "the host has stopped");
+    if (protocol_is_closing(&full->protocol))
+        protocol_close(&full->protocol, CLIENT_END_QUIT, "goodbye");
+    else if (full->protocol.options.outlasts_host)
+        full_reconnect(full, "the host has stopped");
     else
-        engine_close(&full->engine, CLIENT_END_DISMISSED, "the host has stopped");
+        protocol_close(&full->protocol, CLIENT_END_DISMISSED, "the host has stopped");
     return NULL;
 }
 
 static const struct {
     const char *word;
-    Hearer hear;
+    LineHandler handle;
     gboolean is_about_match;
-} hearers[] = {
-    {.word = "moved", .hear = hear_moved, .is_about_match = TRUE},
-    {.word = "turn", .hear = hear_turn, .is_about_match = TRUE},
-    {.word = "over", .hear = hear_over, .is_about_match = TRUE},
-    {.word = "start", .hear = hear_start},
-    {.word = "offer", .hear = hear_offer},
-    {.word = "waiting", .hear = hear_waiting},
-    {.word = "cancelled", .hear = hear_cancelled},
-    {.word = "declined", .hear = hear_declined},
-    {.word = "challenge", .hear = hear_challenge},
-    {.word = "away", .hear = hear_away},
-    {.word = "back", .hear = hear_back},
-    {.word = "left", .hear = hear_left},
-    {.word = "error", .hear = hear_error},
-    {.word = "bye", .hear = hear_bye},
+} handlers[] = {
+    {.word = "moved", .handle = on_moved, .is_about_match = TRUE},
+    {.word = "turn", .handle = on_turn, .is_about_match = TRUE},
+    {.word = "over", .handle = on_over, .is_about_match = TRUE},
+    {.word = "start", .handle = on_start},
+    {.word = "offer", .handle = on_offer},
+    {.word = "waiting", .handle = on_waiting},
+    {.word = "cancelled", .handle = on_cancelled},
+    {.word = "declined", .handle = on_declined},
+    {.word = "challenge", .handle = on_challenge},
+    {.word = "away", .handle = on_away},
+    {.word = "back", .handle = on_back},
+    {.word = "left", .handle = on_left},
+    {.word = "error", .handle = on_error},
+    {.word = "bye", .handle = on_bye},
 };
 
-/* Other lines replay a match that we saw to its end, or straggle from one that we left. */
-static gboolean concerns_open_match(const Full *full, const Line *line)
+/* Lines about any other match are replays of a finished one, or late lines from one that we stopped
+ * watching. */
+static gboolean concerns_open_match(const FullClient *full, const Line *line)
 {
-    const Standing *standing = &full->engine.standing;
+    const PlayState *play = &full->protocol.play;
     guint64 id = 0;
-    gboolean is_followed = standing->seat != SEAT_NONE || full->wish.kind == REQUEST_WATCH;
-    return standing->has_match && standing->match.reason == REASON_NONE && is_followed &&
-           line_number(line, "match", &id) && id == standing->match.id;
+    gboolean is_followed = play->seat != SEAT_NONE || full->pending.kind == REQUEST_WATCH;
+    return play->has_match && play->match.reason == REASON_NONE && is_followed &&
+           line_number(line, "match", &id) && id == play->match.id;
 }
 
-void full_hear(Full *full, const Line *line, const char *quoted)
+void full_handle_line(FullClient *full, const Line *line, const char *quoted)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(hearers); i++) {
-        if (strcmp(line->word, hearers[i].word) != 0 ||
-            (hearers[i].is_about_match && !concerns_open_match(full, line)))
+    for (size_t i = 0; i < G_N_ELEMENTS(handlers); i++) {
+        if (strcmp(line->word, handlers[i].word) != 0 ||
+            (handlers[i].is_about_match && !concerns_open_match(full, line)))
             continue;
-        const char *fault = hearers[i].hear(full, line);
-        if (fault)
-            engine_close(&full->engine, CLIENT_END_GARBLED, "the host sent %s, but %s", quoted,
-                         fault);
+        const char *problem = handlers[i].handle(full, line);
+        if (problem)
+            protocol_close(&full->protocol, CLIENT_END_GARBLED, "the host sent %s, but %s", quoted,
+                           problem);
         return;
     }
 }
 
-void full_finish_catching_up(Full *full)
+void full_finish_catching_up(FullClient *full)
 {
-    Engine *engine = &full->engine;
-    const Standing *standing = &engine->standing;
-    if (engine_is_playing(engine) && !full->was_match_replayed) {
-        drop_wish(full, REQUEST_RESIGN);
-        engine_end_match(engine, REASON_ABORTED, SEAT_NONE, TRUE);
+    ClientProtocol *protocol = &full->protocol;
+    const PlayState *play = &protocol->play;
+    if (protocol_is_playing(protocol) && !full->was_match_replayed) {
+        clear_pending(full, REQUEST_RESIGN);
+        protocol_end_match(protocol, REASON_ABORTED, SEAT_NONE, TRUE);
     }
     if (full->is_forgotten && full->has_series)
-        end_series(full, standing->series.names[seat_other(standing->series.seat)]);
+        end_series(full, play->series.names[seat_other(play->series.seat)]);
     if (full->is_forgotten)
         full->last_played_id = G_MAXUINT64; /* A host with new state counts from 1 again. */
     full->is_forgotten = FALSE;
-    if (!engine_is_closing(engine))
-        full_repeat_wish(full);
-    engine_emit(engine, (ClientEvent){.kind = CLIENT_RESUMED});
+    if (!protocol_is_closing(protocol))
+        full_send_pending(full);
+    protocol_emit(protocol, (ClientEvent){.kind = CLIENT_RESUMED});
 }

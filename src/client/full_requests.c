@@ -3,26 +3,26 @@
 
 #include "proto/event_line.h"
 
-static void send_line(Full *full, LineWriter *line)
+static void send_line(FullClient *full, LineWriter *line)
 {
     line_end(line);
-    engine_send(&full->engine, line->bytes, line->length);
+    protocol_send(&full->protocol, line->bytes, line->length);
 }
 
-void full_send_hello(Full *full)
+void full_send_hello(FullClient *full)
 {
     g_auto(LineWriter) line;
     line_begin(&line, "hello");
-    line_put_argument(&line, full->engine.options.name);
-    if (full->engine.options.token)
-        line_put(&line, "token", full->engine.options.token);
+    line_put_argument(&line, full->protocol.options.name);
+    if (full->protocol.options.token)
+        line_put(&line, "token", full->protocol.options.token);
     if (full->resume)
         line_put(&line, "resume", full->resume);
     line_put(&line, "comments", "off");
     send_line(full, &line);
 }
 
-void full_send_ping(Full *full)
+void full_send_ping(FullClient *full)
 {
     g_auto(LineWriter) line;
     line_begin(&line, "ping");
@@ -43,7 +43,7 @@ static void put_seek(LineWriter *line, const Seek *seek)
     line_put_seat_and_clock(line, seek);
 }
 
-static void send_request(Full *full, const Request *request)
+static void send_request(FullClient *full, const ClientRequest *request)
 {
     static const char *const words[] = {
         [REQUEST_PLAY] = "play",       [REQUEST_AGAIN] = "again",     [REQUEST_ACCEPT] = "accept",
@@ -59,58 +59,58 @@ static void send_request(Full *full, const Request *request)
         line_put_argument(&line, request->name);
     else if (request->match_id)
         line_put_number_argument(&line, request->match_id);
-    else if (request->kind == REQUEST_RESIGN && engine_is_playing(&full->engine))
-        line_put_number(&line, "match", full->engine.standing.match.id);
+    else if (request->kind == REQUEST_RESIGN && protocol_is_playing(&full->protocol))
+        line_put_number(&line, "match", full->protocol.play.match.id);
     send_line(full, &line);
 }
 
-void full_repeat_wish(Full *full)
+void full_send_pending(FullClient *full)
 {
-    if (full->wish.kind != REQUEST_NONE && !full->is_wish_heard)
-        send_request(full, &full->wish);
-    full->is_wish_heard = TRUE;
+    if (full->pending.kind != REQUEST_NONE && !full->is_pending_sent)
+        send_request(full, &full->pending);
+    full->is_pending_sent = TRUE;
 }
 
-/* Whether the request stands until something fulfils it. Others get their answer at once. */
-static gboolean is_wish(const Full *full, RequestKind kind)
+/* Whether the request stays pending until it is fulfilled. Others are answered at once. */
+static gboolean stays_pending(const FullClient *full, ClientRequestKind kind)
 {
-    if (engine_is_playing(&full->engine))
+    if (protocol_is_playing(&full->protocol))
         return kind == REQUEST_RESIGN;
-    if (kind == REQUEST_WATCH && full->wish.kind == REQUEST_WATCH)
+    if (kind == REQUEST_WATCH && full->pending.kind == REQUEST_WATCH)
         return TRUE;
-    return (full->wish.kind == REQUEST_NONE || full->wish.kind == REQUEST_AGAIN) &&
+    return (full->pending.kind == REQUEST_NONE || full->pending.kind == REQUEST_AGAIN) &&
            (kind == REQUEST_PLAY || kind == REQUEST_AGAIN || kind == REQUEST_ACCEPT ||
             kind == REQUEST_WATCH);
 }
 
-void full_request(Engine *engine, const Request *request)
+void full_request(ClientProtocol *protocol, const ClientRequest *request)
 {
-    Full *full = (Full *)engine;
-    gboolean is_up = full->link == LINK_UP;
-    gboolean is_watching = full->wish.kind == REQUEST_WATCH;
-    /* The user has heard of the match's end, and is about to hear of the series'. */
-    if (request->kind == REQUEST_AGAIN && engine_will_tell(engine, CLIENT_LEFT))
+    FullClient *full = (FullClient *)protocol;
+    gboolean is_up = full->phase == FULL_READY;
+    gboolean is_watching = full->pending.kind == REQUEST_WATCH;
+    /* The series has ended too, and the event that says so is already queued. */
+    if (request->kind == REQUEST_AGAIN && protocol_has_queued(protocol, CLIENT_LEFT))
         return;
     if (request->kind != REQUEST_PLAY && request->kind != REQUEST_QUIT)
-        full->may_again_bounce = FALSE;
+        full->may_again_fail = FALSE;
 
-    if (is_wish(full, request->kind)) {
-        full->wish = *request;
-        full->is_wish_heard = is_up;
+    if (stays_pending(full, request->kind)) {
+        full->pending = *request;
+        full->is_pending_sent = is_up;
     } else if (request->kind == REQUEST_UNWATCH && is_watching) {
-        full->wish.kind = REQUEST_NONE;
+        full->pending.kind = REQUEST_NONE;
     } else if (request->kind == REQUEST_CANCEL && !is_up && !is_watching) {
-        full->wish.kind = REQUEST_NONE;
-        engine_emit(engine, (ClientEvent){.kind = CLIENT_CANCELLED});
+        full->pending.kind = REQUEST_NONE;
+        protocol_emit(protocol, (ClientEvent){.kind = CLIENT_CANCELLED});
     }
-    if (is_up || (request->kind == REQUEST_QUIT && full->link == LINK_CATCHING_UP))
+    if (is_up || (request->kind == REQUEST_QUIT && full->phase == FULL_CATCHING_UP))
         send_request(full, request);
 }
 
-void full_move(Engine *engine, Move move)
+void full_move(ClientProtocol *protocol, Move move)
 {
-    Full *full = (Full *)engine;
-    const Match *match = &engine->standing.match;
+    FullClient *full = (FullClient *)protocol;
+    const Match *match = &protocol->play.match;
     full->is_move_unanswered = TRUE;
     /* With its match and ply, a move that comes too late cannot land anywhere else. */
     g_auto(LineWriter) line;

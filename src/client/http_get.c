@@ -8,7 +8,7 @@
 
 static char *read_body(SoupMessage *message, GError **error)
 {
-    /* Players' connections know no proxy either. */
+    /* No proxy is used, since game connections use none either. */
     g_autoptr(SoupSession) session = soup_session_new_with_options(
         "proxy-resolver", NULL, "timeout", LIMIT_CONNECT_MS / SECOND_MS, NULL);
     g_autoptr(GInputStream) stream = soup_session_send(session, message, NULL, error);
@@ -20,7 +20,7 @@ static char *read_body(SoupMessage *message, GError **error)
     return g_steal_pointer(&body);
 }
 
-static const char *explanation_in(JsonObject *reply)
+static const char *error_text_in(JsonObject *reply)
 {
     JsonNode *problem = json_object_get_member(reply, "error");
     JsonNode *text = problem && JSON_NODE_HOLDS_OBJECT(problem)
@@ -46,7 +46,7 @@ static JsonObject *get_object(const char *url, GError **error)
     if (!root || !JSON_NODE_HOLDS_OBJECT(root))
         fail(error, "status %u, and no JSON; is that the daemon's HTTP address?", status);
     else if (status != SOUP_STATUS_OK)
-        fail(error, "status %u: %s", status, explanation_in(json_node_get_object(root)));
+        fail(error, "status %u: %s", status, error_text_in(json_node_get_object(root)));
     else
         return json_node_dup_object(root);
     return NULL;

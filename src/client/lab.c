@@ -1,6 +1,6 @@
 /* The lab level, as the joining side. The script knows whose message is due; this adds the user's
  * choices, the pauses, and the events. */
-#include "client/engine_private.h"
+#include "client/protocol_private.h"
 
 #include "base/text.h"
 #include "proto/lab/script.h"
@@ -11,184 +11,185 @@
 #define ERROR_PREFIX "error code="
 
 typedef struct {
-    Engine engine;
+    ClientProtocol protocol;
     Script script;
     gboolean is_welcomed;
     gboolean wants_match;
     int chosen_move;    /* Or CHOICE_NONE. */
-    gint64 speak_at_ms; /* Two messages in a row would reach the host's one recv() together. */
+    gint64 send_at_ms;  /* Two messages in a row would reach the host's one recv() together. */
     size_t seen_bytes;  /* Of the input. */
     gint64 quiet_at_ms; /* When the input will have been still for long enough. */
     gint64 hint_at_ms;
     gint64 wake_at_ms;
-} Lab;
+} LabClient;
 
-static void lab_init(Engine *engine)
+static void lab_init(ClientProtocol *protocol)
 {
-    Lab *lab = (Lab *)engine;
-    script_init(&lab->script, engine->options.dialect, SIDE_CLIENT, engine->options.name);
+    LabClient *lab = (LabClient *)protocol;
+    script_init(&lab->script, protocol->options.dialect, SIDE_CLIENT, protocol->options.name);
     lab->chosen_move = CHOICE_NONE;
 }
 
-static void lab_clear(Engine *engine)
+static void lab_clear(ClientProtocol *protocol)
 {
-    script_clear(&((Lab *)engine)->script);
+    script_clear(&((LabClient *)protocol)->script);
 }
 
-static void expect_message(Lab *lab)
+static void expect_message(LabClient *lab)
 {
-    lab->hint_at_ms = engine_now_ms(&lab->engine) + LIMIT_LAB_HINT_MS;
+    lab->hint_at_ms = protocol_now_ms(&lab->protocol) + LIMIT_LAB_HINT_MS;
 }
 
-static void lab_connected(Engine *engine)
+static void lab_connected(ClientProtocol *protocol)
 {
-    expect_message((Lab *)engine);
+    expect_message((LabClient *)protocol);
 }
 
-/* Whether that time has come; if not, we wake for it. */
-static gboolean has_come(Lab *lab, gint64 time_ms)
+/* Whether that time has come. If not, asks to be woken then. */
+static gboolean is_due(LabClient *lab, gint64 time_ms)
 {
-    if (engine_now_ms(&lab->engine) >= time_ms)
+    if (protocol_now_ms(&lab->protocol) >= time_ms)
         return TRUE;
     lab->wake_at_ms = MIN(lab->wake_at_ms, time_ms);
     return FALSE;
 }
 
-static void write_host_name(const Lab *lab, char name[NAME_SIZE])
+static void write_host_name(const LabClient *lab, char name[NAME_SIZE])
 {
     const char *as_sent = lab->script.names[SIDE_HOST];
     client_name_from(as_sent ? as_sent : "", HOUSE_NAME, name);
 }
 
-static void emit_about_host(Lab *lab, ClientEventKind kind)
+static void emit_about_host(LabClient *lab, ClientEventKind kind)
 {
     char name[NAME_SIZE];
     write_host_name(lab, name);
-    engine_emit(&lab->engine, (ClientEvent){.kind = kind, .name = name});
+    protocol_emit(&lab->protocol, (ClientEvent){.kind = kind, .name = name});
 }
 
-static void start_match(Lab *lab)
+static void start_match(LabClient *lab)
 {
-    const Standing *standing = &lab->engine.standing;
+    const PlayState *play = &lab->protocol.play;
     Seat seat = script_seat(&lab->script, SIDE_CLIENT);
-    Match match = {.id = standing->match.id + 1, .board = lab->script.board};
-    g_strlcpy(match.names[seat], standing->name, NAME_SIZE);
+    Match match = {.id = play->match.id + 1, .board = lab->script.board};
+    g_strlcpy(match.names[seat], play->name, NAME_SIZE);
     write_host_name(lab, match.names[seat_other(seat)]);
     lab->wants_match = FALSE;
-    engine_start_match(&lab->engine, &match, seat, standing->has_match);
+    protocol_start_match(&lab->protocol, &match, seat, play->has_match);
 }
 
-/* As the hub has it: to leave before one's first move aborts the match. */
-static void give_up(Lab *lab, Side side)
+/* As in the hub, leaving before one's first move aborts the match. */
+static void resign_side(LabClient *lab, Side side)
 {
     Seat seat = script_seat(&lab->script, side);
-    gboolean has_moved = lab->engine.standing.match.board.n_moves > (int)seat;
-    if (engine_is_playing(&lab->engine))
-        engine_end_match(&lab->engine, has_moved ? REASON_RESIGNED : REASON_ABORTED,
-                         seat_other(seat), TRUE);
+    gboolean has_moved = lab->protocol.play.match.board.n_moves > (int)seat;
+    if (protocol_is_playing(&lab->protocol))
+        protocol_end_match(&lab->protocol, has_moved ? REASON_RESIGNED : REASON_ABORTED,
+                           seat_other(seat), TRUE);
 }
 
-/* We are no referee, so a match that breaks off counts for nobody. */
-static void break_off(Lab *lab, ClientEnd end, const char *text)
+/* A client cannot judge who was at fault, so an interrupted match counts for nobody. */
+static void abort_and_close(LabClient *lab, ClientEnd end, const char *text)
 {
-    if (engine_is_playing(&lab->engine))
-        engine_end_match(&lab->engine, REASON_ABORTED, SEAT_NONE, TRUE);
-    engine_close(&lab->engine, end, "%s", text);
+    if (protocol_is_playing(&lab->protocol))
+        protocol_end_match(&lab->protocol, REASON_ABORTED, SEAT_NONE, TRUE);
+    protocol_close(&lab->protocol, end, "%s", text);
 }
 
-static void part(Lab *lab)
+static void close_soon(LabClient *lab)
 {
-    Engine *engine = &lab->engine;
-    engine->quit_by_ms = MIN(engine->quit_by_ms, engine_now_ms(engine) + LIMIT_LAB_PARTING_MS);
+    ClientProtocol *protocol = &lab->protocol;
+    protocol->quit_by_ms =
+        MIN(protocol->quit_by_ms, protocol_now_ms(protocol) + LIMIT_LAB_PARTING_MS);
 }
 
-static gboolean say(Lab *lab, int choice)
+static gboolean send_choice(LabClient *lab, int choice)
 {
-    Engine *engine = &lab->engine;
-    if (!has_come(lab, lab->speak_at_ms))
+    ClientProtocol *protocol = &lab->protocol;
+    if (!is_due(lab, lab->send_at_ms))
         return FALSE;
     g_autofree char *message = script_say(&lab->script, choice);
-    engine_send(engine, message, strlen(message));
-    lab->speak_at_ms = engine_now_ms(engine) + dialect_gap_ms(lab->script.dialect);
+    protocol_send(protocol, message, strlen(message));
+    lab->send_at_ms = protocol_now_ms(protocol) + dialect_gap_ms(lab->script.dialect);
     expect_message(lab);
     if (choice == CHOICE_QUIT) {
-        give_up(lab, SIDE_CLIENT);
-        part(lab);
+        resign_side(lab, SIDE_CLIENT);
+        close_soon(lab);
     } else if (choice != CHOICE_NONE && choice != CHOICE_AGAIN) {
         lab->chosen_move = CHOICE_NONE;
-        engine_play_move(engine, (Move)choice);
+        protocol_play_move(protocol, (Move)choice);
     }
     return TRUE;
 }
 
-static gboolean speak(Lab *lab)
+static gboolean send_due_message(LabClient *lab)
 {
-    Engine *engine = &lab->engine;
-    gboolean is_closing = engine_is_closing(engine);
+    ClientProtocol *protocol = &lab->protocol;
+    gboolean is_closing = protocol_is_closing(protocol);
     switch (lab->script.stage) {
     case STAGE_MOVE:
         if (lab->chosen_move != CHOICE_NONE)
-            return say(lab, lab->chosen_move);
-        if (!engine_is_playing(engine) || engine->standing.is_to_move || is_closing)
+            return send_choice(lab, lab->chosen_move);
+        if (!protocol_is_playing(protocol) || protocol->play.is_to_move || is_closing)
             return FALSE;
-        engine_offer_turn(engine, 0);
+        protocol_offer_turn(protocol, 0);
         return TRUE;
     case STAGE_ANSWER:
     case STAGE_AGAIN_REPLY:
         if (!is_closing && !lab->wants_match)
             return FALSE;
         if (is_closing)
-            return say(lab, CHOICE_QUIT);
-        return say(lab, lab->script.stage == STAGE_ANSWER ? CHOICE_AGAIN : CHOICE_NONE);
+            return send_choice(lab, CHOICE_QUIT);
+        return send_choice(lab, lab->script.stage == STAGE_ANSWER ? CHOICE_AGAIN : CHOICE_NONE);
     default:
-        return say(lab, CHOICE_NONE);
+        return send_choice(lab, CHOICE_NONE);
     }
 }
 
 /* Our own host's refusals are the same line at both levels. */
-static gboolean hear_refusal(Lab *lab)
+static gboolean on_refusal(LabClient *lab)
 {
-    Engine *engine = &lab->engine;
-    if (!g_str_has_prefix(engine->input->str, ERROR_PREFIX))
+    ClientProtocol *protocol = &lab->protocol;
+    if (!g_str_has_prefix(protocol->input->str, ERROR_PREFIX))
         return FALSE;
-    engine_trace_received(engine, engine->input->str, engine->input->len);
-    g_autofree char *text = g_strndup(engine->input->str, strcspn(engine->input->str, "\r\n"));
+    protocol_trace_received(protocol, protocol->input->str, protocol->input->len);
+    g_autofree char *text = g_strndup(protocol->input->str, strcspn(protocol->input->str, "\r\n"));
     Line line;
     line_parse(text, &line);
     const char *why = line_field(&line, "text");
-    break_off(lab, CLIENT_END_REFUSED, why ? why : line_field(&line, "code"));
+    abort_and_close(lab, CLIENT_END_REFUSED, why ? why : line_field(&line, "code"));
     return TRUE;
 }
 
-static void reject(Lab *lab, size_t length, const char *what_is_wrong)
+static void reject(LabClient *lab, size_t length, const char *what_is_wrong)
 {
-    Engine *engine = &lab->engine;
-    engine_trace_received(engine, engine->input->str, length);
-    g_autofree char *quoted = text_quote(engine->input->str, (gssize)length);
+    ClientProtocol *protocol = &lab->protocol;
+    protocol_trace_received(protocol, protocol->input->str, length);
+    g_autofree char *quoted = text_quote(protocol->input->str, (gssize)length);
     g_autofree char *text =
         g_strdup_printf("the host sent %s, but %s; if it does not speak the dialect %s, choose "
                         "another with --dialect (see noughts-dialect(5))",
                         quoted, what_is_wrong, dialect_name(lab->script.dialect));
-    break_off(lab, CLIENT_END_GARBLED, text);
+    abort_and_close(lab, CLIENT_END_GARBLED, text);
 }
 
-static void reject_unexpected(Lab *lab, size_t length)
+static void reject_unexpected(LabClient *lab, size_t length)
 {
     g_autofree char *due = script_expectation(&lab->script);
     g_autofree char *complaint = g_strconcat("we expected ", due, NULL);
     reject(lab, length, complaint);
 }
 
-static void drop_input(Lab *lab, size_t length)
+static void drop_input(LabClient *lab, size_t length)
 {
-    engine_trace_received(&lab->engine, lab->engine.input->str, length);
-    g_string_erase(lab->engine.input, 0, (gssize)length);
-    lab->seen_bytes = lab->engine.input->len;
+    protocol_trace_received(&lab->protocol, lab->protocol.input->str, length);
+    g_string_erase(lab->protocol.input, 0, (gssize)length);
+    lab->seen_bytes = lab->protocol.input->len;
 }
 
-static void accept_message(Lab *lab, const LabInput *input, const Heard *heard)
+static void accept_message(LabClient *lab, const LabInput *input, const Heard *heard)
 {
-    Engine *engine = &lab->engine;
+    ClientProtocol *protocol = &lab->protocol;
     gboolean is_move = lab->script.stage == STAGE_MOVE && heard->choice != CHOICE_QUIT;
     const char *refusal = is_move ? board_refusal(&lab->script.board, (Move)heard->choice) : NULL;
     if (refusal) {
@@ -197,39 +198,40 @@ static void accept_message(Lab *lab, const LabInput *input, const Heard *heard)
     }
     script_accept(&lab->script, input, heard);
     drop_input(lab, heard->length);
-    lab->speak_at_ms = 0;
+    lab->send_at_ms = 0;
     expect_message(lab);
     if (is_move) {
-        engine_play_move(engine, (Move)heard->choice);
+        protocol_play_move(protocol, (Move)heard->choice);
     } else if (heard->choice == CHOICE_QUIT) {
-        give_up(lab, SIDE_HOST);
+        resign_side(lab, SIDE_HOST);
         emit_about_host(lab, CLIENT_LEFT);
-        engine_close(engine, engine_is_closing(engine) ? CLIENT_END_QUIT : CLIENT_END_DISMISSED,
-                     "the host has had enough");
+        protocol_close(protocol,
+                       protocol_is_closing(protocol) ? CLIENT_END_QUIT : CLIENT_END_DISMISSED,
+                       "the host has had enough");
     } else if (heard->choice == CHOICE_AGAIN && !lab->wants_match) {
         emit_about_host(lab, CLIENT_OFFER);
     }
 }
 
-static gboolean give_hint(Lab *lab)
+static gboolean give_hint(LabClient *lab)
 {
     Stage stage = lab->script.stage;
-    if (stage == STAGE_MOVE || stage == STAGE_ANSWER || !has_come(lab, lab->hint_at_ms))
+    if (stage == STAGE_MOVE || stage == STAGE_ANSWER || !is_due(lab, lab->hint_at_ms))
         return FALSE;
     lab->hint_at_ms = TIME_NEVER;
     g_autofree char *due = script_expectation(&lab->script);
     g_autofree char *text = g_strconcat("still waiting for the host to send ", due, NULL);
-    engine_emit(&lab->engine, (ClientEvent){.kind = CLIENT_COMMENT, .text = text});
+    protocol_emit(&lab->protocol, (ClientEvent){.kind = CLIENT_COMMENT, .text = text});
     return TRUE;
 }
 
-static gboolean listen_to_host(Lab *lab)
+static gboolean read_from_host(LabClient *lab)
 {
-    Engine *engine = &lab->engine;
-    LabInput input = {engine->input->str, engine->input->len, .flow = FLOW_OPEN};
-    if (engine->end_of_input)
+    ClientProtocol *protocol = &lab->protocol;
+    LabInput input = {protocol->input->str, protocol->input->len, .flow = FLOW_OPEN};
+    if (protocol->end_of_input)
         input.flow = FLOW_ENDED;
-    else if (input.length > 0 && has_come(lab, lab->quiet_at_ms))
+    else if (input.length > 0 && is_due(lab, lab->quiet_at_ms))
         input.flow = FLOW_QUIET;
 
     Heard heard = script_read(&lab->script, &input);
@@ -244,16 +246,17 @@ static gboolean listen_to_host(Lab *lab)
     return TRUE;
 }
 
-/* Tells the user what the script has passed. */
-static gboolean announce(Lab *lab)
+/* Emits the event for a stage that the script has just finished. */
+static gboolean emit_progress(LabClient *lab)
 {
-    Engine *engine = &lab->engine;
-    const Board *board = &engine->standing.match.board;
+    ClientProtocol *protocol = &lab->protocol;
+    const Board *board = &protocol->play.match.board;
     if (!lab->is_welcomed && lab->script.stage > STAGE_REPLY) {
         lab->is_welcomed = TRUE;
-        engine_emit(engine, (ClientEvent){.kind = CLIENT_WELCOMED, .name = engine->standing.name});
-    } else if (engine_is_playing(engine) && board->outcome != OUTCOME_OPEN) {
-        engine_end_match(engine, REASON_RULES, outcome_winner(board->outcome), TRUE);
+        protocol_emit(protocol,
+                      (ClientEvent){.kind = CLIENT_WELCOMED, .name = protocol->play.name});
+    } else if (protocol_is_playing(protocol) && board->outcome != OUTCOME_OPEN) {
+        protocol_end_match(protocol, REASON_RULES, outcome_winner(board->outcome), TRUE);
     } else if (lab->wants_match && lab->script.stage == STAGE_MOVE) {
         start_match(lab);
     } else {
@@ -262,99 +265,100 @@ static gboolean announce(Lab *lab)
     return TRUE;
 }
 
-static gboolean converse(Lab *lab)
+static gboolean step_script(LabClient *lab)
 {
-    Engine *engine = &lab->engine;
+    ClientProtocol *protocol = &lab->protocol;
     Stage stage = lab->script.stage;
     if (stage == STAGE_DONE) {
-        g_string_truncate(engine->input, 0);
+        g_string_truncate(protocol->input, 0);
         return FALSE;
     }
-    if (engine_is_closing(engine) && stage == STAGE_MOVE && lab->chosen_move == CHOICE_NONE)
-        return say(lab, CHOICE_QUIT);
+    if (protocol_is_closing(protocol) && stage == STAGE_MOVE && lab->chosen_move == CHOICE_NONE)
+        return send_choice(lab, CHOICE_QUIT);
     if (script_speaker(&lab->script) == SIDE_CLIENT)
-        return speak(lab);
-    if (engine_is_closing(engine) && stage == STAGE_ANSWER)
-        part(lab); /* It is not ours to answer, so we only leave. */
+        return send_due_message(lab);
+    if (protocol_is_closing(protocol) && stage == STAGE_ANSWER)
+        close_soon(lab); /* The host decides on a rematch, so we just leave. */
     /* A host that opens the match waits until our user is ready for it. */
-    return (stage != STAGE_MOVE || engine_is_playing(engine)) && listen_to_host(lab);
+    return (stage != STAGE_MOVE || protocol_is_playing(protocol)) && read_from_host(lab);
 }
 
-static void end_of_input(Lab *lab)
+static void end_of_input(LabClient *lab)
 {
-    Engine *engine = &lab->engine;
-    if (engine_is_closing(engine)) {
-        break_off(lab, CLIENT_END_QUIT, "goodbye");
-    } else if (lab->is_welcomed && !engine_is_playing(engine)) {
+    ClientProtocol *protocol = &lab->protocol;
+    if (protocol_is_closing(protocol)) {
+        abort_and_close(lab, CLIENT_END_QUIT, "goodbye");
+    } else if (lab->is_welcomed && !protocol_is_playing(protocol)) {
         emit_about_host(lab, CLIENT_LEFT);
-        break_off(lab, CLIENT_END_DISMISSED, engine->end_of_input);
+        abort_and_close(lab, CLIENT_END_DISMISSED, protocol->end_of_input);
     } else {
         g_autofree char *text = g_strdup_printf(
             "%s; a lab host does that when it cannot read a message, so check that it speaks the "
             "dialect %s (--trace shows every message)",
-            engine->end_of_input, dialect_name(lab->script.dialect));
-        break_off(lab, CLIENT_END_LOST, text);
+            protocol->end_of_input, dialect_name(lab->script.dialect));
+        abort_and_close(lab, CLIENT_END_LOST, text);
     }
 }
 
-static gboolean lab_step(Engine *engine)
+static gboolean lab_step(ClientProtocol *protocol)
 {
-    Lab *lab = (Lab *)engine;
+    LabClient *lab = (LabClient *)protocol;
     lab->wake_at_ms = TIME_NEVER;
-    if (engine->input->len != lab->seen_bytes) {
-        lab->seen_bytes = engine->input->len;
-        lab->quiet_at_ms = engine_now_ms(engine) + LIMIT_LAB_QUIET_MS;
+    if (protocol->input->len != lab->seen_bytes) {
+        lab->seen_bytes = protocol->input->len;
+        lab->quiet_at_ms = protocol_now_ms(protocol) + LIMIT_LAB_QUIET_MS;
     }
-    if (announce(lab) || hear_refusal(lab) || converse(lab))
+    if (emit_progress(lab) || on_refusal(lab) || step_script(lab))
         return TRUE;
-    if (engine->input->len > LIMIT_LAB_INPUT_BYTES)
-        reject(lab, engine->input->len, "that is far more than any message");
-    else if (engine->end_of_input)
+    if (protocol->input->len > LIMIT_LAB_INPUT_BYTES)
+        reject(lab, protocol->input->len, "that is far more than any message");
+    else if (protocol->end_of_input)
         end_of_input(lab);
     else
         return FALSE;
     return TRUE;
 }
 
-static gint64 lab_due_ms(const Engine *engine)
+static gint64 lab_due_ms(const ClientProtocol *protocol)
 {
-    return ((const Lab *)engine)->wake_at_ms;
+    return ((const LabClient *)protocol)->wake_at_ms;
 }
 
-static void lab_request(Engine *engine, const Request *request)
+static void lab_request(ClientProtocol *protocol, const ClientRequest *request)
 {
-    Lab *lab = (Lab *)engine;
+    LabClient *lab = (LabClient *)protocol;
     gboolean asks_for_match = request->kind == REQUEST_PLAY || request->kind == REQUEST_AGAIN;
     if (request->kind == REQUEST_QUIT)
         lab->wants_match = FALSE;
-    else if (asks_for_match && !engine_is_playing(engine))
+    else if (asks_for_match && !protocol_is_playing(protocol))
         lab->wants_match = TRUE;
     else
-        engine_emit(engine, (ClientEvent){
-                                .kind = CLIENT_REFUSED,
-                                .refusal = asks_for_match ? REFUSAL_BUSY : REFUSAL_UNKNOWN_COMMAND,
-                                .text = asks_for_match ? "you are in a match"
-                                                       : "the lab level has no word for that",
-                            });
+        protocol_emit(protocol,
+                      (ClientEvent){
+                          .kind = CLIENT_REFUSED,
+                          .refusal = asks_for_match ? REFUSAL_BUSY : REFUSAL_UNKNOWN_COMMAND,
+                          .text = asks_for_match ? "you are in a match"
+                                                 : "the lab level has no word for that",
+                      });
 }
 
-static void lab_move(Engine *engine, Move move)
+static void lab_move(ClientProtocol *protocol, Move move)
 {
-    ((Lab *)engine)->chosen_move = move;
+    ((LabClient *)protocol)->chosen_move = move;
 }
 
-static ClientState lab_state(const Engine *engine)
+static ClientState lab_state(const ClientProtocol *protocol)
 {
-    const Lab *lab = (const Lab *)engine;
+    const LabClient *lab = (const LabClient *)protocol;
     if (!lab->is_welcomed)
         return CLIENT_IS_CONNECTING;
-    if (engine_is_playing(engine))
+    if (protocol_is_playing(protocol))
         return CLIENT_IS_PLAYING;
     return lab->wants_match ? CLIENT_IS_WAITING : CLIENT_IS_IDLE;
 }
 
-const EngineLevel lab_engine_level = {
-    .size = sizeof(Lab),
+const ClientLevel lab_client_level = {
+    .size = sizeof(LabClient),
     .init = lab_init,
     .clear = lab_clear,
     .connected = lab_connected,

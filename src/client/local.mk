@@ -1,9 +1,9 @@
 noinst_LIBRARIES += src/libclient.a
 src_libclient_a_SOURCES = \
 	src/client/client.c src/client/client.h \
-	src/client/engine.c src/client/engine.h src/client/engine_private.h \
+	src/client/protocol.c src/client/protocol.h src/client/protocol_private.h \
 	src/client/event.h \
-	src/client/full.h src/client/full_lines.c src/client/full_link.c src/client/full_requests.c \
+	src/client/full.h src/client/full_lines.c src/client/full_connection.c src/client/full_requests.c \
 	src/client/http_get.c src/client/http_get.h \
 	src/client/lab.c \
 	src/client/options.c src/client/options.h \

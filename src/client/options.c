@@ -31,7 +31,7 @@ static gboolean parse_name(const CliOption *option, const char *text, void *opti
                            GError **error)
 {
     ClientOptions *options = options_field;
-    /* Whether it is reserved depends on the level: lab hosts know no such thing. */
+    /* Reserved names are checked later, because lab hosts reserve none. */
     if (!name_is_well_formed(text))
         return name_check(text, error);
     g_strlcpy(options->name, text, sizeof options->name);
@@ -170,7 +170,7 @@ void client_options_clear(ClientOptions *options)
 }
 
 /* The flag that asks for something which the lab level cannot say, or NULL. */
-static const char *flag_beyond_lab(const ClientOptions *options)
+static const char *flag_unsupported_in_lab(const ClientOptions *options)
 {
     const Seek *seek = &options->seek;
     Seat hosts_seat = dialect_host_moves_first(options->dialect) ? SEAT_FIRST : SEAT_SECOND;
@@ -191,7 +191,7 @@ gboolean client_options_finish(ClientOptions *options, const char *address, GErr
         return FALSE;
     if (!options->dialect)
         return name_check(options->name, error);
-    const char *flag = flag_beyond_lab(options);
+    const char *flag = flag_unsupported_in_lab(options);
     return !flag || fail(error,
                          "this %s does not go with --dialect: the lab level is tic-tac-toe against "
                          "the host, in fixed seats, with no clock or token",

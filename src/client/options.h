@@ -1,4 +1,4 @@
-/* CLIENT-FLAGS: what every client program asks of its user. */
+/* The command-line options that all client programs share (CLIENT-FLAGS in the manual). */
 #pragma once
 
 #include "base/address.h"
@@ -18,7 +18,7 @@ typedef struct {
     gboolean outlasts_host; /* Reconnect even after the host's `bye`: it may be restarting. */
 } ClientOptions;
 
-/* The shared_options of a program whose settings open with a ClientOptions. */
+/* Use as shared_options in a program whose settings have a ClientOptions as their first member. */
 extern const CliOption client_flags[];
 
 /* This machine's default port, the user's login name, and the house in either seat. */

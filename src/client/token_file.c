@@ -12,11 +12,11 @@ typedef struct {
     guint line;
     char *name; /* NULL on a line with one cell. */
     char *token;
-} Row;
+} TokenRow;
 
 static void row_clear(void *data)
 {
-    Row *row = data;
+    TokenRow *row = data;
     g_free(row->name);
     g_free(row->token);
 }
@@ -40,7 +40,7 @@ static int find_heading(GStrv cells, const char *heading)
 
 static GArray *read_rows(const char *text)
 {
-    GArray *rows = g_array_new(FALSE, FALSE, sizeof(Row));
+    GArray *rows = g_array_new(FALSE, FALSE, sizeof(TokenRow));
     g_array_set_clear_func(rows, row_clear);
     int name_column = 0;
     int token_column = 1;
@@ -49,7 +49,7 @@ static GArray *read_rows(const char *text)
         char *line = g_strchug(lines[i]);
         g_auto(GStrv) cells = g_strsplit_set(line, SEPARATORS, 0);
         int n_cells = (int)g_strv_length(cells);
-        Row row = {.line = i + 1};
+        TokenRow row = {.line = i + 1};
         if (*line == '#' || !line[strspn(line, SEPARATORS " \"")])
             continue;
         if (find_heading(cells, "name") >= 0 && find_heading(cells, "token") >= 0) {
@@ -72,12 +72,13 @@ static gboolean is_token(const char *text)
     return length > 0 && length <= LIMIT_TOKEN_BYTES && !text[length];
 }
 
-static const Row *choose_row(const GArray *rows, const char *path, const char *name, GError **error)
+static const TokenRow *choose_row(const GArray *rows, const char *path, const char *name,
+                                  GError **error)
 {
-    const Row *chosen = NULL;
+    const TokenRow *chosen = NULL;
     gboolean is_list = FALSE;
     for (guint i = 0; i < rows->len; i++) {
-        const Row *row = &g_array_index(rows, Row, i);
+        const TokenRow *row = &g_array_index(rows, TokenRow, i);
         is_list |= row->name != NULL;
         if (row->name ? !name_equal(row->name, name) : rows->len > 1)
             continue;
@@ -101,13 +102,13 @@ char *token_file_read(const char *path, char name[NAME_SIZE], gboolean may_renam
     if (!text)
         return NULL;
     g_autoptr(GArray) rows = read_rows(text);
-    Row only = rows->len == 1 ? g_array_index(rows, Row, 0) : (Row){0};
+    TokenRow only = rows->len == 1 ? g_array_index(rows, TokenRow, 0) : (TokenRow){0};
     /* With its columns swapped, a list would have us announce the token as our name. */
     if (may_rename && only.name && name_is_well_formed(only.name) &&
         strlen(only.name) <= strlen(only.token))
         g_strlcpy(name, only.name, NAME_SIZE);
 
-    const Row *row = choose_row(rows, path, name, error);
+    const TokenRow *row = choose_row(rows, path, name, error);
     if (row && is_token(row->token))
         return g_strdup(row->token);
     if (row)

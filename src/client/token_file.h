@@ -1,5 +1,5 @@
-/* --token-file: a token alone, or a list of names and tokens as noughtsctl prints it, perhaps after
- * a visit to a spreadsheet. Errors never quote the file, which is secret. */
+/* Reads --token-file: a token alone, or the list of names and tokens that noughtsctl prints,
+ * perhaps saved from a spreadsheet. Errors never quote the file, which is secret. */
 #pragma once
 
 #include "base/name.h"

@@ -16,31 +16,31 @@
 static Rig *at_first_turn(void)
 {
     Rig *rig = rig_new(NULL, NULL);
-    rig_hear(rig, WELCOME);
+    rig_receive(rig, WELCOME);
     rig_ask(rig, REQUEST_PLAY);
-    rig_hear(rig, START TURN);
+    rig_receive(rig, START TURN);
     return rig;
 }
 
 static void redial(Rig *rig)
 {
-    CHECK_STR(rig_cut(rig), "RECONNECTING");
+    CHECK_STR(rig_disconnect(rig), "RECONNECTING");
     CHECK_STR(rig_wait(rig, LIMIT_FIRST_REST_MS), RESUMING);
-    CHECK_STR(rig_hear(rig, WELCOME), "> ping\n");
+    CHECK_STR(rig_receive(rig, WELCOME), "> ping\n");
 }
 
 static void split_lines_and_unknown_words_read_the_same(void)
 {
     g_autoptr(Rig) rig = rig_new(NULL, NULL);
-    CHECK_STR(rig_hear_byte_by_byte(rig, WELCOME "confetti colour=red\n\n" START
-                                                 "turn match=7 ply=0 mood=good\r\n"),
+    CHECK_STR(rig_receive_byte_by_byte(rig, WELCOME "confetti colour=red\n\n" START
+                                                    "turn match=7 ply=0 mood=good\r\n"),
               "> hello ann comments=off\n; WELCOMED; START; TURN");
-    CHECK_STR(engine_standing(rig->engine)->name, "Ann");
+    CHECK_STR(protocol_play_state(rig->protocol)->name, "Ann");
     CHECK_STR(rig_move(rig, "5"), "> move 5 match=7 ply=0\n");
     CHECK_STR(rig_move(rig, "6"), "it is not your turn");
 }
 
-static void a_lie_closes_the_connection_and_counts_for_nothing(void)
+static void an_impossible_line_closes_the_connection_and_counts_for_nothing(void)
 {
     static const char *const lies[][2] = {
         {"moved match=7 ply=0 move=0\n", "move=0"},
@@ -57,9 +57,9 @@ static void a_lie_closes_the_connection_and_counts_for_nothing(void)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(lies); i++) {
         g_autoptr(Rig) rig = at_first_turn();
-        CHECK_CONTAINS(rig_hear(rig, lies[i][0]), "CLOSED garbled");
+        CHECK_CONTAINS(rig_receive(rig, lies[i][0]), "CLOSED garbled");
         CHECK_CONTAINS(rig->text, lies[i][1]);
-        CHECK_INT(engine_standing(rig->engine)->totals.played, 0);
+        CHECK_INT(protocol_play_state(rig->protocol)->totals.played, 0);
         CHECK_STR(rig_wait(rig, HOUR_MS), "");
     }
 }
@@ -68,14 +68,14 @@ static void an_endless_line_is_cut_off(void)
 {
     g_autoptr(Rig) rig = at_first_turn();
     g_autofree char *flood = g_strnfill(LIMIT_HOST_LINE_BYTES, 'x');
-    CHECK_STR(rig_hear(rig, flood), "");
-    CHECK_STR(rig_hear(rig, "x"), "CLOSED garbled");
+    CHECK_STR(rig_receive(rig, flood), "");
+    CHECK_STR(rig_receive(rig, "x"), "CLOSED garbled");
 }
 
-static void a_hosts_text_cannot_steer_a_terminal(void)
+static void a_hosts_text_cannot_control_a_terminal(void)
 {
     g_autoptr(Rig) rig = at_first_turn();
-    CHECK_STR(rig_hear(rig, "error code=novel text=a\033[2Jb\x9b\n"), "REFUSED");
+    CHECK_STR(rig_receive(rig, "error code=novel text=a\033[2Jb\x9b\n"), "REFUSED");
     CHECK_STR(rig->text, "a?[2Jb?");
 }
 
@@ -89,7 +89,7 @@ static void a_wrong_port_is_named_for_what_it_is(void)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(greetings); i++) {
         g_autoptr(Rig) rig = rig_new(NULL, NULL);
-        CHECK_CONTAINS(rig_hear(rig, greetings[i][0]), greetings[i][1]);
+        CHECK_CONTAINS(rig_receive(rig, greetings[i][0]), greetings[i][1]);
         CHECK_CONTAINS(rig->text, greetings[i][2]);
     }
 }
@@ -104,10 +104,10 @@ static void a_host_that_never_welcomes_is_given_up(void)
 static void secrets_stay_out_of_traces_and_errors(void)
 {
     g_autoptr(Rig) rig = rig_new(NULL, "s3cret");
-    CHECK_CONTAINS(rig_hear(rig, WELCOME), "token=s3cret");
-    rig_hear(rig, "error code=bad-argument text=what is s3cret\n");
+    CHECK_CONTAINS(rig_receive(rig, WELCOME), "token=s3cret");
+    rig_receive(rig, "error code=bad-argument text=what is s3cret\n");
     CHECK_STR(rig->text, "what is ***");
-    rig_hear(rig, "away name=s3cret!\n");
+    rig_receive(rig, "away name=s3cret!\n");
     CHECK_CONTAINS(rig->text, "name=***!");
     CHECK(!strstr(rig->trace->str, "s3cret") && !strstr(rig->trace->str, "key"));
     CHECK_CONTAINS(rig->trace->str, "> hello ann token=*** comments=off\\n\n");
@@ -117,10 +117,11 @@ static void a_resume_tells_only_what_is_new(void)
 {
     g_autoptr(Rig) rig = at_first_turn();
     rig_move(rig, "5");
-    rig_hear(rig, MOVED);
+    rig_receive(rig, MOVED);
     redial(rig);
-    CHECK_STR(rig_hear(rig, START MOVED "moved match=7 ply=1 move=1\nturn match=7 ply=2\npong\n"),
-              "MOVED; TURN; RESUMED");
+    CHECK_STR(
+        rig_receive(rig, START MOVED "moved match=7 ply=1 move=1\nturn match=7 ply=2\npong\n"),
+        "MOVED; TURN; RESUMED");
 }
 
 static void a_lost_move_is_asked_for_again(void)
@@ -128,17 +129,17 @@ static void a_lost_move_is_asked_for_again(void)
     g_autoptr(Rig) rig = at_first_turn();
     rig_move(rig, "5");
     redial(rig);
-    CHECK_STR(rig_hear(rig, START TURN "pong\n"), "TURN; RESUMED");
+    CHECK_STR(rig_receive(rig, START TURN "pong\n"), "TURN; RESUMED");
 }
 
 static void a_result_counts_once_however_often_it_is_replayed(void)
 {
     g_autoptr(Rig) rig = at_first_turn();
     redial(rig);
-    CHECK_STR(rig_hear(rig, START WON "pong\n"), "OVER win; RESUMED");
+    CHECK_STR(rig_receive(rig, START WON "pong\n"), "OVER win; RESUMED");
     redial(rig);
-    CHECK_STR(rig_hear(rig, START WON "pong\n"), "RESUMED");
-    CHECK_INT(engine_standing(rig->engine)->totals.played, 1);
+    CHECK_STR(rig_receive(rig, START WON "pong\n"), "RESUMED");
+    CHECK_INT(protocol_play_state(rig->protocol)->totals.played, 1);
 }
 
 static void a_lost_request_is_made_again(void)
@@ -146,25 +147,25 @@ static void a_lost_request_is_made_again(void)
     g_autoptr(Rig) rig = at_first_turn();
     rig_ask(rig, REQUEST_RESIGN);
     redial(rig);
-    CHECK_STR(rig_hear(rig, START "pong\n"), "> resign match=7\n; RESUMED");
+    CHECK_STR(rig_receive(rig, START "pong\n"), "> resign match=7\n; RESUMED");
 }
 
 static void a_host_that_has_forgotten_us_ends_the_series(void)
 {
     g_autoptr(Rig) rig = at_first_turn();
-    rig_cut(rig);
+    rig_disconnect(rig);
     rig_wait(rig, LIMIT_FIRST_REST_MS);
-    CHECK_STR(rig_hear(rig, "error code=bad-token\n"), "> hello ann comments=off\n");
-    CHECK_STR(rig_hear(rig, WELCOME "pong\n"), "> ping\n; OVER none; LEFT; RESUMED");
+    CHECK_STR(rig_receive(rig, "error code=bad-token\n"), "> hello ann comments=off\n");
+    CHECK_STR(rig_receive(rig, WELCOME "pong\n"), "> ping\n; OVER none; LEFT; RESUMED");
     rig_ask(rig, REQUEST_PLAY);
-    CHECK_STR(rig_hear(rig, START TURN), "START; TURN");
+    CHECK_STR(rig_receive(rig, START TURN), "START; TURN");
 }
 
-static void silence_is_probed_and_then_taken_for_a_break(void)
+static void silence_leads_to_a_ping_and_then_a_reconnect(void)
 {
     g_autoptr(Rig) rig = at_first_turn();
     CHECK_STR(rig_wait(rig, LIMIT_SILENCE_MS), "> ping\n");
-    rig_hear(rig, "pong\n");
+    rig_receive(rig, "pong\n");
     CHECK_STR(rig_wait(rig, 2 * LIMIT_SILENCE_MS), "> ping\n; RECONNECTING");
     CHECK_STR(rig_move(rig, "5"), "there is no connection just now");
 }
@@ -173,23 +174,23 @@ static void reconnecting_backs_off_and_ends(void)
 {
     g_autoptr(Rig) rig = at_first_turn();
     rig->is_down = TRUE;
-    rig_cut(rig);
+    rig_disconnect(rig);
     CHECK_STR(rig_wait(rig, LIMIT_RECONNECT_MS - 1), "");
     CHECK_STR(rig_wait(rig, LIMIT_LONGEST_REST_MS), "CLOSED lost");
     CHECK_CONTAINS(rig->text, "connection refused");
-    CHECK_NEAR(rig->n_dials, 20, 2);
+    CHECK_NEAR(rig->n_connects, 20, 2);
 }
 
 static void there_is_no_coming_back_after_replaced(void)
 {
     g_autoptr(Rig) rig = at_first_turn();
-    CHECK_STR(rig_hear(rig, "error code=replaced text=kicked\n"), "CLOSED replaced");
-    rig_cut(rig);
+    CHECK_STR(rig_receive(rig, "error code=replaced text=kicked\n"), "CLOSED replaced");
+    rig_disconnect(rig);
     rig_wait(rig, HOUR_MS);
-    CHECK_INT(rig->n_dials, 1);
+    CHECK_INT(rig->n_connects, 1);
 }
 
-static void what_crosses_the_end_of_a_match_bounces_unseen(void)
+static void errors_for_requests_sent_as_a_match_ends_are_hidden(void)
 {
     for (int resigns = 0; resigns <= 1; resigns++) {
         g_autoptr(Rig) rig = at_first_turn();
@@ -197,22 +198,22 @@ static void what_crosses_the_end_of_a_match_bounces_unseen(void)
             rig_ask(rig, REQUEST_RESIGN);
         else
             rig_move(rig, "5");
-        CHECK_STR(rig_hear(rig, TIMED_OUT), "OVER loss");
+        CHECK_STR(rig_receive(rig, TIMED_OUT), "OVER loss");
         rig_ask(rig, REQUEST_AGAIN);
-        CHECK_STR(rig_hear(rig, "error code=no-match\n" REMATCH), "START");
-        CHECK_INT(engine_standing(rig->engine)->series.tally.losses, 1);
+        CHECK_STR(rig_receive(rig, "error code=no-match\n" REMATCH), "START");
+        CHECK_INT(protocol_play_state(rig->protocol)->series.tally.losses, 1);
     }
 }
 
-static void a_rematch_that_crosses_a_leaving_bounces_unseen(void)
+static void the_error_for_a_rematch_sent_as_the_opponent_leaves_is_hidden(void)
 {
     g_autoptr(Rig) rig = at_first_turn();
-    rig_hear(rig, WON);
+    rig_receive(rig, WON);
     rig_ask(rig, REQUEST_AGAIN);
-    CHECK_STR(rig_hear(rig, "left name=bob\n"), "LEFT");
+    CHECK_STR(rig_receive(rig, "left name=bob\n"), "LEFT");
     rig_ask(rig, REQUEST_PLAY);
-    CHECK_STR(rig_hear(rig, "error code=no-match\nwaiting game=eight\n"), "WAITING");
-    CHECK_INT(engine_state(rig->engine), CLIENT_IS_WAITING);
+    CHECK_STR(rig_receive(rig, "error code=no-match\nwaiting game=eight\n"), "WAITING");
+    CHECK_INT(protocol_state(rig->protocol), CLIENT_IS_WAITING);
 }
 
 static void quitting_ends_even_if_the_host_does_not_answer(void)
@@ -222,31 +223,32 @@ static void quitting_ends_even_if_the_host_does_not_answer(void)
     CHECK_STR(rig_wait(rig, LIMIT_QUIT_MS), "CLOSED quit");
 
     g_autoptr(Rig) away = at_first_turn();
-    rig_cut(away);
+    rig_disconnect(away);
     CHECK_STR(rig_ask(away, REQUEST_QUIT), "CLOSED quit");
 }
 
 static void a_watcher_counts_nothing(void)
 {
     g_autoptr(Rig) rig = rig_new(NULL, NULL);
-    rig_hear(rig, WELCOME);
+    rig_receive(rig, WELCOME);
     rig_ask(rig, REQUEST_WATCH);
-    CHECK_STR(rig_hear(rig, "start match=7 game=tictactoe seat=none first=a second=b\n" MOVED WON),
-              "START; MOVED; OVER none");
-    CHECK_INT(engine_standing(rig->engine)->totals.played, 0);
+    CHECK_STR(
+        rig_receive(rig, "start match=7 game=tictactoe seat=none first=a second=b\n" MOVED WON),
+        "START; MOVED; OVER none");
+    CHECK_INT(protocol_play_state(rig->protocol)->totals.played, 0);
     redial(rig);
-    CHECK_STR(rig_hear(rig, "pong\n"), "> watch\n; RESUMED");
+    CHECK_STR(rig_receive(rig, "pong\n"), "> watch\n; RESUMED");
 }
 
 SUITE(TEST(split_lines_and_unknown_words_read_the_same),
-      TEST(a_lie_closes_the_connection_and_counts_for_nothing), TEST(an_endless_line_is_cut_off),
-      TEST(a_hosts_text_cannot_steer_a_terminal), TEST(a_wrong_port_is_named_for_what_it_is),
-      TEST(a_host_that_never_welcomes_is_given_up), TEST(secrets_stay_out_of_traces_and_errors),
-      TEST(a_resume_tells_only_what_is_new), TEST(a_lost_move_is_asked_for_again),
-      TEST(a_result_counts_once_however_often_it_is_replayed), TEST(a_lost_request_is_made_again),
-      TEST(a_host_that_has_forgotten_us_ends_the_series),
-      TEST(silence_is_probed_and_then_taken_for_a_break), TEST(reconnecting_backs_off_and_ends),
+      TEST(an_impossible_line_closes_the_connection_and_counts_for_nothing),
+      TEST(an_endless_line_is_cut_off), TEST(a_hosts_text_cannot_control_a_terminal),
+      TEST(a_wrong_port_is_named_for_what_it_is), TEST(a_host_that_never_welcomes_is_given_up),
+      TEST(secrets_stay_out_of_traces_and_errors), TEST(a_resume_tells_only_what_is_new),
+      TEST(a_lost_move_is_asked_for_again), TEST(a_result_counts_once_however_often_it_is_replayed),
+      TEST(a_lost_request_is_made_again), TEST(a_host_that_has_forgotten_us_ends_the_series),
+      TEST(silence_leads_to_a_ping_and_then_a_reconnect), TEST(reconnecting_backs_off_and_ends),
       TEST(there_is_no_coming_back_after_replaced),
-      TEST(what_crosses_the_end_of_a_match_bounces_unseen),
-      TEST(a_rematch_that_crosses_a_leaving_bounces_unseen),
+      TEST(errors_for_requests_sent_as_a_match_ends_are_hidden),
+      TEST(the_error_for_a_rematch_sent_as_the_opponent_leaves_is_hidden),
       TEST(quitting_ends_even_if_the_host_does_not_answer), TEST(a_watcher_counts_nothing))

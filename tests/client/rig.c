@@ -7,20 +7,20 @@
 
 static GString *next_deed(Rig *rig)
 {
-    return g_string_append(rig->deeds, rig->deeds->len ? "; " : "");
+    return g_string_append(rig->actions, rig->actions->len ? "; " : "");
 }
 
-static void dial(void *data)
+static void connect(void *data)
 {
     Rig *rig = data;
-    rig->n_dials++;
+    rig->n_connects++;
     if (rig->is_down)
-        engine_disconnected(rig->engine, "connection refused");
+        protocol_disconnected(rig->protocol, "connection refused");
     else
-        engine_connected(rig->engine);
+        protocol_connected(rig->protocol);
 }
 
-static void hang_up(void *data)
+static void disconnect(void *data)
 {
 }
 
@@ -36,25 +36,25 @@ static void trace(void *data, const char *line)
 
 Rig *rig_new(const char *dialect_or_json, const char *token)
 {
-    static const EngineDriver driver = {
-        .dial = dial, .hang_up = hang_up, .send = send_bytes, .trace = trace};
+    static const ClientTransport transport = {
+        .connect = connect, .disconnect = disconnect, .send = send_bytes, .trace = trace};
     g_auto(ClientOptions) options = {.name = "ann", .token = g_strdup(token), .trace = TRUE};
     if (dialect_or_json)
         options.dialect = *dialect_or_json == '{' ? dialect_parse("test", dialect_or_json, NULL)
                                                   : dialect_built_in(dialect_or_json);
     Rig *rig = g_new0(Rig, 1);
     rig->clock = timers_new();
-    rig->deeds = g_string_new(NULL);
+    rig->actions = g_string_new(NULL);
     rig->trace = g_string_new(NULL);
-    rig->engine = engine_new(&options, TRUE, rig->clock, &driver, rig);
+    rig->protocol = protocol_new(&options, TRUE, rig->clock, &transport, rig);
     return rig;
 }
 
 void rig_free(Rig *rig)
 {
-    engine_free(rig->engine);
+    protocol_free(rig->protocol);
     timers_free(rig->clock);
-    g_string_free(rig->deeds, TRUE);
+    g_string_free(rig->actions, TRUE);
     g_string_free(rig->trace, TRUE);
     g_free(rig->text);
     g_free(rig);
@@ -85,9 +85,9 @@ static void note_event(Rig *rig, const ClientEvent *event)
     };
     g_string_append(next_deed(rig), kinds[event->kind]);
     if (event->kind == CLIENT_OVER)
-        g_string_append_printf(rig->deeds, " %s", result_name(event->result));
+        g_string_append_printf(rig->actions, " %s", result_name(event->result));
     if (event->kind == CLIENT_CLOSED)
-        g_string_append_printf(rig->deeds, " %s", ends[event->end]);
+        g_string_append_printf(rig->actions, " %s", ends[event->end]);
     if (event->text) {
         g_free(rig->text);
         rig->text = g_strdup(event->text);
@@ -96,57 +96,57 @@ static void note_event(Rig *rig, const ClientEvent *event)
 
 static const char *settle(Rig *rig)
 {
-    for (const ClientEvent *event; (event = engine_next_event(rig->engine));)
+    for (const ClientEvent *event; (event = protocol_next_event(rig->protocol));)
         note_event(rig, event);
-    return rig->deeds->str;
+    return rig->actions->str;
 }
 
-const char *rig_hear(Rig *rig, const char *bytes)
+const char *rig_receive(Rig *rig, const char *bytes)
 {
-    g_string_truncate(rig->deeds, 0);
+    g_string_truncate(rig->actions, 0);
     settle(rig);
-    engine_feed(rig->engine, bytes, strlen(bytes));
+    protocol_feed(rig->protocol, bytes, strlen(bytes));
     return settle(rig);
 }
 
-const char *rig_hear_byte_by_byte(Rig *rig, const char *bytes)
+const char *rig_receive_byte_by_byte(Rig *rig, const char *bytes)
 {
-    rig_hear(rig, "");
+    rig_receive(rig, "");
     for (; *bytes; bytes++) {
-        engine_feed(rig->engine, bytes, 1);
+        protocol_feed(rig->protocol, bytes, 1);
         settle(rig);
     }
-    return rig->deeds->str;
+    return rig->actions->str;
 }
 
-const char *rig_ask(Rig *rig, RequestKind kind)
+const char *rig_ask(Rig *rig, ClientRequestKind kind)
 {
-    rig_hear(rig, "");
-    engine_request(rig->engine, &(Request){.kind = kind, .seek = {.seat = SEAT_NONE}});
+    rig_receive(rig, "");
+    protocol_request(rig->protocol, &(ClientRequest){.kind = kind, .seek = {.seat = SEAT_NONE}});
     return settle(rig);
 }
 
 const char *rig_move(Rig *rig, const char *move_name)
 {
-    rig_hear(rig, "");
-    const char *refusal = engine_move(rig->engine, game_find_move(&tictactoe_rules, move_name));
+    rig_receive(rig, "");
+    const char *refusal = protocol_move(rig->protocol, game_find_move(&tictactoe_rules, move_name));
     return refusal ? refusal : settle(rig);
 }
 
-const char *rig_cut(Rig *rig)
+const char *rig_disconnect(Rig *rig)
 {
-    rig_hear(rig, "");
-    engine_disconnected(rig->engine, "the connection broke");
+    rig_receive(rig, "");
+    protocol_disconnected(rig->protocol, "the connection broke");
     return settle(rig);
 }
 
 const char *rig_wait(Rig *rig, gint64 duration_ms)
 {
-    rig_hear(rig, "");
+    rig_receive(rig, "");
     gint64 until_ms = timers_now_ms(rig->clock) + duration_ms;
     while (timers_now_ms(rig->clock) < until_ms) {
-        timers_set_now(rig->clock, MIN(engine_due_ms(rig->engine), until_ms));
+        timers_set_now(rig->clock, MIN(protocol_due_ms(rig->protocol), until_ms));
         settle(rig);
     }
-    return rig->deeds->str;
+    return rig->actions->str;
 }

@@ -1,5 +1,5 @@
 /* The client's reading of a hostile host, at both levels: it must keep the promises in event.h. */
-#include "client/engine.h"
+#include "client/protocol.h"
 #include "games/registry.h"
 #include "tools/fuzzers/support/naive.h"
 #include "tools/fuzzers/support/steps.h"
@@ -14,8 +14,8 @@
 typedef struct {
     Timers *clock;
     ClientOptions options;
-    gboolean may_redial;
-    Engine *engine; /* NULL until the first step that needs one. */
+    gboolean may_reconnect;
+    ClientProtocol *protocol; /* NULL until the first step that needs one. */
     gboolean is_unreachable;
     gboolean is_connected;
 
@@ -34,9 +34,9 @@ static void on_dial(void *data)
     EXPECT(!user->is_connected, "there is one connection at a time");
     user->is_connected = !user->is_unreachable;
     if (user->is_connected)
-        engine_connected(user->engine);
+        protocol_connected(user->protocol);
     else
-        engine_disconnected(user->engine, "connection refused");
+        protocol_disconnected(user->protocol, "connection refused");
 }
 
 static void on_hang_up(void *user)
@@ -62,8 +62,8 @@ static void on_trace(void *user, const char *line)
            "a trace is printable and hides the token: %s", line);
 }
 
-static const EngineDriver driver = {
-    .dial = on_dial, .hang_up = on_hang_up, .send = on_send, .trace = on_trace};
+static const ClientTransport transport = {
+    .connect = on_dial, .disconnect = on_hang_up, .send = on_send, .trace = on_trace};
 
 static void expect_name(const char *name)
 {
@@ -81,7 +81,7 @@ static void follow_match(User *user, const ClientEvent *event)
         expect_name(match->names[SEAT_FIRST]);
         expect_name(match->names[SEAT_SECOND]);
         user->is_in_match = TRUE;
-        user->seat = engine_standing(user->engine)->seat;
+        user->seat = protocol_play_state(user->protocol)->seat;
         user->game = naive_start(match->board.rules);
     }
     EXPECT(user->is_in_match, "a match is heard of between its start and its one end");
@@ -101,7 +101,8 @@ static void follow_match(User *user, const ClientEvent *event)
         EXPECT(event->result == match_result_for(match, user->seat), "a result is from our side");
         user->is_in_match = FALSE;
         tally_add(&user->totals, event->result);
-        EXPECT(memcmp(&user->totals, &engine_standing(user->engine)->totals, sizeof(Tally)) == 0,
+        EXPECT(memcmp(&user->totals, &protocol_play_state(user->protocol)->totals, sizeof(Tally)) ==
+                   0,
                "the statistics count each result once");
     }
 }
@@ -142,33 +143,34 @@ static void hear(User *user, const ClientEvent *event)
 static void take_events(void *data)
 {
     User *user = data;
-    if (!user->engine)
+    if (!user->protocol)
         return;
     const ClientEvent *event = NULL;
-    for (int count = 0; (event = engine_next_event(user->engine)); count++) {
+    for (int count = 0; (event = protocol_next_event(user->protocol)); count++) {
         EXPECT(count < MOST_EVENTS, "events come to an end");
         hear(user, event);
     }
-    EXPECT(engine_due_ms(user->engine) > timers_now_ms(user->clock), "an idle client sleeps");
-    EXPECT(user->is_closed == (engine_state(user->engine) == CLIENT_IS_CLOSED) &&
+    EXPECT(protocol_due_ms(user->protocol) > timers_now_ms(user->clock), "an idle client sleeps");
+    EXPECT(user->is_closed == (protocol_state(user->protocol) == CLIENT_IS_CLOSED) &&
                !(user->is_closed && user->is_connected),
            "the end is told, and hangs up");
 }
 
-static Engine *engine_of(User *user)
+static ClientProtocol *protocol_of(User *user)
 {
-    if (!user->engine) {
-        user->engine = engine_new(&user->options, user->may_redial, user->clock, &driver, user);
+    if (!user->protocol) {
+        user->protocol =
+            protocol_new(&user->options, user->may_reconnect, user->clock, &transport, user);
         take_events(user);
     }
-    return user->engine;
+    return user->protocol;
 }
 
 static void feed(User *user, const char *bytes, size_t length)
 {
-    Engine *engine = engine_of(user);
+    ClientProtocol *protocol = protocol_of(user);
     for (size_t at = 0; at < length && user->is_connected; at += LIMIT_READ_BYTES) {
-        engine_feed(engine, bytes + at, MIN(length - at, LIMIT_READ_BYTES));
+        protocol_feed(protocol, bytes + at, MIN(length - at, LIMIT_READ_BYTES));
         take_events(user);
     }
 }
@@ -193,19 +195,19 @@ static void run_floods(void *user, const Step *step)
 static void run_drops(void *data, const Step *step)
 {
     User *user = data;
-    Engine *engine = engine_of(user);
+    ClientProtocol *protocol = protocol_of(user);
     user->is_unreachable = step_is(step, "for good");
     if (user->is_connected)
-        engine_disconnected(engine, "the host closed the connection");
+        protocol_disconnected(protocol, "the host closed the connection");
     user->is_connected = FALSE;
 }
 
 static void pass_time(User *user, gint64 duration_ms)
 {
-    Engine *engine = engine_of(user);
+    ClientProtocol *protocol = protocol_of(user);
     gint64 end_ms = timers_now_ms(user->clock) + duration_ms;
     for (int i = 0; i < MOST_WAKINGS && timers_now_ms(user->clock) < end_ms; i++) {
-        timers_set_now(user->clock, MIN(engine_due_ms(engine), end_ms));
+        timers_set_now(user->clock, MIN(protocol_due_ms(protocol), end_ms));
         take_events(user);
     }
 }
@@ -219,7 +221,7 @@ static void run_ask(void *user, const Step *step)
 {
     static const struct {
         const char *word;
-        Request request;
+        ClientRequest request;
     } requests[] = {
         {"play", {REQUEST_PLAY, .seek.seat = SEAT_NONE}},
         {"challenge",
@@ -240,16 +242,16 @@ static void run_ask(void *user, const Step *step)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(requests); i++) {
         if (step_is(step, requests[i].word))
-            engine_request(engine_of(user), &requests[i].request);
+            protocol_request(protocol_of(user), &requests[i].request);
     }
 }
 
 static void run_move(void *data, const Step *step)
 {
     User *user = data;
-    Engine *engine = engine_of(user);
+    ClientProtocol *protocol = protocol_of(user);
     Move move = game_find_move(user->game.rules, step->text);
-    EXPECT(engine_move(engine, move) ||
+    EXPECT(protocol_move(protocol, move) ||
                (user->is_in_match && user->seat == naive_turn(&user->game) &&
                 naive_allows(&user->game, step->text)),
            "only a legal move of ours is sent");
@@ -259,13 +261,13 @@ static void run_dialect(void *data, const Step *step)
 {
     User *user = data;
     g_autoptr(Dialect) dialect = step_dialect(step);
-    if (dialect && !dialect_is_auto(dialect) && !user->engine && !user->options.dialect)
+    if (dialect && !dialect_is_auto(dialect) && !user->protocol && !user->options.dialect)
         user->options.dialect = g_steal_pointer(&dialect);
 }
 
 static void run_once(void *user, const Step *step)
 {
-    ((User *)user)->may_redial = FALSE;
+    ((User *)user)->may_reconnect = FALSE;
 }
 
 static const StepKind kinds[] = {
@@ -287,15 +289,15 @@ void fuzz_one(const char *bytes, size_t size)
     User user = {
         .clock = clock,
         .options = {.name = "ann", .token = g_strdup(TOKEN), .seek.seat = SEAT_NONE, .trace = TRUE},
-        .may_redial = TRUE,
+        .may_reconnect = TRUE,
         .game = naive_start(&tictactoe_rules),
     };
     steps_run(bytes, size, kinds, take_events, &user);
 
-    engine_request(engine_of(&user), &(Request){.kind = REQUEST_QUIT});
+    protocol_request(protocol_of(&user), &(ClientRequest){.kind = REQUEST_QUIT});
     take_events(&user);
     pass_time(&user, MINUTE_MS);
     EXPECT(user.is_closed, "quitting ends the client, whatever the host does");
-    engine_free(user.engine);
+    protocol_free(user.protocol);
     client_options_clear(&user.options);
 }
