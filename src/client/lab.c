@@ -79,7 +79,7 @@ static void start_match(LabClient *lab)
 }
 
 /* As in the hub, leaving before one's first move aborts the match. */
-static void resign_side(LabClient *lab, Side side)
+static void resign_side(LabClient *lab, LabSide side)
 {
     Seat seat = script_seat(&lab->script, side);
     gboolean has_moved = lab->protocol.play.match.board.n_moves > (int)seat;
@@ -187,35 +187,35 @@ static void drop_input(LabClient *lab, size_t length)
     lab->seen_bytes = lab->protocol.input->len;
 }
 
-static void accept_message(LabClient *lab, const LabInput *input, const Heard *heard)
+static void accept_message(LabClient *lab, const LabInput *input, const ParsedMessage *parsed)
 {
     ClientProtocol *protocol = &lab->protocol;
-    gboolean is_move = lab->script.stage == STAGE_MOVE && heard->choice != CHOICE_QUIT;
-    const char *refusal = is_move ? board_refusal(&lab->script.board, (Move)heard->choice) : NULL;
+    gboolean is_move = lab->script.stage == STAGE_MOVE && parsed->choice != CHOICE_QUIT;
+    const char *refusal = is_move ? board_refusal(&lab->script.board, (Move)parsed->choice) : NULL;
     if (refusal) {
-        reject(lab, heard->length, refusal);
+        reject(lab, parsed->length, refusal);
         return;
     }
-    script_accept(&lab->script, input, heard);
-    drop_input(lab, heard->length);
+    script_accept(&lab->script, input, parsed);
+    drop_input(lab, parsed->length);
     lab->send_at_ms = 0;
     expect_message(lab);
     if (is_move) {
-        protocol_play_move(protocol, (Move)heard->choice);
-    } else if (heard->choice == CHOICE_QUIT) {
+        protocol_play_move(protocol, (Move)parsed->choice);
+    } else if (parsed->choice == CHOICE_QUIT) {
         resign_side(lab, SIDE_HOST);
         emit_about_host(lab, CLIENT_LEFT);
         protocol_close(protocol,
                        protocol_is_closing(protocol) ? CLIENT_END_QUIT : CLIENT_END_DISMISSED,
                        "the host has had enough");
-    } else if (heard->choice == CHOICE_AGAIN && !lab->wants_match) {
+    } else if (parsed->choice == CHOICE_AGAIN && !lab->wants_match) {
         emit_about_host(lab, CLIENT_OFFER);
     }
 }
 
 static gboolean give_hint(LabClient *lab)
 {
-    Stage stage = lab->script.stage;
+    ScriptStage stage = lab->script.stage;
     if (stage == STAGE_MOVE || stage == STAGE_ANSWER || !is_due(lab, lab->hint_at_ms))
         return FALSE;
     lab->hint_at_ms = TIME_NEVER;
@@ -228,19 +228,19 @@ static gboolean give_hint(LabClient *lab)
 static gboolean read_from_host(LabClient *lab)
 {
     ClientProtocol *protocol = &lab->protocol;
-    LabInput input = {protocol->input->str, protocol->input->len, .flow = FLOW_OPEN};
+    LabInput input = {protocol->input->str, protocol->input->len, .input_state = INPUT_OPEN};
     if (protocol->end_of_input)
-        input.flow = FLOW_ENDED;
+        input.input_state = INPUT_ENDED;
     else if (input.length > 0 && is_due(lab, lab->quiet_at_ms))
-        input.flow = FLOW_QUIET;
+        input.input_state = INPUT_QUIET;
 
-    Heard heard = script_read(&lab->script, &input);
-    if (heard.status == HEARD_MESSAGE)
-        accept_message(lab, &input, &heard);
-    else if (heard.status == HEARD_BLANK)
-        drop_input(lab, heard.length);
-    else if (heard.status == HEARD_WRONG)
-        reject_unexpected(lab, heard.length);
+    ParsedMessage parsed = script_read(&lab->script, &input);
+    if (parsed.status == PARSE_MESSAGE)
+        accept_message(lab, &input, &parsed);
+    else if (parsed.status == PARSE_BLANK)
+        drop_input(lab, parsed.length);
+    else if (parsed.status == PARSE_UNEXPECTED)
+        reject_unexpected(lab, parsed.length);
     else
         return give_hint(lab);
     return TRUE;
@@ -268,14 +268,14 @@ static gboolean emit_progress(LabClient *lab)
 static gboolean step_script(LabClient *lab)
 {
     ClientProtocol *protocol = &lab->protocol;
-    Stage stage = lab->script.stage;
+    ScriptStage stage = lab->script.stage;
     if (stage == STAGE_DONE) {
         g_string_truncate(protocol->input, 0);
         return FALSE;
     }
     if (protocol_is_closing(protocol) && stage == STAGE_MOVE && lab->chosen_move == CHOICE_NONE)
         return send_choice(lab, CHOICE_QUIT);
-    if (script_speaker(&lab->script) == SIDE_CLIENT)
+    if (script_sender(&lab->script) == SIDE_CLIENT)
         return send_due_message(lab);
     if (protocol_is_closing(protocol) && stage == STAGE_ANSWER)
         close_soon(lab); /* The host decides on a rematch, so we just leave. */

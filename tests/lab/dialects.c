@@ -140,23 +140,23 @@ static void a_large_missing_or_unknown_one_is_named(void)
 /* Each side says all that it can; the other is then given that in pieces of this size. */
 static void pass_turn(Script *speaker, Script *listener, const int **choices, size_t piece)
 {
-    Side side = script_speaker(speaker);
+    LabSide side = script_sender(speaker);
     g_autoptr(GString) wire = g_string_new(NULL);
-    while (speaker->stage != STAGE_DONE && script_speaker(speaker) == side) {
+    while (speaker->stage != STAGE_DONE && script_sender(speaker) == side) {
         gboolean chooses = speaker->stage == STAGE_MOVE || speaker->stage == STAGE_ANSWER;
         g_autofree char *message = script_say(speaker, chooses ? *(*choices)++ : CHOICE_NONE);
         g_string_append(wire, message);
     }
     for (size_t arrived = 0; wire->len > 0;) {
         LabInput input = {wire->str, arrived,
-                          .flow = arrived == wire->len ? FLOW_QUIET : FLOW_OPEN};
-        Heard heard = script_read(listener, &input);
-        if (heard.status == HEARD_MESSAGE) {
-            script_accept(listener, &input, &heard);
-            g_string_erase(wire, 0, (gssize)heard.length);
-            arrived -= heard.length;
+                          .input_state = arrived == wire->len ? INPUT_QUIET : INPUT_OPEN};
+        ParsedMessage parsed = script_read(listener, &input);
+        if (parsed.status == PARSE_MESSAGE) {
+            script_accept(listener, &input, &parsed);
+            g_string_erase(wire, 0, (gssize)parsed.length);
+            arrived -= parsed.length;
         } else {
-            REQUIRE(heard.status != HEARD_WRONG && arrived < wire->len);
+            REQUIRE(parsed.status != PARSE_UNEXPECTED && arrived < wire->len);
             arrived = MIN(arrived + piece, wire->len);
         }
     }
@@ -171,7 +171,7 @@ static void converse(Dialect *dialect, size_t piece)
     script_init(&client, dialect, SIDE_CLIENT, "ann7");
     script_init(&host, dialect, SIDE_HOST, "player1");
     while (client.stage != STAGE_DONE) {
-        gboolean is_clients = script_speaker(&client) == SIDE_CLIENT;
+        gboolean is_clients = script_sender(&client) == SIDE_CLIENT;
         pass_turn(is_clients ? &client : &host, is_clients ? &host : &client, &choices, piece);
         REQUIRE(client.stage == host.stage && client.board.n_moves == host.board.n_moves);
         CHECK(memcmp(client.board.moves, host.board.moves, host.board.n_moves) == 0);
@@ -219,12 +219,12 @@ static void a_move_that_came_apart_from_the_name_is_no_part_of_it(void)
         g_auto(Script) script;
         script_init(&script, dialect, SIDE_HOST, "player1");
         g_autofree char *bytes = g_strconcat(cases[i].first, cases[i].rest, NULL);
-        LabInput input = {bytes, strlen(bytes), FLOW_QUIET, strlen(cases[i].first)};
-        Heard heard = script_read(&script, &input);
-        REQUIRE(heard.status == HEARD_MESSAGE);
-        script_accept(&script, &input, &heard);
+        LabInput input = {bytes, strlen(bytes), INPUT_QUIET, strlen(cases[i].first)};
+        ParsedMessage parsed = script_read(&script, &input);
+        REQUIRE(parsed.status == PARSE_MESSAGE);
+        script_accept(&script, &input, &parsed);
         CHECK_STR(script.names[SIDE_CLIENT], cases[i].name);
-        CHECK(heard.length == strlen(cases[i].name));
+        CHECK(parsed.length == strlen(cases[i].name));
     }
 }
 

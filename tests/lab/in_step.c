@@ -13,7 +13,7 @@
 typedef struct {
     int n_digits;
     int base;
-    Digits digits[CELLS];
+    MoveDigits digits[CELLS];
 } Numbering;
 
 static const Numbering numberings[] = {
@@ -27,7 +27,7 @@ static const Numbering numberings[] = {
     {2, 1, {13, 23, 33, 12, 22, 32, 11, 21, 31}}, /* x, then y upwards. */
 };
 
-static Move cell_of(const Numbering *numbering, Digits digits)
+static Move cell_of(const Numbering *numbering, MoveDigits digits)
 {
     for (Move cell = 0; cell < CELLS; cell++) {
         if (numbering->digits[cell] == digits)
@@ -49,7 +49,7 @@ static void holds(Walk *walk, gboolean condition)
 }
 
 /* Whether the walk ends here, with the host right about the client's board. */
-static gboolean is_resolved(Walk *walk, const Guess *guess, const Board *truth)
+static gboolean is_resolved(Walk *walk, const NumberingGuess *guess, const Board *truth)
 {
     int n_finished = guess_count_finished(guess);
     if (guess_is_settled(guess)) {
@@ -64,16 +64,16 @@ static gboolean is_resolved(Walk *walk, const Guess *guess, const Board *truth)
     return TRUE;
 }
 
-static void walk_client(Walk *walk, Guess guess, const Board *truth);
+static void walk_client(Walk *walk, NumberingGuess guess, const Board *truth);
 
-static void walk_host(Walk *walk, const Guess *guess, const Board *truth)
+static void walk_host(Walk *walk, const NumberingGuess *guess, const Board *truth)
 {
-    Digits replies[GAME_MAX_MOVES];
+    MoveDigits replies[GAME_MAX_MOVES];
     holds(walk, guess_count_finished(guess) == 0 && truth->outcome == OUTCOME_OPEN);
     int count = guess_safe_replies(guess, replies);
     holds(walk, count > 0);
     for (int i = 0; i < count && !walk->n_faults; i++) {
-        Guess next = *guess;
+        NumberingGuess next = *guess;
         Board board = *truth;
         Move cell = cell_of(walk->numbering, replies[i]);
         holds(walk, guess_play(&next, replies[i]) && !board_refusal(&board, cell));
@@ -85,7 +85,7 @@ static void walk_host(Walk *walk, const Guess *guess, const Board *truth)
     }
 }
 
-static void walk_client(Walk *walk, Guess guess, const Board *truth)
+static void walk_client(Walk *walk, NumberingGuess guess, const Board *truth)
 {
     if (truth->outcome != OUTCOME_OPEN) {
         guess_keep_finished(&guess);
@@ -94,7 +94,7 @@ static void walk_client(Walk *walk, Guess guess, const Board *truth)
     }
     Move moves[GAME_MAX_MOVES];
     for (int i = board_legal_moves(truth, moves) - 1; i >= 0; i--) {
-        Guess next = guess;
+        NumberingGuess next = guess;
         Board board = *truth;
         board_play(&board, moves[i]);
         holds(walk, guess_play(&next, walk->numbering->digits[moves[i]]));
@@ -119,9 +119,9 @@ static void every_client_move_against_every_safe_reply_stays_in_step(void)
 /* After 1, 8, 2, the client's 3 would be a line only if it counts from 1. */
 static void a_reply_that_is_merely_legal_is_not_safe(void)
 {
-    Guess guess = guess_start(1);
+    NumberingGuess guess = guess_start(1);
     CHECK(guess_play(&guess, 1) && guess_play(&guess, 8) && guess_play(&guess, 2));
-    Digits replies[GAME_MAX_MOVES];
+    MoveDigits replies[GAME_MAX_MOVES];
     for (int i = guess_safe_replies(&guess, replies) - 1; i >= 0; i--)
         CHECK(replies[i] != 4);
     CHECK(guess_play(&guess, 4) && guess_play(&guess, 3));
@@ -138,10 +138,10 @@ typedef struct {
     Caller *caller;
 } Client;
 
-static char *spell(const Client *client, const char *form, Move cell)
+static char *spell(const Client *client, const char *format, Move cell)
 {
-    char *text = g_strdup(form);
-    Digits digits = client->numbering->digits[cell];
+    char *text = g_strdup(format);
+    MoveDigits digits = client->numbering->digits[cell];
     for (char *place = NULL; (place = strrchr(text, '#')); digits /= 10)
         *place = (char)('0' + digits % 10);
     return text;
@@ -236,12 +236,12 @@ static void whole_series_end_with_the_clients_own_results(void)
     };
     Client client = {.rng = rng_from_seed(1)};
     for (size_t i = 0; i < G_N_ELEMENTS(forms) * G_N_ELEMENTS(numberings) * 12; i++) {
-        const char *const *form = forms[i % G_N_ELEMENTS(forms)];
+        const char *const *format = forms[i % G_N_ELEMENTS(forms)];
         client.numbering = &numberings[i / G_N_ELEMENTS(forms) % G_N_ELEMENTS(numberings)];
-        client.own_form = form[0];
-        client.hosts_form = form[1];
-        client.again = form[2];
-        int n_digits = strchr(form[0], '#') == strrchr(form[0], '#') ? 1 : 2;
+        client.own_form = format[0];
+        client.hosts_form = format[1];
+        client.again = format[2];
+        int n_digits = strchr(format[0], '#') == strrchr(format[0], '#') ? 1 : 2;
         if (n_digits == client.numbering->n_digits)
             play_series(&client, rng_below(&client.rng, 2) ? LEVEL_BEST : LEVEL_RANDOM);
     }

@@ -44,7 +44,7 @@ static const CliProgram program = {
 
 typedef struct {
     guint64 moves;
-    Latency latency;
+    LatencyHistogram latency;
     const char *failure;
 } Load;
 

@@ -4,7 +4,7 @@
 #include "base/name.h"
 #include "proto/lab/guess.h"
 
-void changes_clear(Changes *changes)
+void dialect_changes_clear(DialectChanges *changes)
 {
     for (Phrase phrase = 0; phrase < N_PHRASES; phrase++)
         g_clear_pointer(&changes->phrases[phrase], g_strfreev);
@@ -22,12 +22,13 @@ static void put_phrases(JsonWriter *json, Phrase phrase, const char *const *text
     json_close(json);
 }
 
-static const char *const *phrases_of(const Dialect *base, const Changes *changes, Phrase phrase)
+static const char *const *phrases_of(const Dialect *base, const DialectChanges *changes,
+                                     Phrase phrase)
 {
     return (const char *const *)changes->phrases[phrase] ?: dialect_phrases(base, phrase);
 }
 
-char *dialect_text(const Dialect *base, const Changes *changes)
+char *dialect_text(const Dialect *base, const DialectChanges *changes)
 {
     g_autoptr(Dialect) plain = dialect_built_in("digits1");
     g_autoptr(JsonWriter) json = json_begin_multiline(NULL);
@@ -49,26 +50,26 @@ char *dialect_text(const Dialect *base, const Changes *changes)
     return g_strconcat(json_end(json), "\n", NULL);
 }
 
-Dialect *dialect_changed(const Dialect *base, const Changes *changes, GError **error)
+Dialect *dialect_changed(const Dialect *base, const DialectChanges *changes, GError **error)
 {
     g_autofree char *text = dialect_text(base, changes);
     return dialect_parse("the learnt dialect", text, error);
 }
 
-GStrv dialect_cells_in_form(Form form, int base)
+GStrv dialect_cells_in_format(MoveFormat format, int base)
 {
-    if (form.zero != '0' || !g_utf8_validate_len(form.text, form.length, NULL))
+    if (format.zero != '0' || !g_utf8_validate_len(format.text, format.length, NULL))
         return NULL;
-    Guess guess = guess_start(form.n_digits);
+    NumberingGuess guess = guess_start(format.n_digits);
     GStrv cells = g_new0(char *, DIALECT_CELLS + 1);
     for (Move cell = 0; cell < DIALECT_CELLS; cell++) {
-        form_spell(&form, guess_digits_of(&guess, base, cell));
-        cells[cell] = g_strndup(form.text, form.length);
+        move_format_spell(&format, guess_digits_of(&guess, base, cell));
+        cells[cell] = g_strndup(format.text, format.length);
     }
     return cells;
 }
 
-static gboolean departs(const Dialect *dialect, const Dialect *plain, Phrase phrase)
+static gboolean is_nonstandard(const Dialect *dialect, const Dialect *plain, Phrase phrase)
 {
     const char *const *own = dialect_phrases(dialect, phrase);
     const char *labs = dialect_phrases(plain, phrase)[0];
@@ -83,12 +84,12 @@ static gboolean departs(const Dialect *dialect, const Dialect *plain, Phrase phr
     return g_ascii_strcasecmp(own[0], labs) != 0;
 }
 
-char *dialect_departures(const Dialect *dialect)
+char *dialect_nonstandard_fields(const Dialect *dialect)
 {
     g_autoptr(Dialect) plain = dialect_built_in("digits1");
     GString *fields = g_string_new(dialect_host_moves_first(dialect) ? "first" : "");
     for (Phrase phrase = 0; phrase < N_PHRASES; phrase++) {
-        if (departs(dialect, plain, phrase))
+        if (is_nonstandard(dialect, plain, phrase))
             g_string_append_printf(fields, "%s%s", fields->len ? ", " : "",
                                    dialect_field_name(phrase));
     }

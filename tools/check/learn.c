@@ -1,10 +1,10 @@
-/* The host's own moves need spellings before their cells have been clicked. Where cells are
- * numbered, two clicks give them all. Otherwise the host can only play cells that it has seen, and
- * the client must be restarted whenever it has none. */
+/* Learns a client's dialect from guided clicks. The host's own moves need spellings before their
+ * cells have been clicked. Where cells are numbered, two clicks give them all. Otherwise the host
+ * can only play cells that it has seen, and the client must be restarted whenever it has none. */
 #include "tools/check/learn.h"
 
+#include "tools/check/conversation.h"
 #include "tools/check/dialect_text.h"
-#include "tools/check/talk.h"
 
 #include <string.h>
 
@@ -17,21 +17,21 @@ static const Move asking_order[DIALECT_CELLS] = {0, 1, 3, 5, 7, 8, 6, 2, 4};
 static const Move playing_order[DIALECT_CELLS] = {4, 2, 6, 0, 1, 3, 5, 7, 8};
 
 typedef struct {
-    const Visit *visit;
+    const Checker *checker;
     char *clicked[DIALECT_CELLS];
     GStrv numberings[N_NUMBERINGS]; /* Those that fit every click so far; the rest are NULL. */
     char *answers[2];               /* For `again` and `quit`. */
     char *name;
     Dialect *base;        /* With the terminator, if the client has shown one. */
     gboolean is_guessing; /* Our latest move had a spelling that no click has shown. */
-} Lesson;
+} DialectLearner;
 
 typedef enum {
-    TURN_ON,
-    TURN_RESTART,
-    TURN_DONE,
-    TURN_FAILED,
-} Turn;
+    LEARN_CONTINUE,
+    LEARN_RESTART,
+    LEARN_DONE,
+    LEARN_FAILED,
+} LearnStep;
 
 static Move turned(Move cell, int symmetry)
 {
@@ -40,229 +40,234 @@ static Move turned(Move cell, int symmetry)
     return (Move)(symmetry & 4 ? column * 3 + row : row * 3 + column);
 }
 
-static void suppose_numberings(Lesson *lesson, const char *move)
+static void list_numberings(DialectLearner *learner, const char *move)
 {
-    Form form;
-    if (!form_learn(&form, move, strlen(move), lesson->name))
+    MoveFormat format;
+    if (!move_format_learn(&format, move, strlen(move), learner->name))
         return;
     for (int i = 0; i < N_NUMBERINGS; i++) {
-        g_auto(GStrv) cells = dialect_cells_in_form(form, i / N_SYMMETRIES);
+        g_auto(GStrv) cells = dialect_cells_in_format(format, i / N_SYMMETRIES);
         if (!cells)
             return;
-        lesson->numberings[i] = g_new0(char *, DIALECT_CELLS + 1);
+        learner->numberings[i] = g_new0(char *, DIALECT_CELLS + 1);
         for (Move cell = 0; cell < DIALECT_CELLS; cell++)
-            lesson->numberings[i][cell] = g_strdup(cells[turned(cell, i % N_SYMMETRIES)]);
+            learner->numberings[i][cell] = g_strdup(cells[turned(cell, i % N_SYMMETRIES)]);
     }
 }
 
 /* A NULL spelling drops them all. */
-static void sift_numberings(Lesson *lesson, Move cell, const char *spelling)
+static void filter_numberings(DialectLearner *learner, Move cell, const char *spelling)
 {
     for (int i = 0; i < N_NUMBERINGS; i++) {
-        if (lesson->numberings[i] && g_strcmp0(lesson->numberings[i][cell], spelling) != 0)
-            g_clear_pointer(&lesson->numberings[i], g_strfreev);
+        if (learner->numberings[i] && g_strcmp0(learner->numberings[i][cell], spelling) != 0)
+            g_clear_pointer(&learner->numberings[i], g_strfreev);
     }
 }
 
 /* As clicked, or as every numbering that is left has it; else NULL. */
-static const char *spelling_of(const Lesson *lesson, Move cell)
+static const char *spelling_of(const DialectLearner *learner, Move cell)
 {
     const char *agreed = NULL;
-    for (int i = 0; i < N_NUMBERINGS && !lesson->clicked[cell]; i++) {
-        if (!lesson->numberings[i])
+    for (int i = 0; i < N_NUMBERINGS && !learner->clicked[cell]; i++) {
+        if (!learner->numberings[i])
             continue;
-        if (agreed && !g_str_equal(agreed, lesson->numberings[i][cell]))
+        if (agreed && !g_str_equal(agreed, learner->numberings[i][cell]))
             return NULL;
-        agreed = lesson->numberings[i][cell];
+        agreed = learner->numberings[i][cell];
     }
-    return lesson->clicked[cell] ?: agreed;
+    return learner->clicked[cell] ?: agreed;
 }
 
-static gboolean knows_all_cells(const Lesson *lesson)
+static gboolean knows_all_cells(const DialectLearner *learner)
 {
     for (Move cell = 0; cell < DIALECT_CELLS; cell++) {
-        if (!spelling_of(lesson, cell))
+        if (!spelling_of(learner, cell))
             return FALSE;
     }
     return TRUE;
 }
 
-/* With the mover's name as a mark, and for the host with its x as an o. */
-static char *phrase_for(const Lesson *lesson, const char *spelling, Side side)
+/* Turns a message into a dialect phrase: the name becomes {name} or {host}, and the host's x an o.
+ */
+static char *phrase_for(const DialectLearner *learner, const char *spelling, LabSide side)
 {
     GString *text = g_string_new(spelling);
-    if (strlen(lesson->name) >= FORM_TELLING_NAME_BYTES)
-        g_string_replace(text, lesson->name,
+    if (strlen(learner->name) >= DISTINCTIVE_NAME_BYTES)
+        g_string_replace(text, learner->name,
                          side == SIDE_HOST ? DIALECT_HOST_MARK : DIALECT_NAME_MARK, 0);
-    Form form;
-    if (side == SIDE_HOST && form_learn(&form, text->str, text->len, ""))
-        memcpy(text->str, form_for_reply(&form).text, text->len);
+    MoveFormat format;
+    if (side == SIDE_HOST && move_format_learn(&format, text->str, text->len, ""))
+        memcpy(text->str, move_format_for_reply(&format).text, text->len);
     return g_string_free(text, FALSE);
 }
 
-static Turn give_up(Lesson *lesson, const Talk *talk, const char *text, const char *hint)
+static LearnStep give_up(DialectLearner *learner, const Conversation *conv, const char *text,
+                         const char *hint)
 {
-    report_trouble(lesson->visit->report, CHECK_SAVED, STATUS_FAIL, talk ? &talk->wire : NULL, hint,
-                   "%s", text);
-    return TURN_FAILED;
+    report_problem(learner->checker->report, CHECK_SAVED, STATUS_FAIL, conv ? &conv->sock : NULL,
+                   hint, "%s", text);
+    return LEARN_FAILED;
 }
 
-static Turn lose_client(Lesson *lesson, const Talk *talk, HearingKind kind)
+static LearnStep on_client_lost(DialectLearner *learner, const Conversation *conv,
+                                ReceivedKind kind)
 {
-    if (lesson->is_guessing) {
+    if (learner->is_guessing) {
         /* Its cells only looked numbered, as A1 does. */
-        sift_numberings(lesson, 0, NULL);
-        return TURN_RESTART;
+        filter_numberings(learner, 0, NULL);
+        return LEARN_RESTART;
     }
-    return give_up(lesson, talk,
-                   kind == HEARING_SILENCE  ? "it sent nothing in time"
-                   : kind == HEARING_CLOSED ? "it closed the connection"
+    return give_up(learner, conv,
+                   kind == RECEIVED_NOTHING ? "it sent nothing in time"
+                   : kind == RECEIVED_EOF   ? "it closed the connection"
                                             : "it sent a message that the checker cannot place",
                    "if it needs a greeting or other messages, put those in a file with any cells, "
                    "and give that as --dialect: see noughts-dialect(5)");
 }
 
 /* NULL, with the outcome in `turn`, unless a message of text comes. */
-static char *hear_text(Lesson *lesson, Talk *talk, const char *prompt, Turn *turn)
+static char *receive_text(DialectLearner *learner, Conversation *conv, const char *prompt,
+                          LearnStep *step)
 {
-    HearingKind kind = talk_hear_any(talk, prompt);
-    GString *input = talk->wire.input;
-    if (kind != HEARING_MESSAGE) {
-        *turn = lose_client(lesson, talk, kind);
+    ReceivedKind kind = conv_receive_any(conv, prompt);
+    GString *input = conv->sock.input;
+    if (kind != RECEIVED_MESSAGE) {
+        *step = on_client_lost(learner, conv, kind);
         return NULL;
     }
     if (!g_utf8_validate_len(input->str, input->len, NULL)) {
-        *turn = give_up(lesson, talk, "it sent bytes that are not text",
+        *step = give_up(learner, conv, "it sent bytes that are not text",
                         "send plain text, with str.encode()");
         return NULL;
     }
     /* Whatever it adds to a move arrives with it, and is left for the script. */
-    g_autofree char *text = g_strndup(input->str, talk_message_length(talk));
-    const char *added = dialect_phrases(talk->script.dialect, PHRASE_AFTER_MOVE)[0];
+    g_autofree char *text = g_strndup(input->str, conv_message_length(conv));
+    const char *added = dialect_phrases(conv->script.dialect, PHRASE_AFTER_MOVE)[0];
     char *rest = added ? strstr(text, added) : NULL;
     g_string_erase(input, 0, rest ? rest - text : -1);
     if (rest)
         *rest = '\0';
-    lesson->is_guessing = FALSE;
+    learner->is_guessing = FALSE;
     return g_steal_pointer(&text);
 }
 
-static Move cell_to_ask_for(const Lesson *lesson, const Board *board)
+static Move cell_to_ask_for(const DialectLearner *learner, const Board *board)
 {
     Move fallback = MOVE_NONE;
     for (int i = 0; i < DIALECT_CELLS; i++) {
         Move cell = asking_order[i];
         if (board_refusal(board, cell))
             continue;
-        if (!lesson->clicked[cell])
+        if (!learner->clicked[cell])
             return cell;
         fallback = fallback == MOVE_NONE ? cell : fallback;
     }
     return fallback;
 }
 
-static Turn hear_click(Lesson *lesson, Talk *talk)
+static LearnStep receive_click(DialectLearner *learner, Conversation *conv)
 {
-    Move cell = cell_to_ask_for(lesson, &talk->script.board);
+    Move cell = cell_to_ask_for(learner, &conv->script.board);
     gboolean is_first_guess =
-        lesson->is_guessing && talk->script.board.n_moves == 2 && !lesson->answers[0];
+        learner->is_guessing && conv->script.board.n_moves == 2 && !learner->answers[0];
     g_autofree char *prompt = g_strdup_printf(
-        "Click the %s cell.%s", visit_cell_name(cell),
+        "Click the %s cell.%s", cell_description(cell),
         is_first_guess ? " If the centre shows no move, close your client instead." : "");
-    Turn turn = TURN_ON;
-    g_autofree char *text = hear_text(lesson, talk, prompt, &turn);
+    LearnStep step = LEARN_CONTINUE;
+    g_autofree char *text = receive_text(learner, conv, prompt, &step);
     if (!text)
-        return turn;
+        return step;
     for (Move other = 0; other < DIALECT_CELLS; other++) {
-        if (lesson->clicked[other] && g_str_equal(lesson->clicked[other], text) != (other == cell))
-            return give_up(lesson, talk, "its spelling of the cells is not fixed",
+        if (learner->clicked[other] &&
+            g_str_equal(learner->clicked[other], text) != (other == cell))
+            return give_up(learner, conv, "its spelling of the cells is not fixed",
                            "click exactly the cell asked for; a move must name one cell, in the "
                            "same words each time");
     }
-    if (!lesson->clicked[asking_order[0]])
-        suppose_numberings(lesson, text);
-    sift_numberings(lesson, cell, text);
-    g_free(lesson->clicked[cell]);
-    lesson->clicked[cell] = g_steal_pointer(&text);
-    script_advance(&talk->script, cell);
-    return TURN_ON;
+    if (!learner->clicked[asking_order[0]])
+        list_numberings(learner, text);
+    filter_numberings(learner, cell, text);
+    g_free(learner->clicked[cell]);
+    learner->clicked[cell] = g_steal_pointer(&text);
+    script_advance(&conv->script, cell);
+    return LEARN_CONTINUE;
 }
 
-static Turn reply(Lesson *lesson, Talk *talk)
+static LearnStep reply(DialectLearner *learner, Conversation *conv)
 {
     for (int i = 0; i < DIALECT_CELLS; i++) {
         Move cell = playing_order[i];
-        if (board_refusal(&talk->script.board, cell) || !spelling_of(lesson, cell))
+        if (board_refusal(&conv->script.board, cell) || !spelling_of(learner, cell))
             continue;
-        g_autofree char *phrase = phrase_for(lesson, spelling_of(lesson, cell), SIDE_HOST);
-        g_autofree char *filled = script_fill(&talk->script, phrase);
-        g_autofree char *message = g_strconcat(filled, dialect_terminator(lesson->base), NULL);
-        talk_send(talk, message);
-        script_advance(&talk->script, cell);
-        lesson->is_guessing = !lesson->clicked[cell];
-        return TURN_ON;
+        g_autofree char *phrase = phrase_for(learner, spelling_of(learner, cell), SIDE_HOST);
+        g_autofree char *filled = script_fill(&conv->script, phrase);
+        g_autofree char *message = g_strconcat(filled, dialect_terminator(learner->base), NULL);
+        conv_send(conv, message);
+        script_advance(&conv->script, cell);
+        learner->is_guessing = !learner->clicked[cell];
+        return LEARN_CONTINUE;
     }
-    return TURN_RESTART;
+    return LEARN_RESTART;
 }
 
-static Turn hear_answer(Lesson *lesson, Talk *talk)
+static LearnStep receive_answer(DialectLearner *learner, Conversation *conv)
 {
-    gboolean quits = lesson->answers[0] && knows_all_cells(lesson);
-    Turn turn = TURN_ON;
-    char *text = hear_text(lesson, talk,
-                           quits ? "The match is over. Choose not to play again."
-                                 : "The match is over. Choose to play again.",
-                           &turn);
+    gboolean quits = learner->answers[0] && knows_all_cells(learner);
+    LearnStep step = LEARN_CONTINUE;
+    char *text = receive_text(learner, conv,
+                              quits ? "The match is over. Choose not to play again."
+                                    : "The match is over. Choose to play again.",
+                              &step);
     if (!text)
-        return turn;
-    g_free(lesson->answers[quits]);
-    lesson->answers[quits] = text;
-    script_advance(&talk->script, quits ? CHOICE_QUIT : CHOICE_AGAIN);
-    return quits ? TURN_DONE : TURN_ON;
+        return step;
+    g_free(learner->answers[quits]);
+    learner->answers[quits] = text;
+    script_advance(&conv->script, quits ? CHOICE_QUIT : CHOICE_AGAIN);
+    return quits ? LEARN_DONE : LEARN_CONTINUE;
 }
 
-static Turn hear_fixed_message(Lesson *lesson, Talk *talk)
+static LearnStep receive_fixed_message(DialectLearner *learner, Conversation *conv)
 {
-    gboolean is_name = talk->script.stage == STAGE_NAME;
-    Hearing hearing = talk_hear(talk, lesson->visit->timeout_ms,
-                                is_name ? "Enter a name, the same one each time." : NULL);
-    if (hearing.kind != HEARING_MESSAGE)
-        return lose_client(lesson, talk, hearing.kind);
-    talk_accept(talk, &hearing);
+    gboolean is_name = conv->script.stage == STAGE_NAME;
+    Received received = conv_receive(conv, learner->checker->timeout_ms,
+                                     is_name ? "Enter a name, the same one each time." : NULL);
+    if (received.kind != RECEIVED_MESSAGE)
+        return on_client_lost(learner, conv, received.kind);
+    conv_accept(conv, &received);
     if (is_name) {
-        g_free(lesson->name);
-        lesson->name = g_strdup(talk->script.names[SIDE_CLIENT] ?: "");
-        dialect_unref(lesson->base);
-        lesson->base = dialect_ref(talk->script.dialect);
+        g_free(learner->name);
+        learner->name = g_strdup(conv->script.names[SIDE_CLIENT] ?: "");
+        dialect_unref(learner->base);
+        learner->base = dialect_ref(conv->script.dialect);
     }
-    return TURN_ON;
+    return LEARN_CONTINUE;
 }
 
-static Turn take_turn(Lesson *lesson, Talk *talk)
+static LearnStep take_step(DialectLearner *learner, Conversation *conv)
 {
-    Stage stage = talk->script.stage;
+    ScriptStage stage = conv->script.stage;
     if (stage == STAGE_MOVE)
-        return talk_is_ours(talk) ? reply(lesson, talk) : hear_click(lesson, talk);
+        return conv_is_our_turn(conv) ? reply(learner, conv) : receive_click(learner, conv);
     if (stage == STAGE_ANSWER)
-        return hear_answer(lesson, talk);
-    if (!talk_is_ours(talk))
-        return hear_fixed_message(lesson, talk);
-    talk_say(talk, CHOICE_NONE);
-    return TURN_ON;
+        return receive_answer(learner, conv);
+    if (!conv_is_our_turn(conv))
+        return receive_fixed_message(learner, conv);
+    conv_say(conv, CHOICE_NONE);
+    return LEARN_CONTINUE;
 }
 
-static Turn take_connection(Lesson *lesson)
+static LearnStep take_connection(DialectLearner *learner)
 {
-    int fd = visit_open_checked(lesson->visit);
+    int fd = checker_connect_and_report(learner->checker);
     if (fd < 0)
-        return TURN_FAILED;
-    g_auto(Talk) talk;
-    talk_init(&talk, lesson->visit, fd);
-    lesson->is_guessing = FALSE;
-    Turn turn = TURN_ON;
-    while (turn == TURN_ON)
-        turn = take_turn(lesson, &talk);
-    return turn;
+        return LEARN_FAILED;
+    g_auto(Conversation) conv;
+    conv_init(&conv, learner->checker, fd);
+    learner->is_guessing = FALSE;
+    LearnStep step = LEARN_CONTINUE;
+    while (step == LEARN_CONTINUE)
+        step = take_step(learner, &conv);
+    return step;
 }
 
 static GStrv list_of(char *text)
@@ -272,49 +277,51 @@ static GStrv list_of(char *text)
     return list;
 }
 
-static void save(Lesson *lesson, const char *path)
+static void save(DialectLearner *learner, const char *path)
 {
-    g_auto(Changes) changes = {0};
-    changes.phrases[PHRASE_AGAIN] = list_of(phrase_for(lesson, lesson->answers[0], SIDE_CLIENT));
-    changes.phrases[PHRASE_QUIT] = list_of(phrase_for(lesson, lesson->answers[1], SIDE_CLIENT));
+    g_auto(DialectChanges) changes = {0};
+    changes.phrases[PHRASE_AGAIN] = list_of(phrase_for(learner, learner->answers[0], SIDE_CLIENT));
+    changes.phrases[PHRASE_QUIT] = list_of(phrase_for(learner, learner->answers[1], SIDE_CLIENT));
     GStrv cells = changes.phrases[PHRASE_CELLS] = g_new0(char *, DIALECT_CELLS + 1);
     GStrv host_cells = changes.phrases[PHRASE_HOST_CELLS] = g_new0(char *, DIALECT_CELLS + 1);
     for (Move cell = 0; cell < DIALECT_CELLS; cell++) {
-        cells[cell] = phrase_for(lesson, spelling_of(lesson, cell), SIDE_CLIENT);
-        host_cells[cell] = phrase_for(lesson, spelling_of(lesson, cell), SIDE_HOST);
+        cells[cell] = phrase_for(learner, spelling_of(learner, cell), SIDE_CLIENT);
+        host_cells[cell] = phrase_for(learner, spelling_of(learner, cell), SIDE_HOST);
     }
     g_autoptr(GError) error = NULL;
-    g_autoptr(Dialect) valid = dialect_changed(lesson->base, &changes, &error);
-    g_autofree char *text = dialect_text(lesson->base, &changes);
+    g_autoptr(Dialect) valid = dialect_changed(learner->base, &changes, &error);
+    g_autofree char *text = dialect_text(learner->base, &changes);
     if (valid && g_file_set_contents(path, text, -1, &error)) {
         g_autofree char *done = g_strdup_printf("wrote %s; use it with --dialect", path);
-        report_pass(lesson->visit->report, CHECK_SAVED, done);
+        report_pass(learner->checker->report, CHECK_SAVED, done);
         return;
     }
-    visit_tell(lesson->visit, "This is what was learnt:\n%s", text);
-    give_up(lesson, NULL, error->message, "save the text above by hand, and correct it there");
+    checker_prompt(learner->checker, "This is what was learnt:\n%s", text);
+    give_up(learner, NULL, error->message, "save the text above by hand, and correct it there");
 }
 
-static void lesson_clear(Lesson *lesson)
+static void learner_clear(DialectLearner *learner)
 {
     for (Move cell = 0; cell < DIALECT_CELLS; cell++)
-        g_free(lesson->clicked[cell]);
-    sift_numberings(lesson, 0, NULL);
-    g_free(lesson->answers[0]);
-    g_free(lesson->answers[1]);
-    g_free(lesson->name);
-    dialect_unref(lesson->base);
+        g_free(learner->clicked[cell]);
+    filter_numberings(learner, 0, NULL);
+    g_free(learner->answers[0]);
+    g_free(learner->answers[1]);
+    g_free(learner->name);
+    dialect_unref(learner->base);
 }
 
-void learn_dialect(const Visit *visit, const char *path)
+void learn_dialect(const Checker *checker, const char *path)
 {
-    Lesson lesson = {.visit = visit, .name = g_strdup(""), .base = dialect_ref(visit->dialect)};
-    Turn turn = TURN_ON;
+    DialectLearner learner = {
+        .checker = checker, .name = g_strdup(""), .base = dialect_ref(checker->dialect)};
+    LearnStep step = LEARN_CONTINUE;
     /* Each restart follows a click that was new, so there are few. */
-    while ((turn = take_connection(&lesson)) == TURN_RESTART)
-        visit_tell(visit, "The checker cannot spell a move of its own yet. Restart your client, "
-                          "and connect again.");
-    if (turn == TURN_DONE)
-        save(&lesson, path);
-    lesson_clear(&lesson);
+    while ((step = take_connection(&learner)) == LEARN_RESTART)
+        checker_prompt(checker,
+                       "The checker cannot spell a move of its own yet. Restart your client, "
+                       "and connect again.");
+    if (step == LEARN_DONE)
+        save(&learner, path);
+    learner_clear(&learner);
 }

@@ -2,9 +2,9 @@
 #include "base/cli.h"
 #include "base/error.h"
 #include "net/socket.h"
-#include "tools/check/exam.h"
 #include "tools/check/learn.h"
 #include "tools/check/probes.h"
+#include "tools/check/series_test.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -21,62 +21,62 @@ typedef struct {
     gboolean json;
     gboolean trace;
     gboolean list_dialects;
-} Settings;
+} CheckerSettings;
 
-static void settings_clear(Settings *settings)
+static void settings_clear(CheckerSettings *settings)
 {
     g_free(settings->dialect);
     g_free(settings->save_dialect);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Settings, settings_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CheckerSettings, settings_clear)
 
 static const CliOption options[] = {
     {.name = "listen",
      .value_name = "ADDR",
      .help = "Where to wait for the client (default: 127.0.0.1:7333)",
-     .offset = offsetof(Settings, listen),
+     .offset = offsetof(CheckerSettings, listen),
      .parse = cli_address},
     {.name = "dialect",
      .value_name = "DIALECT",
      .help = "How it spells moves (default: digits1 for a host, auto for a client)",
-     .offset = offsetof(Settings, dialect),
+     .offset = offsetof(CheckerSettings, dialect),
      .parse = cli_text},
     {.name = "list-dialects",
      .help = "Show the built-in dialects, each with an example",
-     .offset = offsetof(Settings, list_dialects),
+     .offset = offsetof(CheckerSettings, list_dialects),
      .parse = cli_switch},
     {.name = "save-dialect",
      .value_name = "FILE",
      .help = "Learn the client's spelling from guided clicks, and write it here",
-     .offset = offsetof(Settings, save_dialect),
+     .offset = offsetof(CheckerSettings, save_dialect),
      .parse = cli_text},
     {.name = "glued",
      .help = "Probe a host with glued messages, in place of quitting",
-     .offset = offsetof(Settings, glued),
+     .offset = offsetof(CheckerSettings, glued),
      .parse = cli_switch},
     {.name = "disconnect",
      .help = "Hang up in mid-match, in place of quitting",
-     .offset = offsetof(Settings, disconnect),
+     .offset = offsetof(CheckerSettings, disconnect),
      .parse = cli_switch},
     {.name = "timeout",
      .value_name = "D",
      .help = "How long to wait for each message (default: 2m)",
-     .offset = offsetof(Settings, timeout_ms),
+     .offset = offsetof(CheckerSettings, timeout_ms),
      .parse = cli_duration,
      .min = 1},
     {.name = "silence",
      .value_name = "D",
      .help = "How long to listen where nothing is due (default: 500ms to 5s)",
-     .offset = offsetof(Settings, silence_ms),
+     .offset = offsetof(CheckerSettings, silence_ms),
      .parse = cli_duration,
      .min = 1},
     {.name = "json",
      .help = "Print the findings as one JSON object",
-     .offset = offsetof(Settings, json),
+     .offset = offsetof(CheckerSettings, json),
      .parse = cli_switch},
     {.name = "trace",
      .help = "Show every message sent and received",
-     .offset = offsetof(Settings, trace),
+     .offset = offsetof(CheckerSettings, trace),
      .parse = cli_switch},
     {0},
 };
@@ -94,55 +94,55 @@ static const CliProgram program = {
     .max_words = 2,
 };
 
-static gboolean read_host_command(const CliArguments *arguments, Visit *visit, GError **error)
+static gboolean read_host_command(const CliArguments *arguments, Checker *checker, GError **error)
 {
-    visit->own_side = SIDE_CLIENT;
+    checker->own_side = SIDE_CLIENT;
     if (cli_was_given(arguments, "listen") || cli_was_given(arguments, "save-dialect"))
         return fail(error, "--listen and --save-dialect are for testing a client");
-    if (dialect_is_auto(visit->dialect))
+    if (dialect_is_auto(checker->dialect))
         return fail(error, "the checker moves first, so it cannot guess a host's dialect: name "
                            "one, such as digits1");
     if (!arguments->words[1])
         return fail(error, "give the host's address, such as 127.0.0.1:7333");
-    return address_parse(arguments->words[1], DEFAULT_GAME_PORT, &visit->address, error);
+    return address_parse(arguments->words[1], DEFAULT_GAME_PORT, &checker->address, error);
 }
 
-static gboolean read_client_command(const CliArguments *arguments, Visit *visit, GError **error)
+static gboolean read_client_command(const CliArguments *arguments, Checker *checker, GError **error)
 {
-    visit->own_side = SIDE_HOST;
+    checker->own_side = SIDE_HOST;
     if (arguments->words[1])
         return fail(error, "a client connects to the checker: give the address with --listen");
-    if (visit->finale == FINALE_GLUED)
+    if (checker->ending == ENDING_GLUED)
         return fail(error, "--glued is for testing a host");
-    if (cli_was_given(arguments, "save-dialect") && visit->finale == FINALE_DISCONNECT)
+    if (cli_was_given(arguments, "save-dialect") && checker->ending == ENDING_DISCONNECT)
         return fail(error, "--save-dialect runs no checks, so it takes no --disconnect");
-    if (cli_was_given(arguments, "save-dialect") && dialect_host_moves_first(visit->dialect))
+    if (cli_was_given(arguments, "save-dialect") && dialect_host_moves_first(checker->dialect))
         return fail(error, "--save-dialect needs a client that moves first");
     return TRUE;
 }
 
-static gboolean read_command(const CliArguments *arguments, const Settings *settings, Visit *visit,
-                             GError **error)
+static gboolean read_command(const CliArguments *arguments, const CheckerSettings *settings,
+                             Checker *checker, GError **error)
 {
     const char *command = arguments->words[0];
     gboolean tests_host = g_strcmp0(command, "host") == 0;
-    visit->dialect = dialect_load(settings->dialect ?: (tests_host ? "digits1" : "auto"), error);
-    if (!visit->dialect) {
+    checker->dialect = dialect_load(settings->dialect ?: (tests_host ? "digits1" : "auto"), error);
+    if (!checker->dialect) {
         g_prefix_error(error, "--dialect: ");
         return FALSE;
     }
     if (settings->glued && settings->disconnect)
         return fail(error, "--glued and --disconnect each end the series: give one at a time");
     if (settings->glued || settings->disconnect)
-        visit->finale = settings->glued ? FINALE_GLUED : FINALE_DISCONNECT;
+        checker->ending = settings->glued ? ENDING_GLUED : ENDING_DISCONNECT;
     if (tests_host)
-        return read_host_command(arguments, visit, error);
+        return read_host_command(arguments, checker, error);
     if (g_strcmp0(command, "client") == 0)
-        return read_client_command(arguments, visit, error);
+        return read_client_command(arguments, checker, error);
     return fail(error, "say what to test: host ADDR, or client --listen ADDR");
 }
 
-/* Before a person spends any clicks on it. */
+/* Checked first, so that the user does not click through a whole session in vain. */
 static gboolean check_writable(const char *path, GError **error)
 {
     g_autofree char *folder = g_path_get_dirname(path);
@@ -151,21 +151,21 @@ static gboolean check_writable(const char *path, GError **error)
     return access(folder, W_OK) == 0 || fail(error, "cannot write %s: %s", path, g_strerror(errno));
 }
 
-static gboolean test_client(Visit *visit, const char *save_path, GError **error)
+static gboolean test_client(Checker *checker, const char *save_path, GError **error)
 {
     if (save_path && !check_writable(save_path, error))
         return FALSE;
-    visit->listener = socket_listen(&visit->address, "--listen", error);
-    if (visit->listener < 0)
+    checker->listener = socket_listen(&checker->address, "--listen", error);
+    if (checker->listener < 0)
         return FALSE;
-    Address bound = socket_local_address(visit->listener);
+    Address bound = socket_local_address(checker->listener);
     g_autofree char *address = address_format(&bound);
-    visit_tell(visit, "listening on %s\nStart your client, and connect it there.", address);
+    checker_prompt(checker, "listening on %s\nStart your client, and connect it there.", address);
     if (save_path)
-        learn_dialect(visit, save_path);
+        learn_dialect(checker, save_path);
     else
-        exam_run(visit);
-    close(visit->listener);
+        series_test_run(checker);
+    close(checker->listener);
     return TRUE;
 }
 
@@ -178,30 +178,30 @@ static int print_text(char *text, int status)
 
 int main(int argc, char **argv)
 {
-    g_auto(Settings) settings = {.listen = {DEFAULT_HOST, DEFAULT_GAME_PORT},
-                                 .timeout_ms = LIMIT_CHECK_TIMEOUT_MS};
+    g_auto(CheckerSettings) settings = {.listen = {DEFAULT_HOST, DEFAULT_GAME_PORT},
+                                        .timeout_ms = LIMIT_CHECK_TIMEOUT_MS};
     g_autoptr(CliArguments) arguments = cli_parse(&program, argc, argv, &settings);
     if (settings.list_dialects)
         return print_text(dialect_list_text(), EXIT_SUCCESS);
 
-    g_auto(Report) report = {.is_learning = settings.save_dialect != NULL};
-    Visit visit = {.address = settings.listen,
-                   .listener = -1,
-                   .timeout_ms = settings.timeout_ms,
-                   .silence_ms = settings.silence_ms,
-                   .trace = settings.trace,
-                   .prompts = settings.json ? stderr : stdout,
-                   .report = &report};
+    g_auto(CheckReport) report = {.is_learning = settings.save_dialect != NULL};
+    Checker checker = {.address = settings.listen,
+                       .listener = -1,
+                       .timeout_ms = settings.timeout_ms,
+                       .silence_ms = settings.silence_ms,
+                       .trace = settings.trace,
+                       .prompts = settings.json ? stderr : stdout,
+                       .report = &report};
     g_autoptr(GError) error = NULL;
-    gboolean is_understood = read_command(arguments, &settings, &visit, &error);
-    G_GNUC_UNUSED g_autoptr(Dialect) dialect = visit.dialect;
+    gboolean is_understood = read_command(arguments, &settings, &checker, &error);
+    G_GNUC_UNUSED g_autoptr(Dialect) dialect = checker.dialect;
     if (!is_understood)
         return cli_usage_error(&program, "%s", error->message);
 
-    if (visit.own_side == SIDE_HOST && !test_client(&visit, settings.save_dialect, &error))
+    if (checker.own_side == SIDE_HOST && !test_client(&checker, settings.save_dialect, &error))
         return cli_failure(&program, "%s", error->message);
-    if (visit.own_side == SIDE_CLIENT && exam_run(&visit))
-        probes_run(&visit);
+    if (checker.own_side == SIDE_CLIENT && series_test_run(&checker))
+        probes_run(&checker);
     return print_text(settings.json ? report_as_json(&report) : report_as_text(&report),
                       report_count(&report, STATUS_FAIL) ? EXIT_FAILURE : EXIT_SUCCESS);
 }

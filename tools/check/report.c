@@ -27,22 +27,22 @@ static const char *const status_names[] = {
     [STATUS_FAIL] = "fail",
 };
 
-static void finding_clear(Finding *finding)
+static void finding_clear(CheckFinding *finding)
 {
     g_free(finding->text);
     g_free(finding->hint);
     g_strfreev(finding->transcript);
 }
 
-void report_clear(Report *report)
+void report_clear(CheckReport *report)
 {
     for (Check check = 0; check < N_CHECKS; check++)
         finding_clear(&report->findings[check]);
 }
 
-static void add(Report *report, Check check, Finding finding)
+static void add(CheckReport *report, Check check, CheckFinding finding)
 {
-    Finding *kept = &report->findings[check];
+    CheckFinding *kept = &report->findings[check];
     if (kept->text && kept->status >= finding.status) {
         finding_clear(&finding);
         return;
@@ -51,40 +51,40 @@ static void add(Report *report, Check check, Finding finding)
     *kept = finding;
 }
 
-void report_pass(Report *report, Check check, const char *text)
+void report_pass(CheckReport *report, Check check, const char *text)
 {
-    add(report, check, (Finding){.status = STATUS_PASS, .text = g_strdup(text)});
+    add(report, check, (CheckFinding){.status = STATUS_PASS, .text = g_strdup(text)});
 }
 
-void report_skip(Report *report, Check check, const char *text)
+void report_skip(CheckReport *report, Check check, const char *text)
 {
-    add(report, check, (Finding){.status = STATUS_SKIP, .text = g_strdup(text)});
+    add(report, check, (CheckFinding){.status = STATUS_SKIP, .text = g_strdup(text)});
 }
 
-void report_trouble(Report *report, Check check, Status status, const Wire *wire, const char *hint,
-                    const char *format, ...)
+void report_problem(CheckReport *report, Check check, CheckStatus status, const LoggedSocket *sock,
+                    const char *hint, const char *format, ...)
 {
     g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
-    for (const GList *link = wire ? wire->transcript.head : NULL; link; link = link->next)
+    for (const GList *link = sock ? sock->transcript.head : NULL; link; link = link->next)
         g_strv_builder_add(lines, link->data);
     va_list arguments;
     va_start(arguments, format);
     char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    add(report, check, (Finding){status, text, g_strdup(hint), g_strv_builder_end(lines)});
+    add(report, check, (CheckFinding){status, text, g_strdup(hint), g_strv_builder_end(lines)});
 }
 
-static gboolean is_shown(const Report *report, Check check)
+static gboolean is_shown(const CheckReport *report, Check check)
 {
     return check == CHECK_CONNECTION || (check == CHECK_SAVED) == report->is_learning;
 }
 
-gboolean report_has(const Report *report, Check check, Status status)
+gboolean report_has(const CheckReport *report, Check check, CheckStatus status)
 {
     return report->findings[check].status == status;
 }
 
-int report_count(const Report *report, Status status)
+int report_count(const CheckReport *report, CheckStatus status)
 {
     int count = 0;
     for (Check check = 0; check < N_CHECKS; check++)
@@ -92,12 +92,12 @@ int report_count(const Report *report, Status status)
     return count;
 }
 
-static const char *text_of(const Finding *finding)
+static const char *text_of(const CheckFinding *finding)
 {
     return finding->text ?: "the conversation did not get this far";
 }
 
-static void append_trouble(GString *out, Check check, const Finding *finding)
+static void append_problem(GString *out, Check check, const CheckFinding *finding)
 {
     g_string_append_printf(out, "\n%s %s: %s\n", status_names[finding->status], check_names[check],
                            finding->text);
@@ -110,20 +110,20 @@ static void append_trouble(GString *out, Check check, const Finding *finding)
     g_string_append_printf(out, "  hint: %s\n", finding->hint);
 }
 
-char *report_as_text(const Report *report)
+char *report_as_text(const CheckReport *report)
 {
     GString *out = g_string_new(NULL);
     for (Check check = 0; check < N_CHECKS; check++) {
-        const Finding *finding = &report->findings[check];
+        const CheckFinding *finding = &report->findings[check];
         if (is_shown(report, check))
             g_string_append_printf(out, "%s  %-14s  %s\n", status_names[finding->status],
                                    check_names[check], text_of(finding));
     }
     /* Failures come last, where they stay on the screen. */
-    for (Status status = STATUS_WARN; status <= STATUS_FAIL; status++) {
+    for (CheckStatus status = STATUS_WARN; status <= STATUS_FAIL; status++) {
         for (Check check = 0; check < N_CHECKS; check++) {
             if (is_shown(report, check) && report_has(report, check, status))
-                append_trouble(out, check, &report->findings[check]);
+                append_problem(out, check, &report->findings[check]);
         }
     }
     g_string_append_printf(out, "\n%d passed, %d failed, %d warned, %d skipped\n",
@@ -132,7 +132,7 @@ char *report_as_text(const Report *report)
     return g_string_free(out, FALSE);
 }
 
-static void put_finding(JsonWriter *json, Check check, const Finding *finding)
+static void put_finding(JsonWriter *json, Check check, const CheckFinding *finding)
 {
     json_open_object(json, NULL);
     json_put_text(json, "name", check_names[check]);
@@ -146,7 +146,7 @@ static void put_finding(JsonWriter *json, Check check, const Finding *finding)
     json_close(json);
 }
 
-char *report_as_json(const Report *report)
+char *report_as_json(const CheckReport *report)
 {
     g_autoptr(JsonWriter) json = json_begin(NULL);
     json_open_array(json, "checks");

@@ -1,7 +1,7 @@
 /* What the checker finds, as text or JSON. */
 #pragma once
 
-#include "tools/check/wire.h"
+#include "tools/check/logged_socket.h"
 
 typedef enum {
     CHECK_CONNECTION,
@@ -21,38 +21,38 @@ typedef enum {
 } Check;
 #define N_CHECKS (CHECK_SAVED + 1)
 
-/* A check keeps the first of its gravest findings. */
+/* In order of severity. A check keeps the first finding of its most severe status. */
 typedef enum {
     STATUS_SKIP,
     STATUS_PASS,
     STATUS_WARN,
     STATUS_FAIL,
-} Status;
+} CheckStatus;
 
 typedef struct {
-    Status status;
+    CheckStatus status;
     char *text; /* NULL until there is a finding. */
     char *hint;
     GStrv transcript;
-} Finding;
+} CheckFinding;
 
 typedef struct {
-    Finding findings[N_CHECKS];
+    CheckFinding findings[N_CHECKS];
     gboolean is_learning;
-} Report;
+} CheckReport;
 
-void report_clear(Report *report);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Report, report_clear)
+void report_clear(CheckReport *report);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CheckReport, report_clear)
 
-void report_pass(Report *report, Check check, const char *text);
-void report_skip(Report *report, Check check, const char *text);
+void report_pass(CheckReport *report, Check check, const char *text);
+void report_skip(CheckReport *report, Check check, const char *text);
 
-/* A warning or a failure. The wire is NULL where there is no connection. */
-void report_trouble(Report *report, Check check, Status status, const Wire *wire, const char *hint,
-                    const char *format, ...) G_GNUC_PRINTF(6, 7);
+/* A warning or a failure. The socket is NULL where there is no connection. */
+void report_problem(CheckReport *report, Check check, CheckStatus status, const LoggedSocket *sock,
+                    const char *hint, const char *format, ...) G_GNUC_PRINTF(6, 7);
 
-gboolean report_has(const Report *report, Check check, Status status);
-int report_count(const Report *report, Status status);
+gboolean report_has(const CheckReport *report, Check check, CheckStatus status);
+int report_count(const CheckReport *report, CheckStatus status);
 
-char *report_as_text(const Report *report);
-char *report_as_json(const Report *report);
+char *report_as_text(const CheckReport *report);
+char *report_as_json(const CheckReport *report);

@@ -42,15 +42,16 @@ static void pass_message(Script *speaker, Script *listener, int choice)
     g_autofree char *message = script_say(speaker, choice);
     fuzz_trace("said:", message, -1);
 
-    LabInput input = {.bytes = message, .length = strlen(message) / 2, .flow = FLOW_OPEN};
-    Heard half = script_read(listener, &input);
-    EXPECT(half.status != HEARD_WRONG, "half a message is not yet wrong: %s", message);
+    LabInput input = {.bytes = message, .length = strlen(message) / 2, .input_state = INPUT_OPEN};
+    ParsedMessage half = script_read(listener, &input);
+    EXPECT(half.status != PARSE_UNEXPECTED, "half a message is not yet wrong: %s", message);
 
-    input = (LabInput){.bytes = message, .length = strlen(message), .flow = FLOW_QUIET};
-    Heard heard = script_read(listener, &input);
-    EXPECT(heard.status == HEARD_MESSAGE && heard.choice == choice && heard.length == input.length,
+    input = (LabInput){.bytes = message, .length = strlen(message), .input_state = INPUT_QUIET};
+    ParsedMessage parsed = script_read(listener, &input);
+    EXPECT(parsed.status == PARSE_MESSAGE && parsed.choice == choice &&
+               parsed.length == input.length,
            "a message is heard as it was meant: %s", message);
-    script_accept(listener, &input, &heard);
+    script_accept(listener, &input, &parsed);
     EXPECT(listener->stage == speaker->stage && listener->index == speaker->index,
            "both sides stay in step");
 }
@@ -63,7 +64,7 @@ static void converse(Dialect *dialect, Rng *rng)
     script_init(&host, dialect, SIDE_HOST, HOUSE_NAME);
     for (int n_matches = 0; host.stage != STAGE_DONE;) {
         int choice = choose(&host, &n_matches, rng);
-        if (script_speaker(&host) == SIDE_HOST)
+        if (script_sender(&host) == SIDE_HOST)
             pass_message(&host, &client, choice);
         else
             pass_message(&client, &host, choice);

@@ -9,10 +9,10 @@
 #define MOST_GARBAGE_BYTES 200
 
 typedef struct {
-    Bot *bot;
-    Referee referee;
+    SoakBot *bot;
+    SoakReferee referee;
     char *resume;
-    Timer redial;
+    Timer reconnect;
     GQueue refusals_due; /* Of Refusal, one for each mistake not yet answered. */
     gboolean is_resuming;
     gboolean may_be_refused_again; /* A drop ended the series while `again` was on its way. */
@@ -23,55 +23,55 @@ typedef struct {
 } FullBot;
 
 G_GNUC_PRINTF(2, 3)
-static void say(FullBot *full, const char *format, ...)
+static void send_text(FullBot *full, const char *format, ...)
 {
     char line[LIMIT_LINE_BYTES];
     va_list arguments;
     va_start(arguments, format);
     g_vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
-    wire_send(&full->bot->wire, line);
+    chaos_send(&full->bot->conn, line);
 }
 
-static void say_hello(FullBot *full)
+static void send_hello(FullBot *full)
 {
     Soak *soak = full->bot->pair->soak;
     gboolean wants_comments = soak->settings->chaos && rng_below(&soak->rng, 8) == 0;
-    /* Whole, or a busy daemon could find "hel" alone for long enough to take it for a name. */
-    wire_send_whole(&full->bot->wire, "hello ");
-    say(full, "%s comments=%s%s%s\n", full->bot->name, wants_comments ? "on" : "off",
-        full->resume ? " resume=" : "", full->resume ? full->resume : "");
+    /* Sent in one write, or a busy daemon could take "hel" for a lab client's name. */
+    chaos_send_whole(&full->bot->conn, "hello ");
+    send_text(full, "%s comments=%s%s%s\n", full->bot->name, wants_comments ? "on" : "off",
+              full->resume ? " resume=" : "", full->resume ? full->resume : "");
 }
 
-static void say_play(FullBot *full)
+static void send_play(FullBot *full)
 {
-    const Bot *bot = full->bot;
+    const SoakBot *bot = full->bot;
     full->referee.series = (Tally){0};
-    say(full, "play %s vs=%s seat=%s\n", bot->pair->rules->name, bot->opponent,
-        seat_name(bot->seat));
+    send_text(full, "play %s vs=%s seat=%s\n", bot->pair->rules->name, bot->opponent,
+              seat_name(bot->seat));
 }
 
-static void say_move(FullBot *full, const char *name, guint64 match_id, int ply)
+static void send_move(FullBot *full, const char *name, guint64 match_id, int ply)
 {
-    say(full, "move %s match=%" G_GUINT64_FORMAT " ply=%d\n", name, match_id, ply);
+    send_text(full, "move %s match=%" G_GUINT64_FORMAT " ply=%d\n", name, match_id, ply);
 }
 
-static gboolean draw_mistake(FullBot *full, Fault fault, Refusal refusal)
+static gboolean inject_mistake(FullBot *full, ChaosFault fault, Refusal refusal)
 {
-    if (!soak_draw_fault(full->bot->pair->soak, fault))
+    if (!soak_inject_fault(full->bot->pair->soak, fault))
         return FALSE;
     g_queue_push_tail(&full->refusals_due, GINT_TO_POINTER(refusal));
     return TRUE;
 }
 
-static void say_garbage(FullBot *full, Rng *rng)
+static void send_garbage(FullBot *full, Rng *rng)
 {
     char bytes[MOST_GARBAGE_BYTES + 1] = {0};
     for (guint32 i = rng_below(rng, MOST_GARBAGE_BYTES); i > 0; i--) {
         char byte = (char)(1 + rng_below(rng, 255));
         bytes[i - 1] = g_ascii_isspace(byte) ? '\033' : byte;
     }
-    say(full, "zz%s\n", bytes);
+    send_text(full, "zz%s\n", bytes);
 }
 
 static const char *illegal_move_name(const Board *board, Rng *rng)
@@ -87,30 +87,30 @@ static void take_turn(FullBot *full)
     Rng *rng = &full->bot->pair->soak->rng;
     Move move = referee_planned_move(&full->referee);
     if (move == MOVE_NONE) {
-        say(full, "resign match=%" G_GUINT64_FORMAT "\n", id);
+        send_text(full, "resign match=%" G_GUINT64_FORMAT "\n", id);
         return;
     }
     const char *name = board->rules->move_names[move];
-    if (draw_mistake(full, FAULT_GARBAGE, REFUSAL_UNKNOWN_COMMAND))
-        say_garbage(full, rng);
-    if (draw_mistake(full, FAULT_ILLEGAL, REFUSAL_ILLEGAL_MOVE))
-        say_move(full, illegal_move_name(board, rng), id, board->n_moves);
-    if (draw_mistake(full, FAULT_STALE, REFUSAL_STALE_MOVE))
-        say_move(full, name, id - 1, board->n_moves);
-    say_move(full, name, id, board->n_moves);
-    if (draw_mistake(full, FAULT_STALE, REFUSAL_STALE_MOVE))
-        say_move(full, name, id, board->n_moves);
-    full->moved_at_us = wire_is_dawdling(&full->bot->wire) ? 0 : g_get_monotonic_time();
+    if (inject_mistake(full, FAULT_GARBAGE, REFUSAL_UNKNOWN_COMMAND))
+        send_garbage(full, rng);
+    if (inject_mistake(full, FAULT_ILLEGAL, REFUSAL_ILLEGAL_MOVE))
+        send_move(full, illegal_move_name(board, rng), id, board->n_moves);
+    if (inject_mistake(full, FAULT_STALE, REFUSAL_STALE_MOVE))
+        send_move(full, name, id - 1, board->n_moves);
+    send_move(full, name, id, board->n_moves);
+    if (inject_mistake(full, FAULT_STALE, REFUSAL_STALE_MOVE))
+        send_move(full, name, id, board->n_moves);
+    full->moved_at_us = chaos_is_delaying(&full->bot->conn) ? 0 : g_get_monotonic_time();
 }
 
-static void redial(void *data)
+static void reconnect(void *data)
 {
     FullBot *full = data;
     g_autoptr(GError) error = NULL;
     if (!full->bot->is_playing)
         return;
-    if (wire_open(&full->bot->wire, &error))
-        say_hello(full);
+    if (chaos_open(&full->bot->conn, &error))
+        send_hello(full);
     else
         bot_fail(full->bot, "%s", error->message);
 }
@@ -120,7 +120,7 @@ static gboolean on_welcome(FullBot *full, const Line *line, GError **error)
     g_free(full->resume);
     full->resume = g_strdup(line_field(line, "resume"));
     if (!full->is_resuming)
-        say_play(full);
+        send_play(full);
     return referee_expect(line, "name", full->bot->name, error);
 }
 
@@ -136,15 +136,15 @@ static gboolean on_turn(FullBot *full, const Line *line, GError **error)
     Soak *soak = full->bot->pair->soak;
     if (!referee_turn(&full->referee, line, error))
         return FALSE;
-    gboolean drops = soak_draw_fault(soak, FAULT_DROP);
+    gboolean drops = soak_inject_fault(soak, FAULT_DROP);
     if (!drops || rng_below(&soak->rng, 2))
         take_turn(full);
     if (drops) {
-        wire_close(&full->bot->wire);
+        chaos_close(&full->bot->conn);
         g_queue_clear(&full->refusals_due);
         full->is_resuming = TRUE;
         full->moved_at_us = 0;
-        timer_start(&full->redial, rng_below(&soak->rng, LONGEST_ABSENCE_MS));
+        timer_start(&full->reconnect, rng_below(&soak->rng, LONGEST_ABSENCE_MS));
     }
     return TRUE;
 }
@@ -164,9 +164,9 @@ static gboolean on_moved(FullBot *full, const Line *line, GError **error)
 
 static gboolean on_over(FullBot *full, const Line *line, GError **error)
 {
-    Bot *bot = full->bot;
+    SoakBot *bot = full->bot;
     Soak *soak = bot->pair->soak;
-    const Referee *referee = &full->referee;
+    const SoakReferee *referee = &full->referee;
     if (!referee_over(&full->referee, line, error))
         return FALSE;
     if (full->ended_at_us)
@@ -176,11 +176,11 @@ static gboolean on_over(FullBot *full, const Line *line, GError **error)
     if (bot == &bot->pair->bots[0])
         soak_count_match(soak, &referee->board, referee->winner);
     full->is_quitting = !pair_goes_on_after(bot->pair, referee->match_id);
-    say(full, "%s\n", full->is_quitting ? "quit" : "again");
+    send_text(full, "%s\n", full->is_quitting ? "quit" : "again");
     return TRUE;
 }
 
-/* Whether it has dropped or its opponent has, they meet anew. */
+/* After either bot has dropped out, the two start a new series. */
 static gboolean on_left(FullBot *full, const Line *line, GError **error)
 {
     if (full->is_quitting)
@@ -188,7 +188,7 @@ static gboolean on_left(FullBot *full, const Line *line, GError **error)
     if (!full->bot->pair->soak->settings->chaos || full->referee.is_running)
         return fail(error, "nobody left");
     full->may_be_refused_again = TRUE;
-    say_play(full);
+    send_play(full);
     return TRUE;
 }
 
@@ -217,7 +217,7 @@ static gboolean on_bye(FullBot *full, const Line *line, GError **error)
     return full->refusals_due.length == 0 || fail(error, "a mistake was never refused");
 }
 
-static gboolean on_news(FullBot *full, const Line *line, GError **error)
+static gboolean on_opponent_notice(FullBot *full, const Line *line, GError **error)
 {
     const char *name = line_field(line, "name");
     return referee_expect(line, name ? "name" : "from", full->bot->opponent, error);
@@ -232,10 +232,20 @@ static const struct {
     const char *word;
     gboolean (*take)(FullBot *full, const Line *line, GError **error);
 } handlers[] = {
-    {"moved", on_moved}, {"turn", on_turn},       {"start", on_start},     {"over", on_over},
-    {"offer", on_news},  {"error", on_error},     {"welcome", on_welcome}, {"left", on_left},
-    {"away", on_news},   {"back", on_news},       {"challenge", on_news},  {"stats", on_stats},
-    {"bye", on_bye},     {"waiting", on_waiting},
+    {"moved", on_moved},
+    {"turn", on_turn},
+    {"start", on_start},
+    {"over", on_over},
+    {"offer", on_opponent_notice},
+    {"error", on_error},
+    {"welcome", on_welcome},
+    {"left", on_left},
+    {"away", on_opponent_notice},
+    {"back", on_opponent_notice},
+    {"challenge", on_opponent_notice},
+    {"stats", on_stats},
+    {"bye", on_bye},
+    {"waiting", on_waiting},
 };
 
 static gboolean take_line(FullBot *full, const char *text, GError **error)
@@ -253,41 +263,41 @@ static gboolean take_line(FullBot *full, const char *text, GError **error)
 static void read_lines(void *state)
 {
     FullBot *full = state;
-    Wire *wire = &full->bot->wire;
-    for (char *end = NULL; (end = memchr(wire->input->str, '\n', wire->input->len));) {
-        g_autofree char *text = g_strndup(wire->input->str, end - wire->input->str);
+    ChaosConnection *conn = &full->bot->conn;
+    for (char *end = NULL; (end = memchr(conn->input->str, '\n', conn->input->len));) {
+        g_autofree char *text = g_strndup(conn->input->str, end - conn->input->str);
         g_autoptr(GError) error = NULL;
-        g_string_erase(wire->input, 0, end + 1 - wire->input->str);
+        g_string_erase(conn->input, 0, end + 1 - conn->input->str);
         if (!take_line(full, text, &error)) {
             g_autofree char *shown = line_for_trace(text, strlen(text));
             bot_fail(full->bot, "%s, but heard: %s", error->message, shown);
         }
     }
-    if (wire->input->len > LIMIT_OUTPUT_BYTES)
+    if (conn->input->len > LIMIT_OUTPUT_BYTES)
         bot_fail(full->bot, "heard a line without end");
-    else if (wire->has_input_ended && full->has_heard_bye)
+    else if (conn->has_input_ended && full->has_heard_bye)
         bot_finish(full->bot);
-    else if (wire->has_input_ended)
+    else if (conn->has_input_ended)
         bot_fail(full->bot, "the daemon closed the connection without a bye");
 }
 
-static void *begin(Bot *bot)
+static void *begin(SoakBot *bot)
 {
     FullBot *full = g_new0(FullBot, 1);
     full->bot = bot;
     full->referee.bot = bot;
-    timer_init(&full->redial, reactor_timers(bot->pair->soak->reactor), redial, full);
-    say_hello(full);
+    timer_init(&full->reconnect, reactor_timers(bot->pair->soak->reactor), reconnect, full);
+    send_hello(full);
     return full;
 }
 
 static void free_state(void *state)
 {
     FullBot *full = state;
-    timer_stop(&full->redial);
+    timer_stop(&full->reconnect);
     g_queue_clear(&full->refusals_due);
     g_free(full->resume);
     g_free(full);
 }
 
-const BotClass full_bot_class = {.begin = begin, .read = read_lines, .free = free_state};
+const SoakBotLevel full_bot_level = {.begin = begin, .read = read_lines, .free = free_state};

@@ -6,7 +6,7 @@
 #include <string.h>
 
 typedef struct {
-    Bot *bot;
+    SoakBot *bot;
     Script script;
     Timer gap;   /* Between two messages of its own. */
     Timer quiet; /* After a message whose end is in doubt. */
@@ -25,7 +25,7 @@ static void count_match(LabBot *lab, Seat winner)
 
 static int choose(LabBot *lab)
 {
-    Pair *pair = lab->bot->pair;
+    BotPair *pair = lab->bot->pair;
     const Board *board = &lab->script.board;
     if (lab->script.stage == STAGE_ANSWER) {
         count_match(lab, outcome_winner(board->outcome));
@@ -46,121 +46,122 @@ static gboolean make_mistakes(LabBot *lab)
     if (script->stage != STAGE_MOVE || script->board.n_moves == 0)
         return TRUE;
     /* Unread input would turn the close into a reset, which could overtake its moves. */
-    if (lab->refusals_due == 0 && soak_draw_fault(soak, FAULT_DROP)) {
+    if (lab->refusals_due == 0 && soak_inject_fault(soak, FAULT_DROP)) {
         count_match(lab, SEAT_SECOND);
         bot_finish(lab->bot);
         return FALSE;
     }
-    if (dialect_can_refuse(script->dialect) && soak_draw_fault(soak, FAULT_ILLEGAL)) {
+    if (dialect_can_refuse(script->dialect) && soak_inject_fault(soak, FAULT_ILLEGAL)) {
         g_autofree char *taken = script_spell(script, script->board.moves[0]);
-        wire_send(&lab->bot->wire, taken);
+        chaos_send(&lab->bot->conn, taken);
         lab->refusals_due++;
     }
     return TRUE;
 }
 
-static gboolean speak(LabBot *lab)
+static gboolean send_due_message(LabBot *lab)
 {
-    Wire *wire = &lab->bot->wire;
+    ChaosConnection *conn = &lab->bot->conn;
     Script *script = &lab->script;
     if (timer_is_running(&lab->gap) || !make_mistakes(lab))
         return FALSE;
     gboolean is_name = script->stage == STAGE_NAME;
     g_autofree char *message = script_say(script, choose(lab));
-    (is_name ? wire_send_whole : wire_send)(wire, message);
+    (is_name ? chaos_send_whole : chaos_send)(conn, message);
 
     int gap_ms = dialect_gap_ms(script->dialect);
-    if (script->stage != STAGE_DONE && script_speaker(script) == SIDE_CLIENT && gap_ms > 0 &&
-        (is_name || !soak_draw_fault(wire->soak, FAULT_GLUED)))
+    if (script->stage != STAGE_DONE && script_sender(script) == SIDE_CLIENT && gap_ms > 0 &&
+        (is_name || !soak_inject_fault(conn->soak, FAULT_GLUED)))
         timer_start(&lab->gap, gap_ms);
     return TRUE;
 }
 
 static gboolean reject_input(LabBot *lab, const char *expected)
 {
-    const Wire *wire = &lab->bot->wire;
-    g_autofree char *heard = text_quote(wire->input->str, (gssize)wire->input->len);
+    const ChaosConnection *conn = &lab->bot->conn;
+    g_autofree char *parsed = text_quote(conn->input->str, (gssize)conn->input->len);
     bot_fail(lab->bot, "in the dialect %s, expected %s, but heard %s%s",
-             dialect_name(lab->script.dialect), expected, heard,
-             wire->has_input_ended ? " before the daemon closed the connection" : "");
+             dialect_name(lab->script.dialect), expected, parsed,
+             conn->has_input_ended ? " before the daemon closed the connection" : "");
     return FALSE;
 }
 
 static gboolean read_refusal(LabBot *lab)
 {
-    Wire *wire = &lab->bot->wire;
-    const char *end = memchr(wire->input->str, '\n', wire->input->len);
-    if (!end && !wire->has_input_ended)
+    ChaosConnection *conn = &lab->bot->conn;
+    const char *end = memchr(conn->input->str, '\n', conn->input->len);
+    if (!end && !conn->has_input_ended)
         return FALSE;
-    if (!end || !g_str_has_prefix(wire->input->str, "error code=illegal-move "))
+    if (!end || !g_str_has_prefix(conn->input->str, "error code=illegal-move "))
         return reject_input(lab, "an error for the taken cell");
-    g_string_erase(wire->input, 0, end + 1 - wire->input->str);
+    g_string_erase(conn->input, 0, end + 1 - conn->input->str);
     lab->refusals_due--;
     return TRUE;
 }
 
-static gboolean listen_to_host(LabBot *lab, Flow flow)
+static gboolean listen_to_host(LabBot *lab, InputState input_state)
 {
-    Wire *wire = &lab->bot->wire;
+    ChaosConnection *conn = &lab->bot->conn;
     Script *script = &lab->script;
-    LabInput input = {.bytes = wire->input->str,
-                      .length = wire->input->len,
-                      .flow = wire->has_input_ended ? FLOW_ENDED : flow};
-    Heard heard = script_read(script, &input);
-    if (heard.status == HEARD_UNSURE)
+    LabInput input = {.bytes = conn->input->str,
+                      .length = conn->input->len,
+                      .input_state = conn->has_input_ended ? INPUT_ENDED : input_state};
+    ParsedMessage parsed = script_read(script, &input);
+    if (parsed.status == PARSE_AMBIGUOUS)
         timer_start(&lab->quiet, LIMIT_LAB_QUIET_MS);
-    if (heard.status == HEARD_UNSURE || (heard.status == HEARD_NOTHING && !wire->has_input_ended))
+    if (parsed.status == PARSE_AMBIGUOUS ||
+        (parsed.status == PARSE_INCOMPLETE && !conn->has_input_ended))
         return FALSE;
 
-    if (heard.status != HEARD_BLANK) {
-        if (heard.status != HEARD_MESSAGE ||
-            (script->stage == STAGE_MOVE && board_refusal(&script->board, (Move)heard.choice))) {
+    if (parsed.status != PARSE_BLANK) {
+        if (parsed.status != PARSE_MESSAGE ||
+            (script->stage == STAGE_MOVE && board_refusal(&script->board, (Move)parsed.choice))) {
             g_autofree char *expected = script_expectation(script);
             return reject_input(lab, expected);
         }
-        script_accept(script, &input, &heard);
+        script_accept(script, &input, &parsed);
     }
-    g_string_erase(wire->input, 0, (gssize)heard.length);
+    g_string_erase(conn->input, 0, (gssize)parsed.length);
     return TRUE;
 }
 
 static gboolean await_close(LabBot *lab)
 {
-    if (lab->bot->wire.input->len > 0)
+    if (lab->bot->conn.input->len > 0)
         return reject_input(lab, "nothing more");
-    if (lab->bot->wire.has_input_ended)
+    if (lab->bot->conn.has_input_ended)
         bot_finish(lab->bot);
     return FALSE;
 }
 
-static gboolean step(LabBot *lab, Flow flow)
+static gboolean step(LabBot *lab, InputState input_state)
 {
     gboolean is_done = lab->script.stage == STAGE_DONE;
-    if (!is_done && script_speaker(&lab->script) == SIDE_CLIENT)
-        return speak(lab);
+    if (!is_done && script_sender(&lab->script) == SIDE_CLIENT)
+        return send_due_message(lab);
     if (lab->refusals_due > 0)
         return read_refusal(lab);
-    return is_done ? await_close(lab) : listen_to_host(lab, flow);
+    return is_done ? await_close(lab) : listen_to_host(lab, input_state);
 }
 
-static void proceed_with(LabBot *lab, Flow flow)
+static void proceed_with(LabBot *lab, InputState input_state)
 {
     timer_stop(&lab->quiet);
-    while (lab->bot->is_playing && step(lab, flow))
+    while (lab->bot->is_playing && step(lab, input_state))
         continue;
 }
 
 static void proceed(void *lab)
 {
-    proceed_with(lab, FLOW_OPEN);
+    proceed_with(lab, INPUT_OPEN);
 }
 
 static void on_quiet(void *lab)
 {
-    proceed_with(lab, FLOW_QUIET);
+    proceed_with(lab, INPUT_QUIET);
 }
 
-static void *begin(Bot *bot)
+static void *begin(SoakBot *bot)
 {
     Soak *soak = bot->pair->soak;
     LabBot *lab = g_new0(LabBot, 1);
@@ -182,4 +183,4 @@ static void free_state(void *state)
     g_free(lab);
 }
 
-const BotClass lab_bot_class = {.begin = begin, .read = proceed, .free = free_state};
+const SoakBotLevel lab_bot_level = {.begin = begin, .read = proceed, .free = free_state};

@@ -8,9 +8,9 @@
 typedef struct {
     guint64 counts[LATENCY_BUCKETS];
     guint64 total;
-} Latency;
+} LatencyHistogram;
 
-void latency_add(Latency *latency, gint64 us);
+void latency_add(LatencyHistogram *latency, gint64 us);
 
 /* The delay that this share of them did not exceed; 0 if there are none. */
-double latency_percentile_ms(const Latency *latency, double percent);
+double latency_percentile_ms(const LatencyHistogram *latency, double percent);

@@ -74,16 +74,16 @@ typedef struct {
     GTimer *clock;
     Progress progress;
     StopSignals stop_signals;
-} Run;
+} SoakRun;
 
 static gboolean on_tick(void *data)
 {
-    Run *run = data;
+    SoakRun *run = data;
     double seconds = g_timer_elapsed(run->clock, NULL);
     if (seconds * SECOND_MS >= (double)run->soak->settings->duration_ms)
         run->soak->is_stopping = TRUE;
     for (guint i = 0; i < run->pairs->len; i++)
-        pair_check_pulse(run->pairs->pdata[i]);
+        pair_check_timeout(run->pairs->pdata[i]);
     report_progress(run->soak, &run->progress, seconds);
     return G_SOURCE_CONTINUE;
 }
@@ -91,7 +91,7 @@ static gboolean on_tick(void *data)
 /* The first signal ends the run early, with its report; a second finds no handler. */
 static gboolean on_interrupt(void *data)
 {
-    Run *run = data;
+    SoakRun *run = data;
     run->soak->is_stopping = TRUE;
     stop_signals_release(&run->stop_signals);
     return G_SOURCE_CONTINUE;
@@ -106,7 +106,7 @@ static double play(Soak *soak, GPtrArray *pairs)
         g_ptr_array_add(pairs, pair_new(soak, prefix, i, i / PAIRS_STARTED_PER_MS));
 
     g_autoptr(GTimer) clock = g_timer_new();
-    Run run = {.soak = soak, .pairs = pairs, .clock = clock, .progress = progress_begin(0)};
+    SoakRun run = {.soak = soak, .pairs = pairs, .clock = clock, .progress = progress_begin(0)};
     guint tick_source = g_timeout_add(TICK_MS, on_tick, &run);
     run.stop_signals = stop_signals_catch(on_interrupt, &run);
     while (soak->n_pairs_playing > 0)

@@ -2,24 +2,24 @@
  * client. Each series has its own connections. */
 #pragma once
 
-#include "tools/soak/wire.h"
+#include "tools/soak/chaos_connection.h"
 
-typedef struct Pair Pair;
-typedef struct Bot Bot;
+typedef struct BotPair BotPair;
+typedef struct SoakBot SoakBot;
 
 /* One protocol level. */
 typedef struct {
-    void *(*begin)(Bot *bot); /* On an open wire. Returns the bot's state. */
+    void *(*begin)(SoakBot *bot); /* On an open connection. Returns the bot's state. */
     void (*read)(void *state);
     void (*free)(void *state);
-} BotClass;
+} SoakBotLevel;
 
-extern const BotClass full_bot_class;
-extern const BotClass lab_bot_class;
+extern const SoakBotLevel full_bot_level;
+extern const SoakBotLevel lab_bot_level;
 
-struct Bot {
-    Pair *pair;
-    Wire wire;
+struct SoakBot {
+    BotPair *pair;
+    ChaosConnection conn;
     char name[NAME_SIZE];
     Tally totals;
     Seat seat;
@@ -28,11 +28,11 @@ struct Bot {
     gboolean is_playing;
 };
 
-struct Pair {
+struct BotPair {
     Soak *soak;
-    Bot bots[2];
+    SoakBot bots[2];
     guint series_number;
-    const BotClass *class;
+    const SoakBotLevel *level;
     const GameRules *rules;
     gboolean is_against_house;
     guint matches_left;
@@ -43,14 +43,14 @@ struct Pair {
 };
 
 /* It starts after the delay, and counts among the pairs playing until the run winds down. */
-Pair *pair_new(Soak *soak, const char *name_prefix, guint index, gint64 delay_ms);
-void pair_free(Pair *pair);
+BotPair *pair_new(Soak *soak, const char *name_prefix, guint index, gint64 delay_ms);
+void pair_free(BotPair *pair);
 
 /* Fails a bot that has heard nothing for too long. */
-void pair_check_pulse(Pair *pair);
+void pair_check_timeout(BotPair *pair);
 
 /* For bots. Both get the same answer for the same match. */
-gboolean pair_goes_on_after(Pair *pair, guint64 match_id);
-/* Each closes the wire. A failure stops both bots. */
-void bot_finish(Bot *bot);
-void bot_fail(Bot *bot, const char *format, ...) G_GNUC_PRINTF(2, 3);
+gboolean pair_goes_on_after(BotPair *pair, guint64 match_id);
+/* Each closes the connection. A failure stops both bots. */
+void bot_finish(SoakBot *bot);
+void bot_fail(SoakBot *bot, const char *format, ...) G_GNUC_PRINTF(2, 3);

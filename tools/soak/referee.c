@@ -17,36 +17,36 @@ static gboolean expect_number(const Line *line, const char *key, guint64 value, 
            fail(error, "expected %s=%" G_GUINT64_FORMAT, key, value);
 }
 
-static const char *name_at(const Referee *referee, Seat seat)
+static const char *name_at(const SoakReferee *referee, Seat seat)
 {
     return seat == referee->bot->seat ? referee->bot->name : referee->bot->opponent;
 }
 
-static gboolean expect_names(const Referee *referee, const Line *line, GError **error)
+static gboolean expect_names(const SoakReferee *referee, const Line *line, GError **error)
 {
     return referee_expect(line, "first", name_at(referee, SEAT_FIRST), error) &&
            referee_expect(line, "second", name_at(referee, SEAT_SECOND), error);
 }
 
-static gboolean expect_running(const Referee *referee, const Line *line, GError **error)
+static gboolean expect_running(const SoakReferee *referee, const Line *line, GError **error)
 {
     return (referee->is_running || fail(error, "no match is running")) &&
            expect_number(line, "match", referee->match_id, error);
 }
 
-static gboolean expect_caught_up(const Referee *referee, GError **error)
+static gboolean expect_caught_up(const SoakReferee *referee, GError **error)
 {
     return referee->board.n_moves >= referee->n_moves_heard ||
            fail(error, "the replay lacks moves that were announced before the drop");
 }
 
-static gboolean is_house_to_move(const Referee *referee)
+static gboolean is_house_to_move(const SoakReferee *referee)
 {
     return referee->bot->pair->is_against_house &&
            board_turn(&referee->board) != referee->bot->seat;
 }
 
-Move referee_planned_move(const Referee *referee)
+Move referee_planned_move(const SoakReferee *referee)
 {
     const Board *board = &referee->board;
     guint64 seed = referee->bot->pair->soak->settings->seed;
@@ -58,7 +58,7 @@ Move referee_planned_move(const Referee *referee)
     return legal[rng_below(&rng, (guint32)n_legal)];
 }
 
-gboolean referee_start(Referee *referee, const Line *line, gboolean is_replay, GError **error)
+gboolean referee_start(SoakReferee *referee, const Line *line, gboolean is_replay, GError **error)
 {
     const GameRules *rules = referee->bot->pair->rules;
     guint64 id = 0;
@@ -79,7 +79,7 @@ gboolean referee_start(Referee *referee, const Line *line, gboolean is_replay, G
            expect_names(referee, line, error);
 }
 
-gboolean referee_turn(Referee *referee, const Line *line, GError **error)
+gboolean referee_turn(SoakReferee *referee, const Line *line, GError **error)
 {
     const Board *board = &referee->board;
     if (!expect_running(referee, line, error) || !expect_caught_up(referee, error))
@@ -102,7 +102,7 @@ gboolean referee_turn(Referee *referee, const Line *line, GError **error)
            referee_expect(line, "legal", names->str, error);
 }
 
-static gboolean expect_planned_move(const Referee *referee, const Line *line, GError **error)
+static gboolean expect_planned_move(const SoakReferee *referee, const Line *line, GError **error)
 {
     Move planned = referee_planned_move(referee);
     if (planned == MOVE_NONE)
@@ -110,7 +110,7 @@ static gboolean expect_planned_move(const Referee *referee, const Line *line, GE
     return referee_expect(line, "move", referee->board.rules->move_names[planned], error);
 }
 
-gboolean referee_moved(Referee *referee, const Line *line, GError **error)
+gboolean referee_moved(SoakReferee *referee, const Line *line, GError **error)
 {
     Board *board = &referee->board;
     if (!expect_running(referee, line, error) || !expect_number(line, "ply", board->n_moves, error))
@@ -127,7 +127,7 @@ gboolean referee_moved(Referee *referee, const Line *line, GError **error)
     return !refusal || fail(error, "the move is not legal: %s", refusal);
 }
 
-gboolean referee_over(Referee *referee, const Line *line, GError **error)
+gboolean referee_over(SoakReferee *referee, const Line *line, GError **error)
 {
     const Board *board = &referee->board;
     if (!expect_running(referee, line, error) || !expect_caught_up(referee, error))
@@ -148,7 +148,7 @@ gboolean referee_over(Referee *referee, const Line *line, GError **error)
                           error);
 }
 
-gboolean referee_stats(const Referee *referee, const Line *line, GError **error)
+gboolean referee_stats(const SoakReferee *referee, const Line *line, GError **error)
 {
     const Tally *series = &referee->series;
     Seat last = board_last_mover(&referee->board);

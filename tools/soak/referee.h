@@ -1,6 +1,5 @@
-/* Holds a daemon's lines about one bot's matches against the rules and against what was sent.
- *
- * A bot's moves follow from the seed, the match and the ply. So each bot can check its opponent's
+/* Checks a daemon's lines about one bot's matches against the rules and against what was sent. A
+ * bot's moves follow from the seed, the match and the ply. So each bot can check its opponent's
  * moves too, and makes the same move again if a drop lost it. */
 #pragma once
 
@@ -8,23 +7,23 @@
 #include "tools/soak/pair.h"
 
 typedef struct {
-    const Bot *bot;
+    const SoakBot *bot;
     guint64 match_id;
     Board board;
     gboolean is_running;
     int n_moves_heard; /* A replay after a resume may not fall short of this. */
     Seat winner;       /* Of the latest match to end. */
     Tally series;
-} Referee;
+} SoakReferee;
 
 /* The move at this point of the match, or MOVE_NONE to resign. */
-Move referee_planned_move(const Referee *referee);
+Move referee_planned_move(const SoakReferee *referee);
 
 /* Each takes in one kind of line. The error says what was wrong with it. */
-gboolean referee_start(Referee *referee, const Line *line, gboolean is_replay, GError **error);
-gboolean referee_turn(Referee *referee, const Line *line, GError **error);
-gboolean referee_moved(Referee *referee, const Line *line, GError **error);
-gboolean referee_over(Referee *referee, const Line *line, GError **error);
-gboolean referee_stats(const Referee *referee, const Line *line, GError **error);
+gboolean referee_start(SoakReferee *referee, const Line *line, gboolean is_replay, GError **error);
+gboolean referee_turn(SoakReferee *referee, const Line *line, GError **error);
+gboolean referee_moved(SoakReferee *referee, const Line *line, GError **error);
+gboolean referee_over(SoakReferee *referee, const Line *line, GError **error);
+gboolean referee_stats(const SoakReferee *referee, const Line *line, GError **error);
 
 gboolean referee_expect(const Line *line, const char *key, const char *value, GError **error);

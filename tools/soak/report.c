@@ -19,7 +19,7 @@ void report_progress(const Soak *soak, Progress *progress, double seconds)
                   soak->is_stopping ? ", finishing" : "");
 }
 
-static void add_latency_row(Table *table, const char *name, const Latency *latency)
+static void add_latency_row(Table *table, const char *name, const LatencyHistogram *latency)
 {
     table_add(table, "%s", name);
     for (size_t i = 0; i < G_N_ELEMENTS(percentiles); i++)
@@ -38,7 +38,7 @@ static void print_counts(const Soak *soak, double seconds)
     for (size_t i = 0; i < games_count(); i++)
         printf("%s %s=%" G_GUINT64_FORMAT, i ? "" : "games   ", games_at(i)->name,
                soak->played_by_game[i]);
-    for (Fault fault = 0; fault < N_FAULTS && soak->settings->chaos; fault++)
+    for (ChaosFault fault = 0; fault < N_FAULTS && soak->settings->chaos; fault++)
         printf("%s %s=%" G_GUINT64_FORMAT, fault ? "" : "\nchaos   ", soak_fault_name(fault),
                soak->faults[fault]);
     puts("\n");
@@ -64,7 +64,7 @@ void report_text(const Soak *soak, double seconds, gboolean were_totals_compared
         puts("Every reply was right. The totals were not compared: give --http for that.");
 }
 
-static void put_latency(JsonWriter *json, const char *key, const Latency *latency)
+static void put_latency(JsonWriter *json, const char *key, const LatencyHistogram *latency)
 {
     json_open_object(json, key);
     for (size_t i = 0; i < G_N_ELEMENTS(percentiles); i++)
@@ -86,7 +86,7 @@ static void put_counts(JsonWriter *json, const Soak *soak)
         json_put_int(json, games_at(i)->name, (gint64)soak->played_by_game[i]);
     json_close(json);
     json_open_object(json, "chaos");
-    for (Fault fault = 0; fault < N_FAULTS; fault++)
+    for (ChaosFault fault = 0; fault < N_FAULTS; fault++)
         json_put_int(json, soak_fault_name(fault), (gint64)soak->faults[fault]);
     json_close(json);
 }

@@ -51,7 +51,7 @@ void soak_free(Soak *soak)
     g_free(soak);
 }
 
-gboolean soak_draw_fault(Soak *soak, Fault fault)
+gboolean soak_inject_fault(Soak *soak, ChaosFault fault)
 {
     if (!soak->settings->chaos || rng_below(&soak->rng, faults[fault].one_in) != 0)
         return FALSE;
@@ -59,7 +59,7 @@ gboolean soak_draw_fault(Soak *soak, Fault fault)
     return TRUE;
 }
 
-const char *soak_fault_name(Fault fault)
+const char *soak_fault_name(ChaosFault fault)
 {
     return faults[fault].name;
 }

@@ -26,7 +26,7 @@ typedef enum {
     FAULT_STALE,
     FAULT_SLOW_READ,
     FAULT_DROP,
-} Fault;
+} ChaosFault;
 #define N_FAULTS (FAULT_DROP + 1)
 
 typedef struct {
@@ -42,8 +42,8 @@ typedef struct {
     guint64 played_at_lab_level;
     guint64 moves;
     guint64 faults[N_FAULTS];
-    Latency move_latency;   /* From sending a move to hearing of it. */
-    Latency result_latency; /* From the last move to `over`, which waits for the disk. */
+    LatencyHistogram move_latency;   /* From sending a move to hearing of it. */
+    LatencyHistogram result_latency; /* From the last move to `over`, which waits for the disk. */
     guint64 n_mismatches;
     GPtrArray *mismatches; /* The first few, as sentences. */
 } Soak;
@@ -53,9 +53,10 @@ Soak *soak_new(const SoakSettings *settings, Reactor *reactor, GError **error);
 void soak_free(Soak *soak);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Soak, soak_free)
 
-/* Whether to commit this fault now, which is then counted. Never without --chaos. */
-gboolean soak_draw_fault(Soak *soak, Fault fault);
-const char *soak_fault_name(Fault fault);
+/* Decides at random whether to inject this fault now, and counts it if so. Never without --chaos.
+ */
+gboolean soak_inject_fault(Soak *soak, ChaosFault fault);
+const char *soak_fault_name(ChaosFault fault);
 
 void soak_count_match(Soak *soak, const Board *board, Seat winner);
 Result soak_result_for(Seat seat, Seat winner);

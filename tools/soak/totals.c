@@ -69,7 +69,7 @@ static gboolean compare_status(Soak *soak, const Tally *before, GError **error)
     return TRUE;
 }
 
-static gboolean compare_bot(Soak *soak, const Bot *bot, GError **error)
+static gboolean compare_bot(Soak *soak, const SoakBot *bot, GError **error)
 {
     if (bot->totals.played == 0)
         return TRUE;
@@ -87,7 +87,8 @@ void totals_compare(Soak *soak, const Tally *before, const GPtrArray *pairs)
     g_autoptr(GError) error = NULL;
     gboolean is_readable = compare_status(soak, before, &error);
     for (guint i = 0; i < 2 * pairs->len && is_readable; i++)
-        is_readable = compare_bot(soak, &((const Pair *)pairs->pdata[i / 2])->bots[i % 2], &error);
+        is_readable =
+            compare_bot(soak, &((const BotPair *)pairs->pdata[i / 2])->bots[i % 2], &error);
     if (!is_readable)
         soak_mismatch(soak, "%s", error->message);
 }

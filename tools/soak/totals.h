@@ -1,4 +1,4 @@
-/* The daemon's own totals, over HTTP, held against the soak's. */
+/* Compares the totals in the daemon's HTTP API with those that the soak counted. */
 #pragma once
 
 #include "tools/soak/pair.h"

@@ -1,4 +1,4 @@
-/* The dialects that have names. */
+/* The built-in dialects, and their list for --list-dialects. */
 #include "proto/lab/dialect_private.h"
 
 #define LIST_ROW "%-8s %-19s %s\n"
@@ -10,9 +10,9 @@ typedef struct {
     gboolean is_lines;
     gboolean is_auto;
     const char *summary;
-} BuiltIn;
+} BuiltInDialect;
 
-static const BuiltIn built_ins[] = {
+static const BuiltInDialect built_ins[] = {
     {"auto", 1, .is_auto = TRUE, .summary = "learnt from the client; only the house can do this"},
     {"lines", 1, .is_lines = TRUE, .summary = "a message a line, for netcat and telnet"},
     {"digits1", 1, .summary = "one digit, from 1"},
@@ -25,7 +25,7 @@ static const BuiltIn built_ins[] = {
     {"space0", 0, " ", .summary = "row, space, column, from 0"},
 };
 
-static void append_cell(GString *text, const BuiltIn *built_in, int cell, const char *end)
+static void append_cell(GString *text, const BuiltInDialect *built_in, int cell, const char *end)
 {
     int base = built_in->base;
     if (built_in->separator)
@@ -35,7 +35,7 @@ static void append_cell(GString *text, const BuiltIn *built_in, int cell, const 
         g_string_append_printf(text, "\"%d%s\"", cell + base, end);
 }
 
-static Dialect *make(const BuiltIn *built_in)
+static Dialect *make(const BuiltInDialect *built_in)
 {
     g_autoptr(GString) text = g_string_new("{\"cells\": [");
     for (int cell = 0; cell < DIALECT_CELLS; cell++) {
@@ -73,7 +73,7 @@ char *dialect_list_text(void)
     GString *list = g_string_new(NULL);
     g_string_append_printf(list, LIST_ROW, "DIALECT", "EXAMPLE", "A MOVE IS");
     for (size_t i = 0; i < G_N_ELEMENTS(built_ins); i++) {
-        const BuiltIn *built_in = &built_ins[i];
+        const BuiltInDialect *built_in = &built_ins[i];
         const char *end = built_in->is_lines ? "\\n" : "";
         g_autoptr(GString) example = g_string_new(NULL);
         append_cell(example, built_in, 0, end);

@@ -13,9 +13,9 @@ typedef struct {
     const char *fallback; /* Its one message by default, or NULL for none. */
     guint fewest;
     guint most;
-} Field;
+} PhraseField;
 
-static const Field fields[N_PHRASES] = {
+static const PhraseField fields[N_PHRASES] = {
     [PHRASE_GREETING] = {"greeting", NULL, 0, LIMIT_DIALECT_LIST_MESSAGES},
     [PHRASE_NAME] = {"name", DIALECT_NAME_MARK, 1, 1},
     [PHRASE_REPLY] = {"reply", DIALECT_HOST_MARK, 0, LIMIT_DIALECT_LIST_MESSAGES},
@@ -52,7 +52,7 @@ static gboolean add_message(GStrvBuilder *messages, JsonNode *node, guint number
 /* A lone string stands for a list of one. */
 static gboolean read_messages(Dialect *dialect, Phrase phrase, JsonNode *node, GError **error)
 {
-    const Field *field = &fields[phrase];
+    const PhraseField *field = &fields[phrase];
     JsonArray *list = JSON_NODE_HOLDS_ARRAY(node) ? json_node_get_array(node) : NULL;
     if (field->most == 1 && !string_of(node))
         return fail(error, "must be one string, such as \"%s\"", field->fallback);
@@ -182,7 +182,8 @@ static gboolean check_distinct(const Dialect *dialect, Phrase one, Phrase other,
     return TRUE;
 }
 
-/* As "a," does into ",,". A reader also takes \r\n for \n. */
+/* Whether the text's end would be read as part of the terminator, as in "a," before ",,". A reader
+ * also takes \r\n for \n. */
 static gboolean runs_into_terminator(const char *text, const char *terminator)
 {
     g_autofree char *framed = g_strconcat(text, terminator, NULL);
@@ -213,7 +214,7 @@ static gboolean check_message(const Dialect *dialect, Phrase phrase, const char 
     return TRUE;
 }
 
-static gboolean check_sense(const Dialect *dialect, GError **error)
+static gboolean check_consistency(const Dialect *dialect, GError **error)
 {
     for (Phrase phrase = 0; phrase < N_PHRASES; phrase++) {
         for (GStrv text = dialect->phrases[phrase]; *text; text++) {
@@ -234,7 +235,7 @@ Dialect *dialect_parse(const char *name, const char *text, GError **error)
     g_autoptr(JsonNode) root = json_read(text, error);
     if (root && read_fields(dialect, root, error)) {
         fill_defaults(dialect);
-        if (check_sense(dialect, error))
+        if (check_consistency(dialect, error))
             return g_steal_pointer(&dialect);
     }
     g_prefix_error(error, "%s: ", name);

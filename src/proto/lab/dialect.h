@@ -1,5 +1,5 @@
-/* A dialect: how one lab program spells the lab's messages. See noughts-dialect(5). script.h holds
- * a conversation in one. A dialect never changes once made, so threads may share it. */
+/* A dialect: how one lab program spells the lab's messages. See noughts-dialect(5), and script.h
+ * for a conversation in a dialect. A dialect never changes once made, so threads may share it. */
 #pragma once
 
 #include <glib.h>

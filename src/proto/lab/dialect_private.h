@@ -1,4 +1,4 @@
-/* The inside of a dialect, for the files that make one. */
+/* The fields of a Dialect, for the files that build one. */
 #pragma once
 
 #include "proto/lab/dialect.h"

@@ -1,71 +1,71 @@
-/* One lab client, as its host sees it: what stated.c and auto.c share. Private to this folder. */
+/* The host's state for one lab client. Private to this folder. */
 #pragma once
 
 #include "proto/handler.h"
 #include "proto/lab/script.h"
 
 typedef enum {
-    PHASE_NAMELESS,
-    PHASE_ASKING, /* For a match, which a person may take a while to accept. */
+    PHASE_AWAITING_NAME,
+    PHASE_AWAITING_MATCH, /* For a match, which a person may take a while to accept. */
     PHASE_PLAYING,
     PHASE_OVER,
-} Phase;
+} LabPhase;
 
-typedef struct Auto Auto;
+typedef struct AutoDialect AutoDialect;
 
 typedef struct {
     Session *session;
     Script script;
-    Auto *learner; /* NULL in a stated dialect. */
+    AutoDialect *learner; /* NULL unless the dialect is `auto`. */
 
     Peer *peer;
     char name[NAME_SIZE];
-    Phase phase;
-    Board board;    /* As the hub last told it. */
-    char *farewell; /* Why the host's side has ended the series, or NULL. */
+    LabPhase phase;
+    Board board;      /* As the hub last told it. */
+    char *end_reason; /* Why the host's side has ended the series, or NULL. */
 
     PendingInput input; /* Only during a step. */
-    size_t n_seen;      /* Of the input's bytes, those that an earlier step saw. */
-    size_t first_read;  /* Of the connection, while nothing has been consumed; else 0. */
+    size_t n_seen;      /* How many input bytes an earlier step saw. */
+    size_t first_read;  /* Size of the first read; 0 once any input is consumed. */
     GString *received;  /* The input as it stood when it last grew. */
     GString *sent;      /* The latest message. */
     gint64 received_at_ms;
     gint64 sent_at_ms;
-    gboolean spoke_last;
+    gboolean sent_last;
     gboolean has_noted_stall;
     Timer wake_timer;
-} Lab;
+} LabHandler;
 
 /* Each returns what ProtocolHandler.step() does. */
-gboolean stated_step(Lab *lab);
-gboolean auto_step(Lab *lab);
+gboolean explicit_dialect_step(LabHandler *lab);
+gboolean auto_dialect_step(LabHandler *lab);
 
-Auto *auto_new(guint64 seed);
-void auto_free(Auto *learner);
+AutoDialect *auto_dialect_new(guint64 seed);
+void auto_dialect_free(AutoDialect *learner);
 
 /* Goes on in `lines`, whatever dialect it began in. */
-void stated_switch_to_lines(Lab *lab);
+void lab_switch_to_lines(LabHandler *lab);
 
-/* The input and the output. A wait that is not over wakes the session when it is. */
-gboolean lab_is_quiet(Lab *lab, gint64 quiet_ms);
-gboolean lab_may_send(Lab *lab);
-void lab_send(Lab *lab, const char *bytes, size_t length);
-void lab_consume(Lab *lab, size_t length);
+/* Input and output, in lab.c. If one returns FALSE, the session is woken when the wait is over. */
+gboolean lab_is_quiet(LabHandler *lab, gint64 quiet_ms);
+gboolean lab_may_send(LabHandler *lab);
+void lab_send(LabHandler *lab, const char *bytes, size_t length);
+void lab_consume(LabHandler *lab, size_t length);
 
-/* The hub. A refusal closes the connection. */
-void lab_join(Lab *lab);
-void lab_ask_again(Lab *lab);
-void lab_play(Lab *lab, Move move);
+/* Calls to the hub, in lab_peer.c. A refusal closes the connection. */
+void lab_join(LabHandler *lab);
+void lab_ask_again(LabHandler *lab);
+void lab_play(LabHandler *lab, Move move);
 
 /* The client said that it quits. */
-void lab_quit(Lab *lab);
+void lab_quit(LabHandler *lab);
 
 /* Closes for a mistake of the client's, which loses any match that is being played. */
-void lab_fail(Lab *lab, const char *expected, const char *cure);
+void lab_fail(LabHandler *lab, const char *expected, const char *advice);
 
-/* Nothing can be done until the client sends what is expected, or with NULL until the host acts.
- * Closes if that can no longer happen. Returns FALSE. */
-gboolean lab_wait(Lab *lab, const char *expected);
+/* Waits for the `expected` message or, if that is NULL, for the host's side to act. Closes the
+ * connection if that can no longer happen. Always returns FALSE. */
+gboolean lab_wait(LabHandler *lab, const char *expected);
 
 /* Gives up the peer, if there still is one. */
-void lab_leave(Lab *lab);
+void lab_leave(LabHandler *lab);

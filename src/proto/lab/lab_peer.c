@@ -1,7 +1,7 @@
-/* The lab level's side of the hub, and the explanations of how a connection ended. */
+/* Connects a lab client to the hub, and explains to its author why a connection ended. */
 #include "base/text.h"
 #include "games/registry.h"
-#include "proto/lab/cure.h"
+#include "proto/lab/advice.h"
 #include "proto/lab/lab.h"
 #include "proto/line.h"
 
@@ -14,19 +14,19 @@ static char *quote(const GString *bytes)
     return line_quote(bytes->str, bytes->len);
 }
 
-static void note_failure(Lab *lab, const char *detail)
+static void note_failure(LabHandler *lab, const char *detail)
 {
     session_note(lab->session, "lab-failure", "%s (dialect %s): %s",
                  *lab->name ? lab->name : "a client", dialect_name(lab->script.dialect), detail);
 }
 
-static void say_farewell(Lab *lab, const char *why)
+static void set_end_reason(LabHandler *lab, const char *why)
 {
-    if (!lab->farewell)
-        lab->farewell = g_strdup(why);
+    if (!lab->end_reason)
+        lab->end_reason = g_strdup(why);
 }
 
-static void hear_over(Lab *lab, const Match *match)
+static void on_match_over(LabHandler *lab, const Match *match)
 {
     lab->phase = PHASE_OVER;
     lab->board = match->board;
@@ -35,12 +35,12 @@ static void hear_over(Lab *lab, const Match *match)
     if (match->reason == REASON_TIMEOUT && match->detail)
         note_failure(lab, match->detail);
     g_autofree char *why = g_strdup_printf("the match has ended: %s", reason_name(match->reason));
-    say_farewell(lab, why);
+    set_end_reason(lab, why);
 }
 
-static void hear(void *data, const PeerEvent *event)
+static void on_peer_event(void *data, const PeerEvent *event)
 {
-    Lab *lab = data;
+    LabHandler *lab = data;
     switch (event->kind) {
     case EVENT_START:
     case EVENT_MOVED:
@@ -48,20 +48,20 @@ static void hear(void *data, const PeerEvent *event)
         lab->board = event->match->board;
         break;
     case EVENT_OVER:
-        hear_over(lab, event->match);
+        on_match_over(lab, event->match);
         break;
     case EVENT_DECLINED:
     case EVENT_CANCELLED:
-        say_farewell(lab, "the host will not play just now");
+        set_end_reason(lab, "the host will not play just now");
         break;
     case EVENT_LEFT:
-        say_farewell(lab, "the host has ended the series");
+        set_end_reason(lab, "the host has ended the series");
         break;
     case EVENT_REPLACED:
     case EVENT_KICKED:
         lab->peer = NULL;
         session_set_peer(lab->session, NULL);
-        say_farewell(lab, event->text ?: "the seat was taken over");
+        set_end_reason(lab, event->text ?: "the seat was taken over");
         break;
     default:
         break;
@@ -69,8 +69,8 @@ static void hear(void *data, const PeerEvent *event)
     session_wake(lab->session);
 }
 
-/* Nobody at this level can be asked for another name, so whatever was sent is made to serve. */
-static void choose_name(Lab *lab)
+/* A lab client cannot be asked for another name, so a valid one is made from what it sent. */
+static void choose_name(LabHandler *lab)
 {
     const char *sent = lab->script.names[SIDE_CLIENT] ?: lab->received->str;
     g_autoptr(GString) shown = line_without_secrets(sent, strlen(sent));
@@ -95,7 +95,7 @@ static void choose_name(Lab *lab)
 
 /* Before the host's name, any client shows an error line to its user; later it would be taken for
  * a move. */
-static void close_refused(Lab *lab, Refusal refusal, const char *why)
+static void close_refused(LabHandler *lab, Refusal refusal, const char *why)
 {
     if (lab->script.stage <= STAGE_REPLY || dialect_can_refuse(lab->script.dialect))
         session_send_error(lab->session, refusal, why);
@@ -103,14 +103,14 @@ static void close_refused(Lab *lab, Refusal refusal, const char *why)
     session_close(lab->session);
 }
 
-static gboolean join(Lab *lab, GError **error)
+static gboolean join(LabHandler *lab, GError **error)
 {
     Hub *hub = session_hub(lab->session);
     if (hub_settings(hub)->registered_only)
         return refuse(error, REFUSAL_BAD_TOKEN,
                       "only registered players may play here, and the lab level has no tokens");
-    lab->peer =
-        peer_join(hub, &(PeerIdentity){.name = lab->name, .is_lab = TRUE}, hear, lab, error);
+    lab->peer = peer_join(hub, &(PeerIdentity){.name = lab->name, .is_lab = TRUE}, on_peer_event,
+                          lab, error);
     if (!lab->peer)
         return FALSE;
     session_set_peer(lab->session, lab->peer);
@@ -122,31 +122,31 @@ static gboolean join(Lab *lab, GError **error)
     return peer_play(lab->peer, &seek, error);
 }
 
-void lab_join(Lab *lab)
+void lab_join(LabHandler *lab)
 {
     g_autoptr(GError) error = NULL;
     choose_name(lab);
-    lab->phase = PHASE_ASKING;
+    lab->phase = PHASE_AWAITING_MATCH;
     if (!join(lab, &error))
         close_refused(lab, error->code, error->message);
 }
 
-void lab_ask_again(Lab *lab)
+void lab_ask_again(LabHandler *lab)
 {
     g_autoptr(GError) error = NULL;
-    lab->phase = PHASE_ASKING;
+    lab->phase = PHASE_AWAITING_MATCH;
     if (!peer_again(lab->peer, &error))
         close_refused(lab, error->code, error->message);
 }
 
-void lab_play(Lab *lab, Move move)
+void lab_play(LabHandler *lab, Move move)
 {
     g_autoptr(GError) error = NULL;
     if (!peer_move(lab->peer, tictactoe_rules.move_names[move], TARGET_CURRENT, &error))
         close_refused(lab, error->code, error->message);
 }
 
-void lab_quit(Lab *lab)
+void lab_quit(LabHandler *lab)
 {
     if (lab->peer)
         peer_give_up(lab->peer);
@@ -155,11 +155,11 @@ void lab_quit(Lab *lab)
 
 /* A student looks for the explanation among the matches, so a mistake outside one gets a match of
  * its own, which is aborted and counts for nobody. A person as host is not troubled with that. */
-static void abort_a_match(Lab *lab, const char *detail)
+static void abort_a_match(LabHandler *lab, const char *detail)
 {
     if (hub_settings(session_hub(lab->session))->house_is_person)
         return;
-    if (lab->phase == PHASE_NAMELESS) {
+    if (lab->phase == PHASE_AWAITING_NAME) {
         choose_name(lab);
         join(lab, NULL);
     } else {
@@ -170,12 +170,12 @@ static void abort_a_match(Lab *lab, const char *detail)
         peer_leave(g_steal_pointer(&lab->peer), detail);
 }
 
-void lab_fail(Lab *lab, const char *expected, const char *cure)
+void lab_fail(LabHandler *lab, const char *expected, const char *advice)
 {
     g_autofree char *received = quote(lab->received);
     g_autofree char *detail =
-        g_strdup_printf("received %s; expected %s; likely cure: %s", received, expected, cure);
-    if (lab->phase == PHASE_NAMELESS || (lab->peer && lab->phase == PHASE_OVER))
+        g_strdup_printf("received %s; expected %s; likely cure: %s", received, expected, advice);
+    if (lab->phase == PHASE_AWAITING_NAME || (lab->peer && lab->phase == PHASE_OVER))
         abort_a_match(lab, detail);
     else if (lab->peer)
         peer_forfeit(lab->peer, REASON_ILLEGAL_MOVE, detail);
@@ -183,25 +183,25 @@ void lab_fail(Lab *lab, const char *expected, const char *cure)
     session_close(lab->session);
 }
 
-static char *explain_silence(const Lab *lab, const char *expected)
+static char *explain_silence(const LabHandler *lab, const char *expected)
 {
     g_autofree char *sent = quote(lab->sent);
     g_autofree char *received = quote(lab->received);
-    const char *cure = "it may be waiting too, for a line end or another message, or be unable "
-                       "to read ours: run noughts-check client, and state its --dialect";
+    const char *advice = "it may be waiting too, for a line end or another message, or be unable "
+                         "to read ours: run noughts-check client, and state its --dialect";
     if (dialect_can_refuse(lab->script.dialect))
-        cure = lab->input.length > 0 ? CURE_LINE_END : "move in time";
+        advice = lab->input.length > 0 ? ADVICE_LINE_END : "move in time";
     else if (lab->input.length > 0)
-        cure = "that is only the start of a message: send the rest, or state another --dialect";
+        advice = "that is only the start of a message: send the rest, or state another --dialect";
     else if (lab->board.n_moves == 0 && g_ascii_isdigit(lab->name[strlen(lab->name) - 1]))
-        cure = "if its first move ran into its name, receive the host's name before moving; else "
-               "run noughts-check client";
+        advice = "if its first move ran into its name, receive the host's name before moving; else "
+                 "run noughts-check client";
     return g_strdup_printf("last received %s, last sent %s; expected %s; likely cure: %s", received,
-                           sent, expected, cure);
+                           sent, expected, advice);
 }
 
 /* The student is looking at a frozen window now, long before the turn's time is up. */
-static void note_stall(Lab *lab, const char *detail)
+static void note_stall(LabHandler *lab, const char *detail)
 {
     if (lab->input.length == 0 || lab->has_noted_stall || !lab_is_quiet(lab, LIMIT_LAB_STALL_MS))
         return;
@@ -210,10 +210,10 @@ static void note_stall(Lab *lab, const char *detail)
                  dialect_name(lab->script.dialect), detail);
 }
 
-gboolean lab_wait(Lab *lab, const char *expected)
+gboolean lab_wait(LabHandler *lab, const char *expected)
 {
-    if (lab->farewell) {
-        close_refused(lab, REFUSAL_NO_MATCH, lab->farewell);
+    if (lab->end_reason) {
+        close_refused(lab, REFUSAL_NO_MATCH, lab->end_reason);
     } else if (lab->input.has_ended && (expected || lab->input.length == 0)) {
         session_close(lab->session);
     } else if (expected && lab->phase == PHASE_PLAYING) {
@@ -225,17 +225,17 @@ gboolean lab_wait(Lab *lab, const char *expected)
 }
 
 /* A client that cannot read a move usually crashes, and closing is all that we see of it. */
-static char *explain_leaving(const Lab *lab)
+static char *explain_leaving(const LabHandler *lab)
 {
     g_autofree char *sent = quote(lab->sent);
     g_autofree char *received = quote(lab->received);
     return g_strdup_printf("the connection closed in mid-match: last received %s, last sent %s; "
                            "expected a move; likely cure: if it crashed or hung on reading that, "
-                           "state its --dialect, or " CURE_DIALECT_FILE,
+                           "state its --dialect, or " ADVICE_DIALECT_FILE,
                            received, sent);
 }
 
-void lab_leave(Lab *lab)
+void lab_leave(LabHandler *lab)
 {
     if (!lab->peer)
         return;

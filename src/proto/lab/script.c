@@ -18,7 +18,7 @@ static const Phrase stage_phrases[] = {
 };
 
 /* What follows a stage whose messages are fixed. */
-static const Stage next_stages[STAGE_DONE + 1] = {
+static const ScriptStage next_stages[STAGE_DONE + 1] = {
     [STAGE_GREETING] = STAGE_NAME,
     [STAGE_NAME] = STAGE_REPLY,
     [STAGE_REPLY] = STAGE_MOVE,
@@ -29,13 +29,13 @@ static const Stage next_stages[STAGE_DONE + 1] = {
 
 const char *const *script_phrases(const Script *script)
 {
-    gboolean is_host_move = script->stage == STAGE_MOVE && script_speaker(script) == SIDE_HOST;
+    gboolean is_host_move = script->stage == STAGE_MOVE && script_sender(script) == SIDE_HOST;
     return dialect_phrases(script->dialect,
                            is_host_move ? PHRASE_HOST_CELLS : stage_phrases[script->stage]);
 }
 
 /* Enters the stage, or the first one after it that has a message in this dialect. */
-static void enter(Script *script, Stage stage)
+static void enter(Script *script, ScriptStage stage)
 {
     script->stage = stage;
     script->index = 0;
@@ -43,7 +43,7 @@ static void enter(Script *script, Stage stage)
         enter(script, next_stages[stage]);
 }
 
-void script_init(Script *script, Dialect *dialect, Side own_side, const char *own_name)
+void script_init(Script *script, Dialect *dialect, LabSide own_side, const char *own_name)
 {
     *script = (Script){.dialect = dialect_ref(dialect), .board = board_start(&tictactoe_rules)};
     script->names[own_side] = g_strdup(own_name);
@@ -57,18 +57,18 @@ void script_clear(Script *script)
     g_clear_pointer(&script->names[SIDE_HOST], g_free);
 }
 
-Seat script_seat(const Script *script, Side side)
+Seat script_seat(const Script *script, LabSide side)
 {
     gboolean is_first = (side == SIDE_HOST) == dialect_host_moves_first(script->dialect);
     return is_first ? SEAT_FIRST : SEAT_SECOND;
 }
 
-static Side side_in_seat(const Script *script, Seat seat)
+static LabSide side_in_seat(const Script *script, Seat seat)
 {
     return script_seat(script, SIDE_HOST) == seat ? SIDE_HOST : SIDE_CLIENT;
 }
 
-Side script_speaker(const Script *script)
+LabSide script_sender(const Script *script)
 {
     switch (script->stage) {
     case STAGE_NAME:
@@ -115,7 +115,7 @@ char *script_spell(const Script *script, int choice)
 
 static void pass_move(Script *script, Move move)
 {
-    gboolean is_clients = script_speaker(script) == SIDE_CLIENT;
+    gboolean is_clients = script_sender(script) == SIDE_CLIENT;
     board_play(&script->board, move);
     if (script->board.outcome == OUTCOME_OPEN)
         enter(script, is_clients ? STAGE_AFTER_MOVE : STAGE_MOVE);
@@ -145,12 +145,12 @@ char *script_say(Script *script, int choice)
     return message;
 }
 
-void script_accept(Script *script, const LabInput *input, const Heard *heard)
+void script_accept(Script *script, const LabInput *input, const ParsedMessage *parsed)
 {
-    if (heard->has_name)
-        script->names[script_speaker(script)] =
-            g_strndup(input->bytes + heard->name_start, heard->name_length);
-    script_advance(script, heard->choice);
+    if (parsed->has_name)
+        script->names[script_sender(script)] =
+            g_strndup(input->bytes + parsed->name_start, parsed->name_length);
+    script_advance(script, parsed->choice);
 }
 
 static char *quote_spelling(const Script *script, int choice)

@@ -1,4 +1,4 @@
-/* What the script's reader needs of it. */
+/* What script_read.c needs from script.c. */
 #pragma once
 
 #include "proto/lab/script.h"

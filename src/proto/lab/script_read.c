@@ -1,7 +1,7 @@
 /* Finding the due message in a stream of bytes. */
 #include "base/limits.h"
 #include "base/name.h"
-#include "proto/lab/form.h"
+#include "proto/lab/move_format.h"
 #include "proto/lab/script_private.h"
 
 #include <string.h>
@@ -15,8 +15,8 @@ typedef struct {
     size_t length;
     gboolean is_framed; /* The bytes are exactly one message. */
     gboolean could_grow;
-    Heard best;
-} Search;
+    ParsedMessage best;
+} SpellingSearch;
 
 static gboolean starts_alike(const char *bytes, size_t length, const char *text)
 {
@@ -27,7 +27,8 @@ static gboolean starts_alike(const char *bytes, size_t length, const char *text)
     return TRUE;
 }
 
-static void try_spelling(Search *search, const Script *script, const char *phrase, int choice)
+static void try_spelling(SpellingSearch *search, const Script *script, const char *phrase,
+                         int choice)
 {
     g_autofree char *text = script_fill(script, phrase);
     size_t size = strlen(text);
@@ -37,10 +38,10 @@ static void try_spelling(Search *search, const Script *script, const char *phras
     if (size > search->length)
         search->could_grow = TRUE;
     else if (size > search->best.length)
-        search->best = (Heard){.status = HEARD_MESSAGE, .length = size, .choice = choice};
+        search->best = (ParsedMessage){.status = PARSE_MESSAGE, .length = size, .choice = choice};
 }
 
-static void try_due_spellings(Search *search, const Script *script)
+static void try_due_spellings(SpellingSearch *search, const Script *script)
 {
     const char *const *phrases = script_phrases(script);
     if (script->stage != STAGE_MOVE && script->stage != STAGE_ANSWER) {
@@ -61,37 +62,39 @@ static size_t count_blanks(const char *bytes, size_t length)
     return count;
 }
 
-static Heard wrong(size_t length)
+static ParsedMessage wrong(size_t length)
 {
-    return (Heard){.status = HEARD_WRONG, .length = length};
+    return (ParsedMessage){.status = PARSE_UNEXPECTED, .length = length};
 }
 
-static Heard incomplete(const LabInput *input)
+static ParsedMessage incomplete(const LabInput *input)
 {
-    return input->flow == FLOW_ENDED ? wrong(input->length) : (Heard){.status = HEARD_NOTHING};
+    return input->input_state == INPUT_ENDED ? wrong(input->length)
+                                             : (ParsedMessage){.status = PARSE_INCOMPLETE};
 }
 
-static Heard read_bare(const Script *script, const LabInput *input)
+static ParsedMessage read_bare(const Script *script, const LabInput *input)
 {
-    Search search = {.bytes = input->bytes, .length = input->length};
+    SpellingSearch search = {.bytes = input->bytes, .length = input->length};
     try_due_spellings(&search, script);
     if (search.best.length > 0)
-        return search.could_grow && input->flow == FLOW_OPEN ? (Heard){.status = HEARD_UNSURE}
-                                                             : search.best;
+        return search.could_grow && input->input_state == INPUT_OPEN
+                   ? (ParsedMessage){.status = PARSE_AMBIGUOUS}
+                   : search.best;
     if (search.could_grow)
         return incomplete(input);
     size_t blanks = count_blanks(input->bytes, input->length);
-    return blanks ? (Heard){.status = HEARD_BLANK, .length = blanks} : wrong(input->length);
+    return blanks ? (ParsedMessage){.status = PARSE_BLANK, .length = blanks} : wrong(input->length);
 }
 
-/* Where the due message gives its speaker's name, if that is still unknown; else NULL. */
+/* Where the due message gives its sender's name, if that is still unknown; else NULL. */
 static const char *find_name_mark(const Script *script)
 {
-    Side speaker = script_speaker(script);
-    if (script->stage > STAGE_REPLY || script->names[speaker])
+    LabSide sender = script_sender(script);
+    if (script->stage > STAGE_REPLY || script->names[sender])
         return NULL;
     return strstr(script_phrases(script)[script->index],
-                  speaker == SIDE_HOST ? DIALECT_HOST_MARK : DIALECT_NAME_MARK);
+                  sender == SIDE_HOST ? DIALECT_HOST_MARK : DIALECT_NAME_MARK);
 }
 
 static gboolean could_end_a_name(const char *bytes, size_t length)
@@ -112,40 +115,41 @@ static gboolean awaits_digits(const char *name)
 /* A first move in `auto`, where no name would go on so: "5" or "1,1", but not "42" or "n1". */
 static gboolean looks_like_a_move(const char *bytes, size_t length)
 {
-    Form form;
-    return form_learn(&form, bytes, length, "") && !g_ascii_isalpha(*bytes) &&
+    MoveFormat format;
+    return move_format_learn(&format, bytes, length, "") && !g_ascii_isalpha(*bytes) &&
            (length == 1 || !could_end_a_name(bytes, length));
 }
 
-/* Whether the speaker's next message starts after this much of a name. "ann1,1" is a name and a
+/* Whether the sender's next message starts after this much of a name. "ann1,1" is a name and a
  * move, but "ann5" must stay whole, unless the rest came apart from it: most of these programs
  * call themselves player2. */
 static gboolean next_message_follows(const Script *script, const char *bytes, size_t length,
-                                     size_t name_length, gboolean came_apart)
+                                     size_t name_length, gboolean is_separate_read)
 {
-    Side speaker = script_speaker(script);
+    LabSide sender = script_sender(script);
     g_autofree char *name = g_strndup(bytes, name_length);
     Script ahead = *script;
-    ahead.names[speaker] = name;
+    ahead.names[sender] = name;
     script_advance(&ahead, CHOICE_NONE);
-    gboolean speaks_at_once = script_speaker(&ahead) == speaker;
-    while (ahead.stage == STAGE_REPLY && script_speaker(&ahead) != speaker)
+    gboolean speaks_at_once = script_sender(&ahead) == sender;
+    while (ahead.stage == STAGE_REPLY && script_sender(&ahead) != sender)
         script_advance(&ahead, CHOICE_NONE);
-    if (script_speaker(&ahead) != speaker)
+    if (script_sender(&ahead) != sender)
         return FALSE;
 
-    Search search = {.bytes = bytes + name_length, .length = length - name_length};
-    if (came_apart && awaits_digits(name) && could_end_a_name(search.bytes, search.length))
+    SpellingSearch search = {.bytes = bytes + name_length, .length = length - name_length};
+    if (is_separate_read && awaits_digits(name) && could_end_a_name(search.bytes, search.length))
         return FALSE;
-    if (came_apart && dialect_is_auto(script->dialect))
+    if (is_separate_read && dialect_is_auto(script->dialect))
         return looks_like_a_move(search.bytes, search.length);
     try_due_spellings(&search, &ahead);
     if (search.best.length == 0 || search.best.choice == CHOICE_QUIT)
         return FALSE;
-    if (came_apart)
+    if (is_separate_read)
         return search.best.length == search.length;
-    gboolean is_labs_host = speaks_at_once && speaker == SIDE_HOST && name_equal(name, HOUSE_NAME);
-    return is_labs_host || !could_end_a_name(search.bytes, search.best.length);
+    gboolean is_standard_host =
+        speaks_at_once && sender == SIDE_HOST && name_equal(name, HOUSE_NAME);
+    return is_standard_host || !could_end_a_name(search.bytes, search.best.length);
 }
 
 /* TCP does not split a few bytes, so a later read was a write of its own. A first read of one byte
@@ -160,60 +164,63 @@ static size_t end_at_first_read(const Script *script, const LabInput *input, siz
                                                                                        : most;
 }
 
-/* A name that nothing closes ends at a line end, at the speaker's next message, or in silence. */
-static gboolean find_open_name_end(const Script *script, const LabInput *input, Heard *heard)
+/* A name that nothing closes ends at a line end, at the sender's next message, or in silence. */
+static gboolean find_open_name_end(const Script *script, const LabInput *input,
+                                   ParsedMessage *parsed)
 {
-    const char *name = input->bytes + heard->name_start;
-    size_t most = input->length - heard->name_start;
+    const char *name = input->bytes + parsed->name_start;
+    size_t most = input->length - parsed->name_start;
     size_t length = 0;
     while (length < most && name[length] != '\n' &&
            !(length > 0 && length <= LIMIT_GLUED_NAME_BYTES &&
              next_message_follows(script, name, most, length, FALSE)))
         length++;
-    if (length == most && input->flow != FLOW_OPEN)
-        length = end_at_first_read(script, input, heard->name_start);
+    if (length == most && input->input_state != INPUT_OPEN)
+        length = end_at_first_read(script, input, parsed->name_start);
     gboolean is_line = length < most && name[length] == '\n';
-    heard->length = heard->name_start + length + is_line;
-    heard->name_length = length - (is_line && length > 0 && name[length - 1] == '\r');
-    return length < most || input->flow != FLOW_OPEN;
+    parsed->length = parsed->name_start + length + is_line;
+    parsed->name_length = length - (is_line && length > 0 && name[length - 1] == '\r');
+    return length < most || input->input_state != INPUT_OPEN;
 }
 
 /* `input` is one whole message if it is framed. */
-static Heard read_name(const Script *script, const LabInput *input, gboolean is_framed)
+static ParsedMessage read_name(const Script *script, const LabInput *input, gboolean is_framed)
 {
     const char *phrase = script_phrases(script)[script->index];
     const char *mark = find_name_mark(script);
     g_autofree char *unfilled = g_strndup(phrase, mark - phrase);
     g_autofree char *before = script_fill(script, unfilled);
     const char *after = mark + strlen(DIALECT_NAME_MARK);
-    Heard heard = {HEARD_MESSAGE, .choice = CHOICE_NONE, .has_name = TRUE,
-                   .name_start = strlen(before)};
+    ParsedMessage parsed = {PARSE_MESSAGE, .choice = CHOICE_NONE, .has_name = TRUE,
+                            .name_start = strlen(before)};
     if (!starts_alike(input->bytes, input->length, before))
         return wrong(input->length);
-    if (input->length < heard.name_start + (*before && !is_framed))
+    if (input->length < parsed.name_start + (*before && !is_framed))
         return incomplete(input);
     if (!*after && !is_framed)
-        return find_open_name_end(script, input, &heard) ? heard : (Heard){.status = HEARD_UNSURE};
+        return find_open_name_end(script, input, &parsed)
+                   ? parsed
+                   : (ParsedMessage){.status = PARSE_AMBIGUOUS};
 
-    for (size_t end = heard.name_start; end <= input->length; end++) {
-        heard.name_length = end - heard.name_start;
-        g_autofree char *name = g_strndup(input->bytes + heard.name_start, heard.name_length);
+    for (size_t end = parsed.name_start; end <= input->length; end++) {
+        parsed.name_length = end - parsed.name_start;
+        g_autofree char *name = g_strndup(input->bytes + parsed.name_start, parsed.name_length);
         Script named = *script;
-        named.names[script_speaker(script)] = name;
+        named.names[script_sender(script)] = name;
         g_autofree char *rest = script_fill(&named, after);
-        heard.length = end + strlen(rest);
-        if ((is_framed ? heard.length == input->length : heard.length <= input->length) &&
+        parsed.length = end + strlen(rest);
+        if ((is_framed ? parsed.length == input->length : parsed.length <= input->length) &&
             starts_alike(input->bytes + end, input->length - end, rest))
-            return heard;
+            return parsed;
     }
     return incomplete(input);
 }
 
-static Heard read_framed(const Script *script, const char *bytes, size_t length)
+static ParsedMessage read_framed(const Script *script, const char *bytes, size_t length)
 {
     if (find_name_mark(script))
-        return read_name(script, &(LabInput){bytes, length, .flow = FLOW_ENDED}, TRUE);
-    Search search = {.bytes = bytes, .length = length, .is_framed = TRUE};
+        return read_name(script, &(LabInput){bytes, length, .input_state = INPUT_ENDED}, TRUE);
+    SpellingSearch search = {.bytes = bytes, .length = length, .is_framed = TRUE};
     try_due_spellings(&search, script);
     if (search.best.length > 0)
         return search.best;
@@ -221,7 +228,7 @@ static Heard read_framed(const Script *script, const char *bytes, size_t length)
     /* People type stray spaces. */
     size_t blanks = count_blanks(bytes, length);
     if (blanks == length)
-        return (Heard){.status = HEARD_BLANK};
+        return (ParsedMessage){.status = PARSE_BLANK};
     search.bytes += blanks;
     search.length -= blanks;
     while (g_ascii_isspace(search.bytes[search.length - 1]))
@@ -230,23 +237,24 @@ static Heard read_framed(const Script *script, const char *bytes, size_t length)
     return search.best.length > 0 ? search.best : wrong(length);
 }
 
-static Heard read_terminated(const Script *script, const LabInput *input, const char *terminator)
+static ParsedMessage read_terminated(const Script *script, const LabInput *input,
+                                     const char *terminator)
 {
     const char *end = memmem(input->bytes, input->length, terminator, strlen(terminator));
-    if (!end && input->flow != FLOW_ENDED)
-        return (Heard){.status = HEARD_NOTHING};
+    if (!end && input->input_state != INPUT_ENDED)
+        return (ParsedMessage){.status = PARSE_INCOMPLETE};
     size_t length = end ? (size_t)(end - input->bytes) : input->length;
     gboolean is_crlf = *terminator == '\n' && length > 0 && input->bytes[length - 1] == '\r';
-    Heard heard = read_framed(script, input->bytes, length - is_crlf);
-    heard.length = end ? length + strlen(terminator) : length;
-    return heard;
+    ParsedMessage parsed = read_framed(script, input->bytes, length - is_crlf);
+    parsed.length = end ? length + strlen(terminator) : length;
+    return parsed;
 }
 
-Heard script_read(const Script *script, const LabInput *input)
+ParsedMessage script_read(const Script *script, const LabInput *input)
 {
     const char *terminator = dialect_terminator(script->dialect);
     if (input->length == 0)
-        return (Heard){.status = HEARD_NOTHING};
+        return (ParsedMessage){.status = PARSE_INCOMPLETE};
     if (script->stage == STAGE_DONE)
         return wrong(input->length);
     if (*terminator)

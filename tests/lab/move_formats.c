@@ -1,8 +1,8 @@
 /* What `auto` learns from one move, and which words it takes for a farewell. */
 #include "tests/support/check.h"
 
-#include "proto/lab/farewell.h"
-#include "proto/lab/form.h"
+#include "proto/lab/move_format.h"
+#include "proto/lab/quit_message.h"
 
 #include <string.h>
 
@@ -36,11 +36,11 @@ static void a_reply_takes_the_form_of_the_move(void)
         {"\x01\x01", "\x02\x03"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        Form form;
-        if (!CHECK(form_learn(&form, cases[i][0], strlen(cases[i][0]), "ann42")))
+        MoveFormat format;
+        if (!CHECK(move_format_learn(&format, cases[i][0], strlen(cases[i][0]), "ann42")))
             continue;
-        Form reply = form_for_reply(&form);
-        form_spell(&reply, form.n_digits == 1 ? 3 : 23);
+        MoveFormat reply = move_format_for_reply(&format);
+        move_format_spell(&reply, format.n_digits == 1 ? 3 : 23);
         g_autofree char *text = g_strndup(reply.text, reply.length);
         CHECK_STR(text, cases[i][1]);
     }
@@ -49,11 +49,11 @@ static void a_reply_takes_the_form_of_the_move(void)
 static void other_messages_have_no_form(void)
 {
     static const char *const cases[] = {"centre", "1,1,1", "X...O....", "ann42", "\x01z"};
-    Form form;
+    MoveFormat format;
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
-        CHECK(!form_learn(&form, cases[i], strlen(cases[i]), "ann42"));
+        CHECK(!move_format_learn(&format, cases[i], strlen(cases[i]), "ann42"));
     g_autofree char *too_long = g_strdup_printf("%*s5", LIMIT_FORM_BYTES, "");
-    CHECK(!form_learn(&form, too_long, strlen(too_long), ""));
+    CHECK(!move_format_learn(&format, too_long, strlen(too_long), ""));
 }
 
 static void a_move_is_found_behind_an_answer(void)
@@ -63,14 +63,15 @@ static void a_move_is_found_behind_an_answer(void)
         {"b5", "climbb2", "b2"},   {"5", "again, says ann42", ""}, {"5", "Winner: Player 1", ""},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        Form form;
+        MoveFormat format;
         const char *bytes = cases[i][1];
-        REQUIRE(form_learn(&form, cases[i][0], strlen(cases[i][0]), "ann42"));
-        CHECK_STR(bytes + form_find_last_moves(&form, bytes, strlen(bytes), "ann42"), cases[i][2]);
+        REQUIRE(move_format_learn(&format, cases[i][0], strlen(cases[i][0]), "ann42"));
+        CHECK_STR(bytes + move_format_find_last_moves(&format, bytes, strlen(bytes), "ann42"),
+                  cases[i][2]);
     }
 }
 
-static void only_plain_farewells_close(void)
+static void only_clear_quit_messages_close(void)
 {
     static const char *const farewells[] = {
         "Fun Times",
@@ -92,14 +93,14 @@ static void only_plain_farewells_close(void)
         "Play Again", "y", "reset.", "Game Over", "No winner", "new", "I won", "{\"tie\": false}",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(farewells); i++) {
-        if (!CHECK(farewell_is_known(farewells[i], strlen(farewells[i]))))
+        if (!CHECK(is_quit_message(farewells[i], strlen(farewells[i]))))
             FAIL("missed %s", farewells[i]);
     }
     for (size_t i = 0; i < G_N_ELEMENTS(others); i++) {
-        if (!CHECK(!farewell_is_known(others[i], strlen(others[i]))))
+        if (!CHECK(!is_quit_message(others[i], strlen(others[i]))))
             FAIL("closed on %s", others[i]);
     }
 }
 
 SUITE(TEST(a_reply_takes_the_form_of_the_move), TEST(other_messages_have_no_form),
-      TEST(a_move_is_found_behind_an_answer), TEST(only_plain_farewells_close))
+      TEST(a_move_is_found_behind_an_answer), TEST(only_clear_quit_messages_close))

@@ -16,18 +16,18 @@ typedef struct {
     void (*changed)(void *data); /* There is more input, or its end. */
     void *data;
     GString *last_sent;
-} Wire;
+} ChaosConnection;
 
-void wire_init(Wire *wire, Soak *soak, void (*changed)(void *data), void *data);
-void wire_clear(Wire *wire);
+void chaos_init(ChaosConnection *conn, Soak *soak, void (*changed)(void *data), void *data);
+void chaos_clear(ChaosConnection *conn);
 
-gboolean wire_open(Wire *wire, GError **error);
+gboolean chaos_open(ChaosConnection *conn, GError **error);
 /* At once, though what was sent goes out first. */
-void wire_close(Wire *wire);
+void chaos_close(ChaosConnection *conn);
 
-void wire_send(Wire *wire, const char *text);
+void chaos_send(ChaosConnection *conn, const char *text);
 /* In one write: for a lab client's name, whose end a host can only tell by silence. */
-void wire_send_whole(Wire *wire, const char *text);
+void chaos_send_whole(ChaosConnection *conn, const char *text);
 
 /* Whether chaos is adding a delay of its own. */
-gboolean wire_is_dawdling(const Wire *wire);
+gboolean chaos_is_delaying(const ChaosConnection *conn);

@@ -1,4 +1,4 @@
-#include "proto/lab/farewell.h"
+#include "proto/lab/quit_message.h"
 
 #include <string.h>
 
@@ -26,7 +26,7 @@ static const char *const phrases[] = {
 /* These also count at the end of a message, as in "rematch:no". */
 static const char *const last_words[] = {"n", "no", "nope", "bye", "goodbye", "exit", NULL};
 
-gboolean farewell_is_known(const char *bytes, size_t length)
+gboolean is_quit_message(const char *bytes, size_t length)
 {
     g_autoptr(GString) letters = g_string_new(NULL);
     size_t last_word = 0;

@@ -1,18 +1,18 @@
-/* The likely cure for a message that was not the one due, for a student to read. */
+/* Advice for a student whose program sent a message that was not the one expected. */
 #pragma once
 
 #include "proto/lab/script.h"
 
-#define CURE_DIALECT_FILE                                                                          \
+#define ADVICE_DIALECT_FILE                                                                        \
     "describe its messages in a dialect file, which noughts-check client --save-dialect writes"
 
-#define CURE_TAKEN_CELL                                                                            \
+#define ADVICE_TAKEN_CELL                                                                          \
     "mark both players' moves on the board, clear it for each match, and check that both sides "   \
     "count cells from the same number"
 
-#define CURE_LINE_END                                                                              \
+#define ADVICE_LINE_END                                                                            \
     "end every message with a line end, or none: a name that ends in one, as a Text widget's "     \
     "does, promises them all"
 
 /* One sentence of printable ASCII, without a full stop. */
-char *cure_for_bytes(const Script *script, const char *bytes, size_t length);
+char *advice_for_message(const Script *script, const char *bytes, size_t length);

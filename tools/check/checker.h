@@ -1,0 +1,41 @@
+/* One run of the checker: its settings, how it connects to the tested program, and its prompts to
+ * the user. */
+#pragma once
+
+#include "base/address.h"
+#include "proto/lab/script.h"
+#include "tools/check/report.h"
+
+#include <stdio.h>
+
+/* How the checker ends the series. A program that plays only one series needs a run for each. */
+typedef enum {
+    ENDING_QUIT,
+    ENDING_GLUED,
+    ENDING_DISCONNECT,
+} SeriesEnding;
+
+typedef struct {
+    LabSide own_side;
+    Address address;
+    int listener; /* As host; else -1. */
+    Dialect *dialect;
+    gint64 timeout_ms;
+    gint64 silence_ms; /* 0 to go by the pace of its moves. */
+    gboolean trace;
+    SeriesEnding ending;
+    FILE *prompts;
+    CheckReport *report;
+} Checker;
+
+/* Connects, or waits for a connection. Returns -1 on failure. */
+int checker_connect(const Checker *checker, GError **error);
+
+/* The same, with the outcome in the report. */
+int checker_connect_and_report(const Checker *checker);
+
+/* Prints a line for the user. */
+void checker_prompt(const Checker *checker, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* "top left", "centre". */
+const char *cell_description(Move cell);
