@@ -9,6 +9,11 @@
 
 static gboolean open_store(Arena *arena, Options *options, GError **error)
 {
+    if (!options->state_dir) {
+        arena->store =
+            store_open_temporary(LIMIT_REMEMBERED_MATCHES, &arena_store_observer, arena, error);
+        return arena->store != NULL;
+    }
     arena->store = store_open(options->state_dir, &arena_store_observer, arena, error);
     return arena->store && resume_check(options, error);
 }
@@ -26,7 +31,8 @@ static gboolean start_bots(Arena *arena, GError **error)
 static gboolean serve_http(Arena *arena, GError **error)
 {
     WebSettings settings = {.listen_fd = socket_listen(&arena->options->http, "--http", error),
-                            .state_dir = arena->options->state_dir,
+                            .store = arena->store,
+                            .is_store_temporary = !arena->options->state_dir,
                             .max_connections = LIMIT_ARENA_HTTP_CONNECTIONS};
     if (settings.listen_fd < 0)
         return FALSE;
@@ -71,8 +77,7 @@ Arena *arena_open(Options *options, GError **error)
     arena->scores = scores_new(&options->plan);
     arena->window = g_new0(Match, LIMIT_ARENA_UNSAVED_MATCHES);
     /* The CSV file comes late, so that a run that is refused leaves the old one alone. */
-    gboolean is_ready = (!options->state_dir || open_store(arena, options, error)) &&
-                        start_bots(arena, error) &&
+    gboolean is_ready = open_store(arena, options, error) && start_bots(arena, error) &&
                         (!options->has_http || serve_http(arena, error)) &&
                         (!options->csv_path || open_csv(arena, error)) &&
                         (!options->state_dir || resume(arena, error));
@@ -107,7 +112,7 @@ static void wind_down(Arena *arena)
     while (arena->n_saved < arena->scores->played && !arena->failure && !arena->is_interrupted)
         g_main_context_iteration(NULL, TRUE);
     /* With --stay the directory remains locked, since the page reads from it. */
-    if (arena->store && arena->n_saved < arena->scores->played)
+    if (arena->n_saved < arena->scores->played)
         store_close(g_steal_pointer(&arena->store), LIMIT_ARENA_CLOSE_MS, first_failure(arena));
     if (arena->csv)
         match_csv_close(g_steal_pointer(&arena->csv), arena->options->csv_path,

@@ -15,8 +15,8 @@ struct Arena {
     Scores *scores;
     Reactor *reactor;
     Umpire *umpire;
-    Store *store; /* These three are NULL unless they were asked for. */
-    Web *web;
+    Store *store; /* A temporary one without --state-dir. */
+    Web *web;     /* These two are NULL unless they were asked for. */
     FILE *csv;
 
     /* A ring of the matches numbered from n_saved to n_started. Those below scores->played wait

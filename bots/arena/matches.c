@@ -27,7 +27,7 @@ void arena_start_matches(Arena *arena)
 {
     const Plan *plan = &arena->options->plan;
     while (may_start_match(arena)) {
-        guint64 id = arena->store ? store_take_match_id(arena->store) : arena->n_started + 1;
+        guint64 id = store_take_match_id(arena->store);
         if (id == 0)
             return; /* The store is reserving more, and the next tick asks again. */
         Fixture fixture = plan_fixture(plan, arena->n_started);
@@ -47,10 +47,10 @@ void arena_start_matches(Arena *arena)
     }
 }
 
-static void retire_oldest(Arena *arena)
+static void retire_oldest(Arena *arena, MatchChange change)
 {
     Match *match = match_numbered(arena, arena->n_saved++);
-    publish(arena, match, MATCH_RECORDED);
+    publish(arena, match, change);
     g_clear_pointer(&match->detail, g_free);
 }
 
@@ -63,7 +63,7 @@ void arena_drop_matches(Arena *arena)
         match->ended_at_ms = g_get_real_time() / 1000;
     }
     while (arena->n_saved < arena->n_started)
-        retire_oldest(arena);
+        retire_oldest(arena, MATCH_UNRECORDED);
 }
 
 void arena_count(void *data, const Match *match)
@@ -81,10 +81,7 @@ static void count_ended_matches(Arena *arena)
         if (match->reason == REASON_NONE)
             return;
         arena_count(arena, match);
-        if (arena->store)
-            store_record(arena->store, match);
-        else
-            retire_oldest(arena);
+        store_record(arena->store, match);
     }
 }
 
@@ -132,7 +129,7 @@ const UmpireObserver arena_umpire_observer = {.moved = on_moved, .ended = on_end
 static void on_recorded(void *arena, const guint64 *match_ids, guint n_ids, gint64 commit_us)
 {
     for (guint i = 0; i < n_ids; i++)
-        retire_oldest(arena);
+        retire_oldest(arena, MATCH_RECORDED);
     arena_start_matches(arena);
 }
 
@@ -140,7 +137,8 @@ static void on_store_failed(void *data, const char *why)
 {
     Arena *arena = data;
     if (!arena->failure)
-        fail(&arena->failure, "cannot save results in %s: %s", arena->options->state_dir, why);
+        fail(&arena->failure, "cannot save results in %s: %s",
+             arena->options->state_dir ?: "memory", why);
 }
 
 const StoreObserver arena_store_observer = {.recorded = on_recorded, .failed = on_store_failed};

@@ -11,8 +11,7 @@ void server_publish_metrics(Server *server)
 
 static guint64 take_match_id(void *data)
 {
-    Server *server = data;
-    return server->store ? store_take_match_id(server->store) : ++server->last_match_id;
+    return store_take_match_id(((Server *)data)->store);
 }
 
 static gint64 wall_clock_ms(void *server)
@@ -30,14 +29,8 @@ static void match_changed(void *data, const Match *match, MatchChange change)
     Server *server = data;
     if (server->web)
         web_match_changed(server->web, match, change);
-    if (change != MATCH_ENDED)
-        return;
-    if (server->store) {
+    if (change == MATCH_ENDED)
         store_record(server->store, match);
-    } else {
-        g_array_append_val(server->unsaved_ids, match->id);
-        timer_start(&server->unsaved_timer, 0);
-    }
 }
 
 static void health_changed(void *data)
@@ -86,14 +79,6 @@ const HubDriver server_hub_driver = {
 void server_on_search_done(void *server, guint64 match_id, int ply, Move move)
 {
     hub_search_done(((Server *)server)->hub, match_id, ply, move);
-}
-
-void server_record_unsaved(void *data)
-{
-    Server *server = data;
-    for (guint i = 0; i < server->unsaved_ids->len; i++)
-        hub_recorded(server->hub, g_array_index(server->unsaved_ids, guint64, i));
-    g_array_set_size(server->unsaved_ids, 0);
 }
 
 static void recorded(void *data, const guint64 *match_ids, guint n_ids, gint64 commit_us)

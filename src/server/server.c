@@ -25,9 +25,11 @@ static void remember_name(void *hub, const char *name, const SecretHash *token_h
     hub_remember_name(hub, name, token_hash);
 }
 
-static gboolean open_store(Server *server, GError **error)
+static gboolean open_store(Server *server, const char *state_dir, GError **error)
 {
-    server->store = store_open(server->state_dir, &server_store_observer, server, error);
+    server->store = state_dir ? store_open(state_dir, &server_store_observer, server, error)
+                              : store_open_temporary(LIMIT_REMEMBERED_MATCHES,
+                                                     &server_store_observer, server, error);
     return server->store && store_each_name(server->store, remember_name, server->hub, error);
 }
 
@@ -42,21 +44,19 @@ Server *server_new(const ServerSettings *settings, const char *state_dir, GError
     Server *server = g_new0(Server, 1);
     server->settings = *settings;
     dialect_ref(settings->dialect);
-    server->state_dir = g_strdup(state_dir);
+    server->is_store_temporary = state_dir == NULL;
     server->context = g_steal_pointer(&context);
     server->reactor = reactor;
     server->descriptor_limit = descriptor_limit;
     server->session_seeds = rng_from_seed(~settings->seed);
     server->ports = g_ptr_array_new();
     server->connections_by_origin = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    server->unsaved_ids = g_array_new(FALSE, FALSE, sizeof(guint64));
     Timers *timers = reactor_timers(reactor);
-    timer_init(&server->unsaved_timer, timers, server_record_unsaved, server);
     server->hub = hub_new(&settings->hub, timers, settings->seed, &server_hub_driver, server);
     server->searches = search_pool_new(server_on_search_done, server);
     reactor_on_turn(reactor, on_turn, server);
 
-    if (state_dir && !open_store(server, error)) {
+    if (!open_store(server, state_dir, error)) {
         server_close(server, NULL);
         return NULL;
     }
@@ -76,7 +76,8 @@ gboolean server_serve_http(Server *server, int fd, GError **error)
     g_assert(!server->web);
     WebSettings settings = {
         .listen_fd = fd,
-        .state_dir = server->state_dir,
+        .store = server->store,
+        .is_store_temporary = server->is_store_temporary,
         .game_address = server->ports->len > 0 ? &server->game_address : NULL,
         .max_connections = admission_max_http_connections(server),
     };
@@ -154,14 +155,11 @@ gboolean server_close(Server *server, GError **error)
     gint64 timeout_ms = MAX((deadline_us - g_get_monotonic_time()) / 1000, 0);
     gboolean saved = !server->store || store_close(server->store, timeout_ms, error);
 
-    timer_stop(&server->unsaved_timer);
     reactor_free(server->reactor);
     g_main_context_unref(server->context);
-    g_array_unref(server->unsaved_ids);
     g_hash_table_unref(server->connections_by_origin);
     g_ptr_array_unref(server->ports);
     dialect_unref(server->settings.dialect);
-    g_free(server->state_dir);
     g_free(server);
     return saved;
 }

@@ -18,7 +18,7 @@ typedef struct {
     gboolean trace;
 } ServerSettings;
 
-/* With no state directory, nothing is stored. Raises the process's descriptor limit. */
+/* With no state directory, the store is a temporary one. Raises the process's descriptor limit. */
 Server *server_new(const ServerSettings *settings, const char *state_dir, GError **error);
 
 /* Aborts live matches, tells the players, saves what it can within LIMIT_SHUTDOWN_MS, and frees
@@ -46,4 +46,4 @@ const ServerMetrics *server_metrics(Server *server);
 /* The limit in force: the setting, or less if descriptors are short. */
 guint server_max_connections(const Server *server);
 Hub *server_hub(const Server *server);
-Store *server_store(const Server *server); /* Or NULL. */
+Store *server_store(const Server *server);

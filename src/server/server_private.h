@@ -9,12 +9,12 @@
 
 struct Server {
     ServerSettings settings;
-    char *state_dir;
     GMainContext *context;
     Reactor *reactor;
     Hub *hub;
     SearchPool *searches;
     Store *store;
+    gboolean is_store_temporary;
     Web *web;
     ServerMetrics metrics;
     Rng session_seeds;
@@ -26,11 +26,6 @@ struct Server {
     GHashTable *connections_by_origin; /* Origin to a count. */
     guint descriptor_limit;
 
-    /* Without a store, results count as recorded at the end of the turn. */
-    guint64 last_match_id;
-    GArray *unsaved_ids;
-    Timer unsaved_timer;
-
     ServerDrainedFunc drained;
     void *drained_data;
 };
@@ -39,7 +34,6 @@ struct Server {
 extern const HubDriver server_hub_driver;
 extern const StoreObserver server_store_observer;
 void server_on_search_done(void *server, guint64 match_id, int ply, Move move);
-void server_record_unsaved(void *data);
 void server_publish_metrics(Server *server);
 
 /* admission.c: who gets a connection. */

@@ -1,8 +1,5 @@
 noinst_LIBRARIES += src/libweb.a
 src_libweb_a_SOURCES = \
-	src/web/archive.h \
-	src/web/archive_memory.c \
-	src/web/archive_stored.c \
 	src/web/match_json.c \
 	src/web/match_json.h \
 	src/web/state.c \

@@ -7,15 +7,22 @@ static void apply_update(void *data, const MatchUpdate *update)
 {
     WebState *state = data;
     const Match *match = &update->match;
+    if (match_table_find(state->unrecorded, match->id)) {
+        /* Its end has been counted and published already. */
+        if (update->change == MATCH_RECORDED)
+            match_table_remove(state->unrecorded, match->id);
+        return;
+    }
     GameCounts *counts = &state->counts[games_index_of(match->board.rules)];
     const Match *known = match_table_find(state->live, match->id);
     counts->moves += MAX(match->board.n_moves - (known ? known->board.n_moves : 0), 0);
     counts->live += known == NULL;
-    if (update->change == MATCH_RECORDED) {
+    if (update->change == MATCH_UNRECORDED)
+        match_table_put(state->unrecorded, match);
+    if (is_announcement(update->change)) {
         counts->live--;
         counts->ended[match->reason]++;
         match_table_remove(state->live, match->id);
-        state->archive->add(state->archive, match);
     } else {
         match_table_put(state->live, match);
     }
@@ -34,15 +41,47 @@ gboolean web_state_is_live(const WebState *state, const Match *match)
 
 Match *web_state_find_match(WebState *state, guint64 id, GError **error)
 {
-    const Match *live = match_table_find(state->live, id);
-    if (live)
-        return match_copy(live);
+    const Match *held =
+        match_table_find(state->live, id) ?: match_table_find(state->unrecorded, id);
+    if (held)
+        return match_copy(held);
     g_autoptr(GError) cause = NULL;
-    Match *match = state->archive->match(state->archive, id, &cause);
+    Match *match = reader_match(state->reader, id, &cause);
     if (cause)
         g_propagate_error(error, g_steal_pointer(&cause));
     else if (!match)
         problem(error, PROBLEM_NOT_FOUND, "there is no match %" G_GUINT64_FORMAT "%s", id,
-                state->archive->is_stored ? "" : " among the recent ones that this server keeps");
+                state->is_store_temporary ? " among the recent ones that this server keeps" : "");
     return match;
+}
+
+GPtrArray *web_state_list_finished(WebState *state, const MatchFilter *filter, guint most,
+                                   GError **error)
+{
+    GPtrArray *matches = reader_matches(state->reader, filter, most, error);
+    if (matches)
+        match_table_merge_into(state->unrecorded, filter, most, matches);
+    return matches;
+}
+
+gboolean web_state_totals(WebState *state, Totals *totals, GError **error)
+{
+    if (!reader_totals(state->reader, NULL, totals, error))
+        return FALSE;
+    g_autoptr(GPtrArray) matches =
+        match_table_list(state->unrecorded, &(MatchFilter){0}, G_MAXUINT);
+    for (guint i = 0; i < matches->len; i++) {
+        /* The store has a match a moment before the game loop hears so. */
+        const Match *match = matches->pdata[i];
+        g_autoptr(Match) stored = reader_match(state->reader, match->id, NULL);
+        if (stored)
+            continue;
+        Result result = match_result_for(match, SEAT_FIRST);
+        totals->played += result != RESULT_NONE;
+        totals->first_wins += result == RESULT_WIN;
+        totals->second_wins += result == RESULT_LOSS;
+        totals->ties += result == RESULT_TIE;
+        totals->aborted += result == RESULT_NONE;
+    }
+    return TRUE;
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "ai/solver.h"
-#include "web/archive.h"
 #include "web/http/http_server.h"
 #include "web/live/feeds.h"
 #include "web/live/match_table.h"
@@ -18,7 +17,9 @@ typedef struct {
 typedef struct {
     UpdateQueue *updates;
     MatchTable *live;
-    Archive *archive;
+    MatchTable *unrecorded; /* Finished and announced, but not known to be in the store. */
+    Reader *reader;
+    gboolean is_store_temporary;
     Feeds *feeds;
     HttpServer *http_server;
     Solver *solver;
@@ -32,8 +33,13 @@ typedef struct {
 /* Applies the updates that the game loop has queued. Returns whether there were any. */
 gboolean web_state_refresh(WebState *state);
 
-/* A match is live until its result is in the archive. */
+/* A match is live until its result is announced. */
 gboolean web_state_is_live(const WebState *state, const Match *match);
 
 /* Live or finished. An unknown id is an error. */
 Match *web_state_find_match(WebState *state, guint64 id, GError **error);
+
+/* Both include the unrecorded matches. The list is of finished ones, newest first. */
+GPtrArray *web_state_list_finished(WebState *state, const MatchFilter *filter, guint most,
+                                   GError **error);
+gboolean web_state_totals(WebState *state, Totals *totals, GError **error);

@@ -67,11 +67,11 @@ static void free_web(Web *web)
     g_clear_pointer(&state->http_server, http_server_free);
     g_clear_pointer(&state->feeds, feeds_free);
     g_clear_pointer(&web->reactor, reactor_free);
-    if (state->archive)
-        state->archive->free(state->archive);
+    g_clear_pointer(&state->reader, reader_free);
     http_free(web->http);
     solver_free(state->solver);
     match_table_free(state->live);
+    match_table_free(state->unrecorded);
     update_queue_free(state->updates);
     g_free(state->counts);
     g_source_destroy(web->wakeup);
@@ -83,9 +83,8 @@ static void free_web(Web *web)
 static gboolean open_web(Web *web, const WebSettings *settings, GError **error)
 {
     WebState *state = &web->state;
-    state->archive = settings->state_dir ? archive_open_stored(settings->state_dir, error)
-                                         : archive_new_in_memory(LIMIT_REMEMBERED_MATCHES);
-    web->reactor = state->archive ? reactor_new(web->context, error) : NULL;
+    state->reader = store_open_reader(settings->store, error);
+    web->reactor = state->reader ? reactor_new(web->context, error) : NULL;
     if (!web->reactor) {
         close(settings->listen_fd);
         return FALSE;
@@ -106,6 +105,8 @@ Web *web_start(const WebSettings *settings, GError **error)
     web->http = http_new(router_answer, &web->state);
     web->state = (WebState){.updates = update_queue_new(web->wakeup, LIMIT_QUEUED_UPDATES),
                             .live = match_table_new(),
+                            .unrecorded = match_table_new(),
+                            .is_store_temporary = settings->is_store_temporary,
                             .solver = solver_new(),
                             .counts = g_new0(GameCounts, games_count()),
                             .started_at_us = g_get_monotonic_time(),

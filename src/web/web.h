@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/address.h"
-#include "model/match.h"
 #include "model/refusal.h"
+#include "store/store.h"
 
 typedef struct Web Web;
 
@@ -36,8 +36,9 @@ typedef struct {
 } ServerMetrics;
 
 typedef struct {
-    int listen_fd;         /* Taken, even on failure. */
-    const char *state_dir; /* Of an open store; NULL to remember only recent matches, in memory. */
+    int listen_fd; /* Taken, even on failure. */
+    Store *store;  /* The web opens a reader of it, which lasts even if the store is closed. */
+    gboolean is_store_temporary;
     const Address *game_address; /* Where players join; NULL if they cannot, as in an arena. */
     guint max_connections;
 } WebSettings;
@@ -45,7 +46,7 @@ typedef struct {
 Web *web_start(const WebSettings *settings, GError **error);
 void web_stop(Web *web);
 
-/* A match stays in the live view until MATCH_RECORDED. */
+/* A match is live until MATCH_RECORDED or MATCH_UNRECORDED. */
 void web_match_changed(Web *web, const Match *match, MatchChange change);
 
 /* Cheap enough for every turn of the loop. Until the first call, all is healthy. */

@@ -1,25 +1,42 @@
-/* The endpoint as `noughts host` and an arena use it: with no store. */
+/* What the routes and feeds show after each kind of update, over a temporary store. */
 #include "games/registry.h"
 #include "net/socket.h"
 #include "store/store.h"
 #include "tests/support/check.h"
-#include "web/archive.h"
 #include "web/web.h"
 
 #include <string.h>
 #include <unistd.h>
 
 typedef struct {
+    Store *store;
     Web *web;
     Address address;
 } Endpoint;
 
-static Endpoint start(const char *state_dir)
+static Endpoint start(void)
 {
+    static const StoreObserver observer = {0};
     int fd = socket_listen(&(Address){.host = "127.0.0.1"}, "--http", NULL);
-    Address address = socket_local_address(fd);
-    return (Endpoint){web_start(&(WebSettings){.listen_fd = fd, .state_dir = state_dir}, NULL),
-                      address};
+    Endpoint endpoint = {.store = store_open_temporary(10, &observer, NULL, NULL),
+                         .address = socket_local_address(fd)};
+    WebSettings settings = {.listen_fd = fd, .store = endpoint.store, .is_store_temporary = TRUE};
+    endpoint.web = web_start(&settings, NULL);
+    return endpoint;
+}
+
+static void stop(Endpoint *endpoint)
+{
+    web_stop(endpoint->web);
+    if (endpoint->store)
+        store_close(endpoint->store, 0, NULL);
+}
+
+/* Closing the store waits for its write. The web's reader stays open. */
+static void save_and_close_store(Endpoint *endpoint, const Match *match)
+{
+    store_record(endpoint->store, match);
+    CHECK(store_close(g_steal_pointer(&endpoint->store), MINUTE_MS, NULL));
 }
 
 /* Returns the socket once the reply has begun. */
@@ -49,114 +66,91 @@ static void check_reply(const Endpoint *endpoint, const char *path, const char *
     CHECK_CONTAINS(reply, part);
 }
 
-static Match random_match(Rng *rng, guint64 id, guint n_players)
+static Match resigned_match(Endpoint *endpoint)
 {
-    Match match = {.id = id,
-                   .board = board_start(games_at(rng_below(rng, 2))),
-                   .reason = id % 17 ? REASON_RULES : REASON_ABORTED,
-                   .rated = id % 11 != 0,
-                   .started_at_ms = (gint64)id * 1000,
-                   .ended_at_ms = (gint64)id * 1000 + 500};
-    for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++)
-        g_snprintf(match.names[seat], NAME_SIZE, "Bot%u", rng_below(rng, n_players));
-    match.rated &= !name_equal(match.names[SEAT_FIRST], match.names[SEAT_SECOND]);
-    Move legal[GAME_MAX_MOVES];
-    for (int n_legal; (n_legal = board_legal_moves(&match.board, legal));)
-        board_play(&match.board, legal[rng_below(rng, n_legal)]);
-    match.winner = match.reason == REASON_RULES ? outcome_winner(match.board.outcome) : SEAT_NONE;
+    Match match = match_start(store_take_match_id(endpoint->store), board_start(&tictactoe_rules),
+                              "ann", "bob", 1000);
+    match_end(&match, SEAT_FIRST, REASON_RESIGNED, NULL, 2000);
     return match;
 }
 
-static void memory_answers_as_the_store_does(void)
+/* The server's one match is finished, and is counted and listed once. */
+static void check_finished(const Endpoint *endpoint)
 {
-    static const char *const paths[] = {
-        "/matches?limit=200",
-        "/matches?player=bot3&game=eight&before=150&since=1970-01-01T00:00:20Z",
-        "/matches?format=csv",
-        "/matches/17",
-        "/players",
-        "/players?after=bot2&limit=3",
-        "/players/BOT1",
-        "/players/bot1/ratings",
-        "/leaderboard",
-        "/leaderboard?game=eight&after_rank=2&limit=3",
+    static const char *const cases[][2] = {
+        {"/matches/1", "\"state\":\"finished\""},
+        {"/matches/1/replay", "\"state\":\"finished\""},
+        {"/matches?limit=1", "\"state\":\"finished\""},
+        {"/matches?limit=1", "\"next\":null"},
+        {"/matches?state=finished&player=BOB", "{\"id\":1,"},
+        {"/matches?state=finished&player=cy", "\"matches\":[]"},
+        {"/matches?state=live", "\"matches\":[]"},
+        {"/matches?format=csv", "\r\n1,tictactoe,finished,"},
+        {"/status", "\"played\":1,\"first_wins\":1,"},
+        {"/status", "\"live_count\":0,\"live\":[]"},
+        {"/players/ann", " 200 "},
+        {"/metrics", "live_matches{game=\"tictactoe\"} 0\n"},
+        {"/metrics", "{game=\"tictactoe\",reason=\"resigned\"} 1\n"},
     };
-    g_autoptr(TempDir) dir = temp_dir_new();
-    Store *store = store_open(dir, &(const StoreObserver){0}, NULL, NULL);
-    REQUIRE(store);
-    Endpoint remembering = start(NULL);
-    Rng rng = rng_from_seed(1);
-    for (int i = 0; i < 300; i++) {
-        Match match = random_match(&rng, store_take_match_id(store), 8);
-        store_record(store, &match);
-        web_match_changed(remembering.web, &match, MATCH_RECORDED);
-    }
-    CHECK(store_close(store, MINUTE_MS, NULL));
-    Endpoint storing = start(dir);
-    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
-        g_autofree char *expected = read_reply(ask(&storing, paths[i]));
-        CHECK_CONTAINS(expected, " 200 OK");
-        check_reply(&remembering, paths[i], strstr(expected, "\r\n\r\n"));
-    }
-    check_reply(&remembering, "/status", "\"join\":null,\"connections\":0,\"played\":283,");
-    web_stop(storing.web);
-    web_stop(remembering.web);
-}
-
-static void memory_forgets_old_matches_but_counts_them(void)
-{
-    Archive *archive = archive_new_in_memory(5);
-    Rng rng = rng_from_seed(2);
-    for (guint64 id = 1; id <= 170; id++) {
-        Match match = random_match(&rng, id, 1000);
-        archive->add(archive, &match);
-    }
-    g_autoptr(GPtrArray) matches = archive->matches(archive, &(MatchFilter){0}, 200, NULL);
-    g_autoptr(GPtrArray) players = archive->players(archive, NULL, 200, NULL);
-    Totals totals;
-    archive->totals(archive, &totals, NULL);
-    CHECK_INT(matches->len, 5);
-    CHECK_INT(((Match *)matches->pdata[4])->id, 166);
-    CHECK_INT(players->len, 10);
-    CHECK_INT(totals.played, 160);
-    archive->free(archive);
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        check_reply(endpoint, cases[i][0], cases[i][1]);
 }
 
 static void a_match_is_live_until_it_is_recorded(void)
 {
-    Endpoint endpoint = start(NULL);
-    Rng rng = rng_from_seed(3);
-    Match match = random_match(&rng, 1, 2);
+    Endpoint endpoint = start();
+    Match match = resigned_match(&endpoint);
     web_match_changed(endpoint.web, &match, MATCH_ENDED);
     check_reply(&endpoint, "/matches/1", "\"state\":\"live\"");
+    save_and_close_store(&endpoint, &match);
     web_match_changed(endpoint.web, &match, MATCH_RECORDED);
-    check_reply(&endpoint, "/matches/1", "\"state\":\"finished\"");
+    check_finished(&endpoint);
     check_reply(&endpoint, "/matches/2", "among the recent ones");
-    web_stop(endpoint.web);
+    stop(&endpoint);
+}
+
+static void an_unrecorded_match_finishes_once(void)
+{
+    Endpoint endpoint = start();
+    int feed = ask(&endpoint, "/events");
+    Match match = resigned_match(&endpoint);
+    web_match_changed(endpoint.web, &match, MATCH_ENDED);
+    web_match_changed(endpoint.web, &match, MATCH_UNRECORDED);
+    check_finished(&endpoint);
+    save_and_close_store(&endpoint, &match);
+    check_finished(&endpoint);
+    web_match_changed(endpoint.web, &match, MATCH_RECORDED);
+    check_finished(&endpoint);
+    stop(&endpoint);
+
+    g_autofree char *text = read_reply(feed);
+    g_auto(GStrv) events = g_strsplit(text, "event: ", -1);
+    REQUIRE(g_strv_length(events) == 2);
+    CHECK_CONTAINS(events[1],
+                   "over\ndata: {\"id\":1,\"game\":\"tictactoe\",\"state\":\"finished\"");
 }
 
 static void a_correction_is_a_snapshot(void)
 {
-    Endpoint endpoint = start(NULL);
+    Endpoint endpoint = start();
     int feed = ask(&endpoint, "/events");
     Match match = {.id = 7, .board = board_start(&tictactoe_rules), .winner = SEAT_NONE};
     web_match_changed(endpoint.web, &match, MATCH_CORRECTED);
-    web_stop(endpoint.web);
+    stop(&endpoint);
     g_autofree char *events = read_reply(feed);
     CHECK_CONTAINS(events, "\nevent: snapshot\ndata: {\"id\":7,");
 }
 
 static void health_follows_the_metrics(void)
 {
-    Endpoint endpoint = start(NULL);
+    Endpoint endpoint = start();
     check_reply(&endpoint, "/healthz", " 200 ");
     web_set_metrics(endpoint.web, &(ServerMetrics){.healthy = FALSE});
     check_reply(&endpoint, "/healthz", " 503 ");
     check_reply(&endpoint, "/", "results cannot be saved");
     check_reply(&endpoint, "/metrics", "\nnoughts_healthy 0\n");
-    web_stop(endpoint.web);
+    stop(&endpoint);
 }
 
-SUITE(TEST(memory_answers_as_the_store_does), TEST(memory_forgets_old_matches_but_counts_them),
-      TEST(a_match_is_live_until_it_is_recorded), TEST(a_correction_is_a_snapshot),
-      TEST(health_follows_the_metrics))
+SUITE(TEST(a_match_is_live_until_it_is_recorded), TEST(an_unrecorded_match_finishes_once),
+      TEST(a_correction_is_a_snapshot), TEST(health_follows_the_metrics))

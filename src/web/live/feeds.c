@@ -1,6 +1,7 @@
 #include "web/live/feeds.h"
 
 #include "web/live/match_table.h"
+#include "web/live/update_queue.h"
 #include "web/match_json.h"
 
 #include <string.h>
@@ -129,10 +130,10 @@ void event_append(GString *out, const char *name, const Match *match, gboolean i
     g_string_append(out, "\n\n");
 }
 
-/* A result is announced once it is on disk, so that the totals agree with it. */
+/* Spectators hear a result when the players do. */
 static const char *const event_names[] = {
     [MATCH_STARTED] = "start", [MATCH_MOVED] = "moved",   [MATCH_CORRECTED] = "snapshot",
-    [MATCH_ENDED] = NULL,      [MATCH_RECORDED] = "over", [MATCH_UNRECORDED] = NULL,
+    [MATCH_ENDED] = NULL,      [MATCH_RECORDED] = "over", [MATCH_UNRECORDED] = "over",
 };
 
 static void publish_to(Feeds *feeds, const char *topic, const Match *match, MatchChange change)
@@ -144,7 +145,7 @@ static void publish_to(Feeds *feeds, const char *topic, const Match *match, Matc
         if (!match_filter_accepts(&filter, match))
             continue;
         if (feeds->event->len == 0)
-            event_append(feeds->event, event_names[change], match, change != MATCH_RECORDED);
+            event_append(feeds->event, event_names[change], match, !is_announcement(change));
         connection_send(feed->connection, feeds->event->str, feeds->event->len);
     }
 }

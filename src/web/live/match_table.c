@@ -75,3 +75,20 @@ GPtrArray *match_table_list(const MatchTable *table, const MatchFilter *filter, 
     }
     return found;
 }
+
+static int newest_first(gconstpointer a, gconstpointer b)
+{
+    return compare_ids(&(*(Match *const *)b)->id, &(*(Match *const *)a)->id, NULL);
+}
+
+void match_table_merge_into(const MatchTable *table, const MatchFilter *filter, guint most,
+                            GPtrArray *matches)
+{
+    g_ptr_array_extend_and_steal(matches, match_table_list(table, filter, most));
+    g_ptr_array_sort(matches, newest_first);
+    for (guint i = 1; i < matches->len; i++) {
+        if (newest_first(&matches->pdata[i - 1], &matches->pdata[i]) == 0)
+            g_ptr_array_remove_index(matches, i--);
+    }
+    g_ptr_array_set_size(matches, (int)MIN(matches->len, most));
+}

@@ -19,4 +19,9 @@ const Match *match_table_find(const MatchTable *table, guint64 id);
 /* Copies, newest first. */
 GPtrArray *match_table_list(const MatchTable *table, const MatchFilter *filter, guint most);
 
+/* Adds the same to a list that is newest first, and cuts that to `most`. A match that is in both
+ * appears once. */
+void match_table_merge_into(const MatchTable *table, const MatchFilter *filter, guint most,
+                            GPtrArray *matches);
+
 gboolean match_filter_accepts(const MatchFilter *filter, const Match *match);

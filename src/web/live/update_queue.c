@@ -74,9 +74,10 @@ static void add_to_overflow(UpdateQueue *queue, const MatchUpdate *update)
     latest->is_unseen = earlier ? earlier->is_unseen : update->change == MATCH_STARTED;
     g_hash_table_replace(queue->overflow, &latest->update.match.id, latest);
 
-    if (update->change != MATCH_RECORDED) {
+    if (!is_announcement(update->change)) {
         latest->update.change = MATCH_CORRECTED;
-    } else if (latest->is_unseen && g_hash_table_size(queue->overflow) > queue->capacity) {
+    } else if (update->change == MATCH_RECORDED && latest->is_unseen &&
+               g_hash_table_size(queue->overflow) > queue->capacity) {
         g_hash_table_remove(queue->overflow, &update->match.id);
         queue->lost_matches++;
     }

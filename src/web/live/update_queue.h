@@ -11,13 +11,19 @@ typedef struct {
     MatchChange change;
 } MatchUpdate;
 
+/* Whether this is when players and spectators hear the result. */
+static inline gboolean is_announcement(MatchChange change)
+{
+    return change == MATCH_RECORDED || change == MATCH_UNRECORDED;
+}
+
 /* `wakeup` is made ready when the queue should be drained: once, until update_queue_arm_wakeup().
  */
 UpdateQueue *update_queue_new(GSource *wakeup, guint capacity);
 void update_queue_free(UpdateQueue *queue);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(UpdateQueue, update_queue_free)
 
-/* Past the capacity only each match's latest state is kept, as MATCH_CORRECTED or MATCH_RECORDED.
+/* Past the capacity only each match's latest state is kept, as MATCH_CORRECTED or an announcement.
  * Past twice the capacity, matches that came and went unseen are lost. */
 void update_queue_push(UpdateQueue *queue, const Match *match, MatchChange change);
 void update_queue_set_metrics(UpdateQueue *queue, const ServerMetrics *metrics);

@@ -30,30 +30,14 @@ void match_text_append(GString *out, const Match *match)
         g_string_append_printf(out, "%s\n", match->detail);
 }
 
-static int newest_first(gconstpointer a, gconstpointer b)
-{
-    guint64 one = (*(Match *const *)a)->id;
-    guint64 other = (*(Match *const *)b)->id;
-    return (one < other) - (one > other);
-}
-
 static GPtrArray *fetch(WebState *state, const Query *query, guint most, GError **error)
 {
     MatchFilter filter = query_filter(query);
     if (query->state == STATE_LIVE)
         return match_table_list(state->live, &filter, most);
-    GPtrArray *matches = state->archive->matches(state->archive, &filter, most, error);
-    if (!matches || query->state == STATE_FINISHED)
-        return matches;
-
-    g_ptr_array_extend_and_steal(matches, match_table_list(state->live, &filter, most));
-    g_ptr_array_sort(matches, newest_first);
-    /* A match is in both from its commit until the game loop has heard of that. */
-    for (guint i = 1; i < matches->len; i++) {
-        if (newest_first(&matches->pdata[i - 1], &matches->pdata[i]) == 0)
-            g_ptr_array_remove_index(matches, i--);
-    }
-    g_ptr_array_set_size(matches, (int)MIN(matches->len, most));
+    GPtrArray *matches = web_state_list_finished(state, &filter, most, error);
+    if (matches && query->state == STATE_ANY)
+        match_table_merge_into(state->live, &filter, most, matches);
     return matches;
 }
 

@@ -39,8 +39,7 @@ static void add_standing(RowWriter *row, const Standing *standing)
 
 static GPtrArray *fetch_players(WebState *state, const Query *query, guint most, GError **error)
 {
-    return state->archive->players(state->archive, query->after[0] ? query->after : NULL, most,
-                                   error);
+    return reader_players(state->reader, query->after[0] ? query->after : NULL, most, error);
 }
 
 static char *name_of(const void *player)
@@ -87,14 +86,15 @@ gboolean route_players(RouteContext *context, GError **error)
     return list_answer(context, &spec, error);
 }
 
-/* Someone in the middle of a first match is a player too, with nothing counted yet. */
+/* Someone whose first match is not yet in the store is a player too, with nothing counted. */
 static PlayerRecord *find_in_first_match(RouteContext *context)
 {
-    g_autoptr(GPtrArray) live =
-        match_table_list(context->state->live, &(MatchFilter){.player = context->path_argument}, 1);
-    if (live->len == 0)
+    MatchFilter filter = {.player = context->path_argument};
+    g_autoptr(GPtrArray) matches = match_table_list(context->state->live, &filter, 1);
+    match_table_merge_into(context->state->unrecorded, &filter, 1, matches);
+    if (matches->len == 0)
         return NULL;
-    const Match *match = live->pdata[0];
+    const Match *match = matches->pdata[0];
     Seat seat =
         name_equal(context->path_argument, match->names[SEAT_FIRST]) ? SEAT_FIRST : SEAT_SECOND;
     PlayerRecord *player = g_new0(PlayerRecord, 1);
@@ -104,9 +104,8 @@ static PlayerRecord *find_in_first_match(RouteContext *context)
 
 static PlayerRecord *find_named(RouteContext *context, GError **error)
 {
-    Archive *archive = context->state->archive;
     g_autoptr(GError) cause = NULL;
-    PlayerRecord *player = archive->player(archive, context->path_argument, &cause);
+    PlayerRecord *player = reader_player(context->state->reader, context->path_argument, &cause);
     if (cause) {
         g_propagate_error(error, g_steal_pointer(&cause));
         return NULL;
@@ -163,10 +162,10 @@ static void append_ratings_text(GString *out, const GArray *points)
 gboolean route_ratings(RouteContext *context, GError **error)
 {
     g_autofree PlayerRecord *player = find_named(context, error);
-    Archive *archive = context->state->archive;
     const GameRules *game = game_of(&context->query);
-    g_autoptr(GArray) points =
-        player ? archive->ratings(archive, player->name, game, LIMIT_RATING_POINTS, error) : NULL;
+    g_autoptr(GArray) points = player ? reader_rating_history(context->state->reader, player->name,
+                                                              game, LIMIT_RATING_POINTS, error)
+                                      : NULL;
     if (!points)
         return FALSE;
     if (route_wants_text(context)) {
@@ -191,8 +190,7 @@ gboolean route_ratings(RouteContext *context, GError **error)
 
 static GPtrArray *fetch_leaders(WebState *state, const Query *query, guint most, GError **error)
 {
-    return state->archive->leaderboard(state->archive, game_of(query), query->after_rank, most,
-                                       error);
+    return reader_leaderboard(state->reader, game_of(query), query->after_rank, most, error);
 }
 
 static char *rank_of(const void *leader)

@@ -87,7 +87,7 @@ gboolean route_status(RouteContext *context, GError **error)
                                  (g_get_monotonic_time() - state->started_at_us) / G_USEC_PER_SEC,
                              .live_count = match_table_size(state->live),
                              .live = live};
-    if (!state->archive->totals(state->archive, &status.totals, error))
+    if (!web_state_totals(state, &status.totals, error))
         return FALSE;
     if (route_wants_text(context))
         append_status_text(context->reply->body, state, &status);
