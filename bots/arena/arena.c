@@ -7,7 +7,7 @@
 
 #define TICK_MS 100
 
-static gboolean open_store(Arena *arena, Options *options, GError **error)
+static gboolean open_store(Arena *arena, ArenaOptions *options, GError **error)
 {
     if (!options->state_dir) {
         arena->store =
@@ -23,9 +23,9 @@ static gboolean start_bots(Arena *arena, GError **error)
     arena->reactor = reactor_new(NULL, error);
     if (!arena->reactor)
         return FALSE;
-    arena->umpire = umpire_new(arena->reactor, &arena->options->plan, arena->options->log_dir,
-                               &arena_umpire_observer, arena, error);
-    return arena->umpire != NULL;
+    arena->runner = match_runner_new(arena->reactor, &arena->options->schedule,
+                                     arena->options->log_dir, &arena_runner_observer, arena, error);
+    return arena->runner != NULL;
 }
 
 static gboolean serve_http(Arena *arena, GError **error)
@@ -57,24 +57,24 @@ static gboolean open_csv(Arena *arena, GError **error)
 
 static gboolean resume(Arena *arena, GError **error)
 {
-    const Options *options = arena->options;
+    const ArenaOptions *options = arena->options;
     if (!resume_replay(options->state_dir, arena->scores, arena_count, arena, error))
         return FALSE;
     arena->n_saved = arena->n_started = arena->scores->played;
     if (arena->n_saved == 0)
-        resume_save_terms(arena->store, &options->plan);
+        resume_save_settings(arena->store, &options->schedule);
     else
         fprintf(stderr, "resuming from %s: %" G_GUINT64_FORMAT " already played\n",
                 options->state_dir, arena->n_saved);
     return TRUE;
 }
 
-Arena *arena_open(Options *options, GError **error)
+Arena *arena_open(ArenaOptions *options, GError **error)
 {
     socket_raise_descriptor_limit();
     g_autoptr(Arena) arena = g_new0(Arena, 1);
     arena->options = options;
-    arena->scores = scores_new(&options->plan);
+    arena->scores = scores_new(&options->schedule);
     arena->window = g_new0(Match, LIMIT_ARENA_UNSAVED_MATCHES);
     /* The CSV file comes late, so that a run that is refused leaves the old one alone. */
     gboolean is_ready = open_store(arena, options, error) && start_bots(arena, error) &&
@@ -106,9 +106,9 @@ static GError **first_failure(Arena *arena)
     return arena->failure ? NULL : &arena->failure;
 }
 
-static void wind_down(Arena *arena)
+static void finish_run(Arena *arena)
 {
-    g_clear_pointer(&arena->umpire, umpire_free);
+    g_clear_pointer(&arena->runner, match_runner_free);
     while (arena->n_saved < arena->scores->played && !arena->failure && !arena->is_interrupted)
         g_main_context_iteration(NULL, TRUE);
     /* With --stay the directory remains locked, since the page reads from it. */
@@ -130,7 +130,7 @@ gboolean arena_play(Arena *arena, GError **error)
         g_main_context_iteration(NULL, TRUE);
     g_source_remove(ticker);
     progress_clear(&arena->progress);
-    wind_down(arena);
+    finish_run(arena);
     if (!arena->failure)
         return TRUE;
     g_propagate_error(error, g_steal_pointer(&arena->failure));
@@ -150,7 +150,7 @@ const Scores *arena_scores(const Arena *arena)
 
 void arena_free(Arena *arena)
 {
-    g_clear_pointer(&arena->umpire, umpire_free);
+    g_clear_pointer(&arena->runner, match_runner_free);
     g_clear_pointer(&arena->reactor, reactor_free);
     g_clear_pointer(&arena->web, web_stop);
     if (arena->store)

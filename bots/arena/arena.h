@@ -1,5 +1,5 @@
-/* One run: the schedule, the umpire, the scores, the store and the web, wired together. It lives
- * on the global default main context. */
+/* One run: the schedule, the match runner, the scores, the store and the web, wired together. It
+ * lives on the global default main context. */
 #pragma once
 
 #include "bots/arena/options.h"
@@ -8,7 +8,7 @@
 typedef struct Arena Arena;
 
 /* Does all that can fail before a match: starts the bots, resumes, and listens. */
-Arena *arena_open(Options *options, GError **error);
+Arena *arena_open(ArenaOptions *options, GError **error);
 
 /* Plays until the scores are final, a signal asks it to stop, or something fails. On return no bot
  * is running, and all that the scores count is saved, unless the error says otherwise. */

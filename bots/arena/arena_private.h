@@ -1,20 +1,20 @@
-/* Shared by arena.c, which sets a run up and takes it down, and matches.c, which plays it. */
+/* Shared by arena.c, which sets a run up and takes it down, and match_queue.c, which plays it. */
 #pragma once
 
 #include "base/progress.h"
 #include "base/stop_signals.h"
 #include "bots/arena/arena.h"
-#include "bots/arena/umpire.h"
+#include "bots/arena/match_runner.h"
 #include "store/store.h"
 #include "web/web.h"
 
 #include <stdio.h>
 
 struct Arena {
-    const Options *options;
+    const ArenaOptions *options;
     Scores *scores;
     Reactor *reactor;
-    Umpire *umpire;
+    MatchRunner *runner;
     Store *store; /* A temporary one without --state-dir. */
     Web *web;     /* These two are NULL unless they were asked for. */
     FILE *csv;
@@ -33,7 +33,7 @@ struct Arena {
     GError *failure;
 };
 
-extern const UmpireObserver arena_umpire_observer;
+extern const MatchRunnerObserver arena_runner_observer;
 extern const StoreObserver arena_store_observer;
 
 /* Starts as many matches as the jobs and the window allow. */
@@ -42,5 +42,5 @@ void arena_start_matches(Arena *arena);
 /* Adds the next match to the scores and the CSV file. `data` is the arena. */
 void arena_count(void *data, const Match *match);
 
-/* Empties the window, once the umpire is gone. What is not yet counted counts for nobody. */
+/* Empties the window, once the match runner is gone. What is not yet counted counts for nobody. */
 void arena_drop_matches(Arena *arena);

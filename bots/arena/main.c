@@ -1,4 +1,4 @@
-/* noughts-arena: from programs to a verdict. */
+/* noughts-arena: plays bots against each other, and reports which is stronger. */
 #include "base/log.h"
 #include "bots/arena/arena.h"
 #include "bots/arena/report.h"
@@ -7,13 +7,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static gboolean print_results(const Options *options, const Scores *scores)
+static gboolean print_results(const ArenaOptions *options, const Scores *scores)
 {
     g_autofree char *text = options->json ? report_json(scores) : report_text(scores);
     return fputs(text, stdout) >= 0 && fflush(stdout) == 0;
 }
 
-static int run(Options *options)
+static int run(ArenaOptions *options)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(Arena) arena = arena_open(options, &error);
@@ -38,7 +38,7 @@ static int run(Options *options)
 
 int main(int argc, char **argv)
 {
-    g_auto(Options) options = {0};
+    g_auto(ArenaOptions) options = {0};
     g_autoptr(GError) error = NULL;
     if (!options_read(&options, argc, argv, &error))
         return cli_usage_error(&arena_program, "%s", error->message);

@@ -34,76 +34,76 @@ static const CliOption option_table[] = {
     {.name = "game",
      .value_name = "G",
      .help = "The game to play",
-     .offset = offsetof(Options, plan.rules),
+     .offset = offsetof(ArenaOptions, schedule.rules),
      .parse = client_parse_game},
     {.name = "bot",
      .value_name = "NAME=STRATEGY",
      .help = "An entrant; give two or more",
-     .offset = offsetof(Options, bot_texts),
+     .offset = offsetof(ArenaOptions, bot_texts),
      .parse = cli_text_list},
     {.name = "matches",
      .value_name = "N",
      .help = "Matches in each pairing (default: 100; with --sprt, 100000)",
-     .offset = offsetof(Options, plan.matches),
+     .offset = offsetof(ArenaOptions, schedule.matches),
      .parse = cli_number,
      .min = 1,
      .max = LIMIT_ARENA_PAIRING_MATCHES},
     {.name = "turn-time",
      .value_name = "D",
      .help = "Time for a move (default: exec 5s, best 500ms, codingame its own)",
-     .offset = offsetof(Options, plan.turn_time_ms),
+     .offset = offsetof(ArenaOptions, schedule.turn_time_ms),
      .parse = cli_duration,
      .min = 1},
     {.name = "jobs",
      .value_name = "N",
      .help = "Matches to play at once (default: 1)",
-     .offset = offsetof(Options, jobs),
+     .offset = offsetof(ArenaOptions, jobs),
      .parse = cli_number,
      .min = 1,
      .max = LIMIT_ARENA_JOBS},
     {.name = "seed",
      .value_name = "N",
      .help = "Make the run repeatable (default: random, and shown)",
-     .offset = offsetof(Options, plan.seed),
+     .offset = offsetof(ArenaOptions, schedule.seed),
      .parse = cli_number},
     {.name = "opening-plies",
      .value_name = "N",
      .help = "Random moves that open each pair of matches (default: 4; 0 in solved games)",
-     .offset = offsetof(Options, plan.opening_plies),
+     .offset = offsetof(ArenaOptions, schedule.opening_plies),
      .parse = cli_number,
      .max = GAME_MAX_MOVES},
     {.name = "sprt",
      .value_name = "ELO0,ELO1",
      .help = "Stop once it is clear which of these is the first bot's lead, in Elo",
-     .offset = offsetof(Options, plan.sprt),
+     .offset = offsetof(ArenaOptions, schedule.sprt),
      .parse = parse_sprt},
     {.name = "state-dir",
      .value_name = "DIR",
      .help = "Save each match here, and resume from it",
-     .offset = offsetof(Options, state_dir),
+     .offset = offsetof(ArenaOptions, state_dir),
      .parse = cli_text},
     {.name = "log-dir",
      .value_name = "DIR",
      .help = "Keep each command's standard error in DIR/NAME.log",
-     .offset = offsetof(Options, log_dir),
+     .offset = offsetof(ArenaOptions, log_dir),
      .parse = cli_text},
     {.name = "csv",
      .value_name = "FILE",
      .help = "Write every match, with its moves, to this file",
-     .offset = offsetof(Options, csv_path),
+     .offset = offsetof(ArenaOptions, csv_path),
      .parse = cli_text},
     {.name = "http",
      .value_name = "ADDR",
      .help = "Serve the spectator page and the API",
-     .offset = offsetof(Options, http),
+     .offset = offsetof(ArenaOptions, http),
      .parse = cli_address},
     {.name = "stay",
      .help = "With --http, go on serving after the verdict, until Ctrl-C",
-     .offset = offsetof(Options, stays),
+     .offset = offsetof(ArenaOptions, stays),
      .parse = cli_switch},
     {.name = "json",
      .help = "Print the results as one JSON object",
-     .offset = offsetof(Options, json),
+     .offset = offsetof(ArenaOptions, json),
      .parse = cli_switch},
     {0},
 };
@@ -122,68 +122,68 @@ const CliProgram arena_program = {
     .max_words = G_MAXUINT, /* Refused by options_read(), which knows the likely cause. */
 };
 
-static gboolean add_bot(Plan *plan, const char *text, GError **error)
+static gboolean add_bot(Schedule *schedule, const char *text, GError **error)
 {
     const char *equals = strchr(text, '=');
     if (!equals)
         return fail(error, "write NAME=STRATEGY, such as v1=exec:./mybot or rival=easy");
     g_autofree char *name = g_strndup(text, equals - text);
-    if (!name_check(name, error) || !player_check_strategy(equals + 1, plan->rules, error))
+    if (!name_check(name, error) || !player_check_strategy(equals + 1, schedule->rules, error))
         return FALSE;
-    for (guint i = 0; i < plan->n_bots; i++) {
-        if (name_equal(name, plan->bots[i].name))
+    for (guint i = 0; i < schedule->n_bots; i++) {
+        if (name_equal(name, schedule->bots[i].name))
             return fail(error, "two bots are named %s; names ignore case", name);
     }
-    if (plan->n_bots == LIMIT_ARENA_BOTS)
+    if (schedule->n_bots == LIMIT_ARENA_BOTS)
         return fail(error, "a run takes at most %d bots", LIMIT_ARENA_BOTS);
-    Entrant *bot = &plan->bots[plan->n_bots++];
+    Entrant *bot = &schedule->bots[schedule->n_bots++];
     g_strlcpy(bot->name, name, sizeof bot->name);
     bot->strategy = equals + 1;
     bot->takes_openings = player_takes_openings(bot->strategy);
     return TRUE;
 }
 
-static gboolean read_bots(Options *options, GError **error)
+static gboolean read_bots(ArenaOptions *options, GError **error)
 {
     for (char **text = options->bot_texts; text && *text; text++) {
-        if (!add_bot(&options->plan, *text, error)) {
+        if (!add_bot(&options->schedule, *text, error)) {
             g_autofree char *quoted = text_quote(*text, -1);
             g_prefix_error(error, "--bot %s: ", quoted);
             return FALSE;
         }
     }
-    return options->plan.n_bots >= 2 ||
+    return options->schedule.n_bots >= 2 ||
            fail(error, "give at least two bots, each as --bot NAME=STRATEGY");
 }
 
-static gboolean settle_openings(Plan *plan, gboolean were_asked_for, GError **error)
+static gboolean settle_openings(Schedule *schedule, gboolean were_asked_for, GError **error)
 {
     guint n_takers = 0;
-    for (guint i = 0; i < plan->n_bots; i++) {
-        n_takers += plan->bots[i].takes_openings;
-        if (plan->opening_plies > 0 && !plan->bots[i].takes_openings)
+    for (guint i = 0; i < schedule->n_bots; i++) {
+        n_takers += schedule->bots[i].takes_openings;
+        if (schedule->opening_plies > 0 && !schedule->bots[i].takes_openings)
             return fail(error,
                         "--opening-plies: %s is a codingame: bot, which cannot be handed an "
                         "opening; leave the option out",
-                        plan->bots[i].name);
+                        schedule->bots[i].name);
     }
-    if (!were_asked_for && !plan->rules->is_solved && n_takers >= 2)
-        plan->opening_plies = DEFAULT_OPENING_PLIES;
-    guint64 asked = plan->opening_plies;
-    while (!opening_length_is_playable(plan->rules, plan->opening_plies))
-        plan->opening_plies--;
-    if (were_asked_for && plan->opening_plies < asked)
+    if (!were_asked_for && !schedule->rules->is_solved && n_takers >= 2)
+        schedule->opening_plies = DEFAULT_OPENING_PLIES;
+    guint64 asked = schedule->opening_plies;
+    while (!opening_length_is_playable(schedule->rules, schedule->opening_plies))
+        schedule->opening_plies--;
+    if (were_asked_for && schedule->opening_plies < asked)
         return fail(error,
                     "--opening-plies: %d random moves leave nothing to play for in %s; choose at "
                     "most %d",
-                    (int)asked, plan->rules->name, (int)plan->opening_plies);
+                    (int)asked, schedule->rules->name, (int)schedule->opening_plies);
     return TRUE;
 }
 
-gboolean options_read(Options *options, int argc, char **argv, GError **error)
+gboolean options_read(ArenaOptions *options, int argc, char **argv, GError **error)
 {
-    *options = (Options){
-        .plan.seed = secret_seed() % DEFAULT_SEEDS, .jobs = 1, .http.port = DEFAULT_HTTP_PORT};
+    *options = (ArenaOptions){
+        .schedule.seed = secret_seed() % DEFAULT_SEEDS, .jobs = 1, .http.port = DEFAULT_HTTP_PORT};
     g_autoptr(CliArguments) arguments = cli_parse(&arena_program, argc, argv, options);
     if (arguments->words[0]) {
         g_autofree char *quoted = text_quote(arguments->words[0], -1);
@@ -192,21 +192,21 @@ gboolean options_read(Options *options, int argc, char **argv, GError **error)
                     "spaces needs quotes, as in --bot v1='exec:python3 v1.py'",
                     quoted);
     }
-    Plan *plan = &options->plan;
-    plan->has_sprt = cli_was_given(arguments, "sprt");
+    Schedule *schedule = &options->schedule;
+    schedule->has_sprt = cli_was_given(arguments, "sprt");
     options->has_seed = cli_was_given(arguments, "seed");
     options->has_http = cli_was_given(arguments, "http");
-    if (!plan->matches)
-        plan->matches = plan->has_sprt ? DEFAULT_SPRT_MATCHES : DEFAULT_MATCHES;
-    if (!plan->rules)
+    if (!schedule->matches)
+        schedule->matches = schedule->has_sprt ? DEFAULT_SPRT_MATCHES : DEFAULT_MATCHES;
+    if (!schedule->rules)
         return fail(error, "--game is needed: choose from %s", games_names());
     if (options->stays && !options->has_http)
         return fail(error, "--stay needs --http");
     return read_bots(options, error) &&
-           settle_openings(plan, cli_was_given(arguments, "opening-plies"), error);
+           settle_openings(schedule, cli_was_given(arguments, "opening-plies"), error);
 }
 
-void options_clear(Options *options)
+void options_clear(ArenaOptions *options)
 {
     g_free(options->state_dir);
     g_free(options->log_dir);

@@ -3,11 +3,11 @@
 
 #include "base/address.h"
 #include "base/cli.h"
-#include "bots/arena/plan.h"
+#include "bots/arena/schedule.h"
 
 typedef struct {
-    Plan plan;
-    gboolean has_seed; /* Otherwise the plan's is random, and a resumed run replaces it. */
+    Schedule schedule;
+    gboolean has_seed; /* Otherwise the schedule's is random, and a resumed run replaces it. */
     guint64 jobs;
     char *state_dir;
     char *log_dir;
@@ -16,12 +16,12 @@ typedef struct {
     Address http;
     gboolean stays;
     gboolean json;
-    GStrv bot_texts; /* Own the plan's strategies. */
-} Options;
+    GStrv bot_texts; /* Own the schedule's strategies. */
+} ArenaOptions;
 
 extern const CliProgram arena_program;
 
 /* Exits after --help or --version. A failure is a usage error. */
-gboolean options_read(Options *options, int argc, char **argv, GError **error);
-void options_clear(Options *options);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
+gboolean options_read(ArenaOptions *options, int argc, char **argv, GError **error);
+void options_clear(ArenaOptions *options);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ArenaOptions, options_clear)

@@ -1,16 +1,16 @@
 #include "bots/arena/report.h"
 
 #include "base/json_writer.h"
-#include "bots/arena/verdict.h"
+#include "bots/arena/conclusions.h"
 #include "model/tally_json.h"
 
-static void put_record(JsonWriter *json, const Record *record)
+static void put_results(JsonWriter *json, const BotResults *results)
 {
-    Estimate estimate = pairs_estimate(&record->pairs);
-    tally_put_json(json, &record->tally);
-    json_put_int(json, "forfeits", (gint64)record_forfeits(record));
-    json_put_int(json, "overruns", (gint64)record->overruns);
-    json_put_real(json, "score", tally_score(&record->tally), 4);
+    EloEstimate estimate = pairs_estimate(&results->pairs);
+    tally_put_json(json, &results->tally);
+    json_put_int(json, "forfeits", (gint64)bot_results_forfeits(results));
+    json_put_int(json, "overruns", (gint64)results->overruns);
+    json_put_real(json, "score", tally_score(&results->tally), 4);
     json_put_real(json, "elo", estimate.elo, 2);
     json_put_real(json, "elo_low", estimate.low, 2);
     json_put_real(json, "elo_high", estimate.high, 2);
@@ -21,11 +21,11 @@ static void put_standings(JsonWriter *json, const Scores *scores)
     guint ranking[LIMIT_ARENA_BOTS];
     scores_rank(scores, ranking);
     json_open_array(json, "standings");
-    for (guint i = 0; i < scores->plan->n_bots; i++) {
-        Record record = scores_of(scores, ranking[i]);
+    for (guint i = 0; i < scores->schedule->n_bots; i++) {
+        BotResults results = scores_of(scores, ranking[i]);
         json_open_object(json, NULL);
-        json_put_text(json, "name", scores->plan->bots[ranking[i]].name);
-        put_record(json, &record);
+        json_put_text(json, "name", scores->schedule->bots[ranking[i]].name);
+        put_results(json, &results);
         json_close(json);
     }
     json_close(json);
@@ -33,29 +33,29 @@ static void put_standings(JsonWriter *json, const Scores *scores)
 
 static void put_pairing(JsonWriter *json, const Scores *scores, guint bot, guint opponent)
 {
-    Record record = scores_between(scores, bot, opponent);
+    BotResults results = scores_between(scores, bot, opponent);
     json_open_object(json, NULL);
-    json_put_text(json, "name", scores->plan->bots[bot].name);
-    json_put_text(json, "opponent", scores->plan->bots[opponent].name);
-    put_record(json, &record);
-    json_put_real(json, "los", pairs_estimate(&record.pairs).superiority, 4);
-    json_put_int(json, "distinct", (gint64)record.distinct);
+    json_put_text(json, "name", scores->schedule->bots[bot].name);
+    json_put_text(json, "opponent", scores->schedule->bots[opponent].name);
+    put_results(json, &results);
+    json_put_real(json, "los", pairs_estimate(&results.pairs).superiority, 4);
+    json_put_int(json, "distinct", (gint64)results.distinct);
     json_open_array(json, "pairs");
     for (int i = 0; i < PAIR_SCORES; i++)
-        json_put_int(json, NULL, (gint64)record.pairs.counts[i]);
+        json_put_int(json, NULL, (gint64)results.pairs.counts[i]);
     json_close(json);
     json_close(json);
 }
 
 static void put_sprt(JsonWriter *json, const Scores *scores)
 {
-    if (!scores->plan->has_sprt) {
+    if (!scores->schedule->has_sprt) {
         json_put_null(json, "sprt");
         return;
     }
     json_open_object(json, "sprt");
-    json_put_real(json, "elo0", scores->plan->sprt.elo0, 4);
-    json_put_real(json, "elo1", scores->plan->sprt.elo1, 4);
+    json_put_real(json, "elo0", scores->schedule->sprt.elo0, 4);
+    json_put_real(json, "elo1", scores->schedule->sprt.elo1, 4);
     json_put_real(json, "llr", scores->llr, 4);
     json_put_real(json, "bound", sprt_bound(), 4);
     json_put_text(json, "verdict", sprt_verdict_name(scores->verdict));
@@ -64,10 +64,10 @@ static void put_sprt(JsonWriter *json, const Scores *scores)
 
 static void put_words(JsonWriter *json, const Scores *scores)
 {
-    g_auto(GStrv) sentences = verdict_sentences(scores);
+    g_auto(GStrv) sentences = conclusions_summary(scores);
     g_autofree char *summary = g_strjoinv(" ", sentences);
     json_put_text(json, "summary", summary);
-    g_auto(GStrv) warnings = verdict_warnings(scores);
+    g_auto(GStrv) warnings = conclusions_warnings(scores);
     json_open_array(json, "warnings");
     for (char **warning = warnings; *warning; warning++)
         json_put_text(json, NULL, *warning);
@@ -76,22 +76,22 @@ static void put_words(JsonWriter *json, const Scores *scores)
 
 char *report_json(const Scores *scores)
 {
-    const Plan *plan = scores->plan;
+    const Schedule *schedule = scores->schedule;
     /* As text, since most readers would round a number of 64 bits. */
-    g_autofree char *seed = g_strdup_printf("%" G_GUINT64_FORMAT, plan->seed);
+    g_autofree char *seed = g_strdup_printf("%" G_GUINT64_FORMAT, schedule->seed);
     g_autoptr(JsonWriter) json = json_begin(NULL);
-    json_put_text(json, "game", plan->rules->name);
+    json_put_text(json, "game", schedule->rules->name);
     json_put_text(json, "seed", seed);
-    json_put_int(json, "opening_plies", (gint64)plan->opening_plies);
+    json_put_int(json, "opening_plies", (gint64)schedule->opening_plies);
     json_put_bool(json, "finished", scores_are_final(scores));
     json_put_int(json, "played", (gint64)scores->played);
     json_put_int(json, "distinct", (gint64)scores_distinct(scores));
     json_put_bool(json, "distinct_is_exact", distinct_is_exact(scores->matches_seen));
     put_standings(json, scores);
     json_open_array(json, "pairings");
-    for (guint pairing = 0; pairing < plan_pairings(plan); pairing++) {
-        Fixture fixture = plan_fixture(plan, pairing);
-        put_pairing(json, scores, fixture.bots[SEAT_FIRST], fixture.bots[SEAT_SECOND]);
+    for (guint pairing = 0; pairing < schedule_n_pairings(schedule); pairing++) {
+        ScheduledMatch scheduled = schedule_match(schedule, pairing);
+        put_pairing(json, scores, scheduled.bots[SEAT_FIRST], scheduled.bots[SEAT_SECOND]);
     }
     json_close(json);
     put_sprt(json, scores);

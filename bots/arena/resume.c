@@ -6,46 +6,47 @@
 #include "base/text.h"
 #include "store/reader.h"
 
-#define TERMS_NOTE "arena-terms"
+#define SETTINGS_NOTE "arena-terms"
 #define SEED_NOTE "arena-seed"
 #define ELSEWHERE "choose another --state-dir"
 
 /* All that decides the results, one option a line. --matches is not among them, so that a run can
  * be made longer. */
-static char *describe_terms(const Plan *plan)
+static char *describe_settings(const Schedule *schedule)
 {
-    GString *terms = g_string_new(NULL);
-    g_string_append_printf(terms, "--game %s\n", plan->rules->name);
-    for (guint i = 0; i < plan->n_bots; i++) {
-        g_autofree char *strategy = text_escape(plan->bots[i].strategy, -1);
-        g_string_append_printf(terms, "--bot %s=%s%c", plan->bots[i].name, strategy,
-                               i + 1 < plan->n_bots ? ' ' : '\n');
+    GString *settings = g_string_new(NULL);
+    g_string_append_printf(settings, "--game %s\n", schedule->rules->name);
+    for (guint i = 0; i < schedule->n_bots; i++) {
+        g_autofree char *strategy = text_escape(schedule->bots[i].strategy, -1);
+        g_string_append_printf(settings, "--bot %s=%s%c", schedule->bots[i].name, strategy,
+                               i + 1 < schedule->n_bots ? ' ' : '\n');
     }
-    g_autofree char *turn_time = duration_format(plan->turn_time_ms);
-    if (plan->turn_time_ms)
-        g_string_append_printf(terms, "--turn-time %s\n", turn_time);
+    g_autofree char *turn_time = duration_format(schedule->turn_time_ms);
+    if (schedule->turn_time_ms)
+        g_string_append_printf(settings, "--turn-time %s\n", turn_time);
     else
-        g_string_append(terms, "no --turn-time\n");
-    g_string_append_printf(terms, "--opening-plies %d\n", (int)plan->opening_plies);
-    if (plan->has_sprt)
-        g_string_append_printf(terms, "--sprt %g,%g\n", plan->sprt.elo0, plan->sprt.elo1);
+        g_string_append(settings, "no --turn-time\n");
+    g_string_append_printf(settings, "--opening-plies %d\n", (int)schedule->opening_plies);
+    if (schedule->has_sprt)
+        g_string_append_printf(settings, "--sprt %g,%g\n", schedule->sprt.elo0,
+                               schedule->sprt.elo1);
     else
-        g_string_append(terms, "no --sprt\n");
-    g_string_append_printf(terms, "--seed %" G_GUINT64_FORMAT, plan->seed);
-    return g_string_free(terms, FALSE);
+        g_string_append(settings, "no --sprt\n");
+    g_string_append_printf(settings, "--seed %" G_GUINT64_FORMAT, schedule->seed);
+    return g_string_free(settings, FALSE);
 }
 
-void resume_save_terms(Store *store, const Plan *plan)
+void resume_save_settings(Store *store, const Schedule *schedule)
 {
-    g_autofree char *terms = describe_terms(plan);
-    g_autofree char *seed = g_strdup_printf("%" G_GUINT64_FORMAT, plan->seed);
+    g_autofree char *settings = describe_settings(schedule);
+    g_autofree char *seed = g_strdup_printf("%" G_GUINT64_FORMAT, schedule->seed);
     store_set_note(store, SEED_NOTE, seed);
-    store_set_note(store, TERMS_NOTE, terms);
+    store_set_note(store, SETTINGS_NOTE, settings);
 }
 
-static gboolean check_terms(const Options *options, const char *stored, GError **error)
+static gboolean check_settings(const ArenaOptions *options, const char *stored, GError **error)
 {
-    g_autofree char *asked = describe_terms(&options->plan);
+    g_autofree char *asked = describe_settings(&options->schedule);
     g_auto(GStrv) then = g_strsplit(stored, "\n", -1);
     g_auto(GStrv) now = g_strsplit(asked, "\n", -1);
     for (guint i = 0; now[i]; i++) {
@@ -67,40 +68,41 @@ static gboolean read_note(Reader *reader, const char *key, char **text, GError *
     return !failure;
 }
 
-gboolean resume_check(Options *options, GError **error)
+gboolean resume_check(ArenaOptions *options, GError **error)
 {
     g_autoptr(Reader) reader = reader_open(options->state_dir, error);
-    g_autofree char *terms = NULL;
+    g_autofree char *settings = NULL;
     g_autofree char *seed = NULL;
     Totals totals;
     if (!reader || !reader_totals(reader, NULL, &totals, error) ||
-        !read_note(reader, TERMS_NOTE, &terms, error) ||
+        !read_note(reader, SETTINGS_NOTE, &settings, error) ||
         !read_note(reader, SEED_NOTE, &seed, error))
         return FALSE;
     if (totals.played + totals.aborted == 0)
         return TRUE;
-    if (!terms || !seed)
+    if (!settings || !seed)
         return fail(error, "%s holds a server's matches, not an arena's; " ELSEWHERE,
                     options->state_dir);
     if (!options->has_seed)
-        options->plan.seed = g_ascii_strtoull(seed, NULL, 10);
-    if (!check_terms(options, terms, error))
+        options->schedule.seed = g_ascii_strtoull(seed, NULL, 10);
+    if (!check_settings(options, settings, error))
         return FALSE;
-    if (totals.played <= plan_total(&options->plan))
+    if (totals.played <= schedule_n_matches(&options->schedule))
         return TRUE;
     return fail(error,
                 "the run in %s is already longer than this; give --matches %" G_GUINT64_FORMAT
                 " or more, or " ELSEWHERE,
-                options->state_dir, plan_fixture(&options->plan, totals.played - 1).round + 1);
+                options->state_dir,
+                schedule_match(&options->schedule, totals.played - 1).round + 1);
 }
 
 static gboolean is_next_match(const Scores *scores, const Match *match)
 {
-    const Plan *plan = scores->plan;
-    Fixture fixture = plan_fixture(plan, scores->played);
-    return match_counts(match) && match->board.rules == plan->rules &&
-           name_equal(match->names[SEAT_FIRST], plan->bots[fixture.bots[SEAT_FIRST]].name) &&
-           name_equal(match->names[SEAT_SECOND], plan->bots[fixture.bots[SEAT_SECOND]].name);
+    const Schedule *schedule = scores->schedule;
+    ScheduledMatch scheduled = schedule_match(schedule, scores->played);
+    return match_counts(match) && match->board.rules == schedule->rules &&
+           name_equal(match->names[SEAT_FIRST], schedule->bots[scheduled.bots[SEAT_FIRST]].name) &&
+           name_equal(match->names[SEAT_SECOND], schedule->bots[scheduled.bots[SEAT_SECOND]].name);
 }
 
 static gboolean replay(Reader *reader, const Scores *scores, ResumeFunc count, void *data,

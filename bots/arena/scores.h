@@ -2,31 +2,31 @@
  * that the sequential test stops at the same match with any number of jobs. */
 #pragma once
 
-#include "bots/arena/distinct.h"
-#include "bots/arena/plan.h"
+#include "bots/arena/distinct_counter.h"
+#include "bots/arena/schedule.h"
 
 /* One bot against one other, or against all. */
 typedef struct {
     Tally tally;
-    Pairs pairs;
+    PairCounts pairs;
     guint64 distinct; /* Matches that differ in their moves, or in who sat where. */
     guint64 forfeits[N_REASONS];
     guint64 overruns;
-} Record;
+} BotResults;
 
 typedef struct {
-    const Plan *plan;
+    const Schedule *schedule;
     guint64 played;
     Tally first_seat;
     double llr;
     SprtVerdict verdict;
 
-    Record *records;         /* By bot, then opponent; read them with scores_between(). */
-    Result *awaiting_return; /* The same way: the result of a pair's first match. */
-    Distinct *matches_seen;
+    BotResults *results; /* By bot, then opponent; read them with scores_between(). */
+    Result *unpaired;    /* Likewise: the result of a pair's first match. */
+    DistinctCounter *matches_seen;
 } Scores;
 
-Scores *scores_new(const Plan *plan);
+Scores *scores_new(const Schedule *schedule);
 void scores_free(Scores *scores);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scores, scores_free)
 
@@ -36,8 +36,8 @@ void scores_add(Scores *scores, const Match *match);
 /* Whether every match is played, or the test has decided. */
 gboolean scores_are_final(const Scores *scores);
 
-Record scores_between(const Scores *scores, guint bot, guint opponent);
-Record scores_of(const Scores *scores, guint bot);
+BotResults scores_between(const Scores *scores, guint bot, guint opponent);
+BotResults scores_of(const Scores *scores, guint bot);
 guint64 scores_distinct(const Scores *scores);
 
 /* Fills the list with the bots, highest score first. */
@@ -45,8 +45,5 @@ void scores_rank(const Scores *scores, guint ranking[LIMIT_ARENA_BOTS]);
 
 /* The share of the points, from 0 to 1. */
 double tally_score(const Tally *tally);
-guint64 record_forfeits(const Record *record);
-gboolean record_is_mostly_repeats(const Record *record);
-
-/* A match keeps its seats' overruns in its detail, so that they are stored and shown with it. */
-char *detail_compose(const guint overruns[2], const char *forfeit);
+guint64 bot_results_forfeits(const BotResults *results);
+gboolean bot_results_is_mostly_repeats(const BotResults *results);

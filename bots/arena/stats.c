@@ -25,7 +25,7 @@ static double elo_from_score(double score)
 /* How much log-likelihood the results lose if their true mean must be `score`. The likeliest
  * distribution with that mean divides each observed share by 1 + tilt * (its score - mean), and
  * gives whatever is left to a score of 0 or 1. The loss is concave in the tilt. */
-static double misfit(const Pairs *pairs, double score)
+static double misfit(const PairCounts *pairs, double score)
 {
     double low = -1 / (1 - score);
     double high = 1 / score;
@@ -46,7 +46,7 @@ static double misfit(const Pairs *pairs, double score)
 }
 
 /* How far the pairs' scores lie from their median, added up. */
-static double scatter(const Pairs *pairs)
+static double scatter(const PairCounts *pairs)
 {
     double least = INFINITY;
     for (int centre = 0; centre < PAIR_SCORES; centre++) {
@@ -61,7 +61,7 @@ static double scatter(const Pairs *pairs)
 /* The misfit at the ends of a 95% interval. It is Student's correction to the normal value; but
  * pairs that all scored alike say nothing of the spread, and get the exact binomial bound. That
  * caution fades slowly as they scatter, or losing one match would make a sweep more convincing. */
-static double tolerated_misfit(const Pairs *pairs, double n_pairs)
+static double tolerated_misfit(const PairCounts *pairs, double n_pairs)
 {
     double square = NORMAL_95 * NORMAL_95;
     double student = square / 2 * (1 + (square + 1) / (2 * MAX(n_pairs, 1)));
@@ -69,7 +69,7 @@ static double tolerated_misfit(const Pairs *pairs, double n_pairs)
 }
 
 /* Searches from the observed score towards `outside`, which is 0 or 1. */
-static double interval_end(const Pairs *pairs, double tolerated, double inside, double outside)
+static double interval_end(const PairCounts *pairs, double tolerated, double inside, double outside)
 {
     if (inside == outside)
         return outside == 1 ? ELO_UNBOUNDED : -ELO_UNBOUNDED;
@@ -81,7 +81,7 @@ static double interval_end(const Pairs *pairs, double tolerated, double inside, 
     return elo_from_score(middle);
 }
 
-Estimate pairs_estimate(const Pairs *pairs)
+EloEstimate pairs_estimate(const PairCounts *pairs)
 {
     double n_pairs = 0;
     double sum = 0;
@@ -90,13 +90,13 @@ Estimate pairs_estimate(const Pairs *pairs)
         sum += pairs->counts[i] * pair_score(i);
     }
     if (n_pairs == 0)
-        return (Estimate){.low = -ELO_UNBOUNDED, .high = ELO_UNBOUNDED, .superiority = 0.5};
+        return (EloEstimate){.low = -ELO_UNBOUNDED, .high = ELO_UNBOUNDED, .superiority = 0.5};
 
     double score = sum / n_pairs;
     double one_tie = 1 / (4 * n_pairs);
     double tolerated = tolerated_misfit(pairs, n_pairs);
     double deviations = NORMAL_95 * sqrt(misfit(pairs, 0.5) / tolerated);
-    return (Estimate){
+    return (EloEstimate){
         .elo = elo_from_score(CLAMP(score, one_tie, 1 - one_tie)),
         .low = interval_end(pairs, tolerated, score, 0),
         .high = interval_end(pairs, tolerated, score, 1),
@@ -104,7 +104,7 @@ Estimate pairs_estimate(const Pairs *pairs)
     };
 }
 
-double sprt_llr(const Sprt *sprt, const Pairs *pairs)
+double sprt_llr(const Sprt *sprt, const PairCounts *pairs)
 {
     return misfit(pairs, score_from_elo(sprt->elo0)) - misfit(pairs, score_from_elo(sprt->elo1));
 }

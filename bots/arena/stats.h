@@ -11,19 +11,19 @@
 /* How many pairs gave 0, 0.5, 1, 1.5 and 2 points. A match without its return is half a pair. */
 typedef struct {
     double counts[PAIR_SCORES];
-} Pairs;
+} PairCounts;
 
 typedef struct {
     double elo; /* In a clean sweep, as if one match had been tied. */
     double low; /* The 95% interval. */
     double high;
     double superiority; /* The confidence, from 0 to 1, that the true Elo is above 0. */
-} Estimate;
+} EloEstimate;
 
 /* The share of the points that a bot takes when it is this much stronger. */
 double score_from_elo(double elo);
 
-Estimate pairs_estimate(const Pairs *pairs);
+EloEstimate pairs_estimate(const PairCounts *pairs);
 
 /* Wald's sequential test of "the difference is elo1" against "it is elo0", the lower. */
 typedef struct {
@@ -38,7 +38,7 @@ typedef enum {
 } SprtVerdict;
 
 /* The log-likelihood ratio, and the distance from 0 at which it decides. */
-double sprt_llr(const Sprt *sprt, const Pairs *pairs);
+double sprt_llr(const Sprt *sprt, const PairCounts *pairs);
 double sprt_bound(void);
 
 SprtVerdict sprt_verdict(double llr);

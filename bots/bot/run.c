@@ -14,7 +14,7 @@ typedef struct {
     BotReport *report;
     GMainLoop *loop;
     Reactor *reactor;
-    Player *player;
+    BotPlayer *player;
     Client *client;
     Progress progress;
     Rng seeds;
@@ -315,7 +315,7 @@ gboolean bot_run(const BotSettings *settings, BotReport *report, GError **error)
         .log_dir = settings->log_dir,
         .turn_time_ms = settings->turn_time_ms,
     };
-    g_autoptr(Player) player = player_new(reactor, &player_settings, on_answered, &run, error);
+    g_autoptr(BotPlayer) player = player_new(reactor, &player_settings, on_answered, &run, error);
     if (!player || !player_confirm_start(player, error))
         return FALSE;
     run.player = player;

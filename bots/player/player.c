@@ -44,7 +44,7 @@ gboolean player_takes_openings(const char *strategy)
 
 static gboolean on_wakeup(GSource *wakeup, GSourceFunc callback, void *data)
 {
-    Player *player = data;
+    BotPlayer *player = data;
     g_source_set_ready_time(wakeup, -1);
     player->kind->woken(player);
     return G_SOURCE_CONTINUE;
@@ -52,7 +52,7 @@ static gboolean on_wakeup(GSource *wakeup, GSourceFunc callback, void *data)
 
 /* Not one of the reactor's timers: two instant players would then keep one turn of it going for
  * ever, and no signal would be heard. */
-static GSource *wakeup_new(Player *player)
+static GSource *wakeup_new(BotPlayer *player)
 {
     static const GSourceFuncs funcs = {.dispatch = on_wakeup};
     GSource *wakeup = g_source_new((GSourceFuncs *)&funcs, sizeof(GSource));
@@ -61,20 +61,20 @@ static GSource *wakeup_new(Player *player)
     return wakeup;
 }
 
-void player_wake(Player *player)
+void player_wake(BotPlayer *player)
 {
     g_source_set_ready_time(player->wakeup, 0);
 }
 
-Player *player_new(Reactor *reactor, const PlayerSettings *settings, PlayerFunc answered,
-                   void *data, GError **error)
+BotPlayer *player_new(Reactor *reactor, const PlayerSettings *settings, PlayerFunc answered,
+                      void *data, GError **error)
 {
     if (!player_check_strategy(settings->strategy, settings->rules, error))
         return NULL;
     const char *command = NULL;
     const BotProtocol *protocol = bot_protocol_find(settings->strategy, &command);
     Strategy strategy;
-    Player *player = NULL;
+    BotPlayer *player = NULL;
     if (protocol)
         player = program_player_new(reactor, settings, protocol, command, error);
     else if (strategy_parse(settings->strategy, &strategy, error))
@@ -88,35 +88,35 @@ Player *player_new(Reactor *reactor, const PlayerSettings *settings, PlayerFunc 
     return player;
 }
 
-gboolean player_confirm_start(Player *player, GError **error)
+gboolean player_confirm_start(BotPlayer *player, GError **error)
 {
     return !player->kind->confirm_start || player->kind->confirm_start(player, error);
 }
 
-void player_free(Player *player)
+void player_free(BotPlayer *player)
 {
     g_source_destroy(player->wakeup);
     g_source_unref(player->wakeup);
     player->kind->free(player);
 }
 
-void player_begin(Player *player, const Match *match, Seat seat, guint64 seed)
+void player_begin(BotPlayer *player, const Match *match, Seat seat, guint64 seed)
 {
     player->kind->begin(player, match, seat, seed);
 }
 
-void player_think(Player *player, const Match *match, gint64 deadline_ms)
+void player_think(BotPlayer *player, const Match *match, gint64 deadline_ms)
 {
     player->kind->think(player, match, deadline_ms);
 }
 
-void player_end(Player *player, const Match *match)
+void player_end(BotPlayer *player, const Match *match)
 {
     player->kind->end(player, match);
     g_source_set_ready_time(player->wakeup, -1);
 }
 
-char *player_stderr_tail(Player *player)
+char *player_stderr_tail(BotPlayer *player)
 {
     return player->kind->stderr_tail ? player->kind->stderr_tail(player) : g_strdup("");
 }

@@ -12,7 +12,7 @@
 #include "model/match.h"
 #include "net/reactor.h"
 
-typedef struct Player Player;
+typedef struct BotPlayer BotPlayer;
 
 typedef struct {
     const char *strategy;
@@ -47,28 +47,28 @@ gboolean player_takes_openings(const char *strategy);
 
 /* Starts a command at once, and fails if it cannot. Copies the settings. The reactor must run on
  * the thread-default main context. */
-Player *player_new(Reactor *reactor, const PlayerSettings *settings, PlayerFunc answered,
-                   void *data, GError **error);
+BotPlayer *player_new(Reactor *reactor, const PlayerSettings *settings, PlayerFunc answered,
+                      void *data, GError **error);
 
 /* Before any match: fails if a shell or an interpreter started but found nothing to run. Blocks
  * until the command has come to rest, for a few seconds at most, so make all the players first. */
-gboolean player_confirm_start(Player *player, GError **error);
+gboolean player_confirm_start(BotPlayer *player, GError **error);
 
 /* Returns once its search, or its process and all that process's descendants, are gone. They also
  * go if this program dies in any other way. */
-void player_free(Player *player);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Player, player_free)
+void player_free(BotPlayer *player);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(BotPlayer, player_free)
 
 /* With the same seed and the same moves, a strategy of fixed effort plays the same match, whatever
  * it played before. */
-void player_begin(Player *player, const Match *match, Seat seat, guint64 seed);
+void player_begin(BotPlayer *player, const Match *match, Seat seat, guint64 seed);
 
 /* It is this player's turn. `deadline_ms` is the time left on a clock that someone else keeps, or 0
  * for none; a search takes a safe share of it. */
-void player_think(Player *player, const Match *match, gint64 deadline_ms);
+void player_think(BotPlayer *player, const Match *match, gint64 deadline_ms);
 
 /* The match has its reason and winner. Stops any thinking. */
-void player_end(Player *player, const Match *match);
+void player_end(BotPlayer *player, const Match *match);
 
 /* As in a PlayerAnswer, for a match that was lost on someone else's clock. Before player_end(). */
-char *player_stderr_tail(Player *player);
+char *player_stderr_tail(BotPlayer *player);

@@ -5,18 +5,18 @@
 #include "bots/player/player.h"
 
 typedef struct {
-    void (*free)(Player *player);
-    void (*begin)(Player *player, const Match *match, Seat seat, guint64 seed);
-    void (*think)(Player *player, const Match *match, gint64 deadline_ms);
-    void (*end)(Player *player, const Match *match);
-    void (*woken)(Player *player); /* After player_wake(). */
+    void (*free)(BotPlayer *player);
+    void (*begin)(BotPlayer *player, const Match *match, Seat seat, guint64 seed);
+    void (*think)(BotPlayer *player, const Match *match, gint64 deadline_ms);
+    void (*end)(BotPlayer *player, const Match *match);
+    void (*woken)(BotPlayer *player); /* After player_wake(). */
     /* These two are optional. */
-    gboolean (*confirm_start)(Player *player, GError **error);
-    char *(*stderr_tail)(Player *player);
+    gboolean (*confirm_start)(BotPlayer *player, GError **error);
+    char *(*stderr_tail)(BotPlayer *player);
 } PlayerKind;
 
 /* Must be the first member of each kind's struct. */
-struct Player {
+struct BotPlayer {
     const PlayerKind *kind;
     gint64 turn_time_ms;
     GSource *wakeup;
@@ -25,8 +25,8 @@ struct Player {
 };
 
 /* Has the main loop call woken() soon. */
-void player_wake(Player *player);
+void player_wake(BotPlayer *player);
 
-Player *search_player_new(SearchPool *pool, Strategy strategy);
-Player *program_player_new(Reactor *reactor, const PlayerSettings *settings,
-                           const BotProtocol *protocol, const char *command, GError **error);
+BotPlayer *search_player_new(SearchPool *pool, Strategy strategy);
+BotPlayer *program_player_new(Reactor *reactor, const PlayerSettings *settings,
+                              const BotProtocol *protocol, const char *command, GError **error);

@@ -2,14 +2,13 @@
  * Output is judged only on the bot's own turn, so a result does not depend on scheduling. */
 #include "bots/player/player_private.h"
 
-#include "base/duration.h"
 #include "base/text.h"
 #include "bots/player/bot_process.h"
 
 #include <string.h>
 
 typedef struct {
-    Player player;
+    BotPlayer player;
     const BotProtocol *protocol;
     char *command;
     BotProcessSettings process_settings;
@@ -246,7 +245,10 @@ static void on_time_up(void *data)
         return;
     gint64 left_ms = self->allowed_ms + LIMIT_BOT_MARGIN_MS - elapsed_ms(self);
     const GString *output = bot_process_output(self->process);
-    g_autofree char *limit = duration_format(self->limit_ms);
+    g_autofree char *limit =
+        self->limit_ms % SECOND_MS
+            ? g_strdup_printf("%" G_GINT64_FORMAT " ms", self->limit_ms)
+            : g_strdup_printf("%" G_GINT64_FORMAT " s", self->limit_ms / SECOND_MS);
     g_autofree char *quoted = text_quote(output->str, (gssize)output->len);
     if (self->awaits_status)
         forfeit(self, REASON_CRASHED, "closed its standard output");
@@ -256,15 +258,15 @@ static void on_time_up(void *data)
         forfeit(self, REASON_TIMEOUT, "printed %s but no line end within %s", quoted, limit);
     else
         forfeit(self, REASON_TIMEOUT, "made no move within %s%s", limit,
-                self->is_new_process ? "; does it flush its output, or is it slow to start?" : "");
+                self->is_new_process ? " (does it flush its output, or is it slow to start?)" : "");
 }
 
-static void woken(Player *player)
+static void woken(BotPlayer *player)
 {
     on_changed(player);
 }
 
-static void begin(Player *player, const Match *match, Seat seat, guint64 seed)
+static void begin(BotPlayer *player, const Match *match, Seat seat, guint64 seed)
 {
     ProgramPlayer *self = (ProgramPlayer *)player;
     self->match = *match;
@@ -283,7 +285,7 @@ static void begin(Player *player, const Match *match, Seat seat, guint64 seed)
     send_event(self, (PeerEvent){.kind = EVENT_START});
 }
 
-static void think(Player *player, const Match *match, gint64 deadline_ms)
+static void think(BotPlayer *player, const Match *match, gint64 deadline_ms)
 {
     ProgramPlayer *self = (ProgramPlayer *)player;
     self->match = *match;
@@ -291,7 +293,7 @@ static void think(Player *player, const Match *match, gint64 deadline_ms)
     ask(self);
 }
 
-static void end(Player *player, const Match *match)
+static void end(BotPlayer *player, const Match *match)
 {
     ProgramPlayer *self = (ProgramPlayer *)player;
     self->match = *match;
@@ -304,17 +306,17 @@ static void end(Player *player, const Match *match)
     send_event(self, (PeerEvent){.kind = EVENT_OVER, .recorded = TRUE});
 }
 
-static gboolean confirm_start(Player *player, GError **error)
+static gboolean confirm_start(BotPlayer *player, GError **error)
 {
     return bot_process_confirm_start(((ProgramPlayer *)player)->process, error);
 }
 
-static char *stderr_tail(Player *player)
+static char *stderr_tail(BotPlayer *player)
 {
     return stderr_log_tail(((ProgramPlayer *)player)->process_settings.log);
 }
 
-static void free_player(Player *player)
+static void free_player(BotPlayer *player)
 {
     ProgramPlayer *self = (ProgramPlayer *)player;
     if (self->process && !self->is_thinking && !self->protocol->plays_one_match)
@@ -327,8 +329,8 @@ static void free_player(Player *player)
     g_free(self);
 }
 
-Player *program_player_new(Reactor *reactor, const PlayerSettings *settings,
-                           const BotProtocol *protocol, const char *command, GError **error)
+BotPlayer *program_player_new(Reactor *reactor, const PlayerSettings *settings,
+                              const BotProtocol *protocol, const char *command, GError **error)
 {
     static const PlayerKind kind = {
         .free = free_player,

@@ -7,7 +7,7 @@
 #define DEADLINE_SHARES 16
 
 typedef struct {
-    Player player;
+    BotPlayer player;
     Strategy strategy;
     SearchPool *pool;
     Searcher *searcher;
@@ -32,11 +32,11 @@ static gboolean is_instant(Strategy strategy, const GameRules *rules)
 
 static void on_search_done(void *data, guint64 id, int ply, Move move)
 {
-    Player *player = data;
+    BotPlayer *player = data;
     player->answered(player->data, &(PlayerAnswer){.move = move});
 }
 
-static void think(Player *player, const Match *match, gint64 deadline_ms)
+static void think(BotPlayer *player, const Match *match, gint64 deadline_ms)
 {
     SearchPlayer *self = (SearchPlayer *)player;
     guint64 seed = rng_from_seed(self->seed).state + match->board.n_moves;
@@ -55,31 +55,31 @@ static void think(Player *player, const Match *match, gint64 deadline_ms)
     search_pool_submit(self->pool, &request);
 }
 
-static void woken(Player *player)
+static void woken(BotPlayer *player)
 {
     player->answered(player->data, &(PlayerAnswer){.move = ((SearchPlayer *)player)->instant_move});
 }
 
-static void begin(Player *player, const Match *match, Seat seat, guint64 seed)
+static void begin(BotPlayer *player, const Match *match, Seat seat, guint64 seed)
 {
     ((SearchPlayer *)player)->seed = seed;
 }
 
-static void end(Player *player, const Match *match)
+static void end(BotPlayer *player, const Match *match)
 {
     SearchPlayer *self = (SearchPlayer *)player;
     search_pool_cancel(self->pool, (guintptr)self);
     searcher_forget(self->searcher);
 }
 
-static void free_player(Player *player)
+static void free_player(BotPlayer *player)
 {
     end(player, NULL);
     searcher_free(((SearchPlayer *)player)->searcher);
     g_free(player);
 }
 
-Player *search_player_new(SearchPool *pool, Strategy strategy)
+BotPlayer *search_player_new(SearchPool *pool, Strategy strategy)
 {
     static const PlayerKind kind = {
         .free = free_player, .begin = begin, .think = think, .end = end, .woken = woken};

@@ -1,28 +1,28 @@
 /* Who plays whom from where, and how the matches are counted and put into words. */
-#include "bots/arena/verdict.h"
+#include "bots/arena/conclusions.h"
 #include "games/registry.h"
 #include "tests/support/check.h"
 
 #include <string.h>
 
-static Plan plan_of(const char *game, guint n_bots, guint64 opening_plies)
+static Schedule schedule_of(const char *game, guint n_bots, guint64 opening_plies)
 {
-    Plan plan = {.rules = games_find(game),
-                 .n_bots = n_bots,
-                 .matches = 1000,
-                 .opening_plies = opening_plies};
+    Schedule schedule = {.rules = games_find(game),
+                         .n_bots = n_bots,
+                         .matches = 1000,
+                         .opening_plies = opening_plies};
     for (guint i = 0; i < n_bots; i++)
-        plan.bots[i] = (Entrant){.name = {(char)('a' + i)}, .takes_openings = TRUE};
-    return plan;
+        schedule.bots[i] = (Entrant){.name = {(char)('a' + i)}, .takes_openings = TRUE};
+    return schedule;
 }
 
 static void every_bot_meets_every_other_equally_from_both_seats(void)
 {
-    Plan plan = plan_of("eight", 5, 0);
+    Schedule schedule = schedule_of("eight", 5, 0);
     int meetings[5][5] = {0};
-    for (guint64 number = 0; number < plan_total(&plan); number++) {
-        Fixture fixture = plan_fixture(&plan, number);
-        meetings[fixture.bots[SEAT_FIRST]][fixture.bots[SEAT_SECOND]]++;
+    for (guint64 number = 0; number < schedule_n_matches(&schedule); number++) {
+        ScheduledMatch scheduled = schedule_match(&schedule, number);
+        meetings[scheduled.bots[SEAT_FIRST]][scheduled.bots[SEAT_SECOND]]++;
     }
     for (int i = 0; i < 5 * 5; i++)
         CHECK_INT(meetings[i / 5][i % 5], i / 5 == i % 5 ? 0 : 500);
@@ -33,35 +33,36 @@ static gboolean same_moves(Board one, Board other)
     return one.n_moves == other.n_moves && memcmp(one.moves, other.moves, one.n_moves) == 0;
 }
 
-static Board opening_of(const Plan *plan, guint64 number)
+static Board opening_of(const Schedule *schedule, guint64 number)
 {
-    Fixture fixture = plan_fixture(plan, number);
-    return plan_opening(plan, &fixture);
+    ScheduledMatch scheduled = schedule_match(schedule, number);
+    return schedule_opening(schedule, &scheduled);
 }
 
 static void an_opening_is_played_from_both_seats_and_then_changes(void)
 {
-    Plan plan = plan_of("ultimate", 3, 6);
+    Schedule schedule = schedule_of("ultimate", 3, 6);
     for (guint64 number = 0; number < 60; number++) {
-        gboolean returns = same_moves(opening_of(&plan, number), opening_of(&plan, number + 3));
-        CHECK_INT(returns, plan_fixture(&plan, number).round % 2 == 0);
+        gboolean returns =
+            same_moves(opening_of(&schedule, number), opening_of(&schedule, number + 3));
+        CHECK_INT(returns, schedule_match(&schedule, number).round % 2 == 0);
     }
 }
 
 static void only_pairings_that_can_take_an_opening_get_one(void)
 {
-    Plan plan = plan_of("ultimate", 3, 4);
-    plan.bots[2].takes_openings = FALSE;
-    CHECK_INT(opening_of(&plan, 0).n_moves, 4);
-    CHECK_INT(opening_of(&plan, 1).n_moves, 0);
-    CHECK_INT(opening_of(&plan, 2).n_moves, 0);
+    Schedule schedule = schedule_of("ultimate", 3, 4);
+    schedule.bots[2].takes_openings = FALSE;
+    CHECK_INT(opening_of(&schedule, 0).n_moves, 4);
+    CHECK_INT(opening_of(&schedule, 1).n_moves, 0);
+    CHECK_INT(opening_of(&schedule, 2).n_moves, 0);
 }
 
 static void no_opening_is_over_or_won_with_the_next_move(void)
 {
-    Plan plan = plan_of("tictactoe", 2, 6);
+    Schedule schedule = schedule_of("tictactoe", 2, 6);
     for (guint64 number = 0; number < 1000; number++) {
-        Board board = opening_of(&plan, number);
+        Board board = opening_of(&schedule, number);
         REQUIRE(board.n_moves == 6 && board.outcome == OUTCOME_OPEN);
         Move moves[GAME_MAX_MOVES];
         for (int i = board_legal_moves(&board, moves) - 1; i >= 0; i--) {
@@ -70,10 +71,10 @@ static void no_opening_is_over_or_won_with_the_next_move(void)
             REQUIRE(next.outcome == OUTCOME_OPEN);
         }
     }
-    CHECK(!opening_length_is_playable(plan.rules, 9));
+    CHECK(!opening_length_is_playable(schedule.rules, 9));
 }
 
-static guint64 count_distinct(Distinct *distinct, guint64 n_values)
+static guint64 count_distinct(DistinctCounter *distinct, guint64 n_values)
 {
     guint64 count = 0;
     for (guint64 value = 0; value < n_values; value++)
@@ -83,7 +84,7 @@ static guint64 count_distinct(Distinct *distinct, guint64 n_values)
 
 static void distinct_counts_are_exact_and_then_close(void)
 {
-    g_autoptr(Distinct) distinct = distinct_new(10000);
+    g_autoptr(DistinctCounter) distinct = distinct_new(10000);
     CHECK_INT(count_distinct(distinct, 8000), 8000);
     CHECK_INT(count_distinct(distinct, 8000), 0);
     CHECK(distinct_is_exact(distinct));
@@ -93,13 +94,13 @@ static void distinct_counts_are_exact_and_then_close(void)
 }
 
 /* Each letter is a result for bot a: W, L or T. */
-static Scores *scores_after(const Plan *plan, const char *results, int times)
+static Scores *scores_after(const Schedule *schedule, const char *results, int times)
 {
-    Scores *scores = scores_new(plan);
+    Scores *scores = scores_new(schedule);
     for (size_t i = 0; i < strlen(results) * times && !scores_are_final(scores); i++) {
         char result = results[i % strlen(results)];
         Seat seat = seat_at_ply((int)i + (result == 'L'));
-        Match match = {.board = opening_of(plan, i),
+        Match match = {.board = opening_of(schedule, i),
                        .reason = REASON_RULES,
                        .winner = result == 'T' ? SEAT_NONE : seat};
         scores_add(scores, &match);
@@ -109,66 +110,67 @@ static Scores *scores_after(const Plan *plan, const char *results, int times)
 
 static void results_are_counted_in_pairs_and_a_lone_match_as_half_of_one(void)
 {
-    Plan plan = plan_of("ultimate", 2, 6);
-    g_autoptr(Scores) scores = scores_after(&plan, "WLTTWTLLW", 1);
-    Record record = scores_between(scores, 0, 1);
+    Schedule schedule = schedule_of("ultimate", 2, 6);
+    g_autoptr(Scores) scores = scores_after(&schedule, "WLTTWTLLW", 1);
+    BotResults results = scores_between(scores, 0, 1);
     static const double expected[PAIR_SCORES] = {1, 0, 2, 1, 0.5};
     for (int i = 0; i < PAIR_SCORES; i++)
-        CHECK_NEAR(record.pairs.counts[i], expected[i], 0);
-    CHECK_NEAR(pairs_estimate(&record.pairs).elo, 0, 1e-9);
+        CHECK_NEAR(results.pairs.counts[i], expected[i], 0);
+    CHECK_NEAR(pairs_estimate(&results.pairs).elo, 0, 1e-9);
     CHECK_INT(scores_distinct(scores), 9);
 }
 
-static void overruns_are_counted_from_the_detail_that_is_stored(void)
+static void late_moves_and_forfeits_are_counted_by_bot(void)
 {
-    Plan plan = plan_of("eight", 2, 0);
-    g_autoptr(Scores) scores = scores_new(&plan);
-    g_autofree char *detail = detail_compose((guint[]){1, 12}, "exited with status 3");
-    CHECK_CONTAINS(detail, "exited with status 3");
-    scores_add(scores, &(Match){.reason = REASON_CRASHED, .winner = SEAT_FIRST, .detail = detail});
-    g_auto(GStrv) warnings = verdict_warnings(scores);
+    Schedule schedule = schedule_of("eight", 2, 0);
+    g_autoptr(Scores) scores = scores_new(&schedule);
+    scores_add(scores,
+               &(Match){.reason = REASON_CRASHED, .winner = SEAT_FIRST, .late_moves = {1, 12}});
+    g_auto(GStrv) warnings = conclusions_warnings(scores);
     REQUIRE(g_strv_length(warnings) == 3);
     CHECK_CONTAINS(warnings[0], "a overran its time on 1 move,");
     CHECK_CONTAINS(warnings[1], "b forfeited 1 of 1 match (crashed: 1)");
     CHECK_CONTAINS(warnings[2], "b overran its time on 12 moves");
 }
 
-static void check_words(const Plan *plan, const char *results, int times, const char *expected)
+static void check_words(const Schedule *schedule, const char *results, int times,
+                        const char *expected)
 {
-    g_autoptr(Scores) scores = scores_after(plan, results, times);
-    g_auto(GStrv) sentences = verdict_sentences(scores);
+    g_autoptr(Scores) scores = scores_after(schedule, results, times);
+    g_auto(GStrv) sentences = conclusions_summary(scores);
     g_autofree char *text = g_strjoinv(" ", sentences);
     CHECK_CONTAINS(text, expected);
 }
 
 static void the_verdict_claims_no_more_than_the_results_show(void)
 {
-    Plan plan = plan_of("ultimate", 2, 6);
-    check_words(&plan, "W", 0, "a and b have not played");
-    check_words(&plan, "W", 1, "proves nothing");
-    check_words(&plan, "L", 4, "b won all 4 matches against a, but so few could be luck");
-    check_words(&plan, "W", 20, "it won all 20 matches. The gap is at least 140 Elo");
-    check_words(&plan, "T", 20, "tied every match, so neither is shown to be stronger");
-    check_words(&plan, "WWL", 4, "cannot be told apart after 12 matches: a is at +120 Elo");
-    check_words(&plan, "LLW", 40, "b is stronger than a, by about 120 Elo");
-    plan.opening_plies = 0;
-    check_words(&plan, "W", 20, "mostly repeats");
+    Schedule schedule = schedule_of("ultimate", 2, 6);
+    check_words(&schedule, "W", 0, "a and b have not played");
+    check_words(&schedule, "W", 1, "proves nothing");
+    check_words(&schedule, "L", 4, "b won all 4 matches against a, but so few could be luck");
+    check_words(&schedule, "W", 20, "it won all 20 matches. The gap is at least 140 Elo");
+    check_words(&schedule, "T", 20, "tied every match, so neither is shown to be stronger");
+    check_words(&schedule, "WWL", 4, "cannot be told apart after 12 matches: a is at +120 Elo");
+    check_words(&schedule, "LLW", 40, "b is stronger than a, by about 120 Elo");
+    schedule.opening_plies = 0;
+    check_words(&schedule, "W", 20, "mostly repeats");
 }
 
 static void the_tests_verdict_follows_what_was_asked(void)
 {
-    Plan plan = plan_of("ultimate", 2, 6);
-    plan.has_sprt = TRUE;
-    plan.sprt = (Sprt){0, 50};
-    check_words(&plan, "W", 4, "inconclusive");
+    Schedule schedule = schedule_of("ultimate", 2, 6);
+    schedule.has_sprt = TRUE;
+    schedule.sprt = (Sprt){0, 50};
+    check_words(&schedule, "W", 4, "inconclusive");
     check_words(
-        &plan, "W", 999,
+        &schedule, "W", 999,
         "a is better than b: the test rules out a lead of 0 Elo or less. a won all 46 matches.");
-    check_words(&plan, "LLLW", 999, "of 50 Elo or more. After 40 matches, a is at -191 Elo (95%");
-    check_words(&plan, "T", 999, "a is not clearly better than b");
-    plan.sprt = (Sprt){-50, 0};
-    check_words(&plan, "T", 999, "a is not clearly worse than b");
-    check_words(&plan, "L", 999, "a is worse than b");
+    check_words(&schedule, "LLLW", 999,
+                "of 50 Elo or more. After 40 matches, a is at -191 Elo (95%");
+    check_words(&schedule, "T", 999, "a is not clearly better than b");
+    schedule.sprt = (Sprt){-50, 0};
+    check_words(&schedule, "T", 999, "a is not clearly worse than b");
+    check_words(&schedule, "L", 999, "a is worse than b");
 }
 
 SUITE(TEST(every_bot_meets_every_other_equally_from_both_seats),
@@ -177,6 +179,6 @@ SUITE(TEST(every_bot_meets_every_other_equally_from_both_seats),
       TEST(no_opening_is_over_or_won_with_the_next_move),
       TEST(distinct_counts_are_exact_and_then_close),
       TEST(results_are_counted_in_pairs_and_a_lone_match_as_half_of_one),
-      TEST(overruns_are_counted_from_the_detail_that_is_stored),
+      TEST(late_moves_and_forfeits_are_counted_by_bot),
       TEST(the_verdict_claims_no_more_than_the_results_show),
       TEST(the_tests_verdict_follows_what_was_asked))

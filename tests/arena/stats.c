@@ -27,7 +27,7 @@ static int draw_half_points(const Model *model, double score, Rng *rng)
     return luck < ties ? 1 : 2 * (luck < score + ties / 2);
 }
 
-static void add_pair(Pairs *pairs, const Model *model, double elo, Rng *rng)
+static void add_pair(PairCounts *pairs, const Model *model, double elo, Rng *rng)
 {
     double score = 0.5 + (score_from_elo(elo) - 0.5) / (1 - model->lopsided);
     int first = draw_half_points(model, score, rng);
@@ -38,7 +38,7 @@ static void add_pair(Pairs *pairs, const Model *model, double elo, Rng *rng)
 static void a_large_sample_gives_the_textbook_interval(void)
 {
     /* A mean of 0.575 and a variance of 0.081875, over 1000 pairs. */
-    Estimate estimate = pairs_estimate(&(Pairs){{100, 100, 350, 300, 150}});
+    EloEstimate estimate = pairs_estimate(&(PairCounts){{100, 100, 350, 300, 150}});
     double margin = 1.96 * sqrt(0.081875 / 1000);
     CHECK_NEAR(estimate.elo, 400 * log10(0.575 / 0.425), 1e-9);
     CHECK_NEAR(score_from_elo(estimate.low), 0.575 - margin, 3e-4);
@@ -47,8 +47,8 @@ static void a_large_sample_gives_the_textbook_interval(void)
 
 static void the_opponents_estimate_is_the_mirror_image(void)
 {
-    Estimate one = pairs_estimate(&(Pairs){{1, 0, 7, 2, 4}});
-    Estimate other = pairs_estimate(&(Pairs){{4, 2, 7, 0, 1}});
+    EloEstimate one = pairs_estimate(&(PairCounts){{1, 0, 7, 2, 4}});
+    EloEstimate other = pairs_estimate(&(PairCounts){{4, 2, 7, 0, 1}});
     CHECK_NEAR(one.low, -other.high, 1e-3);
     CHECK_NEAR(one.high, -other.low, 1e-3);
     CHECK_NEAR(one.superiority, 1 - other.superiority, 1e-6);
@@ -57,7 +57,7 @@ static void the_opponents_estimate_is_the_mirror_image(void)
 
 static void a_clean_sweep_has_the_exact_binomial_bound_and_an_open_end(void)
 {
-    Estimate estimate = pairs_estimate(&(Pairs){{0, 0, 0, 0, 10}});
+    EloEstimate estimate = pairs_estimate(&(PairCounts){{0, 0, 0, 0, 10}});
     CHECK_NEAR(pow(score_from_elo(estimate.low), 10), 0.025, 1e-5);
     CHECK_NEAR(score_from_elo(estimate.elo), 19.5 / 20, 1e-9);
     CHECK_NEAR(estimate.high, ELO_UNBOUNDED, 0);
@@ -65,8 +65,8 @@ static void a_clean_sweep_has_the_exact_binomial_bound_and_an_open_end(void)
 
 static void ties_alone_do_not_prove_equality(void)
 {
-    Estimate few = pairs_estimate(&(Pairs){{0, 0, 5, 0, 0}});
-    Estimate many = pairs_estimate(&(Pairs){{0, 0, 500, 0, 0}});
+    EloEstimate few = pairs_estimate(&(PairCounts){{0, 0, 5, 0, 0}});
+    EloEstimate many = pairs_estimate(&(PairCounts){{0, 0, 500, 0, 0}});
     CHECK_NEAR(few.elo, 0, 0);
     CHECK(few.low < -100 && few.high > 100);
     CHECK(many.low < -1 && many.high > 1 && many.high < 10);
@@ -75,10 +75,10 @@ static void ties_alone_do_not_prove_equality(void)
 static void every_small_sample_has_an_ordered_finite_estimate(void)
 {
     for (int code = 0; code < 3 * 3 * 3 * 3 * 3; code++) {
-        Pairs pairs;
+        PairCounts pairs;
         for (int i = 0, rest = code; i < PAIR_SCORES; i++, rest /= 3)
             pairs.counts[i] = (double[]){0, i % 2 ? 1 : 0.5, 3}[rest % 3];
-        Estimate e = pairs_estimate(&pairs);
+        EloEstimate e = pairs_estimate(&pairs);
         REQUIRE(-ELO_UNBOUNDED <= e.low && e.low <= e.elo && e.elo <= e.high);
         REQUIRE(e.high <= ELO_UNBOUNDED && (e.low > 0) == (e.superiority > 0.975));
         CHECK(isfinite(sprt_llr(&(Sprt){-1000, 1000}, &pairs)));
@@ -86,11 +86,11 @@ static void every_small_sample_has_an_ordered_finite_estimate(void)
 }
 
 /* Makes each kind of pair in turn half a point better. */
-static gboolean improving_raises_the_interval(const Pairs *pairs)
+static gboolean improving_raises_the_interval(const PairCounts *pairs)
 {
-    Estimate before = pairs_estimate(pairs);
+    EloEstimate before = pairs_estimate(pairs);
     for (int i = 0; i + 1 < PAIR_SCORES; i++) {
-        Pairs better = *pairs;
+        PairCounts better = *pairs;
         better.counts[i + 1]++;
         if (better.counts[i]-- > 0 && pairs_estimate(&better).low < before.low)
             return FALSE;
@@ -104,7 +104,7 @@ static void a_better_result_never_proves_less(void)
     for (size_t size = 0; size < G_N_ELEMENTS(sizes); size++) {
         /* All pairs alike, but for any two. */
         for (int code = 0; code < PAIR_SCORES * PAIR_SCORES * PAIR_SCORES; code++) {
-            Pairs pairs = {0};
+            PairCounts pairs = {0};
             pairs.counts[code % PAIR_SCORES] = sizes[size] - 2;
             pairs.counts[code / PAIR_SCORES % PAIR_SCORES]++;
             pairs.counts[code / PAIR_SCORES / PAIR_SCORES]++;
@@ -118,10 +118,10 @@ static double coverage(const Model *model, double elo, int n_pairs, Rng *rng)
     const int n_runs = 1000;
     int covered = 0;
     for (int run = 0; run < n_runs; run++) {
-        Pairs pairs = {0};
+        PairCounts pairs = {0};
         for (int i = 0; i < n_pairs; i++)
             add_pair(&pairs, model, elo, rng);
-        Estimate estimate = pairs_estimate(&pairs);
+        EloEstimate estimate = pairs_estimate(&pairs);
         covered += estimate.low <= elo && elo <= estimate.high;
     }
     return (double)covered / n_runs;
@@ -140,7 +140,7 @@ static void intervals_hold_the_truth_95_times_in_100(void)
 static void the_ratio_for_coin_tosses_is_walds(void)
 {
     double p = score_from_elo(30);
-    CHECK_NEAR(sprt_llr(&(Sprt){0, 30}, &(Pairs){{40, 0, 0, 0, 60}}),
+    CHECK_NEAR(sprt_llr(&(Sprt){0, 30}, &(PairCounts){{40, 0, 0, 0, 60}}),
                60 * log(p / 0.5) + 40 * log((1 - p) / 0.5), 1e-6);
     CHECK_NEAR(sprt_bound(), 2.944, 1e-3);
 }
@@ -150,7 +150,7 @@ static double share_better(const Sprt *sprt, const Model *model, double elo, Rng
     const int n_runs = 600;
     int better = 0;
     for (int run = 0; run < n_runs; run++) {
-        Pairs pairs = {0};
+        PairCounts pairs = {0};
         SprtVerdict verdict = SPRT_INCONCLUSIVE;
         while (verdict == SPRT_INCONCLUSIVE) {
             add_pair(&pairs, model, elo, rng);

@@ -110,7 +110,7 @@ class Forfeits(OutsideTest):
 
     def test_a_hang_forfeits_at_the_turn_time(self):
         stderr = self.play(self.script("printf 5; sleep 600"), "--turn-time", "10ms", forfeits=1)
-        self.assertIn('(timeout): the bot printed "5" but no line end within 10ms', stderr)
+        self.assertIn('(timeout): the bot printed "5" but no line end within 10 ms', stderr)
 
     def test_a_late_move_is_an_overrun_or_past_the_margin_a_forfeit(self):
         bot = self.script(ON_TURN.format(f"sleep 0.02; {ANSWER}"))
@@ -203,7 +203,7 @@ class CodinGame(OutsideTest):
 
     def test_later_turns_have_100_ms(self):
         bot = self.script("sleep 0.3; echo 1 1; sleep 600", "codingame")
-        self.assertIn("made no move within 100ms", self.play(bot, forfeits=1))
+        self.assertIn("made no move within 100 ms", self.play(bot, forfeits=1))
         self.assertEqual(self.last_match()["moves"][0], "5")
 
     def test_a_cell_off_the_board_is_illegal(self):

@@ -12,7 +12,7 @@
 
 typedef struct {
     Reactor reactor;
-    Player *player; /* NULL until the first step that needs one. */
+    BotPlayer *player; /* NULL until the first step that needs one. */
     const GameRules *rules;
     gboolean is_codingame;
     Rng rng;

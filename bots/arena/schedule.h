@@ -23,22 +23,22 @@ typedef struct {
     guint64 seed;
     gboolean has_sprt; /* Of the first pairing. */
     Sprt sprt;
-} Plan;
+} Schedule;
 
 typedef struct {
     guint64 number;
     guint64 round;
     guint pairing;
     guint bots[2]; /* By seat. In even rounds, the one that was named earlier moves first. */
-} Fixture;
+} ScheduledMatch;
 
-guint plan_pairings(const Plan *plan);
-guint64 plan_total(const Plan *plan);
-Fixture plan_fixture(const Plan *plan, guint64 number);
+guint schedule_n_pairings(const Schedule *schedule);
+guint64 schedule_n_matches(const Schedule *schedule);
+ScheduledMatch schedule_match(const Schedule *schedule, guint64 number);
 
 /* The start of a match. Each odd round replays the openings of the round before. */
-Board plan_opening(const Plan *plan, const Fixture *fixture);
-guint64 plan_seed(const Plan *plan, const Fixture *fixture, Seat seat);
+Board schedule_opening(const Schedule *schedule, const ScheduledMatch *scheduled);
+guint64 schedule_seed(const Schedule *schedule, const ScheduledMatch *scheduled, Seat seat);
 
 /* Whether enough random openings of this length leave a match worth playing. */
 gboolean opening_length_is_playable(const GameRules *rules, guint64 plies);

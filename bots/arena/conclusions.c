@@ -1,4 +1,4 @@
-#include "bots/arena/verdict.h"
+#include "bots/arena/conclusions.h"
 
 #include <math.h>
 
@@ -40,7 +40,7 @@ static char *describe_sweep(const char *winner, const char *loser, guint64 playe
                            winner, loser, played, floor(low));
 }
 
-static char *describe_range(const Estimate *estimate)
+static char *describe_range(const EloEstimate *estimate)
 {
     return g_strdup_printf("95%% interval: %s to %s", elo_text(estimate->low).text,
                            elo_text(estimate->high).text);
@@ -48,20 +48,20 @@ static char *describe_range(const Estimate *estimate)
 
 static char *compare(const Scores *scores, guint one, guint other)
 {
-    Record record = scores_between(scores, one, other);
-    if (record.tally.wins < record.tally.losses)
+    BotResults results = scores_between(scores, one, other);
+    if (results.tally.wins < results.tally.losses)
         return compare(scores, other, one);
-    const char *name = scores->plan->bots[one].name;
-    const char *rival = scores->plan->bots[other].name;
-    guint64 played = record.tally.played;
-    Estimate estimate = pairs_estimate(&record.pairs);
+    const char *name = scores->schedule->bots[one].name;
+    const char *rival = scores->schedule->bots[other].name;
+    guint64 played = results.tally.played;
+    EloEstimate estimate = pairs_estimate(&results.pairs);
     if (played == 0)
         return g_strdup_printf("%s and %s have not played each other.", name, rival);
-    if (record.tally.wins == played)
+    if (results.tally.wins == played)
         return describe_sweep(name, rival, played, estimate.low);
 
     g_autofree char *range = describe_range(&estimate);
-    if (record.tally.ties == played)
+    if (results.tally.ties == played)
         return g_strdup_printf("%s and %s tied every match, so neither is shown to be stronger "
                                "(%s Elo).",
                                name, rival, range);
@@ -84,9 +84,9 @@ static const char *test_finding(const Sprt *sprt, SprtVerdict verdict)
 
 static char *describe_test(const Scores *scores)
 {
-    const Sprt *sprt = &scores->plan->sprt;
-    const char *name = scores->plan->bots[0].name;
-    const char *rival = scores->plan->bots[1].name;
+    const Sprt *sprt = &scores->schedule->sprt;
+    const char *name = scores->schedule->bots[0].name;
+    const char *rival = scores->schedule->bots[1].name;
     guint64 played = scores_between(scores, 0, 1).tally.played;
     if (scores->verdict == SPRT_INCONCLUSIVE)
         return g_strdup_printf("The test is inconclusive: after " COUNT " %s it cannot tell "
@@ -102,30 +102,30 @@ static char *describe_test(const Scores *scores)
 /* The test says only which way; this says how far. */
 static char *describe_lead(const Scores *scores)
 {
-    Record record = scores_between(scores, 0, 1);
-    guint64 played = record.tally.played;
-    if (MAX(record.tally.wins, record.tally.losses) == played)
+    BotResults results = scores_between(scores, 0, 1);
+    guint64 played = results.tally.played;
+    if (MAX(results.tally.wins, results.tally.losses) == played)
         return g_strdup_printf("%s won all " COUNT " matches.",
-                               scores->plan->bots[record.tally.wins ? 0 : 1].name, played);
-    Estimate estimate = pairs_estimate(&record.pairs);
+                               scores->schedule->bots[results.tally.wins ? 0 : 1].name, played);
+    EloEstimate estimate = pairs_estimate(&results.pairs);
     g_autofree char *range = describe_range(&estimate);
     return g_strdup_printf("After " COUNT " matches, %s is at %s Elo (%s).", played,
-                           scores->plan->bots[0].name, elo_text(estimate.elo).text, range);
+                           scores->schedule->bots[0].name, elo_text(estimate.elo).text, range);
 }
 
 static char *qualify(const Scores *scores, guint one, guint other, char *taken_sentence)
 {
     g_autofree char *sentence = taken_sentence;
-    Record record = scores_between(scores, one, other);
-    if (!record_is_mostly_repeats(&record))
+    BotResults results = scores_between(scores, one, other);
+    if (!bot_results_is_mostly_repeats(&results))
         return g_steal_pointer(&sentence);
     return g_strconcat(sentence, " But their matches were mostly repeats: see the warning.", NULL);
 }
 
-GStrv verdict_sentences(const Scores *scores)
+GStrv conclusions_summary(const Scores *scores)
 {
     GPtrArray *sentences = g_ptr_array_new();
-    if (scores->plan->has_sprt) {
+    if (scores->schedule->has_sprt) {
         g_ptr_array_add(sentences, qualify(scores, 0, 1, describe_test(scores)));
         if (scores->verdict != SPRT_INCONCLUSIVE)
             g_ptr_array_add(sentences, describe_lead(scores));
@@ -133,7 +133,7 @@ GStrv verdict_sentences(const Scores *scores)
     }
     guint ranking[LIMIT_ARENA_BOTS];
     scores_rank(scores, ranking);
-    for (guint i = 1; i < scores->plan->n_bots; i++) {
+    for (guint i = 1; i < scores->schedule->n_bots; i++) {
         char *sentence = compare(scores, ranking[i - 1], ranking[i]);
         g_ptr_array_add(sentences, qualify(scores, ranking[i - 1], ranking[i], sentence));
     }
@@ -142,9 +142,9 @@ GStrv verdict_sentences(const Scores *scores)
 
 static void warn_of_repeats(const Scores *scores, guint one, guint other, GPtrArray *warnings)
 {
-    const Entrant *bots = scores->plan->bots;
-    Record record = scores_between(scores, one, other);
-    if (!record_is_mostly_repeats(&record))
+    const Entrant *bots = scores->schedule->bots;
+    BotResults results = scores_between(scores, one, other);
+    if (!bot_results_is_mostly_repeats(&results))
         return;
     const char *cure = bots[one].takes_openings && bots[other].takes_openings
                            ? "Raise --opening-plies, or make the bots vary their play."
@@ -153,37 +153,37 @@ static void warn_of_repeats(const Scores *scores, guint one, guint other, GPtrAr
                     g_strdup_printf("%s and %s played only " COUNT " distinct matches in " COUNT
                                     ". Repeats are no new evidence, so the error bars may be "
                                     "meaningless. %s",
-                                    bots[one].name, bots[other].name, record.distinct,
-                                    record.tally.played, cure));
+                                    bots[one].name, bots[other].name, results.distinct,
+                                    results.tally.played, cure));
 }
 
 static void warn_of_faults(const Scores *scores, guint bot, GPtrArray *warnings)
 {
-    const char *name = scores->plan->bots[bot].name;
-    Record record = scores_of(scores, bot);
+    const char *name = scores->schedule->bots[bot].name;
+    BotResults results = scores_of(scores, bot);
     g_autoptr(GString) causes = g_string_new(NULL);
     for (Reason reason = REASON_RULES; reason < N_REASONS; reason++) {
-        if (record.forfeits[reason])
+        if (results.forfeits[reason])
             g_string_append_printf(causes, "%s%s: " COUNT, causes->len ? ", " : "",
-                                   reason_name(reason), record.forfeits[reason]);
+                                   reason_name(reason), results.forfeits[reason]);
     }
     if (causes->len)
         g_ptr_array_add(warnings,
                         g_strdup_printf("%s forfeited " COUNT " of " COUNT " %s (%s). "
                                         "Forfeits count as losses.",
-                                        name, record_forfeits(&record), record.tally.played,
-                                        matches_word(record.tally.played), causes->str));
-    if (record.overruns)
+                                        name, bot_results_forfeits(&results), results.tally.played,
+                                        matches_word(results.tally.played), causes->str));
+    if (results.overruns)
         g_ptr_array_add(warnings,
                         g_strdup_printf("%s overran its time on " COUNT " move%s, but "
                                         "within the margin.",
-                                        name, record.overruns, record.overruns == 1 ? "" : "s"));
+                                        name, results.overruns, results.overruns == 1 ? "" : "s"));
 }
 
-GStrv verdict_warnings(const Scores *scores)
+GStrv conclusions_warnings(const Scores *scores)
 {
     GPtrArray *warnings = g_ptr_array_new();
-    for (guint bot = 0; bot < scores->plan->n_bots; bot++) {
+    for (guint bot = 0; bot < scores->schedule->n_bots; bot++) {
         warn_of_faults(scores, bot, warnings);
         for (guint earlier = 0; earlier < bot; earlier++)
             warn_of_repeats(scores, earlier, bot, warnings);

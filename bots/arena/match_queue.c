@@ -1,4 +1,4 @@
-/* A match's way through a run: started, played, counted in its turn, saved. */
+/* Starts matches, and counts and saves them in the order of their numbers. */
 #include "bots/arena/arena_private.h"
 
 #include "base/error.h"
@@ -17,29 +17,27 @@ static void publish(const Arena *arena, const Match *match, MatchChange change)
 
 static gboolean may_start_match(const Arena *arena)
 {
-    return arena->umpire && !arena->failure && !arena->is_interrupted &&
+    return arena->runner && !arena->failure && !arena->is_interrupted &&
            !scores_are_final(arena->scores) && arena->n_playing < arena->options->jobs &&
-           arena->n_started < plan_total(&arena->options->plan) &&
+           arena->n_started < schedule_n_matches(&arena->options->schedule) &&
            arena->n_started - arena->n_saved < LIMIT_ARENA_UNSAVED_MATCHES;
 }
 
 void arena_start_matches(Arena *arena)
 {
-    const Plan *plan = &arena->options->plan;
+    const Schedule *schedule = &arena->options->schedule;
     while (may_start_match(arena)) {
         guint64 id = store_take_match_id(arena->store);
         if (id == 0)
             return; /* The store is reserving more, and the next tick asks again. */
-        Fixture fixture = plan_fixture(plan, arena->n_started);
-        Match *match = match_numbered(arena, fixture.number);
-        *match = (Match){.id = id,
-                         .board = plan_opening(plan, &fixture),
-                         .winner = SEAT_NONE,
-                         .rated = TRUE,
-                         .started_at_ms = g_get_real_time() / 1000};
-        for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++)
-            g_strlcpy(match->names[seat], plan->bots[fixture.bots[seat]].name, NAME_SIZE);
-        if (!umpire_start(arena->umpire, &fixture, match, &arena->failure))
+        ScheduledMatch scheduled = schedule_match(schedule, arena->n_started);
+        Match *match = match_numbered(arena, scheduled.number);
+        *match =
+            match_start(id, schedule_opening(schedule, &scheduled),
+                        schedule->bots[scheduled.bots[SEAT_FIRST]].name,
+                        schedule->bots[scheduled.bots[SEAT_SECOND]].name, g_get_real_time() / 1000);
+        match->rated = TRUE;
+        if (!match_runner_start(arena->runner, &scheduled, match, &arena->failure))
             return;
         arena->n_started++;
         arena->n_playing++;
@@ -47,7 +45,7 @@ void arena_start_matches(Arena *arena)
     }
 }
 
-static void retire_oldest(Arena *arena, MatchChange change)
+static void release_oldest(Arena *arena, MatchChange change)
 {
     Match *match = match_numbered(arena, arena->n_saved++);
     publish(arena, match, change);
@@ -58,12 +56,13 @@ void arena_drop_matches(Arena *arena)
 {
     for (guint64 number = arena->scores->played; number < arena->n_started; number++) {
         Match *match = match_numbered(arena, number);
-        match->reason = REASON_ABORTED;
-        match->winner = SEAT_NONE;
-        match->ended_at_ms = g_get_real_time() / 1000;
+        /* It may have ended already, and be waiting for an earlier match to be counted. */
+        match->reason = REASON_NONE;
+        g_clear_pointer(&match->detail, g_free);
+        match_end(match, SEAT_NONE, REASON_ABORTED, NULL, g_get_real_time() / 1000);
     }
     while (arena->n_saved < arena->n_started)
-        retire_oldest(arena, MATCH_UNRECORDED);
+        release_oldest(arena, MATCH_UNRECORDED);
 }
 
 void arena_count(void *data, const Match *match)
@@ -85,16 +84,17 @@ static void count_ended_matches(Arena *arena)
     }
 }
 
-static void show_forfeit(Arena *arena, const Fixture *fixture, const Match *match, const char *tail)
+static void show_forfeit(Arena *arena, const ScheduledMatch *scheduled, const Match *match,
+                         const char *tail)
 {
     Seat loser = seat_other(match->winner);
-    guint *shown = &arena->shown_forfeits[fixture->bots[loser]];
+    guint *shown = &arena->shown_forfeits[scheduled->bots[loser]];
     if (*shown == LIMIT_ARENA_SHOWN_FORFEITS)
         return;
     g_autofree char *moves = moves_text(&match->board);
     progress_clear(&arena->progress);
     fprintf(stderr, "%s forfeits match %" G_GUINT64_FORMAT " against %s (%s): %s\n",
-            match->names[loser], fixture->number + 1, match->names[match->winner],
+            match->names[loser], scheduled->number + 1, match->names[match->winner],
             reason_name(match->reason), match->detail);
     fprintf(stderr, "  moves: %s\n", *moves ? moves : "none");
     g_auto(GStrv) lines = g_strsplit(tail ? tail : "", "\n", -1);
@@ -113,23 +113,24 @@ static void on_moved(void *arena, const Match *match)
     publish(arena, match, MATCH_MOVED);
 }
 
-static void on_ended(void *data, const Fixture *fixture, const Match *match, const char *tail)
+static void on_ended(void *data, const ScheduledMatch *scheduled, const Match *match,
+                     const char *tail)
 {
     Arena *arena = data;
     arena->n_playing--;
     publish(arena, match, MATCH_ENDED);
     if (match->reason != REASON_RULES)
-        show_forfeit(arena, fixture, match, tail);
+        show_forfeit(arena, scheduled, match, tail);
     count_ended_matches(arena);
     arena_start_matches(arena);
 }
 
-const UmpireObserver arena_umpire_observer = {.moved = on_moved, .ended = on_ended};
+const MatchRunnerObserver arena_runner_observer = {.moved = on_moved, .ended = on_ended};
 
 static void on_recorded(void *arena, const guint64 *match_ids, guint n_ids, gint64 commit_us)
 {
     for (guint i = 0; i < n_ids; i++)
-        retire_oldest(arena, MATCH_RECORDED);
+        release_oldest(arena, MATCH_RECORDED);
     arena_start_matches(arena);
 }
 

@@ -1,4 +1,4 @@
-#include "bots/arena/plan.h"
+#include "bots/arena/schedule.h"
 
 #define TRIAL_OPENINGS 1000
 #define PLAYABLE_TRIAL_OPENINGS 20
@@ -7,31 +7,31 @@ typedef enum {
     STREAM_FIRST = SEAT_FIRST,
     STREAM_SECOND = SEAT_SECOND,
     STREAM_OPENING,
-} Stream;
+} SeedStream;
 
-guint plan_pairings(const Plan *plan)
+guint schedule_n_pairings(const Schedule *schedule)
 {
-    return plan->n_bots * (plan->n_bots - 1) / 2;
+    return schedule->n_bots * (schedule->n_bots - 1) / 2;
 }
 
-guint64 plan_total(const Plan *plan)
+guint64 schedule_n_matches(const Schedule *schedule)
 {
-    return plan->matches * plan_pairings(plan);
+    return schedule->matches * schedule_n_pairings(schedule);
 }
 
-Fixture plan_fixture(const Plan *plan, guint64 number)
+ScheduledMatch schedule_match(const Schedule *schedule, guint64 number)
 {
-    Fixture fixture = {.number = number,
-                       .round = number / plan_pairings(plan),
-                       .pairing = number % plan_pairings(plan)};
+    ScheduledMatch scheduled = {.number = number,
+                                .round = number / schedule_n_pairings(schedule),
+                                .pairing = number % schedule_n_pairings(schedule)};
     /* The pairings run 0-1, 0-2, 1-2, 0-3 and so on. */
-    guint earlier = fixture.pairing;
+    guint earlier = scheduled.pairing;
     guint later = 1;
     while (earlier >= later)
         earlier -= later++;
-    fixture.bots[fixture.round % 2] = earlier;
-    fixture.bots[1 - fixture.round % 2] = later;
-    return fixture;
+    scheduled.bots[scheduled.round % 2] = earlier;
+    scheduled.bots[1 - scheduled.round % 2] = later;
+    return scheduled;
 }
 
 guint64 hash_extend(guint64 hash, guint64 value)
@@ -39,14 +39,14 @@ guint64 hash_extend(guint64 hash, guint64 value)
     return rng_from_seed(rng_from_seed(hash).state ^ value).state;
 }
 
-static guint64 seed_of(const Plan *plan, Stream stream, guint pairing, guint64 round)
+static guint64 seed_of(const Schedule *schedule, SeedStream stream, guint pairing, guint64 round)
 {
-    return hash_extend(hash_extend(hash_extend(plan->seed, stream), pairing), round);
+    return hash_extend(hash_extend(hash_extend(schedule->seed, stream), pairing), round);
 }
 
-guint64 plan_seed(const Plan *plan, const Fixture *fixture, Seat seat)
+guint64 schedule_seed(const Schedule *schedule, const ScheduledMatch *scheduled, Seat seat)
 {
-    return seed_of(plan, (Stream)seat, fixture->pairing, fixture->round);
+    return seed_of(schedule, (SeedStream)seat, scheduled->pairing, scheduled->round);
 }
 
 static gboolean mover_wins_at_once(const Board *board)
@@ -82,13 +82,14 @@ gboolean opening_length_is_playable(const GameRules *rules, guint64 plies)
     return n_playable >= PLAYABLE_TRIAL_OPENINGS;
 }
 
-Board plan_opening(const Plan *plan, const Fixture *fixture)
+Board schedule_opening(const Schedule *schedule, const ScheduledMatch *scheduled)
 {
-    gboolean has_opening = plan->bots[fixture->bots[SEAT_FIRST]].takes_openings &&
-                           plan->bots[fixture->bots[SEAT_SECOND]].takes_openings;
-    Rng rng = rng_from_seed(seed_of(plan, STREAM_OPENING, fixture->pairing, fixture->round / 2));
+    gboolean has_opening = schedule->bots[scheduled->bots[SEAT_FIRST]].takes_openings &&
+                           schedule->bots[scheduled->bots[SEAT_SECOND]].takes_openings;
+    Rng rng =
+        rng_from_seed(seed_of(schedule, STREAM_OPENING, scheduled->pairing, scheduled->round / 2));
     Board board;
-    while (!try_opening(plan->rules, has_opening ? plan->opening_plies : 0, &rng, &board))
+    while (!try_opening(schedule->rules, has_opening ? schedule->opening_plies : 0, &rng, &board))
         continue;
     return board;
 }

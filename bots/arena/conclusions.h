@@ -4,10 +4,10 @@
 #include "bots/arena/scores.h"
 
 /* The sequential test's answer, or else how each bot compares with the next in the standings. */
-GStrv verdict_sentences(const Scores *scores);
+GStrv conclusions_summary(const Scores *scores);
 
 /* Reasons to distrust the figures: repeats, forfeits and late moves. */
-GStrv verdict_warnings(const Scores *scores);
+GStrv conclusions_warnings(const Scores *scores);
 
 /* "+12", or "+inf" for an open end. */
 typedef struct {

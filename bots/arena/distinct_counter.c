@@ -1,26 +1,26 @@
-#include "bots/arena/distinct.h"
+#include "bots/arena/distinct_counter.h"
 
-struct Distinct {
+struct DistinctCounter {
     guint n_slots;
     guint n_kept;
     guint halvings;  /* Only hashes that start with this many zero bits are kept. */
     guint64 slots[]; /* Open addressing; 0 is a free slot. */
 };
 
-Distinct *distinct_new(guint n_slots)
+DistinctCounter *distinct_new(guint n_slots)
 {
-    Distinct *distinct = g_malloc0(sizeof *distinct + n_slots * sizeof(guint64));
+    DistinctCounter *distinct = g_malloc0(sizeof *distinct + n_slots * sizeof(guint64));
     distinct->n_slots = n_slots;
     return distinct;
 }
 
-void distinct_free(Distinct *distinct)
+void distinct_free(DistinctCounter *distinct)
 {
     g_free(distinct);
 }
 
 /* The slot that holds the hash, or the free one where it belongs. */
-static guint64 *slot_for(Distinct *distinct, guint64 hash)
+static guint64 *slot_for(DistinctCounter *distinct, guint64 hash)
 {
     guint index = hash % distinct->n_slots;
     while (distinct->slots[index] && distinct->slots[index] != hash)
@@ -28,7 +28,7 @@ static guint64 *slot_for(Distinct *distinct, guint64 hash)
     return &distinct->slots[index];
 }
 
-static gboolean keep(Distinct *distinct, guint64 hash)
+static gboolean keep(DistinctCounter *distinct, guint64 hash)
 {
     if (hash > G_MAXUINT64 >> distinct->halvings)
         return FALSE;
@@ -41,7 +41,7 @@ static gboolean keep(Distinct *distinct, guint64 hash)
 }
 
 /* In place. Starting at a free slot, no hash is put back before those that it must probe past. */
-static void halve_sample(Distinct *distinct)
+static void halve_sample(DistinctCounter *distinct)
 {
     guint start = slot_for(distinct, 0) - distinct->slots;
     distinct->halvings++;
@@ -55,14 +55,14 @@ static void halve_sample(Distinct *distinct)
     }
 }
 
-guint64 distinct_add(Distinct *distinct, guint64 hash)
+guint64 distinct_add(DistinctCounter *distinct, guint64 hash)
 {
     if (distinct->n_kept > distinct->n_slots / 5 * 4)
         halve_sample(distinct);
     return keep(distinct, MAX(hash, 1)) ? G_GUINT64_CONSTANT(1) << distinct->halvings : 0;
 }
 
-gboolean distinct_is_exact(const Distinct *distinct)
+gboolean distinct_is_exact(const DistinctCounter *distinct)
 {
     return distinct->halvings == 0;
 }

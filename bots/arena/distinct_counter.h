@@ -4,14 +4,14 @@
 
 #include <glib.h>
 
-typedef struct Distinct Distinct;
+typedef struct DistinctCounter DistinctCounter;
 
-Distinct *distinct_new(guint n_slots);
-void distinct_free(Distinct *distinct);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Distinct, distinct_free)
+DistinctCounter *distinct_new(guint n_slots);
+void distinct_free(DistinctCounter *distinct);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(DistinctCounter, distinct_free)
 
 /* Takes a well-mixed hash, and returns what to add to the count. While the count is exact, that is
  * 1 for a new hash and 0 for a known one. */
-guint64 distinct_add(Distinct *distinct, guint64 hash);
+guint64 distinct_add(DistinctCounter *distinct, guint64 hash);
 
-gboolean distinct_is_exact(const Distinct *distinct);
+gboolean distinct_is_exact(const DistinctCounter *distinct);

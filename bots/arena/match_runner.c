@@ -1,0 +1,197 @@
+#include "bots/arena/match_runner.h"
+
+#include "bots/player/player.h"
+
+typedef struct BotInstance BotInstance;
+
+/* One running copy of a bot, and its part in the match that it is playing, if any. */
+struct BotInstance {
+    MatchRunner *runner;
+    BotPlayer *player;
+    ScheduledMatch scheduled;
+    Match *match;
+    Seat seat;
+    BotInstance *opponent;
+};
+
+struct MatchRunner {
+    Reactor *reactor;
+    SearchPool *searches;
+    const Schedule *schedule;
+    const char *log_dir;
+    MatchRunnerObserver observer;
+    void *data;
+    GPtrArray *instances;
+    GQueue idle[LIMIT_ARENA_BOTS];
+};
+
+static void instance_free(void *data)
+{
+    BotInstance *instance = data;
+    g_clear_pointer(&instance->player, player_free);
+    g_free(instance);
+}
+
+static void release(BotInstance *instance)
+{
+    player_end(instance->player, instance->match);
+    guint bot = instance->scheduled.bots[instance->seat];
+    g_queue_push_head(&instance->runner->idle[bot], instance);
+}
+
+static void append_late_moves(GString *detail, const char *who, guint count, const char *when)
+{
+    if (count > 0)
+        g_string_append_printf(detail, "%s%s late %u time%s%s", detail->len ? ". " : "", who, count,
+                               count == 1 ? "" : "s", when);
+}
+
+/* For people only: the counts are read from the match's fields. NULL if nothing was unusual. */
+static char *describe_faults(const Match *match, Seat mover, const PlayerAnswer *answer)
+{
+    GString *detail = g_string_new(NULL);
+    gboolean is_forfeit = answer->forfeit != REASON_NONE;
+    if (is_forfeit) {
+        g_string_printf(detail, "%s %s", match->names[mover], answer->detail);
+        append_late_moves(detail, "It had been", match->late_moves[mover], " before");
+    }
+    for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++) {
+        g_autofree char *who = g_strconcat(match->names[seat], " was", NULL);
+        if (!is_forfeit || seat != mover)
+            append_late_moves(detail, who, match->late_moves[seat], "");
+    }
+    return g_string_free(detail, detail->len == 0);
+}
+
+/* `mover` made the last move, or forfeited. */
+static void end_match(BotInstance *mover, const PlayerAnswer *answer)
+{
+    Match *match = mover->match;
+    ScheduledMatch scheduled = mover->scheduled;
+    g_autofree char *stderr_tail = g_strdup(answer->stderr_tail);
+    gint64 wall_ms = g_get_real_time() / 1000;
+    if (answer->forfeit == REASON_NONE)
+        match_end_by_rules(match, wall_ms);
+    else
+        match_end(match, mover->opponent->seat, answer->forfeit, NULL, wall_ms);
+    match->detail = describe_faults(match, mover->seat, answer);
+    release(mover->opponent);
+    release(mover);
+    mover->runner->observer.ended(mover->runner->data, &scheduled, match, stderr_tail);
+}
+
+static void on_answer(void *data, const PlayerAnswer *answer)
+{
+    BotInstance *mover = data;
+    Match *match = mover->match;
+    if (answer->forfeit == REASON_NONE) {
+        match->late_moves[mover->seat] += answer->overrun_ms > 0;
+        match_play(match, answer->move, 0);
+        mover->runner->observer.moved(mover->runner->data, match);
+    }
+    if (answer->forfeit == REASON_NONE && match->board.outcome == OUTCOME_OPEN)
+        player_think(mover->opponent->player, match, 0);
+    else
+        end_match(mover, answer);
+}
+
+/* The other kinds of bot bound their own time; an exec: bot could hang for ever. */
+static gint64 turn_time_for(const Schedule *schedule, const char *strategy)
+{
+    gboolean is_exec = g_ascii_strncasecmp(strategy, "exec:", sizeof "exec:" - 1) == 0;
+    return !schedule->turn_time_ms && is_exec ? LIMIT_ARENA_EXEC_TURN_MS : schedule->turn_time_ms;
+}
+
+static gboolean name_bot_in_error(const Entrant *bot, GError **error)
+{
+    g_prefix_error(error, "bot %s: ", bot->name);
+    return FALSE;
+}
+
+static gboolean ensure_idle_instance(MatchRunner *runner, guint bot, GError **error)
+{
+    if (runner->idle[bot].length > 0)
+        return TRUE;
+    const Entrant *entrant = &runner->schedule->bots[bot];
+    PlayerSettings settings = {
+        .strategy = entrant->strategy,
+        .searches = runner->searches,
+        .rules = runner->schedule->rules,
+        .name = entrant->name,
+        .log_dir = runner->log_dir,
+        .turn_time_ms = turn_time_for(runner->schedule, entrant->strategy),
+    };
+    BotInstance *instance = g_new0(BotInstance, 1);
+    g_ptr_array_add(runner->instances, instance);
+    instance->runner = runner;
+    instance->player = player_new(runner->reactor, &settings, on_answer, instance, error);
+    if (!instance->player)
+        return name_bot_in_error(entrant, error);
+    g_queue_push_head(&runner->idle[bot], instance);
+    return TRUE;
+}
+
+static gboolean start_every_bot(MatchRunner *runner, GError **error)
+{
+    const Schedule *schedule = runner->schedule;
+    for (guint bot = 0; bot < schedule->n_bots; bot++) {
+        if (!ensure_idle_instance(runner, bot, error))
+            return FALSE;
+    }
+    for (guint bot = 0; bot < schedule->n_bots; bot++) {
+        const BotInstance *instance = g_queue_peek_head(&runner->idle[bot]);
+        if (!player_confirm_start(instance->player, error))
+            return name_bot_in_error(&schedule->bots[bot], error);
+    }
+    return TRUE;
+}
+
+MatchRunner *match_runner_new(Reactor *reactor, const Schedule *schedule, const char *log_dir,
+                              const MatchRunnerObserver *observer, void *data, GError **error)
+{
+    MatchRunner *runner = g_new(MatchRunner, 1);
+    *runner = (MatchRunner){
+        .reactor = reactor,
+        .searches = search_pool_new_for_bots(),
+        .schedule = schedule,
+        .log_dir = log_dir,
+        .observer = *observer,
+        .data = data,
+        .instances = g_ptr_array_new_with_free_func(instance_free),
+    };
+    if (start_every_bot(runner, error))
+        return runner;
+    match_runner_free(runner);
+    return NULL;
+}
+
+void match_runner_free(MatchRunner *runner)
+{
+    for (guint bot = 0; bot < runner->schedule->n_bots; bot++)
+        g_queue_clear(&runner->idle[bot]);
+    g_ptr_array_unref(runner->instances);
+    search_pool_free(runner->searches);
+    g_free(runner);
+}
+
+gboolean match_runner_start(MatchRunner *runner, const ScheduledMatch *scheduled, Match *match,
+                            GError **error)
+{
+    BotInstance *seated[2];
+    for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++) {
+        if (!ensure_idle_instance(runner, scheduled->bots[seat], error))
+            return FALSE;
+        seated[seat] = g_queue_pop_head(&runner->idle[scheduled->bots[seat]]);
+    }
+    for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++) {
+        BotInstance *instance = seated[seat];
+        instance->scheduled = *scheduled;
+        instance->match = match;
+        instance->seat = seat;
+        instance->opponent = seated[seat_other(seat)];
+        player_begin(instance->player, match, seat,
+                     schedule_seed(runner->schedule, scheduled, seat));
+    }
+    player_think(seated[seat_at_ply(match->board.n_moves)]->player, match, 0);
+    return TRUE;
+}
