@@ -1,4 +1,4 @@
-"""What spectating costs: list pages, CSV, the delay of a feed, and a crowd of feeds."""
+"""What spectating costs: list pages, CSV, the delay of a feed, and many feeds."""
 
 import json
 import random
@@ -83,11 +83,11 @@ def lists() -> None:
             measure_csv(server)
 
 
-class Performer:
+class UltimatePlayer:
     """Plays Ultimate, whose events are the largest, against the house: a move at a time."""
 
     def __init__(self, server: Server, stack: ExitStack) -> None:
-        self.socket = connect(server, "hello star comments=off\n", "welcome", stack)
+        self.socket = connect(server, "hello ann comments=off\n", "welcome", stack)
         self.lines = stack.enter_context(self.socket.makefile())
         self.random = random.Random(1)
         self.socket.sendall(b"play ultimate vs=house:random\n")
@@ -109,19 +109,19 @@ class Performer:
 def delay() -> None:
     """From sending a move until a spectator has it"""
     with daemon() as server, ExitStack() as stack:
-        star = Performer(server, stack)
+        ann = UltimatePlayer(server, stack)
         feed = stack.enter_context(stack.enter_context(ask(server, "/events")).makefile())
         events = (json.loads(line[6:]) for line in feed if line.startswith("data: "))
         for label, pause in [("moves 30 ms apart", 0.03), ("moves back to back", 0.0)]:
             times = []
             for _ in range(TIMED_MOVES):
                 time.sleep(pause)
-                wanted = int(star.turn["match"]), int(star.turn["ply"]) + 1
+                wanted = int(ann.turn["match"]), int(ann.turn["ply"]) + 1
                 start = time.perf_counter()
-                star.move()
+                ann.move()
                 next(match for match in events if (match["id"], len(match["moves"])) == wanted)
                 times.append(1000 * (time.perf_counter() - start))
-                star.await_turn()
+                ann.await_turn()
             p50, p99 = median(times), quantiles(times, n=100)[98]
             print(f"  {label:34}p50 {p50:.2f} ms, p99 {p99:.2f} ms, worst {max(times):.2f} ms")
 
@@ -129,15 +129,15 @@ def delay() -> None:
 def latency_beside(server: Server, n_feeds: int) -> dict[str, float]:
     """The feeds are read afterwards: a real audience does not use the server's processors."""
     with ExitStack() as stack:
-        star = Performer(server, stack)
-        path = f"/events?match={star.turn['match']}"
+        ann = UltimatePlayer(server, stack)
+        path = f"/events?match={ann.turn['match']}"
         feeds = [stack.enter_context(ask(server, path)) for _ in range(n_feeds)]
         flags = ["--pairs", "1", "--duration", f"{ROUND_SECONDS}s"]
         load = stack.enter_context(running(BIN_DIR / "bench-load", server.address, *flags))
         n_moves = ROUND_SECONDS * WATCHED_MOVES_PER_SECOND
         for _ in range(n_moves):
-            star.move()
-            star.await_turn()
+            ann.move()
+            ann.await_turn()
             time.sleep(1 / WATCHED_MOVES_PER_SECOND)
         report: dict[str, float] = json.loads(load.communicate()[0])
         if any(feed.recv(1 << 20).count(b"event: moved") < n_moves for feed in feeds):
@@ -145,19 +145,19 @@ def latency_beside(server: Server, n_feeds: int) -> dict[str, float]:
     return report
 
 
-def crowd() -> None:
+def many_feeds() -> None:
     """One pair's latency while another match has many feeds"""
     with daemon() as server:
         # In turns, so that a drift in the machine's speed touches both alike.
         rounds = [(latency_beside(server, 0), latency_beside(server, FEEDS)) for _ in range(ROUNDS)]
     for key in ("p50_ms", "p99_ms", "moves"):
-        alone, crowded = (median(report[key] for report in side) for side in zip(*rounds))
+        alone, watched = (median(report[key] for report in side) for side in zip(*rounds))
         change = median(after[key] / before[key] - 1 for before, after in rounds)
-        print(f"  {key:8}{alone:10g} with none, {crowded:10g} with {FEEDS:,}: {change:+.1%}")
+        print(f"  {key:8}{alone:10g} with none, {watched:10g} with {FEEDS:,}: {change:+.1%}")
 
 
 def main() -> None:
-    run_measures(__doc__, [lists, delay, crowd])
+    run_measures(__doc__, [lists, delay, many_feeds])
 
 
 if __name__ == "__main__":

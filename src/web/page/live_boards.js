@@ -61,9 +61,10 @@ export class LiveBoards {
     this.cards = this.cards.filter((card) => card.element.parentNode);
   }
 
-  /** Takes down the results that have been up long enough. */
+  /** Removes the cards of matches that ended a while ago. */
   removeOldResults() {
-    this.keep((card) => card.match.turn !== null || performance.now() - card.since < RESULT_SHOWN_MS);
+    const now = performance.now();
+    this.keep((card) => card.match.turn !== null || now - card.since < RESULT_SHOWN_MS);
   }
 
   /** @param {Match[]} matches Newest first. */
