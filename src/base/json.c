@@ -112,3 +112,9 @@ JsonNode *json_read(const char *text, GError **error)
     }
     return json_node_copy(root);
 }
+
+const char *json_string_or(JsonNode *node, const char *otherwise)
+{
+    gboolean is_string = node && json_node_get_value_type(node) == G_TYPE_STRING;
+    return is_string ? json_node_get_string(node) : otherwise;
+}

@@ -21,8 +21,6 @@ struct Client {
     Timer wake;
     ClientListener listener;
     void *data;
-    ClientTraceFunc trace;
-    void *trace_data;
     gboolean is_dispatching;
     gboolean is_freed; /* The listener freed the client during an event. */
 };
@@ -156,11 +154,7 @@ static void send_message(void *data, const char *bytes, size_t length)
 
 static void trace_message(void *data, const char *line)
 {
-    Client *client = data;
-    if (client->trace)
-        client->trace(client->trace_data, line);
-    else
-        fprintf(stderr, "%s\n", line);
+    fprintf(stderr, "%s\n", line);
 }
 
 static Client *client_new(Reactor *reactor, int fd, const ClientOptions *options,
@@ -206,12 +200,6 @@ void client_free(Client *client)
         return;
     protocol_free(client->protocol);
     g_free(client);
-}
-
-void client_trace_to(Client *client, ClientTraceFunc func, void *data)
-{
-    client->trace = func;
-    client->trace_data = data;
 }
 
 static void ask(Client *client, ClientRequest request)
@@ -318,9 +306,4 @@ gboolean client_is_to_move(const Client *client)
 const SeriesStats *client_stats(const Client *client)
 {
     return &protocol_play_state(client->protocol)->series;
-}
-
-Tally client_totals(const Client *client)
-{
-    return protocol_play_state(client->protocol)->totals;
 }

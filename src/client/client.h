@@ -35,11 +35,6 @@ Client *client_adopt(Reactor *reactor, int fd, const ClientOptions *options,
 void client_free(Client *client);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Client, client_free)
 
-/* With the trace option, each message goes to standard error unless this takes it instead. The
- * line is "> ..." for sent and "< ..." for received, escaped, with secrets hidden. */
-typedef void (*ClientTraceFunc)(void *data, const char *line);
-void client_trace_to(Client *client, ClientTraceFunc func, void *data);
-
 /* A seek with NULL rules leaves the game to the host. */
 void client_play(Client *client, const Seek *seek);
 /* Asks for a rematch, or agrees to one. */
@@ -77,5 +72,3 @@ gboolean client_is_to_move(const Client *client);
 
 /* Of the current or latest series. */
 const SeriesStats *client_stats(const Client *client);
-/* Over every series of this client. */
-Tally client_totals(const Client *client);

@@ -26,8 +26,7 @@ static const char *error_text_in(JsonObject *reply)
     JsonNode *text = problem && JSON_NODE_HOLDS_OBJECT(problem)
                          ? json_object_get_member(json_node_get_object(problem), "text")
                          : NULL;
-    gboolean is_text = text && json_node_get_value_type(text) == G_TYPE_STRING;
-    return is_text ? json_node_get_string(text) : "no reason given";
+    return json_string_or(text, "no reason given");
 }
 
 static JsonObject *get_object(const char *url, GError **error)

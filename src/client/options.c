@@ -21,7 +21,7 @@ gboolean client_parse_game(const CliOption *option, const char *text, void *rule
     return TRUE;
 }
 
-gboolean client_parse_opponent(const CliOption *option, const char *text, void *opponent_field,
+static gboolean parse_opponent(const CliOption *option, const char *text, void *opponent_field,
                                GError **error)
 {
     return opponent_parse(text, opponent_field, error);
@@ -69,15 +69,6 @@ static gboolean parse_dialect(const CliOption *option, const char *text, void *d
     return TRUE;
 }
 
-gboolean client_list_dialects(const CliOption *option, const char *text, void *unused_field,
-                              GError **error)
-{
-    char *list = dialect_list_text();
-    fputs(list, stdout);
-    g_free(list);
-    exit(fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
-}
-
 static gboolean parse_token_file(const CliOption *option, const char *path, void *options_field,
                                  GError **error)
 {
@@ -106,7 +97,7 @@ const CliOption client_flags[] = {
      .value_name = "WHO",
      .help = "house (the default), house:LEVEL, anyone, or a name",
      .offset = offsetof(ClientOptions, seek.opponent),
-     .parse = client_parse_opponent},
+     .parse = parse_opponent},
     {.name = "seat",
      .value_name = "SEAT",
      .help = "Insist on moving first or second",
@@ -122,9 +113,7 @@ const CliOption client_flags[] = {
      .help = "Speak the lab level in this dialect: a name or a file",
      .offset = offsetof(ClientOptions, dialect),
      .parse = parse_dialect},
-    {.name = "list-dialects",
-     .help = "Show the built-in dialects, each with an example",
-     .parse = client_list_dialects},
+    LIST_DIALECTS_OPTION,
     {.name = "trace",
      .help = "Show every message sent and received",
      .offset = offsetof(ClientOptions, trace),

@@ -34,12 +34,6 @@ gboolean client_options_finish(ClientOptions *options, const char *address, GErr
 /* The text's first letters and digits, or the fallback if it has none. */
 void client_name_from(const char *text, const char *fallback, char name[NAME_SIZE]);
 
-/* Parsers for other tables: into a `const GameRules *`, and into an Opponent. */
+/* The parser of --game, for other tables. Its field is a `const GameRules *`. */
 gboolean client_parse_game(const CliOption *option, const char *text, void *rules_field,
                            GError **error);
-gboolean client_parse_opponent(const CliOption *option, const char *text, void *opponent_field,
-                               GError **error);
-
-/* The parser of --list-dialects: like --help, it prints and exits. */
-gboolean client_list_dialects(const CliOption *option, const char *text, void *unused_field,
-                              GError **error);

@@ -197,7 +197,6 @@ void protocol_end_match(ClientProtocol *protocol, Reason reason, Seat winner, gb
     Result result = match_result_for(&play->match, play->seat);
     if (play->seat != SEAT_NONE)
         series_stats_count_match(&play->series, &play->match);
-    tally_add(&play->totals, result);
     protocol_emit(protocol,
                   (ClientEvent){.kind = CLIENT_OVER, .result = result, .recorded = recorded});
 }

@@ -49,7 +49,6 @@ typedef struct {
     Seat seat;
     gboolean is_to_move;
     SeriesStats series;
-    Tally totals;
 } PlayState;
 
 /* Reads `clock` but starts no timer. Connects only once unless `may_reconnect` is set. */

@@ -1,17 +1,9 @@
 #include "base/log.h"
 #include "daemon/daemon.h"
 #include "daemon/log_writer.h"
-#include "proto/lab/dialect.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-
-static int print_text(const CliProgram *program, char *owned_text)
-{
-    g_autofree char *text = owned_text;
-    fputs(text, stdout);
-    return cli_finish_output(program, EXIT_SUCCESS);
-}
 
 int main(int argc, char **argv)
 {
@@ -27,16 +19,17 @@ int main(int argc, char **argv)
     };
     g_autoptr(Settings) given = settings_new();
     g_autoptr(CliArguments) flags = cli_parse(&program, argc, argv, given);
-    if (given->list_dialects)
-        return print_text(&program, dialect_list_text());
 
     g_autoptr(GError) error = NULL;
     g_autoptr(Settings) merged = given->config ? settings_load(given->config, flags, &error) : NULL;
     if (error)
         return cli_failure(&program, "%s", error->message);
     const Settings *settings = merged ? merged : given;
-    if (settings->check_config)
-        return print_text(&program, settings_describe(settings));
+    if (settings->check_config) {
+        g_autofree char *text = settings_describe(settings);
+        fputs(text, stdout);
+        return cli_finish_output(&program, EXIT_SUCCESS);
+    }
 
     LogWriter *log = log_writer_start();
     if (!daemon_run(settings, flags, &error))

@@ -14,7 +14,7 @@
 #define FIELD(name) offsetof(Settings, name)
 
 typedef struct {
-    CliOption option; /* Its parser is the kind's. */
+    CliOption option; /* Its parser is the kind's, if it has a kind. */
     const SettingKind *kind;
     const char *preset;
     Applies applies;
@@ -112,11 +112,7 @@ static const Setting table[] = {
                 .offset = FIELD(check_config)},
      .kind = &kind_switch,
      .applies = APPLIES_AS_FLAG_ONLY},
-    {.option = {.name = "list-dialects",
-                .help = "Show the built-in dialects, each with an example",
-                .offset = FIELD(list_dialects)},
-     .kind = &kind_switch,
-     .applies = APPLIES_AS_FLAG_ONLY},
+    {.option = LIST_DIALECTS_OPTION, .applies = APPLIES_AS_FLAG_ONLY},
 };
 
 #define N_SETTINGS G_N_ELEMENTS(table)
@@ -160,7 +156,8 @@ GArray *settings_list_options(void)
     GArray *options = g_array_new(TRUE, TRUE, sizeof(CliOption));
     for (size_t i = 0; i < N_SETTINGS; i++) {
         CliOption option = table[i].option;
-        option.parse = table[i].kind->parse;
+        if (table[i].kind)
+            option.parse = table[i].kind->parse;
         if (table[i].preset) {
             g_autofree char *help =
                 g_strdup_printf("%s (default: %s)", option.help, table[i].preset);

@@ -31,7 +31,6 @@ typedef struct {
     /* Only on the command line. */
     char *config;
     gboolean check_config;
-    gboolean list_dialects;
 
     const char *base_dir; /* Of relative paths: the config file's while it is read, else NULL. */
 } Settings;

@@ -59,7 +59,7 @@ static void an_impossible_line_closes_the_connection_and_counts_for_nothing(void
         g_autoptr(Rig) rig = at_first_turn();
         CHECK_CONTAINS(rig_receive(rig, lies[i][0]), "CLOSED garbled");
         CHECK_CONTAINS(rig->text, lies[i][1]);
-        CHECK_INT(protocol_play_state(rig->protocol)->totals.played, 0);
+        CHECK_INT(protocol_play_state(rig->protocol)->series.tally.played, 0);
         CHECK_STR(rig_wait(rig, HOUR_MS), "");
     }
 }
@@ -139,7 +139,7 @@ static void a_result_counts_once_however_often_it_is_replayed(void)
     CHECK_STR(rig_receive(rig, START WON "pong\n"), "OVER win; RESUMED");
     redial(rig);
     CHECK_STR(rig_receive(rig, START WON "pong\n"), "RESUMED");
-    CHECK_INT(protocol_play_state(rig->protocol)->totals.played, 1);
+    CHECK_INT(protocol_play_state(rig->protocol)->series.tally.played, 1);
 }
 
 static void a_lost_request_is_made_again(void)
@@ -235,7 +235,7 @@ static void a_watcher_counts_nothing(void)
     CHECK_STR(
         rig_receive(rig, "start match=7 game=tictactoe seat=none first=a second=b\n" MOVED WON),
         "START; MOVED; OVER none");
-    CHECK_INT(protocol_play_state(rig->protocol)->totals.played, 0);
+    CHECK_INT(protocol_play_state(rig->protocol)->series.tally.played, 0);
     redial(rig);
     CHECK_STR(rig_receive(rig, "pong\n"), "> watch\n; RESUMED");
 }

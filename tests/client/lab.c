@@ -70,7 +70,7 @@ static void closing_between_matches_keeps_the_result(void)
     g_autoptr(Rig) rig = at_first_turn("digits1", "player1");
     win_the_top_row(rig);
     CHECK_STR(rig_disconnect(rig), "LEFT; CLOSED dismissed");
-    CHECK_INT(protocol_play_state(rig->protocol)->totals.wins, 1);
+    CHECK_INT(protocol_play_state(rig->protocol)->series.tally.wins, 1);
 }
 
 static void a_flood_on_our_turn_is_cut_off(void)

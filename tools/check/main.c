@@ -20,7 +20,6 @@ typedef struct {
     gboolean disconnect;
     gboolean json;
     gboolean trace;
-    gboolean list_dialects;
 } CheckerSettings;
 
 static void settings_clear(CheckerSettings *settings)
@@ -41,10 +40,7 @@ static const CliOption options[] = {
      .help = "How it spells moves (default: digits1 for a host, auto for a client)",
      .offset = offsetof(CheckerSettings, dialect),
      .parse = cli_text},
-    {.name = "list-dialects",
-     .help = "Show the built-in dialects, each with an example",
-     .offset = offsetof(CheckerSettings, list_dialects),
-     .parse = cli_switch},
+    LIST_DIALECTS_OPTION,
     {.name = "save-dialect",
      .value_name = "FILE",
      .help = "Learn the client's spelling from guided clicks, and write it here",
@@ -169,20 +165,11 @@ static gboolean test_client(Checker *checker, const char *save_path, GError **er
     return TRUE;
 }
 
-static int print_text(char *text, int status)
-{
-    fputs(text, stdout);
-    g_free(text);
-    return cli_finish_output(&program, status);
-}
-
 int main(int argc, char **argv)
 {
     g_auto(CheckerSettings) settings = {.listen = {DEFAULT_HOST, DEFAULT_GAME_PORT},
                                         .timeout_ms = LIMIT_CHECK_TIMEOUT_MS};
     g_autoptr(CliArguments) arguments = cli_parse(&program, argc, argv, &settings);
-    if (settings.list_dialects)
-        return print_text(dialect_list_text(), EXIT_SUCCESS);
 
     g_auto(CheckReport) report = {.is_learning = settings.save_dialect != NULL};
     Checker checker = {.address = settings.listen,
@@ -202,6 +189,8 @@ int main(int argc, char **argv)
         return cli_failure(&program, "%s", error->message);
     if (checker.own_side == SIDE_CLIENT && series_test_run(&checker))
         probes_run(&checker);
-    return print_text(settings.json ? report_as_json(&report) : report_as_text(&report),
-                      report_count(&report, STATUS_FAIL) ? EXIT_FAILURE : EXIT_SUCCESS);
+    g_autofree char *text = settings.json ? report_as_json(&report) : report_as_text(&report);
+    fputs(text, stdout);
+    return cli_finish_output(&program,
+                             report_count(&report, STATUS_FAIL) ? EXIT_FAILURE : EXIT_SUCCESS);
 }

@@ -25,7 +25,7 @@ typedef struct {
     gboolean is_in_match;
     Seat seat;
     Naive game;
-    Tally totals;
+    Tally series;
 } User;
 
 static void on_dial(void *data)
@@ -75,6 +75,7 @@ static void expect_name(const char *name)
 static void follow_match(User *user, const ClientEvent *event)
 {
     const Match *match = event->match;
+    const Tally *series = &protocol_play_state(user->protocol)->series.tally;
     EXPECT(match, "an event of a match comes with it");
     if (event->kind == CLIENT_START) {
         EXPECT(!user->is_in_match || user->seat == SEAT_NONE, "a player has one match at a time");
@@ -82,6 +83,8 @@ static void follow_match(User *user, const ClientEvent *event)
         expect_name(match->names[SEAT_SECOND]);
         user->is_in_match = TRUE;
         user->seat = protocol_play_state(user->protocol)->seat;
+        if (series->played == 0)
+            user->series = (Tally){0};
         user->game = naive_start(match->board.rules);
     }
     EXPECT(user->is_in_match, "a match is heard of between its start and its one end");
@@ -100,9 +103,8 @@ static void follow_match(User *user, const ClientEvent *event)
                "a result by the rules agrees with the board");
         EXPECT(event->result == match_result_for(match, user->seat), "a result is from our side");
         user->is_in_match = FALSE;
-        tally_add(&user->totals, event->result);
-        EXPECT(memcmp(&user->totals, &protocol_play_state(user->protocol)->totals, sizeof(Tally)) ==
-                   0,
+        tally_add(&user->series, event->result);
+        EXPECT(memcmp(&user->series, series, sizeof *series) == 0,
                "the statistics count each result once");
     }
 }

@@ -70,3 +70,9 @@ void fuzz_one(const char *bytes, size_t size)
     EXPECT(g_strcmp0(printed, reprinted) == 0, "printed settings read back the same: %s",
            error ? error->message : reprinted);
 }
+
+/* Its file also holds the real dialect_load(), so it must be replaced too. */
+gboolean dialect_print_list(const CliOption *option, const char *text, void *field, GError **error)
+{
+    g_assert_not_reached();
+}

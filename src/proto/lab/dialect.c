@@ -28,16 +28,9 @@ static const PhraseField fields[N_PHRASES] = {
     [PHRASE_AGAIN_REPLY] = {"again_reply", NULL, 0, LIMIT_DIALECT_LIST_MESSAGES},
 };
 
-static const char *string_of(JsonNode *node)
-{
-    gboolean is_string =
-        JSON_NODE_HOLDS_VALUE(node) && json_node_get_value_type(node) == G_TYPE_STRING;
-    return is_string ? json_node_get_string(node) : NULL;
-}
-
 static gboolean add_message(GStrvBuilder *messages, JsonNode *node, guint number, GError **error)
 {
-    const char *text = string_of(node);
+    const char *text = json_string_or(node, NULL);
     if (!text)
         return fail(error, "entry %u must be a string, in double quotes", number);
     if (!*text)
@@ -54,9 +47,9 @@ static gboolean read_messages(Dialect *dialect, Phrase phrase, JsonNode *node, G
 {
     const PhraseField *field = &fields[phrase];
     JsonArray *list = JSON_NODE_HOLDS_ARRAY(node) ? json_node_get_array(node) : NULL;
-    if (field->most == 1 && !string_of(node))
+    if (field->most == 1 && !json_string_or(node, NULL))
         return fail(error, "must be one string, such as \"%s\"", field->fallback);
-    if (!list && (!string_of(node) || field->fewest > 1))
+    if (!list && (!json_string_or(node, NULL) || field->fewest > 1))
         return fail(error, "must be a list of strings, in [ and ]");
     guint count = list ? json_array_get_length(list) : 1;
     if (field->fewest == field->most && count != field->most)
@@ -76,7 +69,7 @@ static gboolean read_messages(Dialect *dialect, Phrase phrase, JsonNode *node, G
 
 static gboolean read_terminator(Dialect *dialect, JsonNode *node, GError **error)
 {
-    const char *text = string_of(node);
+    const char *text = json_string_or(node, NULL);
     if (!text || strlen(text) > LIMIT_DIALECT_MESSAGE_BYTES)
         return fail(error, "must be a short string, such as \"\\n\"");
     dialect->terminator = g_strdup(text);
@@ -97,7 +90,7 @@ static gboolean read_gap(Dialect *dialect, JsonNode *node, GError **error)
 
 static gboolean read_first(Dialect *dialect, JsonNode *node, GError **error)
 {
-    const char *text = string_of(node) ?: "";
+    const char *text = json_string_or(node, "");
     dialect->host_moves_first = g_ascii_strcasecmp(text, "host") == 0;
     if (!dialect->host_moves_first && g_ascii_strcasecmp(text, "client") != 0)
         return fail(error, "must be \"client\" or \"host\"");

@@ -2,7 +2,7 @@
  * for a conversation in a dialect. A dialect never changes once made, so threads may share it. */
 #pragma once
 
-#include <glib.h>
+#include "base/cli.h"
 
 #define DIALECT_CELLS 9
 #define DIALECT_DEFAULT_GAP_MS 200
@@ -26,7 +26,7 @@ typedef enum {
 
 typedef struct Dialect Dialect;
 
-/* `auto`, a built-in name, or the path of a JSON file. The only call here that does I/O. */
+/* `auto`, a built-in name, or the path of a JSON file. It may read that file. */
 Dialect *dialect_load(const char *name_or_path, GError **error);
 
 /* `auto` or a built-in name, in any case; else NULL. */
@@ -68,3 +68,11 @@ const char *dialect_built_in_name(size_t index);
 
 /* What --list-dialects prints, ending with a line end. */
 char *dialect_list_text(void);
+
+/* The --list-dialects row of an option table. Like --help, it prints and exits. */
+#define LIST_DIALECTS_OPTION                                                                       \
+    {                                                                                              \
+        .name = "list-dialects", .help = "Show the built-in dialects, each with an example",       \
+        .parse = dialect_print_list                                                                \
+    }
+gboolean dialect_print_list(const CliOption *option, const char *text, void *field, GError **error);

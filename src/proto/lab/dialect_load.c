@@ -1,9 +1,10 @@
-/* Reading a dialect's file: kept apart, since the rest of this layer does no I/O. */
+/* Reads dialect files and prints the list of dialects. The rest of this layer does no I/O. */
 #include "base/error.h"
 #include "base/text.h"
 #include "base/text_file.h"
 #include "proto/lab/dialect.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static void explain_unknown_name(const char *name, GError **error)
@@ -29,4 +30,12 @@ Dialect *dialect_load(const char *name_or_path, GError **error)
     }
     g_autofree char *text = text_file_read(name_or_path, error);
     return text ? dialect_parse(name_or_path, text, error) : NULL;
+}
+
+gboolean dialect_print_list(const CliOption *option, const char *text, void *field, GError **error)
+{
+    char *list = dialect_list_text();
+    fputs(list, stdout);
+    g_free(list);
+    exit(cli_finish_output(&(CliProgram){.name = g_get_prgname()}, EXIT_SUCCESS));
 }

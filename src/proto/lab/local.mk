@@ -19,5 +19,4 @@ src_libproto_a_SOURCES += \
 	src/proto/lab/quit_message.h \
 	src/proto/lab/script.c \
 	src/proto/lab/script.h \
-	src/proto/lab/script_private.h \
 	src/proto/lab/script_read.c

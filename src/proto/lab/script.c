@@ -1,6 +1,6 @@
+#include "proto/lab/script.h"
 #include "base/name.h"
 #include "games/registry.h"
-#include "proto/lab/script_private.h"
 #include "proto/line.h"
 
 #include <string.h>

@@ -53,6 +53,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Script, script_clear)
 LabSide script_sender(const Script *script);
 Seat script_seat(const Script *script, LabSide side);
 
+/* The dialect's spellings for the stage: for a move, the mover's cells; for an answer, `again`. */
+const char *const *script_phrases(const Script *script);
+
 /* Fills in {name} and {host}. */
 char *script_fill(const Script *script, const char *text);
 

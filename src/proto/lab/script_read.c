@@ -2,7 +2,7 @@
 #include "base/limits.h"
 #include "base/name.h"
 #include "proto/lab/move_format.h"
-#include "proto/lab/script_private.h"
+#include "proto/lab/script.h"
 
 #include <string.h>
 

@@ -4,16 +4,9 @@
 #include "base/text.h"
 #include "games/registry.h"
 
-/* Empty for anything but a string. */
-static const char *text_in(JsonNode *node)
-{
-    gboolean is_text = node && json_node_get_value_type(node) == G_TYPE_STRING;
-    return is_text ? json_node_get_string(node) : "";
-}
-
 static const char *text_of(JsonObject *object, const char *key)
 {
-    return text_in(json_object_get_member(object, key));
+    return json_string_or(json_object_get_member(object, key), "");
 }
 
 static gboolean read_board(JsonObject *object, Board *board, GError **error)
@@ -29,7 +22,7 @@ static gboolean read_board(JsonObject *object, Board *board, GError **error)
     *board = board_start(rules);
     JsonArray *list = json_node_get_array(moves);
     for (guint i = 0; i < json_array_get_length(list); i++) {
-        const char *refusal = board_try(board, text_in(json_array_get_element(list, i)));
+        const char *refusal = board_try(board, json_string_or(json_array_get_element(list, i), ""));
         if (refusal)
             return fail(error, "move %u of that match is not legal: %s", i + 1, refusal);
     }
