@@ -1,7 +1,7 @@
 /* The lines that a client sends at the full level. */
 #include "client/full.h"
 
-#include "proto/event_line.h"
+#include "proto/line_writer.h"
 
 static void send_line(FullClient *full, LineWriter *line)
 {

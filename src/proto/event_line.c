@@ -5,16 +5,6 @@ static void put_game(LineWriter *line, const PeerEvent *event)
     line_put(line, "game", event->seek->rules->name);
 }
 
-void line_put_seat_and_clock(LineWriter *line, const Seek *seek)
-{
-    if (seek->seat != SEAT_NONE)
-        line_put(line, "seat", seat_name(seek->seat));
-    if (seek->clock.base_ms) {
-        g_autofree char *clock = time_control_format(&seek->clock);
-        line_put(line, "clock", clock);
-    }
-}
-
 static void put_challenge(LineWriter *line, const PeerEvent *event)
 {
     put_game(line, event);

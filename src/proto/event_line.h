@@ -6,6 +6,3 @@
 
 /* Takes the place of line_begin(). EVENT_REPLACED and EVENT_KICKED have no line. */
 void line_begin_event(LineWriter *line, const PeerEvent *event);
-
-/* The fields that `challenge` shares with the `play` that caused it. */
-void line_put_seat_and_clock(LineWriter *line, const Seek *seek);

@@ -87,3 +87,13 @@ void line_end(LineWriter *line)
 {
     append_char(line, '\n');
 }
+
+void line_put_seat_and_clock(LineWriter *line, const Seek *seek)
+{
+    if (seek->seat != SEAT_NONE)
+        line_put(line, "seat", seat_name(seek->seat));
+    if (seek->clock.base_ms) {
+        g_autofree char *clock = time_control_format(&seek->clock);
+        line_put(line, "clock", clock);
+    }
+}

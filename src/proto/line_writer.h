@@ -2,6 +2,8 @@
  * stays on the stack while it fits, and printf, which costs more than the rules do, is not used. */
 #pragma once
 
+#include "model/seek.h"
+
 #include <glib.h>
 
 /* Declare it with g_auto, call line_begin() at once, and do not copy it. */
@@ -17,6 +19,9 @@ void line_put_argument(LineWriter *line, const char *argument);
 void line_put_number_argument(LineWriter *line, guint64 value);
 void line_put(LineWriter *line, const char *key, const char *value);
 void line_put_number(LineWriter *line, const char *key, guint64 value);
+
+/* The fields that `challenge` shares with the `play` that caused it. */
+void line_put_seat_and_clock(LineWriter *line, const Seek *seek);
 
 /* Adds to the latest value. */
 void line_append(LineWriter *line, const char *text);

@@ -9,8 +9,17 @@ from harness import BUILD_DIR, SOURCE_DIR
 SRC_LAYERS = "base games model ai core proto net store web server daemon client tui".split()
 LAYERS = [*SRC_LAYERS, "bots", "tools"]
 PURE_LAYERS = ["games", "model", "ai", "core", "proto"]
-# The two doors through which those layers' drivers lend them a thread and a file.
+# The only files in those layers that may start a thread or read a file.
 IMPURE_OBJECTS = {"search_pool.o", "dialect_load.o"}
+# What the files under each path prefix must not include, directly or through another header.
+FORBIDDEN = {
+    "src/client": ["core/", "store/", "web/", "server/", "daemon/"],
+    "src/tui/plain": ["tui/activities/", "tui/screen/", "client/", "server/"],
+    "src/tui/screen": ["tui/activities/", "tui/plain/", "client/", "server/"],
+    "src/tui/activities": ["tui/screen/"],
+    "src/tui/ui": ["tui/activities/", "tui/plain/", "tui/screen/"],
+    "src/web/http": ["web/live/", "web/routes/", "core/", "store/"],
+}
 IMPURE_SYMBOL = re.compile(
     r"(__)?(read|write|send|recv|open|fopen|socket|poll|epoll_\w+|time|clock_gettime|getrandom"
     r"|g_get_\w+_time|g_random_\w+|g_file_\w+|g_main_\w+|g_thread_\w+|f?printf|f?puts"
@@ -22,10 +31,24 @@ def folder_of(layer):
     return SOURCE_DIR / "src" / layer if layer in SRC_LAYERS else SOURCE_DIR / layer
 
 
+def includes_of(path):
+    return re.findall(r'^#include [<"](.+)[>"]', path.read_text(), re.MULTILINE)
+
+
 def includes_in(layer):
     for path in sorted(folder_of(layer).rglob("*.[ch]")):
-        for name in re.findall(r'^#include [<"](.+)[>"]', path.read_text(), re.MULTILINE):
+        for name in includes_of(path):
             yield path.relative_to(SOURCE_DIR), name
+
+
+def headers_reached_from(path):
+    reached, waiting = set(), includes_of(path)
+    while waiting:
+        name = waiting.pop()
+        if name not in reached and (SOURCE_DIR / "src" / name).exists():
+            reached.add(name)
+            waiting += includes_of(SOURCE_DIR / "src" / name)
+    return reached
 
 
 def symbols_needed_by(layer):
@@ -44,6 +67,15 @@ class Layers(unittest.TestCase):
             later = {*LAYERS[place + 1:], "tests", ".."}
             for path, name in includes_in(layer):
                 self.assertNotIn(name.split("/")[0], later, f"{path} includes {name}")
+
+    def test_no_file_reaches_a_forbidden_header(self):
+        sources = sorted((SOURCE_DIR / "src").rglob("*.[ch]"))
+        for prefix, forbidden in FORBIDDEN.items():
+            paths = [path for path in sources if str(path).startswith(str(SOURCE_DIR / prefix))]
+            self.assertTrue(paths, prefix)
+            for path in paths:
+                for name in headers_reached_from(path):
+                    self.assertFalse(name.startswith(tuple(forbidden)), f"{path} reaches {name}")
 
     def test_each_library_stays_in_its_layer(self):
         homes = {"sqlite3.h": "store", "curses.h": "tui", "ncurses.h": "tui", "systemd": "daemon"}
