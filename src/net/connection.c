@@ -13,8 +13,8 @@
 typedef enum {
     PHASE_OPEN,
     PHASE_FLUSHING,
-    /* Closing with input unread resets the connection, which can destroy our last words at the
-     * peer. So we end our side and discard what still arrives. */
+    /* Closing with input unread resets the connection, and the peer may then lose our last
+     * bytes. So we end our side and discard what still arrives. */
     PHASE_LINGERING,
     PHASE_OVERFLOWED,
 } Phase;
@@ -23,6 +23,8 @@ struct Connection {
     ReactorWatch watch;
     const ConnectionHandler *handler;
     void *data;
+    const Transport *transport;
+    void *transport_state;
     GString *output; /* NULL while there is none, as for most connections most of the time. */
     Timer linger;
     Phase phase;
@@ -36,16 +38,18 @@ static void drop_output(Connection *connection)
         g_string_free(g_steal_pointer(&connection->output), TRUE);
 }
 
-static void release(Connection *connection)
+int connection_release_socket(Connection *connection)
 {
     timer_stop(&connection->linger);
     drop_output(connection);
-    reactor_retire(&connection->watch);
+    if (connection->transport->free)
+        connection->transport->free(connection->transport_state);
+    return reactor_release(&connection->watch);
 }
 
 static void end(Connection *connection, ConnectionEnd how)
 {
-    release(connection);
+    close(connection_release_socket(connection));
     connection->handler->ended(connection->data, how);
 }
 
@@ -54,31 +58,92 @@ static void on_linger_over(void *connection)
     end(connection, CONNECTION_CLOSED);
 }
 
-static void break_off(Connection *connection)
+static void end_broken(Connection *connection)
 {
     end(connection, connection->phase == PHASE_OPEN ? CONNECTION_BROKEN : CONNECTION_CLOSED);
 }
 
-static void update_interest(Connection *connection, gboolean wants_to_write)
+static gboolean wants_input(const Connection *connection)
 {
-    gboolean wants_to_read = !connection->has_input_ended && !connection->is_paused;
-    reactor_modify(&connection->watch,
-                   (wants_to_read ? EPOLLIN : 0) | (wants_to_write ? EPOLLOUT : 0));
+    return !connection->has_input_ended && !connection->is_paused;
 }
 
+static void update_interest(Connection *connection, gboolean wants_to_write)
+{
+    reactor_modify(&connection->watch,
+                   (wants_input(connection) ? EPOLLIN : 0) | (wants_to_write ? EPOLLOUT : 0));
+}
+
+static gboolean transport_holds_input(const Connection *connection)
+{
+    const Transport *transport = connection->transport;
+    return transport->holds_input && transport->holds_input(connection->transport_state);
+}
+
+static gboolean has_output(const Connection *connection)
+{
+    const Transport *transport = connection->transport;
+    return connection->output ||
+           (transport->holds_output && transport->holds_output(connection->transport_state));
+}
+
+static gboolean may_retry(void)
+{
+    return errno == EAGAIN || errno == EINTR;
+}
+
+/* Returns FALSE if the connection is broken. */
 static gboolean write_output(Connection *connection)
 {
-    GString *output = connection->output;
-    if (!output)
+    if (!has_output(connection))
         return TRUE;
-    ssize_t written = send(connection->watch.fd, output->str, output->len, MSG_NOSIGNAL);
+    GString *output = connection->output;
+    size_t length = connection_unsent_bytes(connection);
+    ssize_t written = connection->transport->send(connection->transport_state, connection->watch.fd,
+                                                  output ? output->str : "", length);
     if (written < 0)
-        return errno == EAGAIN || errno == EINTR;
-    if ((size_t)written == output->len)
+        return may_retry();
+    if ((size_t)written == length)
         drop_output(connection);
     else
         g_string_erase(output, 0, written);
     return TRUE;
+}
+
+static void read_input(Connection *connection)
+{
+    char bytes[LIMIT_READ_BYTES];
+    ssize_t length = connection->transport->receive(connection->transport_state,
+                                                    connection->watch.fd, bytes, sizeof bytes);
+    if (length < 0 && !may_retry()) {
+        end_broken(connection);
+        return;
+    }
+    /* The transport may have read more than it returned, or may owe the peer an answer. */
+    if (length == 0 || transport_holds_input(connection) || has_output(connection))
+        reactor_queue_flush(&connection->watch);
+    connection->has_input_ended |= length == 0;
+    if (connection->phase != PHASE_OPEN)
+        return;
+    if (length == 0)
+        connection->handler->input_ended(connection->data);
+    else if (length > 0)
+        connection->handler->received(connection->data, bytes, (size_t)length);
+}
+
+static void continue_closing(Connection *connection)
+{
+    if (connection->phase == PHASE_FLUSHING) {
+        if (connection->transport->shutdown(connection->transport_state, connection->watch.fd) <
+                0 &&
+            may_retry()) {
+            update_interest(connection, TRUE);
+            return;
+        }
+        connection->phase = PHASE_LINGERING;
+    }
+    if (connection->has_input_ended)
+        end(connection, CONNECTION_CLOSED);
 }
 
 static void flush(ReactorWatch *watch)
@@ -88,41 +153,24 @@ static void flush(ReactorWatch *watch)
         end(connection, CONNECTION_OVERFLOWED);
         return;
     }
-    gboolean had_output = connection->output != NULL;
+    if (wants_input(connection) && transport_holds_input(connection)) {
+        /* The handler may free the connection, so the writing is left to another call. */
+        reactor_queue_flush(watch);
+        read_input(connection);
+        return;
+    }
+    gboolean had_output = has_output(connection);
     if (!write_output(connection)) {
-        break_off(connection);
+        end_broken(connection);
         return;
     }
-    update_interest(connection, connection->output != NULL);
-    if (connection->output)
+    update_interest(connection, has_output(connection));
+    if (has_output(connection))
         return;
-
-    if (connection->phase == PHASE_OPEN) {
-        if (had_output && connection->handler->drained)
-            connection->handler->drained(connection->data);
-    } else if (connection->has_input_ended) {
-        end(connection, CONNECTION_CLOSED);
-    } else if (connection->phase == PHASE_FLUSHING) {
-        shutdown(watch->fd, SHUT_WR);
-        connection->phase = PHASE_LINGERING;
-    }
-}
-
-static void read_input(Connection *connection)
-{
-    char bytes[LIMIT_READ_BYTES];
-    ssize_t length = recv(connection->watch.fd, bytes, sizeof bytes, 0);
-    if (length < 0) {
-        if (errno != EAGAIN && errno != EINTR)
-            break_off(connection);
-    } else if (length == 0) {
-        connection->has_input_ended = TRUE;
-        reactor_queue_flush(&connection->watch);
-        if (connection->phase == PHASE_OPEN)
-            connection->handler->input_ended(connection->data);
-    } else if (connection->phase == PHASE_OPEN) {
-        connection->handler->received(connection->data, bytes, (size_t)length);
-    }
+    if (connection->phase != PHASE_OPEN)
+        continue_closing(connection);
+    else if (had_output && connection->handler->drained)
+        connection->handler->drained(connection->data);
 }
 
 static void ready(ReactorWatch *watch, guint32 events)
@@ -133,7 +181,7 @@ static void ready(ReactorWatch *watch, guint32 events)
     if (events & EPOLLIN)
         read_input(connection);
     else if (events & (EPOLLERR | EPOLLHUP))
-        break_off(connection);
+        end_broken(connection);
 }
 
 Connection *connection_new(Reactor *reactor, int fd, const ConnectionHandler *handler, void *data)
@@ -154,8 +202,16 @@ Connection *connection_new(Reactor *reactor, int fd, const ConnectionHandler *ha
     }
     connection->handler = handler;
     connection->data = data;
+    connection->transport = &plain_transport;
     timer_init(&connection->linger, reactor_timers(reactor), on_linger_over, connection);
     return connection;
+}
+
+void connection_set_transport(Connection *connection, const Transport *transport, void *state)
+{
+    connection->transport = transport;
+    connection->transport_state = state;
+    reactor_queue_flush(&connection->watch); /* It may have a handshake to begin. */
 }
 
 void connection_send(Connection *connection, const char *bytes, size_t length)
@@ -165,7 +221,7 @@ void connection_send(Connection *connection, const char *bytes, size_t length)
     /* Only what the kernel will not take counts as unread. */
     if (connection_unsent_bytes(connection) + length > LIMIT_OUTPUT_BYTES)
         write_output(connection);
-    /* Only mark it: the broadcast that got us here may still be walking its list. */
+    /* It is only marked here, since the caller may be walking a list that ended() would change. */
     if (connection_unsent_bytes(connection) + length > LIMIT_OUTPUT_BYTES)
         connection->phase = PHASE_OVERFLOWED;
     else if (connection->output)
@@ -186,6 +242,8 @@ void connection_set_paused(Connection *connection, gboolean paused)
         return;
     connection->is_paused = paused;
     update_interest(connection, (connection->watch.events & EPOLLOUT) != 0);
+    if (!paused && transport_holds_input(connection))
+        reactor_queue_flush(&connection->watch);
 }
 
 void connection_close(Connection *connection)
@@ -201,5 +259,5 @@ void connection_close(Connection *connection)
 void connection_free(Connection *connection)
 {
     write_output(connection);
-    release(connection);
+    close(connection_release_socket(connection));
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "net/reactor.h"
+#include "net/transport.h"
 
 typedef struct Connection Connection;
 
@@ -26,6 +27,9 @@ typedef struct {
  * NULL with errno set. */
 Connection *connection_new(Reactor *reactor, int fd, const ConnectionHandler *handler, void *data);
 
+/* Replaces the plain transport, before any bytes have passed. Takes the state. */
+void connection_set_transport(Connection *connection, const Transport *transport, void *state);
+
 void connection_send(Connection *connection, const char *bytes, size_t length);
 size_t connection_unsent_bytes(const Connection *connection);
 void connection_set_paused(Connection *connection, gboolean paused);
@@ -35,3 +39,7 @@ void connection_close(Connection *connection);
 
 /* Closes at once, after one try at flushing. No call follows, not even ended(). */
 void connection_free(Connection *connection);
+
+/* Frees the connection but returns its socket open, so that another reactor, on any thread, can
+ * take it over. Unsent output and the transport are discarded, so call it from drained(). */
+int connection_release_socket(Connection *connection);

@@ -1,10 +1,10 @@
-/* Where other machines reach a listening socket, to tell them how to join. */
+/* The addresses at which other machines can reach a listening socket. */
 #pragma once
 
 #include "base/address.h"
 
-/* Of Address, and never empty. For every interface: this machine's IPv4 addresses, since lab
- * programs know nothing else; failing those its IPv6 ones, and then loopback. */
+/* An array of Address that is never empty. For a socket bound to every interface it holds this
+ * machine's IPv4 addresses, which lab programs need; or else its IPv6 ones; or else loopback. */
 GArray *reachable_addresses(const Address *bound);
 Address first_reachable_address(const Address *bound);
 

@@ -14,7 +14,7 @@ struct Listener {
     ListenerFunc accepted;
     void *data;
     Timer backoff;
-    gboolean is_starved;
+    gboolean has_warned;
 };
 
 static void on_backoff_over(void *listener)
@@ -25,11 +25,11 @@ static void on_backoff_over(void *listener)
 /* The waiting connection keeps the socket readable, so trying again at once would spin. */
 static void back_off(Listener *listener, int cause)
 {
-    if (!listener->is_starved)
+    if (!listener->has_warned)
         log_event(LOG_KIND_WARNING, "accept-failed",
                   "cannot accept connections for now: %s; they wait until some close",
                   g_strerror(cause));
-    listener->is_starved = TRUE;
+    listener->has_warned = TRUE;
     reactor_modify(&listener->watch, 0);
     timer_start(&listener->backoff, LIMIT_ACCEPT_BACKOFF_MS);
 }
@@ -43,7 +43,7 @@ static void ready(ReactorWatch *watch, guint32 events)
         socklen_t size = sizeof from;
         int fd = accept4(watch->fd, (struct sockaddr *)&from, &size, SOCK_NONBLOCK | SOCK_CLOEXEC);
         if (fd >= 0) {
-            listener->is_starved = FALSE;
+            listener->has_warned = FALSE;
             listener->accepted(listener->data, fd, &from);
         } else if (errno != EINTR && errno != ECONNABORTED) {
             if (errno != EAGAIN)

@@ -9,4 +9,6 @@ src_libnet_a_SOURCES = \
 	src/net/reactor.c \
 	src/net/reactor.h \
 	src/net/socket.c \
-	src/net/socket.h
+	src/net/socket.h \
+	src/net/transport.c \
+	src/net/transport.h

@@ -17,7 +17,7 @@ struct Reactor {
     gint64 clock_read_at_us;
     gint64 clock_us;
     GPtrArray *to_flush;
-    GPtrArray *retired;
+    GPtrArray *released;
     gboolean is_woken;
     ReactorTurnFunc on_turn;
     void *turn_data;
@@ -35,7 +35,7 @@ static void advance_clock(Reactor *reactor)
 
 static gint64 ms_until_work(const Reactor *reactor)
 {
-    if (reactor->is_woken || reactor->to_flush->len > 0 || reactor->retired->len > 0)
+    if (reactor->is_woken || reactor->to_flush->len > 0 || reactor->released->len > 0)
         return 0;
     gint64 due_ms = timers_next_due_ms(reactor->timers);
     return due_ms == TIME_NEVER ? -1 : MAX(due_ms - timers_now_ms(reactor->timers), 0);
@@ -103,7 +103,7 @@ static gboolean dispatch(GSource *source, GSourceFunc callback, gpointer data)
     flush_queued(reactor);
     serve_ready(reactor, n_events, TRUE);
     flush_queued(reactor);
-    g_ptr_array_set_size(reactor->retired, 0);
+    g_ptr_array_set_size(reactor->released, 0);
     if (reactor->on_turn)
         reactor->on_turn(reactor->turn_data, g_get_monotonic_time() - reactor->clock_read_at_us);
     return G_SOURCE_CONTINUE;
@@ -124,7 +124,7 @@ Reactor *reactor_new(GMainContext *context, GError **error)
     reactor->timers = timers_new();
     reactor->clock_read_at_us = g_get_monotonic_time();
     reactor->to_flush = g_ptr_array_new();
-    reactor->retired = g_ptr_array_new_with_free_func(g_free);
+    reactor->released = g_ptr_array_new_with_free_func(g_free);
     /* Otherwise GLib takes the descriptor out of its poll set and back on every turn, and each
      * change costs a wake-up. No handler runs a loop of its own. */
     g_source_set_can_recurse(&reactor->source, TRUE);
@@ -140,7 +140,7 @@ void reactor_free(Reactor *reactor)
     g_array_unref(reactor->events);
     timers_free(reactor->timers);
     g_ptr_array_unref(reactor->to_flush);
-    g_ptr_array_unref(reactor->retired);
+    g_ptr_array_unref(reactor->released);
     g_source_unref(&reactor->source);
 }
 
@@ -160,7 +160,7 @@ void reactor_wake(Reactor *reactor)
     reactor->is_woken = TRUE;
 }
 
-static gboolean control(ReactorWatch *watch, int operation, guint32 events)
+static gboolean update_epoll(ReactorWatch *watch, int operation, guint32 events)
 {
     struct epoll_event event = {.events = events, .data.ptr = watch};
     watch->events = events;
@@ -169,7 +169,7 @@ static gboolean control(ReactorWatch *watch, int operation, guint32 events)
 
 gboolean reactor_add(ReactorWatch *watch, guint32 events)
 {
-    if (!control(watch, EPOLL_CTL_ADD, events))
+    if (!update_epoll(watch, EPOLL_CTL_ADD, events))
         return FALSE;
     watch->reactor->n_watches++;
     return TRUE;
@@ -178,7 +178,7 @@ gboolean reactor_add(ReactorWatch *watch, guint32 events)
 void reactor_modify(ReactorWatch *watch, guint32 events)
 {
     if (events != watch->events)
-        control(watch, EPOLL_CTL_MOD, events);
+        update_epoll(watch, EPOLL_CTL_MOD, events);
 }
 
 void reactor_queue_flush(ReactorWatch *watch)
@@ -189,12 +189,17 @@ void reactor_queue_flush(ReactorWatch *watch)
     g_ptr_array_add(watch->reactor->to_flush, watch);
 }
 
-void reactor_retire(ReactorWatch *watch)
+int reactor_release(ReactorWatch *watch)
 {
-    /* Closing alone would leave it registered while a duplicate of the descriptor lives. */
-    control(watch, EPOLL_CTL_DEL, 0);
-    close(watch->fd);
+    int fd = watch->fd;
+    update_epoll(watch, EPOLL_CTL_DEL, 0);
     watch->fd = -1;
     watch->reactor->n_watches--;
-    g_ptr_array_add(watch->reactor->retired, watch);
+    g_ptr_array_add(watch->reactor->released, watch);
+    return fd;
+}
+
+void reactor_retire(ReactorWatch *watch)
+{
+    close(reactor_release(watch));
 }

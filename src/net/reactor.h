@@ -15,20 +15,20 @@ Reactor *reactor_new(GMainContext *context, GError **error);
 void reactor_free(Reactor *reactor);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reactor, reactor_free)
 
-/* Their clock leaves out stalls of this process, so that no player is charged for one. */
+/* The timers' clock leaves out stalls of this process, so that no player is charged for one. */
 Timers *reactor_timers(const Reactor *reactor);
 
 /* Called at the end of each turn, with how long it took. */
 typedef void (*ReactorTurnFunc)(void *data, gint64 busy_us);
 void reactor_on_turn(Reactor *reactor, ReactorTurnFunc func, void *data);
 
-/* Has a turn run soon, even with nothing to read or write. */
+/* Makes a turn run soon, even with nothing to read or write. */
 void reactor_wake(Reactor *reactor);
 
 /* The rest is for connections and listeners. */
 typedef struct ReactorWatch ReactorWatch;
 
-/* Opens the struct of its owner. */
+/* Must be the first member of its owner. */
 struct ReactorWatch {
     Reactor *reactor;
     int fd;
@@ -42,7 +42,9 @@ struct ReactorWatch {
 /* Sets errno when it fails. */
 gboolean reactor_add(ReactorWatch *watch, guint32 events);
 void reactor_modify(ReactorWatch *watch, guint32 events);
-/* Has flush() called at the end of this turn. */
+/* Makes flush() run at the end of this turn. */
 void reactor_queue_flush(ReactorWatch *watch);
-/* Closes the descriptor now, and frees the owner once no event can point to it. */
+/* Stops watching and returns the descriptor. Frees the owner once no event can point to it. */
+int reactor_release(ReactorWatch *watch);
+/* The same, but closes the descriptor. */
 void reactor_retire(ReactorWatch *watch);

@@ -13,14 +13,14 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-typedef struct addrinfo Candidates;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Candidates, freeaddrinfo)
+typedef struct addrinfo AddrInfo;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(AddrInfo, freeaddrinfo)
 
-static Candidates *resolve(const char *host, guint16 port, GError **error)
+static AddrInfo *resolve(const char *host, guint16 port, GError **error)
 {
     g_autofree char *service = g_strdup_printf("%u", port);
-    Candidates hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV};
-    Candidates *found = NULL;
+    AddrInfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV};
+    AddrInfo *found = NULL;
     int status = getaddrinfo(host, service, &hints, &found);
     /* A freshly bootstrapped system has no /etc/hosts. */
     if (status != 0 && g_ascii_strcasecmp(host, "localhost") == 0)
@@ -45,7 +45,7 @@ static int close_keeping_errno(int fd)
     return -1;
 }
 
-static int listen_on(const Candidates *candidate)
+static int listen_on(const AddrInfo *candidate)
 {
     int fd = socket(candidate->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
     if (fd < 0)
@@ -67,7 +67,7 @@ static const char *every_interface(void)
     return "::";
 }
 
-static const char *listening_cure(int cause)
+static const char *listen_advice(int cause)
 {
     switch (cause) {
     case EADDRINUSE:
@@ -82,12 +82,12 @@ static const char *listening_cure(int cause)
 int socket_listen(const Address *address, const char *flag, GError **error)
 {
     const char *host = *address->host ? address->host : every_interface();
-    g_autoptr(Candidates) candidates = resolve(host, address->port, error);
+    g_autoptr(AddrInfo) candidates = resolve(host, address->port, error);
     if (!candidates)
         return -1;
     /* For a name such as localhost, IPv4 is what lab programs will dial. */
-    const Candidates *chosen = candidates;
-    for (const Candidates *each = candidates; each && chosen->ai_family != AF_INET;
+    const AddrInfo *chosen = candidates;
+    for (const AddrInfo *each = candidates; each && chosen->ai_family != AF_INET;
          each = each->ai_next) {
         if (each->ai_family == AF_INET)
             chosen = each;
@@ -97,7 +97,7 @@ int socket_listen(const Address *address, const char *flag, GError **error)
         int cause = errno;
         g_autofree char *text = address_format(address);
         fail(error, "cannot listen on %s: %s; %s with %s", text, g_strerror(cause),
-             listening_cure(cause), flag);
+             listen_advice(cause), flag);
     }
     return fd;
 }
@@ -117,7 +117,7 @@ static int await_connection(int fd, gint64 deadline_us)
     return cause;
 }
 
-static int connect_to(const Candidates *candidate, gint64 deadline_us)
+static int connect_to(const AddrInfo *candidate, gint64 deadline_us)
 {
     int fd = socket(candidate->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
     if (fd < 0)
@@ -136,11 +136,11 @@ static int connect_to(const Candidates *candidate, gint64 deadline_us)
 int socket_connect(const Address *address, GError **error)
 {
     const char *host = *address->host ? address->host : DEFAULT_HOST;
-    g_autoptr(Candidates) candidates = resolve(host, address->port, error);
+    g_autoptr(AddrInfo) candidates = resolve(host, address->port, error);
     if (!candidates)
         return -1;
     gint64 deadline_us = g_get_monotonic_time() + (gint64)LIMIT_CONNECT_MS * 1000;
-    for (const Candidates *each = candidates; each; each = each->ai_next) {
+    for (const AddrInfo *each = candidates; each; each = each->ai_next) {
         int fd = connect_to(each, deadline_us);
         if (fd >= 0)
             return fd;

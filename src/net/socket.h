@@ -1,4 +1,4 @@
-/* Opening TCP sockets, with errors that name the cause and the cure. Each returns -1 on failure. */
+/* Opening TCP sockets, with errors that say what to do. Opening returns -1 on failure. */
 #pragma once
 
 #include "base/address.h"
