@@ -90,6 +90,7 @@
 
 /* HTTP. */
 #define LIMIT_HTTP_CONNECTIONS 1536
+#define LIMIT_HTTP_REFUSED_CONNECTIONS 4 /* Extra ones that wait for their 503. */
 #define LIMIT_HTTP_REQUEST_MS (10 * SECOND_MS)
 #define LIMIT_PAGE_DEFAULT_ROWS 50
 #define LIMIT_PAGE_ROWS 200

@@ -15,7 +15,6 @@ struct Web {
     GMainContext *context;
     GSource *wakeup;
     Reactor *reactor;
-    Http *http;
     pthread_t thread;
     gint is_stopping;
 };
@@ -68,7 +67,6 @@ static void free_web(Web *web)
     g_clear_pointer(&state->feeds, feeds_free);
     g_clear_pointer(&web->reactor, reactor_free);
     g_clear_pointer(&state->reader, reader_free);
-    http_free(web->http);
     solver_free(state->solver);
     match_table_free(state->live);
     match_table_free(state->unrecorded);
@@ -92,8 +90,8 @@ static gboolean open_web(Web *web, const WebSettings *settings, GError **error)
     guint max_connections = settings->max_connections ?: LIMIT_HTTP_CONNECTIONS;
     state->max_feeds = max_connections - MAX(max_connections / RESERVED_DIVISOR, 1);
     state->feeds = feeds_new(reactor_timers(web->reactor), web->wakeup);
-    state->http_server =
-        http_server_new(web->reactor, settings->listen_fd, max_connections, web->http, error);
+    state->http_server = http_server_new(web->reactor, settings->listen_fd, max_connections,
+                                         router_answer, &web->state, error);
     return state->http_server && start_thread(web, error);
 }
 
@@ -102,7 +100,6 @@ Web *web_start(const WebSettings *settings, GError **error)
     Web *web = g_new0(Web, 1);
     web->context = g_main_context_new();
     web->wakeup = wakeup_new(web);
-    web->http = http_new(router_answer, &web->state);
     web->state = (WebState){.updates = update_queue_new(web->wakeup, LIMIT_QUEUED_UPDATES),
                             .live = match_table_new(),
                             .unrecorded = match_table_new(),

@@ -9,6 +9,13 @@ FIRST_WINS = "1 2 5 3 9"
 SECOND_WINS = "1 5 2 3 9 7"
 TIE = "5 1 3 7 4 6 2 8 9"
 
+# Some program on the way might take each of these for /metrics.
+ODD_PATHS = """
+    /metrics//.. /metrics/. /metrics/x/.. /metrics// //metrics /./metrics /x/../metrics
+    /x//../metrics /x//../../metrics /page/%2e%2e/metrics /page/..%2fmetrics /%6detrics
+    /%256detrics /metrics%2f /metrics%2f%2f.. /metrics#x /metrics;x /METRICS
+""".split()
+
 
 class Feed:
     """A reader of /events, which is subscribed by the time that it is made."""

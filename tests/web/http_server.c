@@ -1,6 +1,7 @@
-/* The deadline of a reply, on a clock that the test moves. */
+/* Downloads that stall or fail, on a clock that the test moves. */
 #include "web/http/http_server.h"
 
+#include "base/error.h"
 #include "base/limits.h"
 #include "net/socket.h"
 #include "tests/support/check.h"
@@ -14,16 +15,19 @@
 typedef struct {
     HttpStream stream;
     gboolean has_begun;
+    gboolean is_failing;
     gboolean is_freed;
     Reactor *reactor;
-    Http *http;
     HttpServer *http_server;
     int reader;
 } Download;
 
 static gboolean next_piece(HttpStream *stream, GString *piece, GError **error)
 {
-    ((Download *)stream)->has_begun = TRUE;
+    Download *download = (Download *)stream;
+    download->has_begun = TRUE;
+    if (download->is_failing)
+        return fail(error, "the disk is gone");
     g_string_append_printf(piece, "%*s", LIMIT_HTTP_PIECE_BYTES, "");
     return TRUE;
 }
@@ -33,10 +37,10 @@ static void note_freed(HttpStream *stream)
     ((Download *)stream)->is_freed = TRUE;
 }
 
-static gboolean answer(void *stream, const HttpRequest *request, HttpResponse *reply,
+static gboolean answer(void *stream, const HttpRequest *request, HttpResponse *response,
                        GError **error)
 {
-    reply->stream = stream;
+    response->stream = stream;
     return TRUE;
 }
 
@@ -48,14 +52,13 @@ static void send_until_stalled(void)
 
 static void begin(Download *download)
 {
-    static const char request[] = "GET / HTTP/1.0\r\n\r\n";
+    static const char request[] = "GET / HTTP/1.1\r\nHost: test\r\n\r\n";
     int fd = socket_listen(&(Address){.host = "127.0.0.1"}, "--http", NULL);
     Address address = socket_local_address(fd);
     *download = (Download){.stream = {.next = next_piece, .free = note_freed},
                            .reactor = reactor_new(NULL, NULL),
-                           .http = http_new(answer, download),
                            .reader = socket_connect(&address, NULL)};
-    download->http_server = http_server_new(download->reactor, fd, 1, download->http, NULL);
+    download->http_server = http_server_new(download->reactor, fd, 1, answer, download, NULL);
     CHECK_INT(write(download->reader, request, strlen(request)), strlen(request));
     while (!download->has_begun)
         g_main_context_iteration(NULL, TRUE);
@@ -66,11 +69,10 @@ static void end(Download *download)
 {
     close(download->reader);
     http_server_free(download->http_server);
-    http_free(download->http);
     reactor_free(download->reactor);
 }
 
-static void a_stalled_reply_is_cut_off(void)
+static void a_stalled_response_is_cut_off(void)
 {
     Download download;
     begin(&download);
@@ -98,4 +100,22 @@ static void reading_puts_the_deadline_off(void)
     end(&download);
 }
 
-SUITE(TEST(a_stalled_reply_is_cut_off), TEST(reading_puts_the_deadline_off))
+static void a_failed_download_lacks_its_last_chunk(void)
+{
+    Download download;
+    begin(&download);
+    download.is_failing = TRUE;
+    g_autoptr(GString) received = g_string_new(NULL);
+    char bytes[LIMIT_READ_BYTES];
+    for (ssize_t length = 0; (length = read(download.reader, bytes, sizeof bytes)) > 0;) {
+        g_string_append_len(received, bytes, length);
+        send_until_stalled();
+    }
+    CHECK(strstr(received->str, "Transfer-Encoding: chunked\r\n"));
+    CHECK(g_str_has_suffix(received->str, " \r\n"));
+    end(&download);
+    CHECK(download.is_freed);
+}
+
+SUITE(TEST(a_failed_download_lacks_its_last_chunk), TEST(a_stalled_response_is_cut_off),
+      TEST(reading_puts_the_deadline_off))

@@ -23,6 +23,7 @@ program_tests += \
 	tests/web/lists.py \
 	tests/web/man_examples.py \
 	tests/web/page.py \
+	tests/web/proxy.py \
 	tests/web/routes.py \
 	tests/web/schema.py \
 	tests/web/transport.py

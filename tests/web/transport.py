@@ -5,7 +5,7 @@ import os
 import resource
 
 from harness import eventually
-from fixtures import SpectatorTest
+from fixtures import ODD_PATHS, SpectatorTest
 
 
 def read_to_end(connection):
@@ -35,6 +35,50 @@ class Transport(SpectatorTest):
             self.assertEqual(self.ask(f"HEAD {path}")[::2], (status, b""))
         self.assertEqual(self.ask("HEAD /nope")[::2], (404, b""))
         self.assertEqual(self.metric("http_feeds"), 0)
+
+    def test_expect_changes_no_response(self):
+        self.finish()
+        for path in ("/games", "/matches?format=csv", "/nope"):
+            status, head, body = self.ask(f"GET {path}", "Expect: 100-continue")
+            self.assertEqual((status, body), self.ask(f"GET {path}")[::2])
+            self.assertIn("Content-Type: ", head)
+        feed = self.dial()
+        feed.sendall(b"GET /events HTTP/1.1\r\nHost: test\r\nExpect: 100-continue\r\n\r\n")
+        self.assertRegex(feed.recv(4096), b"(?s)^HTTP/1.1 200 .*text/event-stream")
+
+    def test_every_refusal_has_a_date_and_no_body_for_head(self):
+        for status, word, rest in (
+            (400, "Host", "/ HTTP/1.1\r\n\r\n"),
+            (400, "Expect", "/ HTTP/1.1\r\nHost: test\r\nExpect: much\r\n\r\n"),
+            (400, "%20", "/players/ann lee HTTP/1.1\r\nHost: test\r\n\r\n"),
+            (400, "limit", "/games?limit=x HTTP/1.0\r\n\r\n"),
+            (404, "/nope", "/nope HTTP/1.0\r\n\r\n"),
+            (413, "no body", "/ HTTP/1.0\r\nContent-Length: 1\r\n\r\n"),
+            (431, "at most", "/" + "a" * 20000),
+        ):
+            with self.subTest(word):
+                got, head, body = self.exchange(f"GET {rest}".encode())
+                self.assertEqual(got, status)
+                self.assertIn("\r\nDate: ", head)
+                self.assertIn(word, json.loads(body)["error"]["text"])
+                got, head, nothing = self.exchange(f"HEAD {rest}".encode())
+                self.assertEqual((got, nothing), (status, b""))
+                self.assertIn(f"Content-Length: {len(body)}", head)
+
+    def test_a_broken_escape_is_blamed_on_its_parameter(self):
+        for value in ("%zz", "%", "ann%2", "%00", "%ff", "\xff"):
+            status, _, body = self.ask(f"GET /matches?player={value}")
+            error = json.loads(body)["error"]
+            self.assertEqual((status, error["code"]), (400, "bad-parameter"), value)
+            self.assertRegex(error["text"], "^player: ")
+        self.assertEqual(self.ask("GET /healthz?probe=100%")[0], 200)
+        self.assertEqual(self.ask("GET /players/%zz")[0], 404)
+
+    def test_no_odd_spelling_of_a_path_reaches_a_route(self):
+        for path in ODD_PATHS + ["//", "/.", "/players/..", "http://test/x/../metrics"]:
+            self.assertEqual(self.ask(f"GET {path}")[0], 404, path)
+        for path in ("/metrics", "/metrics/", "http://test/metrics", "http://test?format=json"):
+            self.assertEqual(self.ask(f"GET {path}")[0], 200, path)
 
     def test_other_methods_are_refused(self):
         for method in ("POST", "PUT", "DELETE", "PATCH", "OPTIONS", "BREW"):
@@ -137,7 +181,15 @@ class Transport(SpectatorTest):
             connection.sendall(b"GET /healthz HTTP/1.0\r\n\r\n")
             return b"all 32 HTTP connections are in use" in connection.recv(4096)
 
+        def is_head_turned_away():
+            connection = self.dial()
+            connection.sendall(b"HEAD /healthz HTTP/1.0\r\n\r\n")
+            head, _, body = read_to_end(connection).partition(b"\r\n\r\n")
+            self.assertEqual((b"\r\nDate: " in head, body), (True, b""))
+            return b" 503 " in head
+
         eventually(is_turned_away, "a full port")
+        eventually(is_head_turned_away, "a full port")
 
     def test_ten_seconds_drop_a_slow_request_and_bring_a_feed_its_heartbeat(self):
         slow = self.dial()

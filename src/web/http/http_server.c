@@ -3,165 +3,198 @@
 #include "base/limits.h"
 #include "base/log.h"
 #include "net/listener.h"
+#include "web/http/encoder.h"
 #include "web/http/problem.h"
 
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <string.h>
-#include <unistd.h>
 
 struct HttpServer {
     Reactor *reactor;
     Listener *listener;
-    Http *http;
+    GMainContext *encoder_context;
+    HttpHandler handler;
+    void *data;
     guint max_connections;
-    GQueue asking; /* Of Visitor, oldest first: those whose request has not yet arrived. */
-    GQueue served;
+    /* Each HttpConnection is in one of these, oldest first. */
+    GQueue reading;
+    GQueue responding;
+    GQueue over_limit; /* Their requests are read only so that a HEAD is refused without a body. */
 };
 
 typedef struct {
-    HttpServer *http_server;
+    HttpServer *server;
+    GQueue *queue;
     GList link;
     Connection *connection;
-    GString *head; /* NULL once it is answered. */
-    Response response;
-    gsize n_sent; /* Of the response's bytes. */
+    GString *received; /* NULL once the response has begun. */
+    HttpStream *stream;
+    HttpEncoder *encoder; /* Kept only while a download has more to come. */
+    GBytes *output;
+    gsize n_sent; /* Of the output. */
     Timer deadline;
     Timer next_piece;
-} Visitor;
+} HttpConnection;
 
-static void forget(Visitor *visitor)
+static void end_stream(HttpConnection *client)
 {
-    g_queue_unlink(visitor->head ? &visitor->http_server->asking : &visitor->http_server->served,
-                   &visitor->link);
-    timer_stop(&visitor->deadline);
-    timer_stop(&visitor->next_piece);
-    if (visitor->head)
-        g_string_free(visitor->head, TRUE);
-    if (visitor->response.stream)
-        visitor->response.stream->free(visitor->response.stream);
-    g_bytes_unref(visitor->response.bytes);
-    g_free(visitor);
+    g_clear_pointer(&client->encoder, http_encoder_free);
+    if (client->stream)
+        client->stream->free(client->stream);
+    client->stream = NULL;
+}
+
+static void free_client(HttpConnection *client)
+{
+    g_queue_unlink(client->queue, &client->link);
+    timer_stop(&client->deadline);
+    timer_stop(&client->next_piece);
+    if (client->received)
+        g_string_free(client->received, TRUE);
+    end_stream(client);
+    g_bytes_unref(client->output);
+    g_free(client);
 }
 
 static void drop(void *data)
 {
-    Visitor *visitor = data;
-    connection_free(visitor->connection);
-    forget(visitor);
+    HttpConnection *client = data;
+    connection_free(client->connection);
+    free_client(client);
 }
 
-static gboolean is_feed(const Visitor *visitor)
+static gboolean is_feed(const HttpConnection *client)
 {
-    return visitor->response.stream && visitor->response.stream->attach;
+    return client->stream && client->stream->attach;
 }
 
-static void send_from_stream(Visitor *visitor)
+static gboolean encode_next_piece(HttpConnection *client)
 {
-    HttpStream *stream = visitor->response.stream;
     g_autoptr(GString) piece = g_string_new(NULL);
     g_autoptr(GError) error = NULL;
-    if (!stream->next(stream, piece, &error)) {
+    if (!client->stream->next(client->stream, piece, &error)) {
         log_event(LOG_KIND_WARNING, "http-failed", "a download was cut short: %s", error->message);
-        connection_close(visitor->connection);
-        return;
+        return FALSE;
     }
-    gboolean is_last = piece->len == 0;
-    if (visitor->response.is_chunked) {
-        g_autofree char *size = g_strdup_printf("%zx\r\n", piece->len);
-        g_string_append(g_string_prepend(piece, size), "\r\n");
-    }
-    if (is_last) {
-        stream->free(stream);
-        visitor->response.stream = NULL;
-    }
-    g_bytes_unref(visitor->response.bytes);
-    visitor->response.bytes = g_string_free_to_bytes(g_steal_pointer(&piece));
-    visitor->n_sent = 0;
-    timer_start(&visitor->next_piece, 0);
+    http_encoder_add(client->encoder, piece);
+    g_bytes_unref(client->output);
+    client->output = http_encoder_take(client->encoder);
+    client->n_sent = 0;
+    if (piece->len == 0)
+        end_stream(client);
+    return TRUE;
 }
 
-/* One piece a turn, and only when the last has gone: memory stays flat, and others get theirs. */
+/* Sends one piece a turn, and only when the last has gone. So memory stays flat, and one download
+ * does not hold up the others. */
 static void send_next_piece(void *data)
 {
-    Visitor *visitor = data;
+    HttpConnection *client = data;
+    gboolean has_output = client->n_sent < g_bytes_get_size(client->output) ||
+                          (client->stream && encode_next_piece(client));
     gsize length = 0;
-    const char *bytes = g_bytes_get_data(visitor->response.bytes, &length);
-    gsize n_piece = MIN(length - visitor->n_sent, LIMIT_HTTP_PIECE_BYTES);
-    if (n_piece > 0) {
-        connection_send(visitor->connection, bytes + visitor->n_sent, n_piece);
-        visitor->n_sent += n_piece;
-    } else if (visitor->response.stream) {
-        send_from_stream(visitor);
-    } else {
-        connection_close(visitor->connection);
-    }
+    const char *bytes = g_bytes_get_data(client->output, &length);
+    gsize n_piece = MIN(length - client->n_sent, LIMIT_HTTP_PIECE_BYTES);
+    if (has_output && n_piece > 0)
+        connection_send(client->connection, bytes + client->n_sent, n_piece);
+    else
+        connection_close(client->connection);
+    client->n_sent += n_piece;
 }
 
 static void on_drained(void *data)
 {
-    Visitor *visitor = data;
-    timer_start(&visitor->deadline, LIMIT_HTTP_STALL_MS);
-    if (!is_feed(visitor))
-        timer_start(&visitor->next_piece, 0);
+    HttpConnection *client = data;
+    timer_start(&client->deadline, LIMIT_HTTP_STALL_MS);
+    if (!is_feed(client))
+        timer_start(&client->next_piece, 0);
 }
 
-static void answer(Visitor *visitor, Response response)
+static void send_response(HttpConnection *client, const HttpResponse *response,
+                          HttpEncoderOptions options)
 {
-    g_string_free(g_steal_pointer(&visitor->head), TRUE);
-    g_queue_unlink(&visitor->http_server->asking, &visitor->link);
-    g_queue_push_tail_link(&visitor->http_server->served, &visitor->link);
-    visitor->response = response;
-    timer_start(&visitor->deadline, LIMIT_HTTP_STALL_MS);
-    send_next_piece(visitor);
-    if (is_feed(visitor))
-        visitor->response.stream->attach(visitor->response.stream, visitor->connection);
-}
-
-/* Up to and with the blank line, which may not start before `from`; 0 if there is none yet. */
-static gsize measure_head(const GString *head, gsize from)
-{
-    for (gsize i = from; i < MIN(head->len, LIMIT_HTTP_HEAD_BYTES); i++) {
-        const char *rest = head->str + i;
-        if (g_str_has_prefix(rest, "\n\n") || g_str_has_prefix(rest, "\n\r\n"))
-            return i + (rest[1] == '\n' ? 2 : 3);
+    g_string_free(g_steal_pointer(&client->received), TRUE);
+    if (client->queue == &client->server->reading) {
+        g_queue_unlink(client->queue, &client->link);
+        client->queue = &client->server->responding;
+        g_queue_push_tail_link(client->queue, &client->link);
     }
-    return 0;
+    client->stream = response->stream;
+    client->encoder = http_encoder_new(client->server->encoder_context, response, options);
+    client->output = http_encoder_take(client->encoder);
+    if (options.is_head || !client->stream)
+        end_stream(client);
+    timer_start(&client->deadline, LIMIT_HTTP_STALL_MS);
+    send_next_piece(client);
+    if (is_feed(client)) {
+        g_clear_pointer(&client->encoder, http_encoder_free);
+        client->stream->attach(client->stream, client->connection);
+    }
+}
+
+/* A head_length of 0 means that the head is not whole. */
+static gboolean read_request(const HttpConnection *client, gsize head_length, HttpRequest *request,
+                             GError **error)
+{
+    if (client->queue == &client->server->over_limit)
+        return problem(error, PROBLEM_FULL, "all %u HTTP connections are in use",
+                       client->server->max_connections);
+    if (g_str_has_prefix(client->received->str, "hello "))
+        return problem(error, PROBLEM_BAD_REQUEST,
+                       "this port speaks HTTP; players use the game port");
+    if (head_length == 0)
+        return problem(error, PROBLEM_HEAD_TOO_LONG, "a request may be at most %d bytes long",
+                       LIMIT_HTTP_HEAD_BYTES);
+    return http_request_parse(request, client->received->str, head_length, error);
+}
+
+static void respond(HttpConnection *client, gsize head_length)
+{
+    const HttpServer *server = client->server;
+    g_auto(HttpRequest) request = {0};
+    g_autoptr(GString) body = g_string_new(NULL);
+    g_autoptr(GError) error = NULL;
+    HttpResponse response = {.content_type = TYPE_JSON, .body = body};
+    HttpEncoderOptions options = {.status = 200};
+    if (!read_request(client, head_length, &request, &error) ||
+        !server->handler(server->data, &request, &response, &error)) {
+        if (error->domain != PROBLEM_ERROR)
+            log_event(LOG_KIND_WARNING, "http-failed", "cannot answer HTTP: %s", error->message);
+        response = (HttpResponse){.content_type = TYPE_JSON, .body = body};
+        options.status = problem_render(error, body);
+    }
+    if (body->len > 0 && body->str[body->len - 1] != '\n')
+        g_string_append_c(body, '\n'); /* For whoever reads it in a terminal. */
+    /* Even a request that could not be parsed may show that it is a HEAD. */
+    options.is_head = request.method ? g_str_equal(request.method, "HEAD")
+                                     : g_str_has_prefix(client->received->str, "HEAD ");
+    options.is_http_1_0 = request.is_http_1_0;
+    send_response(client, &response, options);
 }
 
 static void on_received(void *data, const char *bytes, size_t length)
 {
-    Visitor *visitor = data;
-    GString *head = visitor->head;
-    if (!head) {
-        /* A body, or a second request. Reading on would let a sender keep this thread busy. */
-        connection_set_paused(visitor->connection, TRUE);
+    HttpConnection *client = data;
+    GString *received = client->received;
+    if (!received) {
+        /* This is a body or a second request. Reading on would keep this thread busy. */
+        connection_set_paused(client->connection, TRUE);
         return;
     }
-    gsize searched = head->len - MIN(head->len, 2);
-    g_string_append_len(head, bytes, (gssize)length);
-    gsize head_length = measure_head(head, searched);
-    if (g_str_has_prefix(head->str, "hello ")) {
-        /* A player at the wrong port sends no blank line, and would wait in vain for a welcome. */
-        g_autoptr(GError) error = NULL;
-        problem(&error, PROBLEM_BAD_REQUEST, "this port speaks HTTP; players use the game port");
-        answer(visitor, (Response){.bytes = http_refusal(error)});
-    } else if (head_length > 0) {
-        g_autoptr(GBytes) request = g_bytes_new(head->str, head_length);
-        answer(visitor, http_respond(visitor->http_server->http, request));
-    } else if (head->len >= LIMIT_HTTP_HEAD_BYTES) {
-        g_autoptr(GError) error = NULL;
-        problem(&error, PROBLEM_HEAD_TOO_LONG, "a request may be at most %d bytes long",
-                LIMIT_HTTP_HEAD_BYTES);
-        answer(visitor, (Response){.bytes = http_refusal(error)});
-    }
+    g_string_append_len(received, bytes, (gssize)length);
+    gsize head_length = http_head_length(received, received->len - length);
+    /* A player at the wrong port sends no blank line, and would wait in vain for a welcome. */
+    if (head_length > 0 || received->len >= LIMIT_HTTP_HEAD_BYTES ||
+        g_str_has_prefix(received->str, "hello "))
+        respond(client, head_length);
 }
 
 static void on_input_ended(void *data)
 {
-    Visitor *visitor = data;
-    if (visitor->head || is_feed(visitor))
-        connection_close(visitor->connection);
+    HttpConnection *client = data;
+    if (client->received || is_feed(client))
+        connection_close(client->connection);
 }
 
 static void on_ended(void *data, ConnectionEnd how)
@@ -169,18 +202,26 @@ static void on_ended(void *data, ConnectionEnd how)
     if (how == CONNECTION_OVERFLOWED)
         log_event(LOG_KIND_INFO, "feed-dropped", "dropped a feed that left %d KiB unread",
                   LIMIT_OUTPUT_BYTES / KIB_BYTES);
-    forget(data);
+    free_client(data);
 }
 
-static void turn_away(const HttpServer *http_server, int fd)
+/* Returns the queue for one more connection. */
+static GQueue *make_room(HttpServer *server)
 {
-    g_autoptr(GError) error = NULL;
-    problem(&error, PROBLEM_FULL, "all %u HTTP connections are in use",
-            http_server->max_connections);
-    g_autoptr(GBytes) refusal = http_refusal(error);
-    send(fd, g_bytes_get_data(refusal, NULL), g_bytes_get_size(refusal), MSG_NOSIGNAL);
-    shutdown(fd, SHUT_WR);
-    close(fd);
+    if (http_server_connections(server) < server->max_connections)
+        return &server->reading;
+    if (server->reading.length > 0) {
+        /* Otherwise connections that send nothing could keep everyone else out. */
+        drop(g_queue_peek_head(&server->reading));
+        return &server->reading;
+    }
+    if (server->over_limit.length >= LIMIT_HTTP_REFUSED_CONNECTIONS) {
+        HttpConnection *oldest = g_queue_peek_head(&server->over_limit);
+        if (oldest->received)
+            respond(oldest, 0);
+        drop(oldest);
+    }
+    return &server->over_limit;
 }
 
 static void on_accepted(void *data, int fd, const struct sockaddr_storage *from)
@@ -189,54 +230,57 @@ static void on_accepted(void *data, int fd, const struct sockaddr_storage *from)
                                               .input_ended = on_input_ended,
                                               .ended = on_ended,
                                               .drained = on_drained};
-    HttpServer *http_server = data;
-    if (http_server_connections(http_server) >= http_server->max_connections) {
-        if (g_queue_is_empty(&http_server->asking)) {
-            turn_away(http_server, fd);
-            return;
-        }
-        /* Or connections that say nothing could keep everyone else out. */
-        drop(g_queue_peek_head(&http_server->asking));
-    }
+    HttpServer *server = data;
     /* The kernel would otherwise hold megabytes for a reader that has stalled. */
     int most_unsent = LIMIT_HTTP_KERNEL_BYTES;
     setsockopt(fd, IPPROTO_TCP, TCP_NOTSENT_LOWAT, &most_unsent, sizeof most_unsent);
 
-    g_autofree Visitor *visitor = g_new0(Visitor, 1);
-    visitor->connection = connection_new(http_server->reactor, fd, &handler, visitor);
-    if (!visitor->connection)
+    HttpConnection *client = g_new0(HttpConnection, 1);
+    client->connection = connection_new(server->reactor, fd, &handler, client);
+    if (!client->connection) {
+        g_free(client);
         return;
-    visitor->http_server = http_server;
-    visitor->head = g_string_new(NULL);
-    timer_init(&visitor->deadline, reactor_timers(http_server->reactor), drop, visitor);
-    timer_init(&visitor->next_piece, reactor_timers(http_server->reactor), send_next_piece,
-               visitor);
-    timer_start(&visitor->deadline, LIMIT_HTTP_REQUEST_MS);
-    g_queue_push_tail_link(&http_server->asking, &visitor->link);
-    http_server->asking.tail->data = g_steal_pointer(&visitor);
+    }
+    client->server = server;
+    client->received = g_string_new(NULL);
+    timer_init(&client->deadline, reactor_timers(server->reactor), drop, client);
+    timer_init(&client->next_piece, reactor_timers(server->reactor), send_next_piece, client);
+    timer_start(&client->deadline, LIMIT_HTTP_REQUEST_MS);
+    client->queue = make_room(server);
+    client->link.data = client;
+    g_queue_push_tail_link(client->queue, &client->link);
 }
 
-HttpServer *http_server_new(Reactor *reactor, int fd, guint max_connections, Http *http,
-                            GError **error)
+HttpServer *http_server_new(Reactor *reactor, int fd, guint max_connections, HttpHandler handler,
+                            void *data, GError **error)
 {
-    g_autofree HttpServer *http_server = g_new0(HttpServer, 1);
-    *http_server =
-        (HttpServer){.reactor = reactor, .http = http, .max_connections = max_connections};
-    http_server->listener = listener_new(reactor, fd, on_accepted, http_server, error);
-    return http_server->listener ? g_steal_pointer(&http_server) : NULL;
+    g_autofree HttpServer *server = g_new0(HttpServer, 1);
+    *server = (HttpServer){
+        .reactor = reactor, .handler = handler, .data = data, .max_connections = max_connections};
+    server->listener = listener_new(reactor, fd, on_accepted, server, error);
+    if (!server->listener)
+        return NULL;
+    server->encoder_context = g_main_context_new();
+    return g_steal_pointer(&server);
 }
 
-void http_server_free(HttpServer *http_server)
+static void drop_all(GQueue *queue)
 {
-    listener_free(http_server->listener);
-    while (!g_queue_is_empty(&http_server->asking))
-        drop(g_queue_peek_head(&http_server->asking));
-    while (!g_queue_is_empty(&http_server->served))
-        drop(g_queue_peek_head(&http_server->served));
-    g_free(http_server);
+    while (queue->length > 0)
+        drop(g_queue_peek_head(queue));
 }
 
-guint http_server_connections(const HttpServer *http_server)
+void http_server_free(HttpServer *server)
 {
-    return http_server->asking.length + http_server->served.length;
+    listener_free(server->listener);
+    drop_all(&server->reading);
+    drop_all(&server->responding);
+    drop_all(&server->over_limit);
+    g_main_context_unref(server->encoder_context);
+    g_free(server);
+}
+
+guint http_server_connections(const HttpServer *server)
+{
+    return server->reading.length + server->responding.length;
 }

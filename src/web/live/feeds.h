@@ -1,7 +1,7 @@
 /* The spectators of /events: Server-Sent Events, each carrying a whole match. */
 #pragma once
 
-#include "web/http/exchange.h"
+#include "web/http/response.h"
 #include "web/routes/query.h"
 
 typedef struct Feeds Feeds;

@@ -1,0 +1,101 @@
+#include "web/http/request.h"
+
+#include "base/limits.h"
+#include "web/http/problem.h"
+
+#include <libsoup/soup.h>
+#include <string.h>
+
+gsize http_head_length(const GString *received, gsize n_searched)
+{
+    gsize end = MIN(received->len, LIMIT_HTTP_HEAD_BYTES);
+    for (gsize i = n_searched - MIN(n_searched, 2); i < end; i++) {
+        const char *rest = received->str + i;
+        if (g_str_has_prefix(rest, "\n\n") || g_str_has_prefix(rest, "\n\r\n"))
+            return i + (rest[1] == '\n' ? 2 : 3);
+    }
+    return 0;
+}
+
+static const char *why_unreadable(const char *head, guint status)
+{
+    if (status == SOUP_STATUS_EXPECTATION_FAILED)
+        return "the Expect header may only be 100-continue";
+    if (strstr(head, " HTTP/"))
+        return "expected a first line such as GET /status HTTP/1.1, with %20 for a space in the "
+               "URL";
+    return "this port speaks HTTP/1.1 and cannot read that request; players use another port";
+}
+
+static gboolean has_body(SoupMessageHeaders *headers)
+{
+    const char *length = soup_message_headers_get_list(headers, "Content-Length");
+    return (length && length[strspn(length, "0")]) ||
+           soup_message_headers_get_list(headers, "Transfer-Encoding");
+}
+
+static gboolean has_valid_host(SoupMessageHeaders *headers)
+{
+    const char *host = soup_message_headers_get_one(headers, "Host");
+    g_autofree char *url = g_strconcat("http://", host, NULL);
+    return host && !strchr(host, '/') && g_uri_is_valid(url, G_URI_FLAGS_NONE, NULL);
+}
+
+static gboolean accepts_html(SoupMessageHeaders *headers)
+{
+    const char *accept = soup_message_headers_get_list(headers, "Accept");
+    GSList *types = accept ? soup_header_parse_quality_list(accept, NULL) : NULL;
+    gboolean found = FALSE;
+    for (const GSList *type = types; type; type = type->next)
+        found |= g_ascii_strncasecmp(type->data, "text/html", strlen("text/html")) == 0;
+    soup_header_free_list(types);
+    return found;
+}
+
+/* The path is never tidied. A proxy may tidy it in another way, and would then apply its access
+ * rules to one route while we serve another. */
+static void split_target(HttpRequest *request, const char *target)
+{
+    static const char scheme[] = "http://";
+    if (g_ascii_strncasecmp(target, scheme, strlen(scheme)) == 0)
+        target += strlen(scheme) + strcspn(target + strlen(scheme), "/?");
+    size_t n_path = strcspn(target, "?");
+    request->path = n_path > 0 ? g_strndup(target, n_path) : g_strdup("/");
+    /* A broken escape is let through, so that the route can name its parameter. */
+    g_uri_split(target + n_path, G_URI_FLAGS_ENCODED | G_URI_FLAGS_PARSE_RELAXED, NULL, NULL, NULL,
+                NULL, NULL, &request->query, NULL, NULL);
+    if (!request->query)
+        request->query = g_strdup("");
+}
+
+gboolean http_request_parse(HttpRequest *request, const char *head, gsize length, GError **error)
+{
+    g_autoptr(SoupMessageHeaders) headers = soup_message_headers_new(SOUP_MESSAGE_HEADERS_REQUEST);
+    g_autofree char *target = NULL;
+    SoupHTTPVersion version = SOUP_HTTP_1_1;
+    guint status = SOUP_STATUS_BAD_REQUEST;
+    if (!memchr(head, '\0', length))
+        status = soup_headers_parse_request(head, (int)length, headers, &request->method, &target,
+                                            &version);
+    if (status != SOUP_STATUS_OK)
+        return problem(error, PROBLEM_BAD_REQUEST, "%s", why_unreadable(head, status));
+
+    request->is_http_1_0 = version == SOUP_HTTP_1_0;
+    request->wants_html = accepts_html(headers);
+    split_target(request, target);
+    if (has_body(headers))
+        return problem(error, PROBLEM_BODY, "this API is read-only: use GET or HEAD, with no body");
+    if (!request->is_http_1_0 && !has_valid_host(headers))
+        return problem(error, PROBLEM_BAD_REQUEST, "the Host header is missing or names no host");
+    if (strstr(request->path, "//") || strstr(request->path, "/."))
+        return problem(error, PROBLEM_NOT_FOUND,
+                       "no route has // or /. in its path; /openapi.json lists them");
+    return TRUE;
+}
+
+void http_request_clear(HttpRequest *request)
+{
+    g_free(request->method);
+    g_free(request->path);
+    g_free(request->query);
+}
