@@ -17,8 +17,7 @@ static inline gboolean is_announcement(MatchChange change)
     return change == MATCH_RECORDED || change == MATCH_UNRECORDED;
 }
 
-/* `wakeup` is made ready when the queue should be drained: once, until update_queue_arm_wakeup().
- */
+/* `wakeup` is made ready when the queue should be drained: once, and then not until it is armed. */
 UpdateQueue *update_queue_new(GSource *wakeup, guint capacity);
 void update_queue_free(UpdateQueue *queue);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(UpdateQueue, update_queue_free)

@@ -1,4 +1,6 @@
 src_libweb_a_SOURCES += \
+	src/web/routes/events.c \
+	src/web/routes/games.c \
 	src/web/routes/list.c \
 	src/web/routes/list.h \
 	src/web/routes/match.c \
