@@ -1,5 +1,5 @@
 /* The hub as a whole: its life, its settings, and what an operator does to it. */
-#include "core/internal.h"
+#include "core/hub_private.h"
 
 Hub *hub_new(const HubSettings *settings, Timers *timers, guint64 seed, const HubDriver *driver,
              void *data)
@@ -21,12 +21,12 @@ Hub *hub_new(const HubSettings *settings, Timers *timers, guint64 seed, const Hu
 
 void hub_free(Hub *hub)
 {
-    g_assert(g_queue_is_empty(&hub->connected));
+    g_assert(g_queue_is_empty(&hub->peers[PRESENCE_CONNECTED]));
     hub_abort_matches(hub);
-    while (!g_queue_is_empty(&hub->away))
-        peer_leave(g_queue_peek_head(&hub->away), NULL);
-    while (!g_queue_is_empty(&hub->lapsed))
-        peer_leave(g_queue_peek_head(&hub->lapsed), NULL);
+    for (Presence presence = 0; presence < PRESENCE_NONE; presence++) {
+        while (!g_queue_is_empty(&hub->peers[presence]))
+            peer_leave(g_queue_peek_head(&hub->peers[presence]), NULL);
+    }
     g_hash_table_unref(hub->matches);
     g_hash_table_unref(hub->resumable);
     g_hash_table_unref(hub->open_seeks);
@@ -53,11 +53,11 @@ void hub_configure(Hub *hub, const HubSettings *settings)
 void hub_drain(Hub *hub)
 {
     hub->is_draining = TRUE;
-    for (GList *link = hub->connected.head; link; link = link->next) {
+    for (GList *link = hub->peers[PRESENCE_CONNECTED].head; link; link = link->next) {
         Peer *peer = link->data;
         if (peer->state == PEER_WAITING) {
             lobby_withdraw(peer);
-            tell(peer, (PeerEvent){.kind = EVENT_CANCELLED});
+            notify(peer, (PeerEvent){.kind = EVENT_CANCELLED});
         }
     }
 }
@@ -77,6 +77,11 @@ guint hub_count_open_matches(const Hub *hub)
     return hub->match_order.length;
 }
 
+guint hub_count_live_matches(const Hub *hub)
+{
+    return hub->match_order.length - hub->n_unrecorded;
+}
+
 GPtrArray *hub_list_matches(const Hub *hub, guint most)
 {
     GPtrArray *matches = g_ptr_array_new();
@@ -87,9 +92,10 @@ GPtrArray *hub_list_matches(const Hub *hub, guint most)
 
 guint hub_list_peers(const Hub *hub, guint most, GPtrArray *peers)
 {
-    for (GList *link = hub->connected.head; link && peers->len < most; link = link->next)
+    for (GList *link = hub->peers[PRESENCE_CONNECTED].head; link && peers->len < most;
+         link = link->next)
         g_ptr_array_add(peers, link->data);
-    return hub->connected.length;
+    return hub->peers[PRESENCE_CONNECTED].length;
 }
 
 guint hub_kick(Hub *hub, const char *name, const char *why)
@@ -103,7 +109,7 @@ guint hub_kick(Hub *hub, const char *name, const char *why)
         if (live)
             live_match_end(live, SEAT_NONE, REASON_ABORTED, "the operator removed a player");
         n_connected += peer->listener != NULL;
-        tell(peer, (PeerEvent){.kind = EVENT_KICKED, .text = why});
+        notify(peer, (PeerEvent){.kind = EVENT_KICKED, .text = why});
         peer_leave(peer, NULL);
     }
     return n_connected;

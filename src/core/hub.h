@@ -1,10 +1,10 @@
-/* The hub: players, lobby, matches, series and clocks. It does no I/O and knows no wire. This is
- * its face to the driver that runs it; peer.h is its face to players. */
+/* The hub: players, lobby, matches, series and clocks. It does no I/O and knows no wire. These
+ * calls are for the driver that runs it; those in peer.h are for players. */
 #pragma once
 
 #include "base/secret.h"
 #include "base/timers.h"
-#include "model/level.h"
+#include "model/saved_match.h"
 #include "model/series_stats.h"
 
 typedef struct Hub Hub;
@@ -23,6 +23,9 @@ typedef struct {
     guint64 (*take_match_id)(void *data);
     gint64 (*wall_clock_ms)(void *data);
     Secret (*make_secret)(void *data);
+    /* Asks how the name was first spelled. The driver answers with hub_name_found(), unless it
+     * returns FALSE because it cannot look. */
+    gboolean (*look_up_name)(void *data, const char *name);
     /* The driver answers MATCH_ENDED with hub_recorded(). */
     void (*match_changed)(void *data, const Match *match, MatchChange change);
     /* hub_is_healthy() has a new answer, which no player has heard of yet. */
@@ -61,11 +64,24 @@ void hub_abort_matches(Hub *hub);
 
 /* Matches being played, or ended and not yet on disk. */
 guint hub_count_open_matches(const Hub *hub);
+/* The same, but for those whose players have been told that the result is not on disk. */
+guint hub_count_live_matches(const Hub *hub);
 /* The open matches, newest first, at most `most`. The elements are const Match. */
 GPtrArray *hub_list_matches(const Hub *hub, guint most);
 
-/* A name that has played before, in its first spelling. The hash is NULL unless it is registered.
- */
+/* Returns FALSE unless the match is being played. */
+gboolean hub_save_match(const Hub *hub, guint64 match_id, SavedMatch *saved);
+
+/* Carries on with a saved match, and reports it as MATCH_STARTED. Its players are absent until they
+ * resume, and a player's clock stands until then. After `wait_ms`, a match that nobody came back to
+ * is aborted; in any other, whoever is still absent has just dropped. A match with a seat that
+ * cannot be resumed is aborted at once. */
+gboolean hub_restore_match(Hub *hub, const SavedMatch *saved, gint64 wait_ms, GError **error);
+
+/* The spelling is NULL for a name that has never been stored. */
+void hub_name_found(Hub *hub, const char *name, const char *spelling);
+
+/* Registers the name, or with NULL opens it to anyone. */
 void hub_remember_name(Hub *hub, const char *name, const SecretHash *token_hash);
 gboolean hub_name_is_registered(const Hub *hub, const char *name);
 

@@ -1,5 +1,5 @@
 /* A match's life in the hub: started, ended, recorded and announced. referee.c runs its turns. */
-#include "core/internal.h"
+#include "core/hub_private.h"
 
 static void clear(void *data)
 {
@@ -46,40 +46,53 @@ gboolean live_match_reserve(Hub *hub, GError **error)
                                    "the server cannot number a match just now; try again soon");
 }
 
-void live_match_start(Series *series)
+void live_match_add_player(LiveMatch *live, Peer *peer)
+{
+    g_clear_pointer(&peer->match, live_match_unref);
+    peer->match = g_rc_box_acquire(live);
+    peer->state = PEER_PLAYING;
+}
+
+/* Makes a copy of the match the series' current one, and tells everyone. No turn begins. */
+LiveMatch *live_match_open(Series *series, const Match *match)
 {
     Hub *hub = series->hub;
     LiveMatch *live = series->current = g_rc_box_new0(LiveMatch);
+    live->match = *match;
     live->series = g_rc_box_acquire(series);
     live->order_link.data = live;
     timer_init(&live->deadline, hub->timers, referee_on_deadline, live);
-
-    Match *match = &live->match;
-    match->id = hub->spare_id;
-    hub->spare_id = 0;
-    match->board = board_start(series->rules);
-    match->winner = SEAT_NONE;
-    match->started_at_ms = hub->driver->wall_clock_ms(hub->data);
     for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++) {
-        g_strlcpy(match->names[seat], series->names[seat], NAME_SIZE);
-        live->clock_left_ms[seat] = series->clock.base_ms;
-        Peer *peer = series->peers[seat];
-        if (!peer)
-            continue;
-        g_clear_pointer(&peer->match, live_match_unref);
-        peer->match = g_rc_box_acquire(live);
-        peer->state = PEER_PLAYING;
-        match->provisional |= peer->is_guessing && series->house_seat != SEAT_NONE;
+        if (series->seats[seat].holder != HOLDER_HOUSE)
+            names_get(hub, match->names[seat])->n_open_matches++;
+        if (series->seats[seat].holder == HOLDER_PLAYER)
+            live_match_add_player(live, series->seats[seat].peer);
     }
-    match->rated = !match->provisional && !name_equal(match->names[0], match->names[1]);
-
-    g_hash_table_insert(hub->matches, &match->id, live);
+    g_hash_table_insert(hub->matches, &live->match.id, live);
     g_queue_push_head_link(&hub->match_order, &live->order_link);
     live_match_report(live, MATCH_STARTED);
     for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++)
-        live_match_replay(live, series->peers[seat], seat);
+        live_match_replay(live, series->seats[seat].peer, seat);
     watch_match_started(live);
+    return live;
+}
+
+LiveMatch *live_match_start(Series *series, const GameRules *rules, TimeControl clock)
+{
+    Hub *hub = series->hub;
+    const char *first = series->stats.names[SEAT_FIRST];
+    const char *second = series->stats.names[SEAT_SECOND];
+    Match match = match_start(hub->spare_id, board_start(rules), first, second,
+                              hub->driver->wall_clock_ms(hub->data));
+    hub->spare_id = 0;
+    match_set_time_control(&match, clock);
+    Seat house = series_house_seat(series);
+    match.provisional =
+        house != SEAT_NONE && series->seats[seat_other(house)].peer->has_provisional_boards;
+    match.rated = !match.provisional && !name_equal(first, second);
+    LiveMatch *live = live_match_open(series, &match);
     referee_next_turn(live);
+    return live;
 }
 
 static PeerEvent over_event(const LiveMatch *live, Seat seat)
@@ -93,11 +106,11 @@ static PeerEvent over_event(const LiveMatch *live, Seat seat)
 void live_match_replay(LiveMatch *live, Peer *peer, Seat seat)
 {
     const Match *match = &live->match;
-    tell(peer, (PeerEvent){.kind = EVENT_START, .match = match, .seat = seat});
+    notify(peer, (PeerEvent){.kind = EVENT_START, .match = match, .seat = seat});
     for (int ply = 0; ply < match->board.n_moves; ply++)
-        tell(peer, (PeerEvent){.kind = EVENT_MOVED, .match = match, .seat = seat, .ply = ply});
+        notify(peer, (PeerEvent){.kind = EVENT_MOVED, .match = match, .seat = seat, .ply = ply});
     if (live->phase > PHASE_RECORDING)
-        tell(peer, over_event(live, seat));
+        notify(peer, over_event(live, seat));
 }
 
 void live_match_end(LiveMatch *live, Seat winner, Reason reason, const char *detail)
@@ -109,12 +122,8 @@ void live_match_end(LiveMatch *live, Seat winner, Reason reason, const char *det
         hub->driver->cancel_search(hub->data, match->id);
     live->is_searching = FALSE;
     live->phase = PHASE_RECORDING;
-    match->winner = winner;
-    match->reason = reason;
-    match->detail = g_strdup(detail);
-    /* The wall clock may have been set back. */
-    match->ended_at_ms = MAX(hub->driver->wall_clock_ms(hub->data), match->started_at_ms);
-    tally_add(&live->series->tally, match_result_for(match, SEAT_FIRST));
+    match_end(match, winner, reason, detail, hub->driver->wall_clock_ms(hub->data));
+    series_stats_count_match(&live->series->stats, match);
     timer_start(&live->deadline, LIMIT_RECORDING_MS);
     live_match_report(live, MATCH_ENDED);
 }
@@ -124,16 +133,16 @@ static void announce(LiveMatch *live)
     Series *series = live->series;
     timer_stop(&live->deadline);
     for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++) {
-        Peer *peer = series->peers[seat];
+        Peer *peer = series->seats[seat].peer;
         if (!peer)
             continue;
         g_clear_pointer(&peer->timeout_detail, g_free);
         peer->state = PEER_IDLE;
-        tell(peer, over_event(live, seat));
+        notify(peer, over_event(live, seat));
         lobby_make_idle(peer);
     }
     series_match_announced(series);
-    watch_tell_all(live, over_event(live, SEAT_NONE));
+    watch_notify_all(live, over_event(live, SEAT_NONE));
     watch_match_announced(live);
 }
 
@@ -143,6 +152,7 @@ void live_match_recording_overdue(LiveMatch *live)
     live->phase = PHASE_UNRECORDED;
     if (hub->n_unrecorded++ == 0)
         hub->driver->health_changed(hub->data);
+    live_match_report(live, MATCH_UNRECORDED);
     announce(live);
 }
 
@@ -151,6 +161,18 @@ void hub_recording_failed(Hub *hub)
     for (GList *link = hub->match_order.tail; link; link = link->prev) {
         if (((LiveMatch *)link->data)->phase == PHASE_RECORDING)
             live_match_recording_overdue(link->data);
+    }
+}
+
+static void release_names(const LiveMatch *live)
+{
+    Hub *hub = live->series->hub;
+    for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++) {
+        if (live->series->seats[seat].holder == HOLDER_HOUSE)
+            continue;
+        NameEntry *entry = names_find(hub, live->match.names[seat]);
+        entry->n_open_matches--;
+        names_release(hub, entry);
     }
 }
 
@@ -165,6 +187,7 @@ void hub_recorded(Hub *hub, guint64 match_id)
         announce(live);
     else if (--hub->n_unrecorded == 0)
         hub->driver->health_changed(hub->data);
+    release_names(live);
     g_queue_unlink(&hub->match_order, &live->order_link);
     g_hash_table_remove(hub->matches, &match_id);
 }

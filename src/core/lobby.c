@@ -1,5 +1,5 @@
 /* Finding an opponent: waiting, pairing and challenges. */
-#include "core/internal.h"
+#include "core/hub_private.h"
 
 #include "base/text.h"
 
@@ -15,22 +15,23 @@ gboolean lobby_check_idle(const Peer *peer, GError **error)
 
 static gboolean is_offering(const Peer *peer)
 {
-    return peer->series && !peer->series->is_over && peer->series->wants_again[peer->seat];
+    return peer->series && !peer->series->is_over && peer->series->seats[peer->seat].wants_again;
 }
 
 static void challenge(Peer *peer, const Peer *challenger)
 {
-    if (peer->state != PEER_IDLE || peer->is_lab || is_offering(peer) ||
-        challenger->seek_serial <= peer->heard_serial)
+    if (peer->state != PEER_IDLE || peer->is_lab || peer->is_joining || is_offering(peer) ||
+        challenger->seek_serial <= peer->last_challenge_serial)
         return;
-    /* Or one who asks and cancels without end could fill another's output until it is dropped. */
+    /* Otherwise one who asks and cancels without end could fill another's output until it is
+     * dropped. */
     if (peer->n_unanswered == LIMIT_UNANSWERED_CHALLENGES)
         return;
     peer->n_unanswered++;
-    peer->heard_serial = challenger->seek_serial;
-    tell(peer, (PeerEvent){.kind = EVENT_CHALLENGE,
-                           .name = peer_name(challenger),
-                           .seek = &challenger->seek});
+    peer->last_challenge_serial = challenger->seek_serial;
+    notify(peer, (PeerEvent){.kind = EVENT_CHALLENGE,
+                             .name = peer_name(challenger),
+                             .seek = challenger->seek});
 }
 
 void lobby_make_idle(Peer *peer)
@@ -38,7 +39,7 @@ void lobby_make_idle(Peer *peer)
     peer->state = PEER_IDLE;
     peer->n_unanswered = 0;
     const Peer *newest = g_queue_peek_tail(&peer->name->challengers);
-    if (!newest || newest->seek_serial <= peer->heard_serial)
+    if (!newest || newest->seek_serial <= peer->last_challenge_serial)
         return;
     for (GList *link = peer->name->challengers.head;
          link && peer->n_unanswered < LIMIT_UNANSWERED_CHALLENGES; link = link->next)
@@ -48,12 +49,13 @@ void lobby_make_idle(Peer *peer)
 void lobby_withdraw(Peer *peer)
 {
     g_queue_unlink(&peer->name->waiting, &peer->waiting_link);
-    if (peer->seek.opponent.kind == OPPONENT_ANYONE) {
+    if (peer->seek->opponent.kind == OPPONENT_ANYONE) {
         open_seeks_remove(peer);
     } else {
-        peer_stop_waiting_in(peer);
-        names_release(peer->hub, names_find(peer->hub, peer->seek.opponent.name));
+        peer_dequeue(peer);
+        names_release(peer->hub, names_find(peer->hub, peer->seek->opponent.name));
     }
+    g_clear_pointer(&peer->seek, g_free);
     peer->state = PEER_IDLE;
 }
 
@@ -62,23 +64,23 @@ static void wait_for_opponent(Peer *peer, const Seek *seek)
     Hub *hub = peer->hub;
     series_leave(peer);
     peer->state = PEER_WAITING;
-    peer->seek = *seek;
+    peer->seek = g_memdup2(seek, sizeof *seek);
     peer->seek_serial = ++hub->last_seek_serial;
     g_queue_push_tail_link(&peer->name->waiting, &peer->waiting_link);
-    tell(peer, (PeerEvent){.kind = EVENT_WAITING, .seek = &peer->seek});
+    notify(peer, (PeerEvent){.kind = EVENT_WAITING, .seek = peer->seek});
     if (seek->opponent.kind == OPPONENT_ANYONE) {
         open_seeks_add(peer);
         return;
     }
     NameEntry *wanted = names_get(hub, seek->opponent.name);
-    peer_wait_in(peer, &wanted->challengers);
+    peer_enqueue(peer, &wanted->challengers);
     for (GList *link = wanted->peers.head; link; link = link->next)
         challenge(link->data, peer);
 }
 
 static gboolean suits(const Peer *waiter, const Peer *peer, const Seek *seek)
 {
-    const Seek *other = &waiter->seek;
+    const Seek *other = waiter->seek;
     return seek_terms_agree(other, seek) &&
            (other->seat == SEAT_NONE || other->seat != seek->seat) &&
            (other->opponent.kind == OPPONENT_ANYONE ||
@@ -115,15 +117,15 @@ static gboolean pair(Peer *peer, Seek seek, Peer *waiter, GError **error)
         return FALSE;
     Seat seat = seek.seat;
     if (seat == SEAT_NONE)
-        seat = waiter && waiter->seek.seat == SEAT_FIRST ? SEAT_SECOND : SEAT_FIRST;
+        seat = waiter && waiter->seek->seat == SEAT_FIRST ? SEAT_SECOND : SEAT_FIRST;
     if (waiter)
         lobby_withdraw(waiter);
     series_begin(peer, seat, waiter, &seek);
     return TRUE;
 }
 
-/* Someone who joins a person's table has come to play that person. */
-static Seek with_person_as_house(const Peer *peer, Seek seek)
+/* Whoever joins a person who hosts has come to play that person. */
+static Seek redirect_to_host(const Peer *peer, Seek seek)
 {
     OpponentKind kind = seek.opponent.kind;
     if (!peer->hub->settings.house_is_person || name_equal(peer_name(peer), HOUSE_NAME) ||
@@ -135,8 +137,8 @@ static Seek with_person_as_house(const Peer *peer, Seek seek)
     return seek;
 }
 
-/* A person has one table, and hears no challenge during a match. */
-static gboolean is_table_taken(const Hub *hub, const Opponent *opponent)
+/* A person who hosts plays one match at a time, and hears no challenge during it. */
+static gboolean is_host_busy(const Hub *hub, const Opponent *opponent)
 {
     if (!hub->settings.house_is_person || opponent->kind != OPPONENT_NAMED ||
         !name_equal(opponent->name, HOUSE_NAME))
@@ -150,10 +152,10 @@ gboolean peer_play(Peer *peer, const Seek *seek, GError **error)
 {
     if (!lobby_check_idle(peer, error) || !live_match_check_available(peer->hub, error))
         return FALSE;
-    Seek wish = with_person_as_house(peer, *seek);
+    Seek wish = redirect_to_host(peer, *seek);
     if (wish.opponent.kind == OPPONENT_HOUSE || wish.opponent.kind == OPPONENT_HOUSE_LEVEL)
         return pair(peer, wish, NULL, error);
-    if (is_table_taken(peer->hub, &wish.opponent))
+    if (is_host_busy(peer->hub, &wish.opponent))
         return refuse(error, REFUSAL_UNAVAILABLE,
                       HOUSE_NAME " is playing someone else; you can watch that match");
     Peer *waiter = find_waiter(peer, &wish);
@@ -184,7 +186,7 @@ gboolean peer_accept(Peer *peer, const char *name, GError **error)
     Peer *challenger = answer_challenge(peer, name, error);
     if (!challenger)
         return FALSE;
-    Seek terms = challenger->seek;
+    Seek terms = *challenger->seek;
     terms.seat = SEAT_NONE;
     return pair(peer, terms, challenger, error);
 }
@@ -195,7 +197,7 @@ gboolean peer_decline(Peer *peer, const char *name, GError **error)
     if (!challenger)
         return FALSE;
     lobby_withdraw(challenger);
-    tell(challenger, (PeerEvent){.kind = EVENT_DECLINED, .name = peer_name(peer)});
+    notify(challenger, (PeerEvent){.kind = EVENT_DECLINED, .name = peer_name(peer)});
     lobby_make_idle(challenger);
     return TRUE;
 }
@@ -205,10 +207,10 @@ gboolean peer_cancel(Peer *peer, GError **error)
     if (peer->state == PEER_WAITING)
         lobby_withdraw(peer);
     else if (is_offering(peer))
-        peer->series->wants_again[peer->seat] = FALSE;
+        peer->series->seats[peer->seat].wants_again = FALSE;
     else
         return refuse(error, REFUSAL_NO_MATCH, "you are not waiting for a match");
-    tell(peer, (PeerEvent){.kind = EVENT_CANCELLED});
+    notify(peer, (PeerEvent){.kind = EVENT_CANCELLED});
     lobby_make_idle(peer);
     return TRUE;
 }

@@ -1,5 +1,6 @@
-/* The names that the hub knows: how each is spelled, and whether it needs a token. */
-#include "core/internal.h"
+/* The names in use: how each is spelled, and whether it needs a token. The spelling of any other
+ * name is left to the store, so that memory does not grow with history. */
+#include "core/hub_private.h"
 
 static void free_entry(void *data)
 {
@@ -18,6 +19,12 @@ NameEntry *names_find(const Hub *hub, const char *name)
     return g_hash_table_lookup(hub->names, name);
 }
 
+static gboolean is_in_use(const NameEntry *entry)
+{
+    return entry->peers.head || entry->n_open_matches > 0;
+}
+
+/* Creates the entry if there is none. */
 NameEntry *names_get(Hub *hub, const char *name)
 {
     NameEntry *entry = names_find(hub, name);
@@ -25,25 +32,43 @@ NameEntry *names_get(Hub *hub, const char *name)
         entry = g_new0(NameEntry, 1);
         g_strlcpy(entry->spelling, name, sizeof entry->spelling);
         g_hash_table_insert(hub->names, entry->spelling, entry);
-    } else if (!entry->is_remembered && !entry->peers.head) {
+    } else if (!entry->token_hash && !is_in_use(entry)) {
         /* So far it was only asked for, and a challenger does not get to spell it. */
         g_strlcpy(entry->spelling, name, sizeof entry->spelling);
     }
     return entry;
 }
 
+/* Call it when something has stopped using the entry, which may then be freed. */
 void names_release(Hub *hub, NameEntry *entry)
 {
-    if (!entry->is_remembered && !entry->peers.head && !entry->challengers.head)
+    if (is_in_use(entry))
+        return;
+    entry->is_spelling_known = FALSE;
+    if (!entry->token_hash && !entry->challengers.head)
         g_hash_table_remove(hub->names, entry->spelling);
+}
+
+void hub_name_found(Hub *hub, const char *name, const char *spelling)
+{
+    NameEntry *entry = names_find(hub, name);
+    if (!entry || !is_in_use(entry) || entry->is_spelling_known)
+        return;
+    if (spelling)
+        g_strlcpy(entry->spelling, spelling, sizeof entry->spelling);
+    entry->is_spelling_known = TRUE;
+    for (GList *link = entry->peers.head; link; link = link->next) {
+        if (((Peer *)link->data)->is_joining)
+            peer_finish_joining(link->data);
+    }
 }
 
 void hub_remember_name(Hub *hub, const char *name, const SecretHash *token_hash)
 {
     NameEntry *entry = names_get(hub, name);
-    entry->is_remembered = TRUE;
     g_free(entry->token_hash);
     entry->token_hash = token_hash ? g_memdup2(token_hash, sizeof *token_hash) : NULL;
+    names_release(hub, entry);
 }
 
 gboolean hub_name_is_registered(const Hub *hub, const char *name)

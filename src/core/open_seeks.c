@@ -1,9 +1,9 @@
 /* Those who wait for anyone, in one queue for each game and clock, so that pairing costs the same
  * however many wait. */
-#include "core/internal.h"
+#include "core/hub_private.h"
 
 typedef struct {
-    Seek terms; /* First, as the key. Only its game and clock count. */
+    Seek terms; /* Must be first: it is the key. Only its game and clock count. */
     GQueue peers;
 } SeekQueue;
 
@@ -29,21 +29,21 @@ GHashTable *open_seeks_new(void)
 
 void open_seeks_add(Peer *peer)
 {
-    SeekQueue *queue = g_hash_table_lookup(peer->hub->open_seeks, &peer->seek);
+    SeekQueue *queue = g_hash_table_lookup(peer->hub->open_seeks, peer->seek);
     if (!queue) {
         queue = g_new0(SeekQueue, 1);
-        queue->terms = peer->seek;
+        queue->terms = *peer->seek;
         g_hash_table_add(peer->hub->open_seeks, queue);
     }
-    peer_wait_in(peer, &queue->peers);
+    peer_enqueue(peer, &queue->peers);
 }
 
 void open_seeks_remove(Peer *peer)
 {
-    gboolean was_alone = peer->waits_in->length == 1;
-    peer_stop_waiting_in(peer);
+    gboolean was_alone = peer->queue->length == 1;
+    peer_dequeue(peer);
     if (was_alone)
-        g_hash_table_remove(peer->hub->open_seeks, &peer->seek);
+        g_hash_table_remove(peer->hub->open_seeks, peer->seek);
 }
 
 Peer *open_seeks_oldest(const Hub *hub, const Seek *seek)

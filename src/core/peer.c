@@ -1,26 +1,27 @@
-/* A player's presence: joining, dropping, resuming and leaving. */
-#include "core/internal.h"
+/* A player's presence: joining, dropping, being expected, resuming and leaving. */
+#include "core/hub_private.h"
 
-static void move_to(Peer *peer, GQueue *presence)
+static void set_presence(Peer *peer, Presence presence)
 {
-    if (peer->presence)
-        g_queue_unlink(peer->presence, &peer->presence_link);
+    GQueue *peers = peer->hub->peers;
+    if (peer->presence != PRESENCE_NONE)
+        g_queue_unlink(&peers[peer->presence], &peer->presence_link);
     peer->presence = presence;
-    if (presence)
-        g_queue_push_tail_link(presence, &peer->presence_link);
+    if (presence != PRESENCE_NONE)
+        g_queue_push_tail_link(&peers[presence], &peer->presence_link);
 }
 
-void peer_wait_in(Peer *peer, GQueue *queue)
+void peer_enqueue(Peer *peer, GQueue *queue)
 {
-    peer->waits_in = queue;
-    g_queue_push_tail_link(queue, &peer->waits_link);
+    peer->queue = queue;
+    g_queue_push_tail_link(queue, &peer->queue_link);
 }
 
-void peer_stop_waiting_in(Peer *peer)
+void peer_dequeue(Peer *peer)
 {
-    if (peer->waits_in)
-        g_queue_unlink(peer->waits_in, &peer->waits_link);
-    peer->waits_in = NULL;
+    if (peer->queue)
+        g_queue_unlink(peer->queue, &peer->queue_link);
+    peer->queue = NULL;
 }
 
 static void disconnect(Peer *peer)
@@ -36,12 +37,12 @@ void peer_leave(Peer *peer, const char *detail)
 {
     Hub *hub = peer->hub;
     disconnect(peer);
-    referee_walk_out(peer, REASON_ABANDONED, detail);
-    move_to(peer, NULL);
+    referee_leave_match(peer, REASON_ABANDONED, detail);
+    set_presence(peer, PRESENCE_NONE);
     series_leave(peer);
 
-    timer_stop(&peer->absence);
-    g_hash_table_remove(hub->resumable, peer->resume.text);
+    timer_stop(&peer->timeout);
+    g_hash_table_remove(hub->resumable, peer->resume_hash.text);
     g_queue_unlink(&peer->name->peers, &peer->name_link);
     names_release(hub, peer->name);
     g_clear_pointer(&peer->match, live_match_unref);
@@ -50,41 +51,64 @@ void peer_leave(Peer *peer, const char *detail)
     g_free(peer);
 }
 
-static void lapse(Peer *peer)
+static void give_up_seat(Peer *peer)
 {
-    Hub *hub = peer->hub;
-    series_leave(peer);
-    move_to(peer, &hub->lapsed);
-    timer_start(&peer->absence, LIMIT_RESUME_MS);
-    if (hub->lapsed.length > LIMIT_RESUMABLE_PEERS)
-        peer_leave(g_queue_peek_head(&hub->lapsed), NULL);
-}
-
-static void on_absence_over(void *data)
-{
-    Peer *peer = data;
-    if (peer->presence == &peer->hub->lapsed) {
-        peer_leave(peer, NULL);
+    if (!peer_can_resume(peer)) {
+        peer_leave(peer, peer->presence == PRESENCE_EXPECTED ? "a player did not come" : NULL);
         return;
     }
-    referee_walk_out(peer, REASON_ABANDONED, NULL);
-    lapse(peer);
+    GQueue *gone = &peer->hub->peers[PRESENCE_GONE];
+    referee_leave_match(peer, REASON_ABANDONED, NULL);
+    series_leave(peer);
+    set_presence(peer, PRESENCE_GONE);
+    timer_start(&peer->timeout, LIMIT_RESUME_MS);
+    if (gone->length > LIMIT_RESUMABLE_PEERS)
+        peer_leave(g_queue_peek_head(gone), NULL);
+}
+
+static void start_grace(Peer *peer)
+{
+    set_presence(peer, PRESENCE_AWAY);
+    timer_start(&peer->timeout, peer->hub->settings.grace_ms);
+}
+
+/* A restored player has not come back in time. */
+static void stop_expecting(Peer *peer, LiveMatch *live)
+{
+    const Peer *opponent = series_opponent(peer);
+    if (!opponent || opponent->presence == PRESENCE_EXPECTED) {
+        live_match_end(live, SEAT_NONE, REASON_ABORTED, "nobody came back after a restart");
+        give_up_seat(peer);
+        return;
+    }
+    start_grace(peer);
+    if (match_turn(&live->match) == peer->seat)
+        referee_continue_turn(live);
+}
+
+static void on_timeout(void *data)
+{
+    Peer *peer = data;
+    LiveMatch *live = referee_running_match(peer);
+    if (peer->is_joining)
+        hub_name_found(peer->hub, peer_name(peer), NULL);
+    else if (peer->presence == PRESENCE_GONE)
+        peer_leave(peer, NULL);
+    else if (peer->presence == PRESENCE_EXPECTED && live && peer_can_resume(peer))
+        stop_expecting(peer, live);
+    else
+        give_up_seat(peer);
 }
 
 void peer_drop(Peer *peer)
 {
-    if (peer->is_lab) {
-        peer_leave(peer, NULL);
-        return;
-    }
     disconnect(peer);
-    if (!referee_running_match(peer)) {
-        lapse(peer);
+    if (!peer_can_resume(peer) || !referee_running_match(peer)) {
+        give_up_seat(peer);
         return;
     }
-    move_to(peer, &peer->hub->away);
-    timer_start(&peer->absence, peer->hub->settings.grace_ms);
-    tell(series_opponent(peer), (PeerEvent){.kind = EVENT_AWAY, .name = peer_name(peer)});
+    start_grace(peer);
+    notify(series_opponent(peer), (PeerEvent){.kind = EVENT_AWAY, .name = peer_name(peer)});
 }
 
 static gboolean check_identity(const Hub *hub, const PeerIdentity *identity, GError **error)
@@ -111,37 +135,52 @@ static gboolean check_identity(const Hub *hub, const PeerIdentity *identity, GEr
     return TRUE;
 }
 
-static Peer *create(Hub *hub, const PeerIdentity *identity)
+static Peer *create(Hub *hub, const char *name)
 {
     Peer *peer = g_new0(Peer, 1);
     peer->hub = hub;
-    peer->is_lab = identity->is_lab;
-    peer->presence_link.data = peer->waits_link.data = peer;
+    peer->presence = PRESENCE_NONE;
+    peer->presence_link.data = peer->queue_link.data = peer;
     peer->name_link.data = peer->waiting_link.data = peer;
-    peer->name = names_get(hub, identity->name);
+    peer->name = names_get(hub, name);
     g_queue_push_tail_link(&peer->name->peers, &peer->name_link);
-    timer_init(&peer->absence, hub->timers, on_absence_over, peer);
-    if (!peer->is_lab) {
-        peer->resume = hub->driver->make_secret(hub->data);
-        g_hash_table_insert(hub->resumable, peer->resume.text, peer);
-    }
+    timer_init(&peer->timeout, hub->timers, on_timeout, peer);
+    return peer;
+}
+
+static void allow_resume(Peer *peer, SecretHash hash)
+{
+    peer->resume_hash = hash;
+    g_hash_table_insert(peer->hub->resumable, peer->resume_hash.text, peer);
+}
+
+/* Creates an absent player. The name must be as first spelled, and the hash may be NULL. */
+Peer *peer_expect(Hub *hub, const char *name, const SecretHash *resume_hash, gint64 wait_ms)
+{
+    Peer *peer = create(hub, name);
+    hub_name_found(hub, name, name);
+    if (resume_hash)
+        allow_resume(peer, *resume_hash);
+    set_presence(peer, PRESENCE_EXPECTED);
+    timer_start(&peer->timeout, wait_ms);
     return peer;
 }
 
 static Peer *take_over(Hub *hub, const PeerIdentity *identity, GError **error)
 {
-    Peer *peer = g_hash_table_lookup(hub->resumable, identity->resume);
+    SecretHash hash = secret_hash(identity->resume);
+    Peer *peer = g_hash_table_lookup(hub->resumable, hash.text);
     if (!peer || !name_equal(peer_name(peer), identity->name)) {
         refuse(error, REFUSAL_BAD_TOKEN,
                "that resume code is unknown or has expired; say hello without it");
         return NULL;
     }
-    if (peer->presence == &hub->away)
-        tell(series_opponent(peer), (PeerEvent){.kind = EVENT_BACK, .name = peer_name(peer)});
-    tell(peer, (PeerEvent){.kind = EVENT_REPLACED});
+    if (peer->presence == PRESENCE_AWAY || peer->presence == PRESENCE_EXPECTED)
+        notify(series_opponent(peer), (PeerEvent){.kind = EVENT_BACK, .name = peer_name(peer)});
+    notify(peer, (PeerEvent){.kind = EVENT_REPLACED});
     disconnect(peer);
-    timer_stop(&peer->absence);
-    peer->heard_serial = 0;
+    timer_stop(&peer->timeout);
+    peer->last_challenge_serial = 0;
     return peer;
 }
 
@@ -150,21 +189,61 @@ Peer *peer_join(Hub *hub, const PeerIdentity *identity, PeerListener listener, v
 {
     if (!check_identity(hub, identity, error))
         return NULL;
-    Peer *peer = identity->resume ? take_over(hub, identity, error) : create(hub, identity);
+    Peer *peer = identity->resume ? take_over(hub, identity, error) : create(hub, identity->name);
     if (!peer)
         return NULL;
     peer->listener = listener;
     peer->data = data;
-    move_to(peer, &hub->connected);
+    peer->is_lab = identity->is_lab != FALSE;
+    set_presence(peer, PRESENCE_CONNECTED);
     return peer;
+}
+
+static void send_welcome(Peer *peer, const char *resume_code)
+{
+    notify(peer, (PeerEvent){.kind = EVENT_WELCOME, .name = peer_name(peer), .text = resume_code});
+    peer_catch_up(peer);
+}
+
+void peer_finish_joining(Peer *peer)
+{
+    Hub *hub = peer->hub;
+    peer->is_joining = FALSE;
+    timer_stop(&peer->timeout);
+    if (peer->is_lab) {
+        send_welcome(peer, NULL);
+        return;
+    }
+    Secret code = hub->driver->make_secret(hub->data);
+    allow_resume(peer, secret_hash(code.text));
+    send_welcome(peer, code.text);
+}
+
+void peer_welcome(Peer *peer, const PeerIdentity *identity)
+{
+    Hub *hub = peer->hub;
+    if (identity->resume) {
+        send_welcome(peer, identity->resume);
+    } else if (peer->name->is_spelling_known) {
+        peer_finish_joining(peer);
+    } else {
+        /* A disk that hangs must keep nobody out, so the name then stays as it was typed. */
+        peer->is_joining = TRUE;
+        timer_start(&peer->timeout, LIMIT_NAME_LOOKUP_MS);
+        if (!hub->driver->look_up_name(hub->data, peer_name(peer)))
+            hub_name_found(hub, identity->name, NULL);
+    }
 }
 
 void peer_catch_up(Peer *peer)
 {
     if (peer->match) {
         live_match_replay(peer->match, peer, peer->seat);
-        if (referee_running_match(peer) && match_turn(&peer->match->match) == peer->seat)
-            referee_tell_turn(peer->match);
+        gboolean is_to_move = match_turn(&peer->match->match) == peer->seat;
+        if (is_to_move && timer_is_running(&peer->match->deadline))
+            referee_send_turn(peer->match);
+        else if (is_to_move)
+            referee_continue_turn(peer->match);
         series_catch_up(peer);
     }
     if (peer->state == PEER_IDLE)
@@ -174,11 +253,6 @@ void peer_catch_up(Peer *peer)
 const char *peer_name(const Peer *peer)
 {
     return peer->name->spelling;
-}
-
-const char *peer_resume_secret(const Peer *peer)
-{
-    return peer->resume.text;
 }
 
 PeerState peer_state(const Peer *peer)
@@ -194,11 +268,13 @@ const Match *peer_match(const Peer *peer)
 
 const Seek *peer_seek(const Peer *peer)
 {
-    return peer->state == PEER_WAITING ? &peer->seek : NULL;
+    return peer->seek;
 }
 
 gboolean peer_is_held(const Peer *peer)
 {
+    if (peer->is_joining)
+        return TRUE;
     return peer->state == PEER_PLAYING &&
            (peer->match->phase == PHASE_RECORDING || peer->match->is_searching);
 }

@@ -6,6 +6,7 @@
 #include "model/refusal.h"
 #include "model/seek.h"
 
+/* A player. It outlives a connection that drops, and may be seated before it has one. */
 typedef struct Peer Peer;
 
 typedef enum {
@@ -16,6 +17,7 @@ typedef enum {
 } PeerState;
 
 typedef enum {
+    EVENT_WELCOME,   /* name; text is the resume code, or NULL for a lab client */
     EVENT_WAITING,   /* seek */
     EVENT_CANCELLED, /* */
     EVENT_DECLINED,  /* name */
@@ -56,11 +58,12 @@ typedef struct {
     gboolean is_host;   /* The person who plays the house, and so may be called player1. */
 } PeerIdentity;
 
-/* Sends no events. Follow it with peer_catch_up(), once the player has been welcomed. */
+/* Sends no events. Follow it with peer_welcome(), once the listener is ready for them. */
 Peer *peer_join(Hub *hub, const PeerIdentity *identity, PeerListener listener, void *data,
                 GError **error);
-/* Replays the latest match of a resumed peer, and delivers waiting challenges. */
-void peer_catch_up(Peer *peer);
+/* Sends EVENT_WELCOME, the latest match of a resumed peer, and any waiting challenges. If the
+ * spelling of its name must be looked up first, the peer is held until then. */
+void peer_welcome(Peer *peer, const PeerIdentity *identity);
 
 /* Both give up the pointer, and no events follow. After a drop the seat is kept for the grace
  * time; leaving abandons any match at once, with the detail (or NULL) on its record. */
@@ -68,7 +71,6 @@ void peer_drop(Peer *peer);
 void peer_leave(Peer *peer, const char *detail);
 
 const char *peer_name(const Peer *peer);
-const char *peer_resume_secret(const Peer *peer);
 PeerState peer_state(const Peer *peer);
 /* The match that it plays or watches, else its latest, else NULL. */
 const Match *peer_match(const Peer *peer);
@@ -76,8 +78,8 @@ const Match *peer_match(const Peer *peer);
 const Seek *peer_seek(const Peer *peer);
 SeriesStats peer_stats(const Peer *peer);
 
-/* Whether it waits on us: the house is thinking, or its result is being saved. An event ends
- * that. */
+/* Whether it waits on us: its name is being looked up, the house is thinking, or its result is
+ * being saved. An event ends that. */
 gboolean peer_is_held(const Peer *peer);
 
 gboolean peer_play(Peer *peer, const Seek *seek, GError **error);
@@ -85,6 +87,23 @@ gboolean peer_again(Peer *peer, GError **error);
 gboolean peer_accept(Peer *peer, const char *name, GError **error);
 gboolean peer_decline(Peer *peer, const char *name, GError **error);
 gboolean peer_cancel(Peer *peer, GError **error);
+
+/* Two players who are to meet whether or not they are connected, as in a tournament. */
+typedef struct {
+    const GameRules *rules;
+    TimeControl clock;
+    const char *names[2]; /* By seat, as first spelled. */
+    Peer *peers[2];       /* An idle peer of that name, or NULL if the player is absent. */
+    gint64 no_show_ms;
+} HubPairing;
+
+/* Starts the match and returns its id, or 0 if it is refused. An absent player's clock stands until
+ * peer_take_seat(). One who has not come within no_show_ms loses, as does one who leaves before
+ * moving; if both are absent then, the match is aborted. */
+guint64 hub_arrange_match(Hub *hub, const HubPairing *pairing, GError **error);
+/* Takes the seat of its name in an arranged match, if that player is absent. It needs no resume
+ * code. */
+gboolean peer_take_seat(Peer *peer, guint64 match_id, GError **error);
 
 /* Which match and ply a command is meant for. */
 typedef struct {
@@ -110,17 +129,17 @@ gboolean peer_unwatch(Peer *peer, GError **error);
 /* The connected peers, at most `most`, as const Peer. Returns how many there are in all. */
 guint hub_list_peers(const Hub *hub, guint most, GPtrArray *peers);
 
-/* Guessing, for a lab client against the house whose moves have more than one reading.
+/* Provisional boards, for a lab client against the house whose moves have more than one reading.
  *
- * While it is on, the peer's matches start provisional and unrated. The house does not move in
- * them, the rules do not end them, the clock runs against the peer alone, and the peer hears no
+ * While they are in use, the peer's matches start provisional and unrated. The house does not move
+ * in them, the rules do not end them, the clock runs against the peer alone, and the peer hears no
  * EVENT_TURN or EVENT_MOVED: its caller plays both sides and shows the likelier board. If the peer
  * leaves or times out while that board is finished, the board's result stands. */
-void peer_start_guessing(Peer *peer);
+void peer_use_provisional_boards(Peer *peer);
 /* Replaces the board that spectators see, and restarts the turn's clock. */
-void peer_show_guess(Peer *peer, const Board *board);
+void peer_show_provisional_board(Peer *peer, const Board *board);
 /* Ends the match with the result of the finished board on show. It stays provisional. */
-void peer_conclude_guess(Peer *peer);
-/* The board is certain, and guessing is over for good. The hub takes the match on from here: it
+void peer_end_provisional_match(Peer *peer);
+/* The board is certain, and no later one is provisional. The hub takes the match on from here: it
  * ends it, plays the house's move or sends EVENT_TURN. */
-void peer_settle_guess(Peer *peer, const Board *board);
+void peer_confirm_board(Peer *peer, const Board *board);

@@ -1,5 +1,5 @@
 /* The turns of a match: moves, the house's answers, clocks, and the ways to lose early. */
-#include "core/internal.h"
+#include "core/hub_private.h"
 
 #include "ai/quick.h"
 #include "base/text.h"
@@ -13,42 +13,29 @@ static gint64 now_ms(const LiveMatch *live)
     return timers_now_ms(live->series->hub->timers);
 }
 
-static gint64 time_allowed_ms(const LiveMatch *live, Seat seat)
-{
-    gint64 turn_time_ms = live->series->hub->settings.turn_time_ms;
-    if (live->series->clock.base_ms == 0)
-        return turn_time_ms;
-    return MIN(turn_time_ms, live->clock_left_ms[seat]);
-}
-
-static void apply(LiveMatch *live, Move move)
+static void play_move(LiveMatch *live, Move move)
 {
     Series *series = live->series;
     Match *match = &live->match;
-    Seat mover = series->last_mover = board_turn(&match->board);
-    /* A move that we read stands, however late we came to read it. */
-    gint64 left_ms = live->clock_left_ms[mover] - (now_ms(live) - live->turn_started_ms);
-    live->clock_left_ms[mover] = MAX(left_ms, 1) + series->clock.increment_ms;
-    live->turn_started_ms = now_ms(live);
-
     PeerEvent event = {.kind = EVENT_MOVED, .match = match, .ply = match->board.n_moves};
-    board_play(&match->board, move);
+    match_play(match, move, now_ms(live) - live->turn_started_ms);
+    series_stats_note_move(&series->stats, match);
     live_match_report(live, MATCH_MOVED);
     for (event.seat = SEAT_FIRST; event.seat <= SEAT_SECOND; event.seat++)
-        tell(series->peers[event.seat], event);
-    watch_tell_all(live, event);
+        notify(series->seats[event.seat].peer, event);
+    watch_notify_all(live, event);
 }
 
 static void play_house(LiveMatch *live, Level level)
 {
     Hub *hub = live->series->hub;
-    apply(live, quick_choose(level, &live->match.board, hub->solver, &hub->rng));
+    play_move(live, quick_choose(level, &live->match.board, hub->solver, &hub->rng));
 }
 
 static void start_search(LiveMatch *live)
 {
     Hub *hub = live->series->hub;
-    gint64 allowed_ms = time_allowed_ms(live, live->series->house_seat);
+    gint64 allowed_ms = live->match.clock.turn_left_ms;
     live->is_searching = TRUE;
     timer_start(&live->deadline, MIN(allowed_ms / WAIT_SHARE, LIMIT_HOUSE_WAIT_MS));
     hub->driver->start_search(hub->data, &live->match,
@@ -61,38 +48,44 @@ static void end_by_rules(LiveMatch *live)
     live_match_end(live, outcome_winner(live->match.board.outcome), REASON_RULES, NULL);
 }
 
-void referee_tell_turn(LiveMatch *live)
+void referee_send_turn(LiveMatch *live)
 {
     Seat seat = match_turn(&live->match);
-    tell(live->series->peers[seat],
-         (PeerEvent){.kind = EVENT_TURN,
-                     .match = &live->match,
-                     .seat = seat,
-                     .time_ms = MAX(live->deadline.due_ms - now_ms(live), 0)});
+    notify(live->series->seats[seat].peer,
+           (PeerEvent){.kind = EVENT_TURN,
+                       .match = &live->match,
+                       .seat = seat,
+                       .time_ms = MAX(live->deadline.due_ms - now_ms(live), 0)});
+}
+
+/* Runs the turn with the time that the match's clock has left for it. */
+void referee_continue_turn(LiveMatch *live)
+{
+    const Series *series = live->series;
+    const Match *match = &live->match;
+    const SeriesSeat *mover = &series->seats[seat_at_ply(match->board.n_moves)];
+    live->turn_started_ms = now_ms(live);
+    if (match->provisional) {
+        timer_start(&live->deadline, match->clock.turn_left_ms);
+    } else if (match->board.outcome != OUTCOME_OPEN) {
+        end_by_rules(live);
+    } else if (mover->holder == HOLDER_PLAYER && mover->peer->presence == PRESENCE_EXPECTED) {
+        timer_stop(&live->deadline);
+    } else if (mover->holder == HOLDER_PLAYER) {
+        timer_start(&live->deadline, match->clock.turn_left_ms);
+        referee_send_turn(live);
+    } else if (quick_can_play(series->house_level, match->board.rules)) {
+        play_house(live, series->house_level);
+        referee_next_turn(live);
+    } else {
+        start_search(live);
+    }
 }
 
 void referee_next_turn(LiveMatch *live)
 {
-    const Series *series = live->series;
-    const Board *board = &live->match.board;
-    live->turn_started_ms = now_ms(live);
-    if (live->match.provisional) {
-        timer_start(&live->deadline, series->hub->settings.turn_time_ms);
-        return;
-    }
-    if (board->outcome == OUTCOME_OPEN && board_turn(board) == series->house_seat) {
-        if (!quick_can_play(series->house_level, board->rules)) {
-            start_search(live);
-            return;
-        }
-        play_house(live, series->house_level);
-    }
-    if (board->outcome != OUTCOME_OPEN) {
-        end_by_rules(live);
-        return;
-    }
-    timer_start(&live->deadline, time_allowed_ms(live, board_turn(board)));
-    referee_tell_turn(live);
+    match_begin_turn(&live->match, live->series->hub->settings.turn_time_ms);
+    referee_continue_turn(live);
 }
 
 void hub_search_done(Hub *hub, guint64 match_id, int ply, Move move)
@@ -102,11 +95,11 @@ void hub_search_done(Hub *hub, guint64 match_id, int ply, Move move)
         return;
     g_assert(!board_refusal(&live->match.board, move));
     live->is_searching = FALSE;
-    apply(live, move);
+    play_move(live, move);
     referee_next_turn(live);
 }
 
-/* A guessed board that is finished needs no more from its player. */
+/* A provisional board that is finished needs no more from its player. */
 static gboolean end_if_finished(LiveMatch *live)
 {
     if (live->match.board.outcome == OUTCOME_OPEN)
@@ -128,9 +121,10 @@ void referee_on_deadline(void *live_match)
         play_house(live, LEVEL_EASY);
         referee_next_turn(live);
     } else if (!end_if_finished(live)) {
-        Seat late =
-            live->match.provisional ? seat_other(series->house_seat) : match_turn(&live->match);
-        live_match_end(live, seat_other(late), REASON_TIMEOUT, series->peers[late]->timeout_detail);
+        Seat late = live->match.provisional ? seat_other(series_house_seat(series))
+                                            : match_turn(&live->match);
+        live_match_end(live, seat_other(late), REASON_TIMEOUT,
+                       series->seats[late].peer->timeout_detail);
     }
 }
 
@@ -139,15 +133,16 @@ LiveMatch *referee_running_match(const Peer *peer)
     return peer->state == PEER_PLAYING && peer->match->phase == PHASE_PLAYING ? peer->match : NULL;
 }
 
-void referee_walk_out(Peer *peer, Reason reason, const char *detail)
+void referee_leave_match(Peer *peer, Reason reason, const char *detail)
 {
     LiveMatch *live = referee_running_match(peer);
     if (!live || end_if_finished(live))
         return;
     const Peer *opponent = series_opponent(peer);
-    gboolean has_moved = live->match.board.n_moves > (int)peer->seat;
-    gboolean both_vanished = reason == REASON_ABANDONED && opponent && !opponent->listener;
-    if (!has_moved || both_vanished)
+    /* A player may back out before its first move, unless the match was arranged. */
+    gboolean is_committed = live->is_arranged || live->match.board.n_moves > (int)peer->seat;
+    gboolean are_both_absent = reason == REASON_ABANDONED && opponent && !opponent->listener;
+    if (!is_committed || are_both_absent)
         live_match_end(live, SEAT_NONE, REASON_ABORTED, detail);
     else
         live_match_end(live, seat_other(peer->seat), reason, detail);
@@ -191,7 +186,7 @@ gboolean peer_move(Peer *peer, const char *move_name, MoveTarget target, GError 
         return refuse(error, REFUSAL_ILLEGAL_MOVE, "%s is not legal: %s", quoted, refusal);
     }
     g_clear_pointer(&peer->timeout_detail, g_free);
-    apply(live, move);
+    play_move(live, move);
     referee_next_turn(live);
     return TRUE;
 }
@@ -213,7 +208,7 @@ void peer_forfeit(Peer *peer, Reason reason, const char *detail)
 
 void peer_give_up(Peer *peer)
 {
-    referee_walk_out(peer, REASON_RESIGNED, NULL);
+    referee_leave_match(peer, REASON_RESIGNED, NULL);
 }
 
 void peer_explain_timeout(Peer *peer, const char *detail)

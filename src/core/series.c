@@ -1,72 +1,80 @@
 /* The matches that two players play in a row: rematches, statistics, and the end. */
-#include "core/internal.h"
+#include "core/hub_private.h"
 
 void series_unref(Series *series)
 {
     g_rc_box_release(series);
 }
 
-static void seat_peer(Series *series, Seat seat, Peer *peer)
+Series *series_new(Hub *hub, const char *first, const char *second)
+{
+    Series *series = g_rc_box_new0(Series);
+    series->hub = hub;
+    series->stats = series_stats_new(first, second, SEAT_FIRST);
+    return series;
+}
+
+void series_seat_peer(Series *series, Seat seat, Peer *peer)
 {
     series_leave(peer);
     g_clear_pointer(&peer->series, series_unref);
     peer->series = g_rc_box_acquire(series);
     peer->seat = seat;
-    series->peers[seat] = peer;
-    g_strlcpy(series->names[seat], peer_name(peer), NAME_SIZE);
-    peer->name->is_remembered = TRUE;
+    series->seats[seat] = (SeriesSeat){.holder = HOLDER_PLAYER, .peer = peer};
 }
 
-static void seat_house(Series *series, Seat seat, const Opponent *opponent)
+static void vacate(SeriesSeat *seat)
 {
-    series->house_seat = seat;
-    if (opponent->kind == OPPONENT_HOUSE_LEVEL) {
-        series->house_level = opponent->level;
-        g_snprintf(series->names[seat], NAME_SIZE, "house:%s", level_name(opponent->level));
-    } else {
-        series->house_level = series->hub->settings.house_level;
-        g_strlcpy(series->names[seat], HOUSE_NAME, NAME_SIZE);
-    }
+    seat->holder = HOLDER_LEFT;
+    seat->peer = NULL;
 }
 
+Seat series_house_seat(const Series *series)
+{
+    if (series->seats[SEAT_FIRST].holder == HOLDER_HOUSE)
+        return SEAT_FIRST;
+    return series->seats[SEAT_SECOND].holder == HOLDER_HOUSE ? SEAT_SECOND : SEAT_NONE;
+}
+
+/* The opponent is NULL for the house. */
 void series_begin(Peer *peer, Seat seat, Peer *opponent, const Seek *seek)
 {
-    Series *series = g_rc_box_new0(Series);
-    series->hub = peer->hub;
-    series->rules = seek->rules;
-    series->clock = seek->clock;
-    series->house_seat = series->last_mover = SEAT_NONE;
-    seat_peer(series, seat, peer);
+    Hub *hub = peer->hub;
+    Level level = hub->settings.house_level;
+    char house_name[NAME_SIZE] = HOUSE_NAME;
+    if (seek->opponent.kind == OPPONENT_HOUSE_LEVEL) {
+        level = seek->opponent.level;
+        g_snprintf(house_name, sizeof house_name, "house:%s", level_name(level));
+    }
+    const char *own = peer_name(peer);
+    const char *other = opponent ? peer_name(opponent) : house_name;
+    Series *series = seat == SEAT_FIRST ? series_new(hub, own, other) : series_new(hub, other, own);
+    series->house_level = level;
+    series_seat_peer(series, seat, peer);
     if (opponent)
-        seat_peer(series, seat_other(seat), opponent);
+        series_seat_peer(series, seat_other(seat), opponent);
     else
-        seat_house(series, seat_other(seat), &seek->opponent);
-    live_match_start(series);
+        series->seats[seat_other(seat)].holder = HOLDER_HOUSE;
+    live_match_start(series, seek->rules, seek->clock);
     series_unref(series);
-}
-
-static SeriesStats stats_for(const Series *series, Seat seat)
-{
-    SeriesStats stats =
-        series_stats_new(series->names[SEAT_FIRST], series->names[SEAT_SECOND], SEAT_FIRST);
-    stats.last_mover = series->last_mover;
-    stats.tally = series->tally;
-    return series_stats_for_seat(&stats, seat);
 }
 
 SeriesStats peer_stats(const Peer *peer)
 {
-    return peer->series ? stats_for(peer->series, peer->seat) : (SeriesStats){.seat = SEAT_NONE};
+    return peer->series ? series_stats_for_seat(&peer->series->stats, peer->seat)
+                        : (SeriesStats){.seat = SEAT_NONE};
 }
 
+/* NULL for the house, and for one who has left. */
 Peer *series_opponent(const Peer *peer)
 {
-    return peer->series->peers[seat_other(peer->seat)];
+    return peer->series->seats[seat_other(peer->seat)].peer;
 }
 
-static void tell_of_opponent(Peer *peer, PeerEventKind kind)
+static void notify_about_opponent(Peer *peer, PeerEventKind kind)
 {
-    tell(peer, (PeerEvent){.kind = kind, .name = peer->series->names[seat_other(peer->seat)]});
+    notify(peer,
+           (PeerEvent){.kind = kind, .name = peer->series->stats.names[seat_other(peer->seat)]});
 }
 
 /* A seat is kept until the last result has been announced, so that `left` follows `over`. */
@@ -75,26 +83,26 @@ static void close_if_over(Series *series)
     if (!series->is_over || series->current)
         return;
     for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++) {
-        Peer *peer = g_steal_pointer(&series->peers[seat]);
-        if (!peer)
+        if (series->seats[seat].holder != HOLDER_PLAYER)
             continue;
-        tell_of_opponent(peer, EVENT_LEFT);
+        Peer *peer = series->seats[seat].peer;
+        vacate(&series->seats[seat]);
+        notify_about_opponent(peer, EVENT_LEFT);
         if (peer->state == PEER_IDLE)
             lobby_make_idle(peer);
     }
-    SeriesStats stats = stats_for(series, SEAT_FIRST);
-    series->hub->driver->series_ended(series->hub->data, &stats);
+    series->hub->driver->series_ended(series->hub->data, &series->stats);
 }
 
 void series_leave(Peer *peer)
 {
     Series *series = peer->series;
-    if (!series || series->peers[peer->seat] != peer)
+    if (!series || series->seats[peer->seat].peer != peer)
         return;
     series->is_over = TRUE;
     /* One that may yet resume stays seated, to be set free when the result is announced. */
-    if (!series->current || !peer->presence)
-        series->peers[peer->seat] = NULL;
+    if (!series->current || peer->presence == PRESENCE_NONE)
+        vacate(&series->seats[peer->seat]);
     close_if_over(series);
 }
 
@@ -110,11 +118,11 @@ void series_catch_up(Peer *peer)
     const Peer *opponent = series_opponent(peer);
     if (series->is_over) {
         if (!series->current)
-            tell_of_opponent(peer, EVENT_LEFT);
+            notify_about_opponent(peer, EVENT_LEFT);
     } else if (opponent && !opponent->listener) {
-        tell_of_opponent(peer, EVENT_AWAY);
-    } else if (series->wants_again[seat_other(peer->seat)]) {
-        tell_of_opponent(peer, EVENT_OFFER);
+        notify_about_opponent(peer, EVENT_AWAY);
+    } else if (series->seats[seat_other(peer->seat)].wants_again) {
+        notify_about_opponent(peer, EVENT_OFFER);
     }
 }
 
@@ -130,17 +138,18 @@ gboolean peer_again(Peer *peer, GError **error)
         return FALSE;
 
     Seat other = seat_other(peer->seat);
-    if (other == series->house_seat || series->wants_again[other]) {
+    if (series->seats[other].holder == HOLDER_HOUSE || series->seats[other].wants_again) {
         if (!live_match_reserve(peer->hub, error))
             return FALSE;
-        series->wants_again[other] = series->wants_again[peer->seat] = FALSE;
-        series->has_offered[other] = series->has_offered[peer->seat] = FALSE;
-        live_match_start(series);
+        series->seats[other].wants_again = series->seats[peer->seat].wants_again = FALSE;
+        series->seats[other].has_offered = series->seats[peer->seat].has_offered = FALSE;
+        const Match *previous = &peer->match->match;
+        live_match_start(series, previous->board.rules, previous->clock.control);
         return TRUE;
     }
     /* The opponent does not hear of a cancel, so one offer says it all. */
-    if (!series->has_offered[peer->seat])
-        tell_of_opponent(series->peers[other], EVENT_OFFER);
-    series->wants_again[peer->seat] = series->has_offered[peer->seat] = TRUE;
+    if (!series->seats[peer->seat].has_offered)
+        notify_about_opponent(series->seats[other].peer, EVENT_OFFER);
+    series->seats[peer->seat].wants_again = series->seats[peer->seat].has_offered = TRUE;
     return TRUE;
 }

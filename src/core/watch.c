@@ -1,16 +1,16 @@
 /* Peers that follow other people's matches. */
-#include "core/internal.h"
+#include "core/hub_private.h"
 
 static void attach(Peer *peer, LiveMatch *live)
 {
     peer->watched = live;
-    peer_wait_in(peer, &live->watchers);
+    peer_enqueue(peer, &live->watchers);
     live_match_replay(live, peer, SEAT_NONE);
 }
 
 static void detach(Peer *peer)
 {
-    peer_stop_waiting_in(peer);
+    peer_dequeue(peer);
     peer->watched = NULL;
 }
 
@@ -22,7 +22,7 @@ static void follow_newest(Peer *peer)
             return;
         }
     }
-    peer_wait_in(peer, &peer->hub->followers);
+    peer_enqueue(peer, &peer->hub->followers);
 }
 
 gboolean peer_watch(Peer *peer, guint64 match_id, GError **error)
@@ -57,11 +57,11 @@ gboolean peer_unwatch(Peer *peer, GError **error)
     return TRUE;
 }
 
-void watch_tell_all(LiveMatch *live, PeerEvent event)
+void watch_notify_all(LiveMatch *live, PeerEvent event)
 {
     event.seat = SEAT_NONE;
     for (GList *link = live->watchers.head; link; link = link->next)
-        tell(link->data, event);
+        notify(link->data, event);
 }
 
 void watch_match_started(LiveMatch *live)

@@ -6,6 +6,7 @@ src_libmodel_a_SOURCES = \
 	src/model/match.h \
 	src/model/refusal.c \
 	src/model/refusal.h \
+	src/model/saved_match.h \
 	src/model/seek.c \
 	src/model/seek.h \
 	src/model/series_stats.c \

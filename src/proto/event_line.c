@@ -1,5 +1,17 @@
 #include "proto/event_line.h"
 
+#include "games/registry.h"
+
+#define PROTOCOL_VERSION 1
+
+static void put_welcome(LineWriter *line, const PeerEvent *event)
+{
+    line_put_number(line, "version", PROTOCOL_VERSION);
+    line_put(line, "name", event->name);
+    line_put(line, "resume", event->text);
+    line_put(line, "games", games_names());
+}
+
 static void put_game(LineWriter *line, const PeerEvent *event)
 {
     line_put(line, "game", event->seek->rules->name);
@@ -58,6 +70,7 @@ static const struct {
     const char *name_key;
     void (*put_rest)(LineWriter *line, const PeerEvent *event);
 } forms[] = {
+    [EVENT_WELCOME] = {.word = "welcome", .put_rest = put_welcome},
     [EVENT_WAITING] = {.word = "waiting", .put_rest = put_game},
     [EVENT_CANCELLED] = {.word = "cancelled"},
     [EVENT_DECLINED] = {.word = "declined", .name_key = "name"},

@@ -24,6 +24,11 @@ static Secret make_secret(void *server)
     return secret_new();
 }
 
+static gboolean look_up_name(void *server, const char *name)
+{
+    return name_lookup_start(((Server *)server)->names, name);
+}
+
 static void match_changed(void *data, const Match *match, MatchChange change)
 {
     Server *server = data;
@@ -69,6 +74,7 @@ const HubDriver server_hub_driver = {
     .take_match_id = take_match_id,
     .wall_clock_ms = wall_clock_ms,
     .make_secret = make_secret,
+    .look_up_name = look_up_name,
     .match_changed = match_changed,
     .health_changed = health_changed,
     .series_ended = series_ended,

@@ -20,9 +20,14 @@ static void on_turn(void *data, gint64 busy_us)
     }
 }
 
-static void remember_name(void *hub, const char *name, const SecretHash *token_hash)
+static void register_name(void *hub, const char *name, const SecretHash *token_hash)
 {
     hub_remember_name(hub, name, token_hash);
+}
+
+static void on_name_found(void *hub, const char *name, const char *spelling)
+{
+    hub_name_found(hub, name, spelling);
 }
 
 static gboolean open_store(Server *server, const char *state_dir, GError **error)
@@ -30,7 +35,11 @@ static gboolean open_store(Server *server, const char *state_dir, GError **error
     server->store = state_dir ? store_open(state_dir, &server_store_observer, server, error)
                               : store_open_temporary(LIMIT_REMEMBERED_MATCHES,
                                                      &server_store_observer, server, error);
-    return server->store && store_each_name(server->store, remember_name, server->hub, error);
+    if (!server->store || !store_each_registered(server->store, register_name, server->hub, error))
+        return FALSE;
+    Reader *reader = store_open_reader(server->store, error);
+    server->names = reader ? name_lookup_new(reader, on_name_found, server->hub, error) : NULL;
+    return server->names != NULL;
 }
 
 Server *server_new(const ServerSettings *settings, const char *state_dir, GError **error)
@@ -149,6 +158,7 @@ gboolean server_close(Server *server, GError **error)
     player_connections_close_now(server);
     admission_close_refused(server);
 
+    g_clear_pointer(&server->names, name_lookup_free);
     hub_free(server->hub);
     search_pool_free(server->searches);
     g_clear_pointer(&server->web, web_stop);

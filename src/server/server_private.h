@@ -3,6 +3,7 @@
 
 #include "ai/search_pool.h"
 #include "net/reactor.h"
+#include "server/name_lookup.h"
 #include "server/server.h"
 
 #include <sys/socket.h>
@@ -13,6 +14,7 @@ struct Server {
     Reactor *reactor;
     Hub *hub;
     SearchPool *searches;
+    NameLookup *names;
     Store *store;
     gboolean is_store_temporary;
     Web *web;

@@ -4,6 +4,7 @@
 
 #include "base/duration.h"
 #include "base/text.h"
+#include "games/registry.h"
 #include "proto/lab/dialect.h"
 
 #include <string.h>
@@ -232,6 +233,56 @@ static gboolean stop(const Run *run, const char *text)
     return TRUE;
 }
 
+static gboolean restart(const Run *run, const char *text)
+{
+    gint64 ms = 0;
+    return CHECK(duration_parse(text, &ms, NULL)) && CHECK(rig_restart(run->rig, ms));
+}
+
+static gboolean lookups(const Run *run, const char *text)
+{
+    run->rig->do_lookups_hang = strcmp(text, "hang") == 0;
+    return expect(run, text, run->rig->do_lookups_hang ? "hang" : "work");
+}
+
+/* The newest connection of that name, or NULL. */
+static Peer *peer_named(const Run *run, const char *name)
+{
+    g_autoptr(GPtrArray) peers = g_ptr_array_new();
+    for (guint i = hub_list_peers(run->rig->hub, G_MAXUINT, peers); i-- > 0;) {
+        if (name_equal(peer_name(peers->pdata[i]), name))
+            return peers->pdata[i];
+    }
+    return NULL;
+}
+
+static gboolean log_refusal(const Run *run, const GError *error)
+{
+    if (error)
+        g_string_append_printf(run->rig->log, "refused: %s\n", error->message);
+    return TRUE;
+}
+
+static gboolean arrange(const Run *run, const char *text)
+{
+    g_auto(GStrv) words = g_strsplit(text, " ", 3);
+    HubPairing pairing = {.rules = &tictactoe_rules,
+                          .names = {words[0], words[1]},
+                          .peers = {peer_named(run, words[0]), peer_named(run, words[1])}};
+    if (!CHECK(duration_parse(words[2], &pairing.no_show_ms, NULL)))
+        return FALSE;
+    g_autoptr(GError) error = NULL;
+    hub_arrange_match(run->rig->hub, &pairing, &error);
+    return log_refusal(run, error);
+}
+
+static gboolean seat(const Run *run, const char *name)
+{
+    g_autoptr(GError) error = NULL;
+    peer_take_seat(peer_named(run, name), run->rig->last_match_id, &error);
+    return log_refusal(run, error);
+}
+
 static gboolean skip(const Run *run, const char *text)
 {
     g_autoptr(GList) callers = g_hash_table_get_values(run->rig->callers);
@@ -244,9 +295,10 @@ static const struct {
     const char *word;
     gboolean (*run)(const Run *run, const char *text);
 } directives[] = {
-    {"set", set},       {"wait", wait_for}, {"disk", disk},         {"search", search},
-    {"stored", stored}, {"logged", logged}, {"unlogged", unlogged}, {"register", register_name},
-    {"kick", kick},     {"drain", drain},   {"stop", stop},         {"skip", skip},
+    {"set", set},         {"wait", wait_for},   {"disk", disk},         {"search", search},
+    {"stored", stored},   {"logged", logged},   {"unlogged", unlogged}, {"register", register_name},
+    {"kick", kick},       {"drain", drain},     {"stop", stop},         {"skip", skip},
+    {"restart", restart}, {"lookups", lookups}, {"arrange", arrange},   {"seat", seat},
 };
 
 static gboolean run_line(const Run *run, const char *line)

@@ -20,6 +20,12 @@ static Secret make_secret(void *rig)
     return secret;
 }
 
+static gboolean look_up_name(void *rig, const char *name)
+{
+    g_queue_push_tail(&((Rig *)rig)->lookups, g_strdup(name));
+    return TRUE;
+}
+
 static void match_changed(void *rig, const Match *match, MatchChange change)
 {
     if (change == MATCH_ENDED)
@@ -62,6 +68,7 @@ static const HubDriver hub_driver = {
     .take_match_id = take_match_id,
     .wall_clock_ms = wall_clock_ms,
     .make_secret = make_secret,
+    .look_up_name = look_up_name,
     .match_changed = match_changed,
     .health_changed = health_changed,
     .series_ended = series_ended,
@@ -136,17 +143,25 @@ Rig *rig_new(void)
     return rig;
 }
 
-void rig_free(Rig *rig)
+/* As in a crash, nothing more is stored. */
+static void stop_hub(Rig *rig)
 {
     g_autoptr(GList) callers = g_hash_table_get_values(rig->callers);
     for (GList *link = callers; link; link = link->next)
         rig_hang_up(link->data);
     hub_free(rig->hub);
+    g_hash_table_remove_all(rig->callers);
+    g_queue_clear_full(&rig->unsaved, (GDestroyNotify)match_free);
+}
+
+void rig_free(Rig *rig)
+{
+    stop_hub(rig);
     g_hash_table_unref(rig->callers);
     timers_free(rig->timers);
     dialect_unref(rig->session_settings.dialect);
-    g_queue_clear_full(&rig->unsaved, (GDestroyNotify)match_free);
     g_queue_clear_full(&rig->searches, (GDestroyNotify)match_free);
+    g_queue_clear_full(&rig->lookups, g_free);
     g_ptr_array_unref(rig->stored);
     g_string_free(rig->log, TRUE);
     g_free(rig);
@@ -195,12 +210,31 @@ static gboolean save_results(Rig *rig)
     return TRUE;
 }
 
+static const char *first_spelling(const Rig *rig, const char *name)
+{
+    for (guint i = 0; i < 2 * rig->stored->len; i++) {
+        const Match *match = rig->stored->pdata[i / 2];
+        if (name_equal(match->names[i % 2], name))
+            return match->names[i % 2];
+    }
+    return NULL;
+}
+
+static gboolean answer_lookup(Rig *rig)
+{
+    g_autofree char *name = rig->do_lookups_hang ? NULL : g_queue_pop_head(&rig->lookups);
+    if (name)
+        hub_name_found(rig->hub, name, first_spelling(rig, name));
+    return name != NULL;
+}
+
 void rig_settle(Rig *rig)
 {
     g_autoptr(GList) callers = g_hash_table_get_values(rig->callers);
     for (gboolean is_busy = TRUE; is_busy;) {
         timers_fire_due(rig->timers);
         is_busy = save_results(rig);
+        is_busy |= answer_lookup(rig);
         for (GList *link = callers; link; link = link->next) {
             Caller *caller = link->data;
             is_busy |= feed_backlog(caller);
@@ -221,6 +255,23 @@ void rig_wait(Rig *rig, gint64 duration_ms)
         timers_set_now(rig->timers, MIN(timers_next_due_ms(rig->timers), end_ms));
     } while (timers_now_ms(rig->timers) < end_ms);
     rig_settle(rig);
+}
+
+gboolean rig_restart(Rig *rig, gint64 wait_ms)
+{
+    g_autoptr(GPtrArray) matches = hub_list_matches(rig->hub, G_MAXUINT);
+    g_autofree SavedMatch *saved = g_new(SavedMatch, matches->len);
+    guint n_saved = 0;
+    for (guint i = matches->len; i-- > 0;)
+        n_saved += hub_save_match(rig->hub, ((Match *)matches->pdata[i])->id, &saved[n_saved]);
+
+    HubSettings settings = *hub_settings(rig->hub);
+    stop_hub(rig);
+    rig->hub = hub_new(&settings, rig->timers, 1, &hub_driver, rig);
+    gboolean is_whole = TRUE;
+    for (guint i = 0; i < n_saved; i++)
+        is_whole &= hub_restore_match(rig->hub, &saved[i], wait_ms, NULL);
+    return is_whole;
 }
 
 gboolean rig_finish_search(Rig *rig, const char *move_name)

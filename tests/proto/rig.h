@@ -18,6 +18,8 @@ typedef struct {
     GQueue unsaved;    /* Of Match. */
     GPtrArray *stored; /* Of Match. */
     GQueue searches;   /* Of Match. */
+    GQueue lookups;    /* Names that the hub has asked for. */
+    gboolean do_lookups_hang;
     GString *log;
     guint64 last_match_id;
     guint last_secret; /* Resume codes are r1, r2 and so on. */
@@ -44,6 +46,10 @@ void rig_hang_up(Caller *caller);
 /* Does all that needs no time to pass: timers, saving, closing. */
 void rig_settle(Rig *rig);
 void rig_wait(Rig *rig, gint64 duration_ms);
+
+/* Closes every connection, and replaces the hub with one that restores the matches being played.
+ * Returns whether all could be. */
+gboolean rig_restart(Rig *rig, gint64 wait_ms);
 
 /* Answers the oldest search. FALSE if there is none, or the move is not legal there. */
 gboolean rig_finish_search(Rig *rig, const char *move_name);

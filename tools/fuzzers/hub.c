@@ -1,4 +1,5 @@
 /* The hub through its sessions: several peers at both levels, and all that can happen to them. */
+#include "core/hub_private.h"
 #include "games/registry.h"
 #include "tools/fuzzers/world/world.h"
 
@@ -204,6 +205,53 @@ static void run_kick(void *world, const Step *step)
     hub_kick(((World *)world)->hub, step->text, "the operator removed you");
 }
 
+static void run_restart(void *world, const Step *step)
+{
+    world_restart(world, step_duration_ms(step));
+}
+
+/* A connected peer of that name, or NULL. A lab client cannot be told of a match that it did not
+ * ask for, so it is never a tournament's entrant. */
+static Peer *find_peer(const World *world, const char *name)
+{
+    g_autoptr(GPtrArray) peers = g_ptr_array_new();
+    for (guint i = hub_list_peers(world->hub, G_MAXUINT, peers); i-- > 0;) {
+        Peer *peer = peers->pdata[i];
+        if (name_equal(peer_name(peer), name) && !peer->is_lab)
+            return peer;
+    }
+    return NULL;
+}
+
+static void run_arrange(void *data, const Step *step)
+{
+    World *world = data;
+    g_auto(GStrv) words = g_strsplit(step->text, " ", 3);
+    if (g_strv_length(words) != 3)
+        return;
+    HubPairing pairing = {
+        .rules = world->settings.default_game,
+        .names = {words[0], words[1]},
+        .peers = {find_peer(world, words[0]), find_peer(world, words[1])},
+        .no_show_ms = step_duration_ms(&(Step){.text = words[2]}),
+    };
+    guint64 before = audit_fingerprint(world);
+    if (!hub_arrange_match(world->hub, &pairing, NULL))
+        EXPECT(audit_fingerprint(world) == before, "a refused pairing changes nothing");
+}
+
+static void run_seat(void *data, const Step *step)
+{
+    World *world = data;
+    Peer *peer = find_peer(world, step->text);
+    guint64 before = audit_fingerprint(world);
+    for (guint64 id = 1; peer && id <= world->ledger.entries->len; id++) {
+        if (peer_take_seat(peer, id, NULL))
+            return;
+    }
+    EXPECT(audit_fingerprint(world) == before, "a refused seat changes nothing");
+}
+
 static void run_drain(void *data, const Step *step)
 {
     World *world = data;
@@ -244,6 +292,9 @@ static const StepKind kinds[] = {
     {"dialect", run_dialect},   /* NAME: of the port that serves both levels. */
     {"register", run_register}, /* NAME, whose token is then "t". */
     {"kick", run_kick},         /* NAME */
+    {"restart", run_restart},   /* DURATION: a crash, and how long restored players are awaited. */
+    {"arrange", run_arrange},   /* NAME NAME DURATION: a match, and its no-show time. */
+    {"seat", run_seat},         /* NAME: takes its seat in an arranged match. */
     {"drain", run_drain},       /* No more matches start. */
     {"stop", run_stop},         /* The server shuts down. */
     {0},

@@ -47,9 +47,7 @@ static gboolean run_hello(FullSession *full, const Line *line, GError **error)
         return FALSE;
     full->wants_comments = !is_off;
     session_set_peer(session, full->peer);
-    full_send_welcome(full);
-    full_hint(full, "Say play to play the house, or help to see every command.");
-    peer_catch_up(full->peer);
+    peer_welcome(full->peer, &identity);
     return TRUE;
 }
 

@@ -22,7 +22,6 @@ void full_list_commands(FullSession *full);
 
 /* replies.c: the lines that programs read. */
 void full_send_word(FullSession *full, const char *word);
-void full_send_welcome(FullSession *full);
 void full_send_stats(FullSession *full);
 void full_send_event(FullSession *full, const PeerEvent *event);
 

@@ -80,6 +80,9 @@ void full_hint_opponents_turn(FullSession *full)
 void full_hint_event(FullSession *full, const PeerEvent *event)
 {
     switch (event->kind) {
+    case EVENT_WELCOME:
+        full_comment(full, "Say play to play the house, or help to see every command.");
+        break;
     case EVENT_WAITING:
         full_comment(full, "Waiting for an opponent; cancel stops.");
         break;
@@ -173,7 +176,7 @@ void full_show_who(FullSession *full)
     guint n_peers = hub_list_peers(hub, LIMIT_WHO_LINES, peers);
     g_autoptr(GPtrArray) matches = hub_list_matches(hub, LIMIT_WHO_LINES);
 
-    full_comment(full, "Players: %u. Live matches: %u.", n_peers, hub_count_open_matches(hub));
+    full_comment(full, "Players: %u. Live matches: %u.", n_peers, hub_count_live_matches(hub));
     for (guint i = 0; i < peers->len; i++)
         show_player(full, peers->pdata[i]);
     for (guint i = 0; i < matches->len; i++) {

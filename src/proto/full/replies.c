@@ -1,10 +1,7 @@
 /* The full level's lines from server to client. */
 #include "proto/full/full.h"
 
-#include "games/registry.h"
 #include "proto/event_line.h"
-
-#define PROTOCOL_VERSION 1
 
 static void send_line(FullSession *full, LineWriter *line)
 {
@@ -16,17 +13,6 @@ void full_send_word(FullSession *full, const char *word)
 {
     g_auto(LineWriter) line;
     line_begin(&line, word);
-    send_line(full, &line);
-}
-
-void full_send_welcome(FullSession *full)
-{
-    g_auto(LineWriter) line;
-    line_begin(&line, "welcome");
-    line_put_number(&line, "version", PROTOCOL_VERSION);
-    line_put(&line, "name", peer_name(full->peer));
-    line_put(&line, "resume", peer_resume_secret(full->peer));
-    line_put(&line, "games", games_names());
     send_line(full, &line);
 }
 

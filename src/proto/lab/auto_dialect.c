@@ -90,7 +90,7 @@ static gboolean take_late_line_end(LabHandler *lab)
 {
     drop_blanks(lab);
     lab_send(lab, "\n", 1);
-    peer_settle_guess(lab->peer, &lab->script.board);
+    peer_confirm_board(lab->peer, &lab->script.board);
     lab_switch_to_lines(lab);
     return TRUE;
 }
@@ -137,12 +137,12 @@ static void publish(LabHandler *lab)
     if (guess_is_settled(guess)) {
         session_note(lab->session, "lab-settled", "%s counts from %d", lab->name,
                      guess_base(guess));
-        peer_settle_guess(lab->peer, guess_board(guess));
+        peer_confirm_board(lab->peer, guess_board(guess));
         return;
     }
-    peer_show_guess(lab->peer, guess_board(guess));
+    peer_show_provisional_board(lab->peer, guess_board(guess));
     if (guess_count_finished(guess) == N_READINGS)
-        peer_conclude_guess(lab->peer);
+        peer_end_provisional_match(lab->peer);
 }
 
 static void reply_for_both_readings(LabHandler *lab)

@@ -79,6 +79,10 @@ static gboolean step(void *state, const PendingInput *input)
     /* This also keeps back the move that ends a match, until the result is on disk. */
     if (lab->peer && peer_is_held(lab->peer))
         return FALSE;
+    if (lab->peer && lab->is_first_match_due) {
+        lab_ask_first_match(lab);
+        return TRUE;
+    }
     return lab->learner && lab->script.stage > STAGE_REPLY ? auto_dialect_step(lab)
                                                            : explicit_dialect_step(lab);
 }

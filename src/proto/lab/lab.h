@@ -33,6 +33,7 @@ typedef struct {
     gint64 sent_at_ms;
     gboolean sent_last;
     gboolean has_noted_stall;
+    gboolean is_first_match_due; /* It has joined, and asks once the hub has welcomed it. */
     Timer wake_timer;
 } LabHandler;
 
@@ -54,6 +55,7 @@ void lab_consume(LabHandler *lab, size_t length);
 
 /* Calls to the hub, in lab_peer.c. A refusal closes the connection. */
 void lab_join(LabHandler *lab);
+void lab_ask_first_match(LabHandler *lab);
 void lab_ask_again(LabHandler *lab);
 void lab_play(LabHandler *lab, Move move);
 

@@ -109,13 +109,19 @@ static gboolean join(LabHandler *lab, GError **error)
     if (hub_settings(hub)->registered_only)
         return refuse(error, REFUSAL_BAD_TOKEN,
                       "only registered players may play here, and the lab level has no tokens");
-    lab->peer = peer_join(hub, &(PeerIdentity){.name = lab->name, .is_lab = TRUE}, on_peer_event,
-                          lab, error);
+    PeerIdentity identity = {.name = lab->name, .is_lab = TRUE};
+    lab->peer = peer_join(hub, &identity, on_peer_event, lab, error);
     if (!lab->peer)
         return FALSE;
     session_set_peer(lab->session, lab->peer);
     if (lab->learner)
-        peer_start_guessing(lab->peer);
+        peer_use_provisional_boards(lab->peer);
+    peer_welcome(lab->peer, &identity);
+    return TRUE;
+}
+
+static gboolean play_house(LabHandler *lab, GError **error)
+{
     Seek seek = {.rules = &tictactoe_rules,
                  .opponent.kind = OPPONENT_HOUSE,
                  .seat = script_seat(&lab->script, SIDE_CLIENT)};
@@ -127,7 +133,16 @@ void lab_join(LabHandler *lab)
     g_autoptr(GError) error = NULL;
     choose_name(lab);
     lab->phase = PHASE_AWAITING_MATCH;
-    if (!join(lab, &error))
+    lab->is_first_match_due = join(lab, &error);
+    if (error)
+        close_refused(lab, error->code, error->message);
+}
+
+void lab_ask_first_match(LabHandler *lab)
+{
+    g_autoptr(GError) error = NULL;
+    lab->is_first_match_due = FALSE;
+    if (!play_house(lab, &error))
         close_refused(lab, error->code, error->message);
 }
 
@@ -161,7 +176,8 @@ static void abort_a_match(LabHandler *lab, const char *detail)
         return;
     if (lab->phase == PHASE_AWAITING_NAME) {
         choose_name(lab);
-        join(lab, NULL);
+        if (join(lab, NULL))
+            play_house(lab, NULL);
     } else {
         peer_again(lab->peer, NULL);
     }

@@ -1,5 +1,5 @@
 /* What must hold of the whole hub between steps. */
-#include "core/internal.h"
+#include "core/hub_private.h"
 #include "tools/fuzzers/world/world.h"
 
 #include <string.h>
@@ -20,15 +20,15 @@ guint64 audit_fingerprint(const World *world)
     const Hub *hub = world->hub;
     guint64 hash = world->n_effects + ((guint64)g_hash_table_size(hub->names) << 32);
     mix(&hash, hub, sizeof *hub);
-    const GQueue *presences[] = {&hub->connected, &hub->away};
-    for (size_t i = 0; i < G_N_ELEMENTS(presences); i++) {
-        for (const GList *link = presences[i]->head; link; link = link->next) {
+    for (Presence presence = 0; presence < PRESENCE_GONE; presence++) {
+        for (const GList *link = hub->peers[presence].head; link; link = link->next) {
             const Peer *peer = link->data;
             /* Even a refused answer to a challenge lets more challenges through. */
             Peer counted;
             memcpy(&counted, peer, sizeof counted);
-            counted.heard_serial = counted.n_unanswered = 0;
+            counted.last_challenge_serial = counted.n_unanswered = 0;
             mix(&hash, &counted, sizeof counted);
+            mix(&hash, peer->seek, sizeof *peer->seek);
             mix(&hash, peer->series, sizeof *peer->series);
             mix(&hash, peer->match, sizeof *peer->match);
         }
@@ -126,4 +126,7 @@ void audit_end(const World *world)
                g_hash_table_size(world->hub->resumable) == 0 &&
                g_hash_table_size(world->hub->open_seeks) == 0,
            "nothing is kept for those who have gone");
+    g_autoptr(GList) names = g_hash_table_get_values(world->hub->names);
+    for (const GList *link = names; link; link = link->next)
+        EXPECT(((NameEntry *)link->data)->token_hash, "only a registered name outlives its users");
 }

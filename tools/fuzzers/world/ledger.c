@@ -67,10 +67,13 @@ static void match_changed(void *data, const Match *match, MatchChange change)
 {
     World *world = data;
     world->n_effects++;
-    if (change == MATCH_STARTED)
+    if (world->is_crashing)
+        return;
+    if (change == MATCH_STARTED && !world->is_restoring)
         start(world, match);
     Entry *entry = ledger_find(&world->ledger, match->id);
-    EXPECT((entry->match.reason != REASON_NONE) == (change == MATCH_RECORDED) &&
+    EXPECT((entry->match.reason != REASON_NONE) ==
+                   (change == MATCH_RECORDED || change == MATCH_UNRECORDED) &&
                !entry->is_recorded,
            "a match ends once, and is then recorded once");
     EXPECT(!match->provisional || !match->rated, "a guessed match is unrated");
@@ -142,6 +145,15 @@ static gint64 wall_clock_ms(void *world)
     return HOUR_MS + world_now_ms(world) % SECOND_MS;
 }
 
+static gboolean look_up_name(void *data, const char *name)
+{
+    World *world = data;
+    if (world->disk == DISK_FAILS)
+        return FALSE;
+    g_queue_push_tail(&world->lookups, g_strdup(name));
+    return TRUE;
+}
+
 static Secret make_secret(void *data)
 {
     World *world = data;
@@ -158,5 +170,6 @@ const HubDriver ledger_driver = {
     .cancel_search = cancel_search,
     .take_match_id = take_match_id,
     .wall_clock_ms = wall_clock_ms,
+    .look_up_name = look_up_name,
     .make_secret = make_secret,
 };

@@ -14,7 +14,8 @@ static void on_send(void *data, const char *bytes, size_t length)
     connection->turn_output_bytes += length;
     EXPECT(connection->turn_output_bytes <= LIMIT_OUTPUT_BYTES,
            "one turn's output fits a connection's buffer");
-    wire_hear(connection, bytes, length);
+    if (!connection->world->is_crashing)
+        wire_hear(connection, bytes, length);
 }
 
 static void on_close(void *data)
@@ -106,6 +107,7 @@ void world_clear(World *world)
     timers_free(world->timers);
     dialect_unref(world->settings.dialect);
     g_queue_clear(&world->unsaved);
+    g_queue_clear_full(&world->lookups, g_free);
     g_ptr_array_unref(world->ledger.entries);
 }
 
@@ -192,6 +194,75 @@ void world_save_one(World *world)
     EXPECT(entry->is_recorded, "a saved match is reported as recorded");
 }
 
+static gboolean answer_lookup(World *world)
+{
+    g_autofree char *name = world->disk == DISK_WORKS ? g_queue_pop_head(&world->lookups) : NULL;
+    if (name)
+        hub_name_found(world->hub, name, NULL);
+    return name != NULL;
+}
+
+static gboolean is_same_saved_match(const SavedMatch *one, const SavedMatch *other)
+{
+    for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++) {
+        if (one->seats[seat].kind != other->seats[seat].kind ||
+            !g_str_equal(one->seats[seat].resume_hash.text, other->seats[seat].resume_hash.text) ||
+            !g_str_equal(one->match.names[seat], other->match.names[seat]))
+            return FALSE;
+    }
+    return memcmp(&one->match.clock, &other->match.clock, sizeof(MatchClock)) == 0 &&
+           memcmp(&one->series_tally, &other->series_tally, sizeof(Tally)) == 0 &&
+           one->series_last_mover == other->series_last_mover &&
+           one->house_level == other->house_level && one->is_arranged == other->is_arranged &&
+           one->match.rated == other->match.rated &&
+           one->match.started_at_ms == other->match.started_at_ms;
+}
+
+static void restore(World *world, const SavedMatch *saved, gint64 wait_ms)
+{
+    /* Of the results before the crash, only those in a restored series will be reported again. */
+    Tally *sum = &world->ledger.matches;
+    sum->played += saved->series_tally.played;
+    sum->wins += saved->series_tally.wins;
+    sum->losses += saved->series_tally.losses;
+    sum->ties += saved->series_tally.ties;
+
+    EXPECT(hub_restore_match(world->hub, saved, wait_ms, NULL), "a saved match is restored");
+    EXPECT(!hub_restore_match(world->hub, saved, wait_ms, NULL), "a match is restored once");
+    SavedMatch again;
+    if (hub_save_match(world->hub, saved->match.id, &again))
+        EXPECT(is_same_saved_match(saved, &again), "a restored match is as it was saved");
+    else
+        EXPECT(saved->seats[SEAT_FIRST].kind == SAVED_SEAT_NOT_RESUMABLE ||
+                   saved->seats[SEAT_SECOND].kind == SAVED_SEAT_NOT_RESUMABLE,
+               "only a lab client's match ends in a restart");
+}
+
+void world_restart(World *world, gint64 wait_ms)
+{
+    while (world->unsaved.length > 0)
+        world_save_one(world);
+    g_autofree SavedMatch *saved = g_new(SavedMatch, world->ledger.n_open + 1);
+    guint n_saved = 0;
+    for (guint64 id = 1; id <= world->ledger.entries->len; id++)
+        n_saved += hub_save_match(world->hub, id, &saved[n_saved]);
+    EXPECT(n_saved == world->ledger.n_open, "every match being played can be saved");
+
+    HubSettings settings = *hub_settings(world->hub);
+    world->is_crashing = TRUE;
+    for (int actor = 0; actor < N_ACTORS; actor++)
+        world_hang_up(&world->connections[actor]);
+    hub_free(world->hub);
+    world->is_crashing = world->is_draining = FALSE;
+    world->ledger.matches = world->ledger.series = (Tally){0};
+
+    world->hub = hub_new(&settings, world->timers, 1, &ledger_driver, world);
+    world->is_restoring = TRUE;
+    for (guint i = 0; i < n_saved; i++)
+        restore(world, &saved[i], wait_ms);
+    world->is_restoring = FALSE;
+}
+
 void world_settle(World *world)
 {
     for (gboolean is_busy = TRUE; is_busy;) {
@@ -202,6 +273,7 @@ void world_settle(World *world)
         is_busy = world->disk == DISK_WORKS && world->unsaved.length > 0;
         if (is_busy)
             world_save_one(world);
+        is_busy |= answer_lookup(world);
         for (int actor = 0; actor < N_ACTORS; actor++) {
             Connection *connection = &world->connections[actor];
             is_busy |= feed(connection) || connection->is_closing;

@@ -75,6 +75,9 @@ struct World {
     Disk disk;
     GQueue unsaved; /* Of Entry. */
     gboolean lacks_ids;
+    GQueue lookups; /* Names that the hub has asked for. They are answered while the disk works. */
+    gboolean is_crashing; /* What the hub reports is lost. */
+    gboolean is_restoring;
     const Connection *last_speaker; /* Of those that are traced. */
     gboolean is_draining;
     gboolean is_unhealthy;
@@ -93,6 +96,8 @@ Connection *world_connect(World *world, int actor, SessionKind kind, Dialect *di
 void world_write(Connection *connection, const char *bytes, size_t length);
 void world_hang_up(Connection *connection);
 void world_save_one(World *world);
+/* Crashes, and restores the matches being played in a new hub. */
+void world_restart(World *world, gint64 wait_ms);
 /* Does all that needs no time to pass. */
 void world_settle(World *world);
 void world_wait(World *world, gint64 duration_ms);

@@ -1,14 +1,14 @@
-/* Matches whose board is only a guess at what a lab client meant. See peer.h. */
-#include "core/internal.h"
+/* Matches whose board is only the likelier reading of a lab client's moves. See peer.h. */
+#include "core/hub_private.h"
 
 #include <string.h>
 
-void peer_start_guessing(Peer *peer)
+void peer_use_provisional_boards(Peer *peer)
 {
-    peer->is_guessing = TRUE;
+    peer->has_provisional_boards = TRUE;
 }
 
-static LiveMatch *guessed_match(const Peer *peer)
+static LiveMatch *provisional_match(const Peer *peer)
 {
     LiveMatch *live = referee_running_match(peer);
     return live && live->match.provisional ? live : NULL;
@@ -32,38 +32,37 @@ static void replace_board(LiveMatch *live, const Board *board)
     for (int ply = shown->n_moves; ply < board->n_moves; ply++) {
         board_play(shown, board->moves[ply]);
         live_match_report(live, MATCH_MOVED);
-        watch_tell_all(live, (PeerEvent){.kind = EVENT_MOVED, .match = &live->match, .ply = ply});
+        watch_notify_all(live, (PeerEvent){.kind = EVENT_MOVED, .match = &live->match, .ply = ply});
     }
-    if (shown->n_moves > 0)
-        live->series->last_mover = board_last_mover(shown);
+    series_stats_note_move(&live->series->stats, &live->match);
 }
 
-void peer_show_guess(Peer *peer, const Board *board)
+void peer_show_provisional_board(Peer *peer, const Board *board)
 {
-    LiveMatch *live = guessed_match(peer);
+    LiveMatch *live = provisional_match(peer);
     if (!live)
         return;
     replace_board(live, board);
     referee_next_turn(live);
 }
 
-void peer_conclude_guess(Peer *peer)
+void peer_end_provisional_match(Peer *peer)
 {
-    LiveMatch *live = guessed_match(peer);
+    LiveMatch *live = provisional_match(peer);
     if (!live)
         return;
     g_assert(live->match.board.outcome != OUTCOME_OPEN);
     live_match_end(live, outcome_winner(live->match.board.outcome), REASON_RULES, NULL);
 }
 
-void peer_settle_guess(Peer *peer, const Board *board)
+void peer_confirm_board(Peer *peer, const Board *board)
 {
-    LiveMatch *live = guessed_match(peer);
-    peer->is_guessing = FALSE;
+    LiveMatch *live = provisional_match(peer);
+    peer->has_provisional_boards = FALSE;
     if (!live)
         return;
     live->match.provisional = FALSE;
-    /* Spectators must hear that it is certain, even if the guess was right. */
+    /* Spectators must hear that it is certain, even if it has not changed. */
     if (board->n_moves == live->match.board.n_moves && extends(board, &live->match.board))
         live_match_report(live, MATCH_CORRECTED);
     replace_board(live, board);
