@@ -1,7 +1,7 @@
+#include "store/backup.h"
+
 #include "base/error.h"
-#include "store/files.h"
-#include "store/reader_private.h"
-#include "store/upkeep.h"
+#include "store/state_dir.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -20,17 +20,20 @@ static gboolean write_copy(Db *db, const char *path, GError **error)
         return fail(error, "%s", g_strerror(errno));
     close(fd);
     DB_RUN(db, "VACUUM INTO ?", DB_TEXT(draft));
-    if (db_end(db, error) && files_publish(draft, path, error))
+    if (db_end(db, error) && file_rename_durably(draft, path, error))
         return TRUE;
     unlink(draft);
     return FALSE;
 }
 
-gboolean upkeep_backup(Reader *reader, const char *path, GError **error)
+gboolean backup_store(const char *state_dir, const char *path, GError **error)
 {
+    g_autoptr(Db) db = state_dir_open_to_read(state_dir, error);
+    if (!db)
+        return FALSE;
     /* SQLite would take a relative name that starts with "file:" for a URI. */
-    g_autofree char *absolute = files_absolute(path);
-    if (write_copy(reader->db, absolute, error))
+    g_autofree char *absolute = path_make_absolute(path);
+    if (write_copy(db, absolute, error))
         return TRUE;
     g_prefix_error(error, "cannot back up to %s: ", path);
     return FALSE;

@@ -73,8 +73,8 @@ Db *db_open(const char *path, DbMode mode, GError **error)
     static const char *const queries[] = {
         [DB_WRITE] = "",
         [DB_READ] = "",
-        [DB_READ_STILL] = "?immutable=1",
-        [DB_READ_NO_ROOM] = "?readonly_shm=1",
+        [DB_READ_IMMUTABLE] = "?immutable=1",
+        [DB_READ_DISK_FULL] = "?readonly_shm=1",
     };
     g_autofree char *escaped = g_uri_escape_string(path, "/", FALSE);
     g_autofree char *uri = g_strconcat("file://", escaped, queries[mode], NULL);
@@ -84,6 +84,19 @@ Db *db_open(const char *path, DbMode mode, GError **error)
 Db *db_open_in_memory(GError **error)
 {
     return open_uri(":memory:", SQLITE_OPEN_READWRITE, error);
+}
+
+Db *db_copy_to_temporary(Db *db, GError **error)
+{
+    g_autoptr(Db) copy = open_uri("", SQLITE_OPEN_READWRITE, error);
+    if (!copy)
+        return NULL;
+    sqlite3_backup *backup = sqlite3_backup_init(copy->handle, "main", db->handle, "main");
+    if (backup)
+        sqlite3_backup_step(backup, -1);
+    if (!backup || sqlite3_backup_finish(backup) != SQLITE_OK)
+        note_failure(copy);
+    return db_end(copy, error) ? g_steal_pointer(&copy) : NULL;
 }
 
 Db *db_ref(Db *db)

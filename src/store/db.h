@@ -1,5 +1,5 @@
-/* An SQLite connection, for this folder only. Statements are prepared once, and the first failure
- * sticks: later calls do nothing until db_end() reports it, so callers check once a transaction. */
+/* An SQLite connection, for this folder only. Statements are prepared once, and after a failure
+ * later calls do nothing until db_end() reports it, so callers check once a transaction. */
 #pragma once
 
 #include <glib.h>
@@ -14,14 +14,16 @@ typedef struct Db Db;
 typedef enum {
     DB_WRITE,
     DB_READ,
-    DB_READ_STILL,   /* Of a file that nobody has open. Creates no -wal or -shm file beside it. */
-    DB_READ_NO_ROOM, /* Keeps the log's index in memory, where its -shm file cannot grow. */
+    DB_READ_IMMUTABLE, /* Of a file that nobody has open. Creates no -wal or -shm file beside it. */
+    DB_READ_DISK_FULL, /* Keeps the log's index in memory, where its -shm file cannot grow. */
 } DbMode;
 
 /* The file must exist, and its path be absolute. */
 Db *db_open(const char *path, DbMode mode, GError **error);
 /* An empty database with no file. */
 Db *db_open_in_memory(GError **error);
+/* The copy has a file with no name, which goes when it is closed. */
+Db *db_copy_to_temporary(Db *db, GError **error);
 
 /* Threads may share a connection if each uses it only within a transaction; they take turns. */
 Db *db_ref(Db *db);

@@ -19,32 +19,32 @@ typedef struct {
     double variance;
     double delta_squared;
     double old_log; /* Of the squared volatility. */
-} Evidence;
+} VolatilityTerms;
 
 /* The new volatility's squared logarithm is the root of this. */
-static double imbalance(const Evidence *evidence, double x)
+static double volatility_equation(const VolatilityTerms *terms, double x)
 {
     double grown = exp(x);
-    double spread = evidence->phi_squared + evidence->variance + grown;
-    return grown * (evidence->delta_squared - spread) / (2 * spread * spread) -
-           (x - evidence->old_log) / (TAU * TAU);
+    double spread = terms->phi_squared + terms->variance + grown;
+    return grown * (terms->delta_squared - spread) / (2 * spread * spread) -
+           (x - terms->old_log) / (TAU * TAU);
 }
 
 /* By the Illinois method. */
-static double solve_volatility(const Evidence *evidence)
+static double solve_volatility(const VolatilityTerms *terms)
 {
-    double excess = evidence->delta_squared - evidence->phi_squared - evidence->variance;
-    double a = evidence->old_log;
+    double excess = terms->delta_squared - terms->phi_squared - terms->variance;
+    double a = terms->old_log;
     double b = excess > 0 ? log(excess) : a - TAU;
-    double at_a = imbalance(evidence, a);
-    double at_b = imbalance(evidence, b);
+    double at_a = volatility_equation(terms, a);
+    double at_b = volatility_equation(terms, b);
     while (excess <= 0 && at_b < 0) {
         b -= TAU;
-        at_b = imbalance(evidence, b);
+        at_b = volatility_equation(terms, b);
     }
     for (int i = 0; i < MOST_ITERATIONS && fabs(b - a) > TOLERANCE; i++) {
         double c = a + (a - b) * at_a / (at_b - at_a);
-        double at_c = imbalance(evidence, c);
+        double at_c = volatility_equation(terms, c);
         if (at_c * at_b <= 0) {
             a = b;
             at_a = at_b;
@@ -72,17 +72,26 @@ Glicko glicko_update(Glicko player, const GlickoResult *results, size_t n_result
     }
     double phi = player.deviation / POINTS_PER_UNIT;
     double delta = surprise / information;
-    Evidence evidence = {
+    VolatilityTerms terms = {
         .phi_squared = phi * phi,
         .variance = 1 / information,
         .delta_squared = delta * delta,
         .old_log = 2 * log(player.volatility),
     };
-    double volatility = fmin(solve_volatility(&evidence), MOST_VOLATILITY);
+    double volatility = fmin(solve_volatility(&terms), MOST_VOLATILITY);
     double phi_squared = 1 / (1 / (phi * phi + volatility * volatility) + information);
     return (Glicko){
         .rating = player.rating + POINTS_PER_UNIT * phi_squared * surprise,
         .deviation = fmin(POINTS_PER_UNIT * sqrt(phi_squared), GLICKO_UNRATED.deviation),
         .volatility = volatility,
     };
+}
+
+void glicko_rate_match(Glicko *first, Glicko *second, Seat winner)
+{
+    double score = winner == SEAT_NONE ? 0.5 : winner == SEAT_FIRST;
+    GlickoResult of_first = {.opponent = *second, .score = score};
+    GlickoResult of_second = {.opponent = *first, .score = 1 - score};
+    *first = glicko_update(*first, &of_first, 1);
+    *second = glicko_update(*second, &of_second, 1);
 }

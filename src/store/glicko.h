@@ -1,6 +1,8 @@
 /* Mark Glickman's Glicko-2 rating system. */
 #pragma once
 
+#include "games/game.h"
+
 #include <stddef.h>
 
 typedef struct {
@@ -18,3 +20,6 @@ typedef struct {
 
 /* After a rating period with at least one result. */
 Glicko glicko_update(Glicko player, const GlickoResult *results, size_t n_results);
+
+/* Rates one match as a rating period of its own, for both players. */
+void glicko_rate_match(Glicko *first, Glicko *second, Seat winner);

@@ -20,6 +20,9 @@ enum {
     COLUMN_SECOND_RATING,
     COLUMN_MOVES,
     COLUMN_DETAIL,
+    COLUMN_FIRST_LATE_MOVES,
+    COLUMN_SECOND_LATE_MOVES,
+    COLUMN_END_ORDER,
 };
 
 void moves_to_text(const Board *board, char text[MOVES_TEXT_SIZE])
@@ -71,6 +74,7 @@ static gboolean fill(Match *match, sqlite3_stmt *row, GError **error)
         return fail_unknown(row, COLUMN_WINNER, error);
     for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++) {
         g_strlcpy(match->names[seat], db_text(row, COLUMN_FIRST + (int)seat), NAME_SIZE);
+        match->late_moves[seat] = sqlite3_column_int(row, COLUMN_FIRST_LATE_MOVES + (int)seat);
         if (!*match->names[seat])
             return fail(error, "its %s player is not among the players", seat_name(seat));
     }
@@ -97,6 +101,20 @@ Match *match_from_row(sqlite3_stmt *row, GError **error)
 gint64 rating_from_row(sqlite3_stmt *row, Seat seat)
 {
     return sqlite3_column_int64(row, COLUMN_FIRST_RATING + (int)seat);
+}
+
+gint64 end_order_from_row(sqlite3_stmt *row)
+{
+    return sqlite3_column_int64(row, COLUMN_END_ORDER);
+}
+
+Glicko glicko_from_row(sqlite3_stmt *row, int column)
+{
+    return (Glicko){
+        .rating = sqlite3_column_double(row, column),
+        .deviation = sqlite3_column_double(row, column + 1),
+        .volatility = sqlite3_column_double(row, column + 2),
+    };
 }
 
 Tally tally_from_row(sqlite3_stmt *row, int column)

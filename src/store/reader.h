@@ -1,13 +1,14 @@
-/* The state directory's database, read-only. Each reader has a connection of its own and is for
- * one thread at a time. A call sees one moment of the store, with every result that has been
- * reported as recorded, and holds no lock once it returns. Names ignore case. */
+/* Queries of a store. A reader is for one thread at a time. A call sees one moment of the store,
+ * with every result that has been reported as recorded, and holds no lock once it returns. Names
+ * ignore case. */
 #pragma once
 
 #include "model/match.h"
 
 typedef struct Reader Reader;
 
-/* The database must exist: store_open() makes it. */
+/* The database must exist: store_open() makes it. One of an older format version is left as it is,
+ * and read through an upgraded temporary copy. */
 Reader *reader_open(const char *state_dir, GError **error);
 void reader_free(Reader *reader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reader, reader_free)
@@ -36,6 +37,8 @@ typedef struct {
     guint64 before_id;     /* Only lower ids; 0 for no bound. The cursor when newest come first. */
     guint64 after_id;      /* Only higher ids. The cursor when oldest come first. */
     gboolean oldest_first;
+    /* Orders by the end instead. `before_id` then means: ended before that match did. */
+    gboolean last_ended_first;
 } MatchFilter;
 
 /* The lists below own their elements, hold at most `most`, and are NULL on failure. To learn
@@ -89,8 +92,8 @@ typedef struct {
     int rating; /* After that match. */
 } RatingPoint;
 
-/* Of RatingPoint, oldest first, since the name was last registered. It reaches back at most
- * LIMIT_HISTORY_MATCHES, is thinned evenly to `most`, and keeps its latest point. */
+/* Of RatingPoint, in the order of ending, since the name was last registered. It reaches back at
+ * most LIMIT_HISTORY_MATCHES, is thinned evenly to `most`, and keeps its latest point. */
 GArray *reader_rating_history(Reader *reader, const char *name, const GameRules *game, guint most,
                               GError **error);
 

@@ -1,5 +1,11 @@
 #include "store/schema.h"
 
+#include "base/progress.h"
+
+#define INSTRUCTIONS_PER_TICK 100000
+/* SQLite counts its work in instructions. An upgrade takes about this many for each match. */
+#define INSTRUCTIONS_PER_MATCH 200
+
 /* A released step is never edited: a change is one more step. */
 static const char version_1[] =
     "CREATE TABLE marks (\n"
@@ -70,9 +76,88 @@ static const char version_1[] =
 
     "CREATE TABLE notes (key TEXT PRIMARY KEY, text TEXT NOT NULL) STRICT;";
 
+static const char version_2[] =
+    "DROP TABLE spans; DROP TABLE span_lists;"
+
+    "CREATE TABLE counters (\n"
+    "  next_match_id INTEGER NOT NULL, -- no id from here on has been handed out\n"
+    "  version_1_matches INTEGER NOT NULL -- up to this end_order, the order is an estimate\n"
+    ") STRICT;"
+    "INSERT INTO counters SELECT next_match_id, (SELECT count(*) FROM matches) FROM marks;"
+    "DROP TABLE marks;"
+
+    "ALTER TABLE matches ADD end_order /* 1 for the first to end; ratings follow it */"
+    " INTEGER NOT NULL DEFAULT 0;"
+    "ALTER TABLE matches ADD first_late_moves /* in an arena, those within its margin */"
+    " INTEGER NOT NULL DEFAULT 0;"
+    "ALTER TABLE matches ADD second_late_moves INTEGER NOT NULL DEFAULT 0;"
+
+    /* Version 1 rated an arena's matches in the order of their ids, and a daemon's as they ended.
+     */
+    "UPDATE matches SET end_order = place FROM ("
+    "  SELECT id, row_number() OVER ("
+    "    ORDER BY iif(EXISTS (SELECT * FROM notes WHERE key = 'arena-terms'), 0, ended_at), id"
+    "  ) AS place FROM matches"
+    ") AS ordered WHERE matches.id = ordered.id;"
+
+    /* It kept late moves only in the detail, as in "late moves by seat: 21 0; ...". */
+    "UPDATE matches SET first_late_moves = CAST(substr(detail, 21) AS INTEGER),"
+    "  second_late_moves = CAST(substr(detail, 21 + instr(substr(detail, 21), ' ')) AS INTEGER)"
+    " WHERE detail GLOB 'late moves by seat: *';"
+
+    /* Its rated_after was a match's id. From here on it is an end_order. */
+    "CREATE TEMP TABLE first_rated (player INTEGER PRIMARY KEY, end_order INTEGER);"
+    "INSERT INTO first_rated SELECT p.id, min(m.end_order) FROM matches m"
+    " CROSS JOIN players p ON p.id = m.first OR p.id = m.second"
+    " WHERE p.rated_after > 0 AND m.id > p.rated_after GROUP BY p.id;"
+    "ALTER TABLE players RENAME rated_after TO rated_after_id;"
+    "ALTER TABLE players ADD rated_after /* the ratings are of matches with a higher end_order */"
+    " INTEGER NOT NULL DEFAULT 0;"
+    "UPDATE players SET rated_after = coalesce("
+    "  (SELECT end_order - 1 FROM first_rated WHERE player = players.id),"
+    "  (SELECT version_1_matches FROM counters)"
+    ") WHERE rated_after_id > 0;"
+    "ALTER TABLE players DROP rated_after_id; DROP TABLE first_rated;"
+
+    "CREATE TABLE rating_baselines ( -- ratings set by registering, or taken over from version 1\n"
+    "  after_end_order INTEGER NOT NULL,\n"
+    "  player INTEGER NOT NULL REFERENCES players,\n"
+    "  game TEXT NOT NULL,\n"
+    "  rated INTEGER NOT NULL,\n"
+    "  rating REAL NOT NULL,\n"
+    "  deviation REAL NOT NULL,\n"
+    "  volatility REAL NOT NULL,\n"
+    "  PRIMARY KEY (after_end_order, player, game)\n"
+    ") STRICT, WITHOUT ROWID;"
+    "INSERT INTO rating_baselines SELECT version_1_matches, player, game, rated, rating, deviation,"
+    " volatility FROM counters, standings WHERE rated > 0;"
+
+    "CREATE TABLE match_blocks ( -- the range of the start times and end_orders in each block\n"
+    "  block INTEGER PRIMARY KEY, -- of the matches with this id / 4096\n"
+    "  earliest_start INTEGER NOT NULL,\n"
+    "  latest_start INTEGER NOT NULL,\n"
+    "  first_end INTEGER NOT NULL,\n"
+    "  last_end INTEGER NOT NULL\n"
+    ") STRICT;"
+    "CREATE INDEX matches_by_first ON matches (id / 4096, game, first, end_order, first_rating);"
+    "CREATE INDEX matches_by_second ON matches (id / 4096, game, second, end_order, second_rating);"
+    "INSERT INTO match_blocks SELECT id / 4096, min(started_at), max(started_at), min(end_order),"
+    " max(end_order) FROM matches GROUP BY 1;"
+    "CREATE INDEX leaderboard ON standings (game, rating DESC) WHERE rated > 0;"
+    "CREATE INDEX registered_players ON players (name) WHERE token_hash NOT NULL;"
+
+    "CREATE VIEW named_matches AS SELECT m.id, game, a.name AS first, b.name AS second,\n"
+    "  CASE winner WHEN 'first' THEN a.name WHEN 'second' THEN b.name END AS winner, reason,\n"
+    "  datetime(started_at / 1000, 'unixepoch') AS started,\n"
+    "  datetime(ended_at / 1000, 'unixepoch') AS ended, end_order, moves, detail\n"
+    "FROM matches m JOIN players a ON a.id = m.first JOIN players b ON b.id = m.second;"
+    "CREATE VIEW named_standings AS SELECT name, game, wins, losses, ties, rated, rating, "
+    "deviation\n"
+    "FROM standings JOIN players ON players.id = player;";
+
 const char *const *schema_steps(void)
 {
-    static const char *const steps[] = {version_1, NULL};
+    static const char *const steps[] = {version_1, version_2, NULL};
     return steps;
 }
 
@@ -97,6 +182,45 @@ gboolean schema_migrate(Db *db, const char *const *steps, GError **error)
         db_script(db, stamp);
     }
     return db_end(db, error);
+}
+
+typedef struct {
+    UpgradeProgressFunc report;
+    void *data;
+    guint64 n_matches;
+    guint64 n_instructions;
+} Upgrade;
+
+static int report_progress(void *data)
+{
+    Upgrade *upgrade = data;
+    guint64 expected = (upgrade->n_matches + 1) * INSTRUCTIONS_PER_MATCH;
+    upgrade->report(upgrade->data, (guint)MIN(100 * upgrade->n_instructions / expected, 99));
+    upgrade->n_instructions += INSTRUCTIONS_PER_TICK;
+    return 0;
+}
+
+static void show_progress(void *progress, guint percent)
+{
+    progress_show(progress, percent, 100, "upgrading from an older release's format");
+}
+
+gboolean schema_upgrade(Db *db, UpgradeProgressFunc report, void *data, GError **error)
+{
+    if (schema_version_of(db) == schema_current_version())
+        return TRUE;
+    Progress progress = progress_begin(0);
+    Upgrade upgrade = {.report = report ? report : show_progress,
+                       .data = report ? data : &progress,
+                       .n_matches = DB_NUMBER(db, "SELECT count(*) FROM matches")};
+    report_progress(&upgrade);
+    sqlite3_progress_handler(db_handle(db), INSTRUCTIONS_PER_TICK, report_progress, &upgrade);
+    gboolean upgraded = schema_migrate(db, schema_steps(), error);
+    sqlite3_progress_handler(db_handle(db), 0, NULL, NULL);
+    progress_clear(&progress);
+    if (upgraded)
+        upgrade.report(upgrade.data, 100);
+    return upgraded;
 }
 
 void schema_check_columns(Db *db)

@@ -1,58 +1,49 @@
 #include "base/error.h"
 #include "base/thread.h"
-#include "store/files.h"
 #include "store/reader_private.h"
 #include "store/schema.h"
+#include "store/state_dir.h"
 #include "store/store_private.h"
 
 #include <unistd.h>
 
-void job_free(Job *job)
+void queued_write_free(QueuedWrite *write)
 {
-    switch (job->kind) {
-    case JOB_MATCH:
-        match_free(job->match);
-        break;
-    case JOB_NOTE:
-        g_free(job->key);
-        g_free(job->text);
-        break;
-    case JOB_TOKENS:
-        g_strfreev(job->names);
-        g_free(job->token_hashes);
-        break;
-    }
-    g_free(job);
+    if (write->match)
+        match_free(write->match);
+    else
+        write->kind->free_data(write->data);
+    g_free(write);
 }
 
-static Report *take_report(Store *store)
+static Completion *take_completion(Store *store)
 {
     pthread_mutex_lock(&store->mutex);
-    Report *report = g_queue_pop_head(&store->reports);
+    Completion *completion = g_queue_pop_head(&store->completions);
     pthread_mutex_unlock(&store->mutex);
-    return report;
+    return completion;
 }
 
-static gboolean deliver_reports(void *data)
+static gboolean deliver_completions(void *data)
 {
     Store *store = data;
     const StoreObserver *observer = &store->observer;
-    for (Report *report; (report = take_report(store)); g_free(report)) {
-        const GArray *ids = report->match_ids;
-        if (report->tokens)
-            report->tokens->done(report->tokens->done_data, report->error);
+    for (Completion *completion; (completion = take_completion(store)); g_free(completion)) {
+        const GArray *ids = completion->match_ids;
+        if (completion->write)
+            completion->write->done(completion->write->done_data, completion->error);
         else if (ids && observer->recorded)
-            observer->recorded(store->data, (guint64 *)ids->data, ids->len, report->commit_us);
+            observer->recorded(store->data, (guint64 *)ids->data, ids->len, completion->commit_us);
         else if (!ids && observer->failed)
-            observer->failed(store->data, report->error->message);
-        g_clear_pointer(&report->tokens, job_free);
-        g_clear_pointer(&report->match_ids, g_array_unref);
-        g_clear_error(&report->error);
+            observer->failed(store->data, completion->error->message);
+        g_clear_pointer(&completion->write, queued_write_free);
+        g_clear_pointer(&completion->match_ids, g_array_unref);
+        g_clear_error(&completion->error);
     }
     return G_SOURCE_CONTINUE;
 }
 
-static gboolean answer_doorbell(GSource *source, GSourceFunc callback, void *data)
+static gboolean dispatch_wakeup(GSource *source, GSourceFunc callback, void *data)
 {
     g_source_set_ready_time(source, -1);
     return callback(data);
@@ -61,13 +52,13 @@ static gboolean answer_doorbell(GSource *source, GSourceFunc callback, void *dat
 static void store_free(Store *store)
 {
     for (GList *link; (link = g_queue_pop_head_link(&store->taken));)
-        job_free(link->data);
-    g_clear_pointer(&store->ledger, ledger_free);
+        queued_write_free(link->data);
+    g_clear_pointer(&store->results, results_free);
     g_clear_pointer(&store->db, db_unref);
-    g_source_unref(store->doorbell);
+    g_source_unref(store->wakeup);
     pthread_cond_destroy(&store->wake);
     pthread_mutex_destroy(&store->mutex);
-    files_unwatch(&store->watch);
+    file_watch_stop(&store->watch);
     if (store->lock_fd >= 0)
         close(store->lock_fd);
     g_free(store->last_failure);
@@ -77,23 +68,25 @@ static void store_free(Store *store)
 
 static gboolean reserve_first_ids(Store *store, guint kept_matches, GError **error)
 {
-    store->ledger = ledger_new(store->db, kept_matches);
-    ledger_begin(store->ledger);
-    store->next_id = ledger_next_match_id(store->ledger);
+    store->results = results_new(store->db, kept_matches);
+    results_begin(store->results);
+    store->next_id =
+        DB_NUMBER(store->db, "SELECT max(next_match_id,"
+                             " (SELECT coalesce(max(id), 0) + 1 FROM matches)) FROM counters");
     store->reserved_below = store->next_id + LIMIT_RESERVED_IDS;
-    ledger_set_next_match_id(store->ledger, store->reserved_below);
-    return ledger_commit(store->ledger, error);
+    store_save_next_id(store, store->reserved_below);
+    return results_commit(store->results, error);
 }
 
 static gboolean open_state_dir(Store *store, GError **error)
 {
-    store->lock_fd = files_lock(store->state_dir, error);
+    store->lock_fd = state_dir_lock(store->state_dir, error);
     if (store->lock_fd < 0)
         return FALSE;
-    store->db = files_open_to_write(store->state_dir, error);
+    store->db = state_dir_open_to_write(store->state_dir, NULL, NULL, error);
     if (!store->db)
         return FALSE;
-    store->watch = files_watch(store->state_dir);
+    store->watch = file_watch_start(store->state_dir);
     if (reserve_first_ids(store, 0, error))
         return TRUE;
     g_prefix_error(error, "cannot write to %s/" STATE_DATABASE_NAME ": ", store->state_dir);
@@ -106,8 +99,10 @@ static gboolean open_in_memory(Store *store, guint kept_matches, GError **error)
     if (!store->db)
         return FALSE;
     db_script(store->db, "PRAGMA temp_store = MEMORY");
-    return schema_migrate(store->db, schema_steps(), error) &&
-           reserve_first_ids(store, kept_matches, error);
+    if (!schema_migrate(store->db, schema_steps(), error))
+        return FALSE;
+    db_script(store->db, "CREATE INDEX matches_to_prune ON matches (end_order)");
+    return reserve_first_ids(store, kept_matches, error);
 }
 
 /* With every signal blocked, a file size limit is a failed write rather than a fatal SIGXFSZ. */
@@ -123,16 +118,31 @@ gboolean store_exists(const char *state_dir)
     return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
+gboolean store_upgrade(const char *state_dir, UpgradeProgressFunc report, void *data,
+                       GError **error)
+{
+    if (!store_exists(state_dir))
+        return TRUE;
+    int lock_fd = state_dir_lock(state_dir, error);
+    if (lock_fd < 0)
+        return FALSE;
+    Db *db = state_dir_open_to_write(state_dir, report, data, error);
+    if (db)
+        db_unref(db);
+    close(lock_fd);
+    return db != NULL;
+}
+
 static Store *store_new(const char *state_dir, guint kept_matches, const StoreObserver *observer,
                         void *data, GError **error)
 {
-    static const GSourceFuncs doorbell_funcs = {.dispatch = answer_doorbell};
+    static const GSourceFuncs wakeup_funcs = {.dispatch = dispatch_wakeup};
     Store *store = g_new0(Store, 1);
     store->observer = *observer;
     store->data = data;
     store->watch = (FileWatch){.database_fd = -1, .log_fd = -1};
     store->state_dir = g_strdup(state_dir);
-    store->doorbell = g_source_new((GSourceFuncs *)&doorbell_funcs, sizeof(GSource));
+    store->wakeup = g_source_new((GSourceFuncs *)&wakeup_funcs, sizeof(GSource));
     pthread_mutex_init(&store->mutex, NULL);
     pthread_cond_init(&store->wake, NULL);
     store->lock_fd = -1;
@@ -142,8 +152,8 @@ static Store *store_new(const char *state_dir, guint kept_matches, const StoreOb
         store_free(store);
         return NULL;
     }
-    g_source_set_callback(store->doorbell, deliver_reports, store, NULL);
-    g_source_attach(store->doorbell, g_main_context_get_thread_default());
+    g_source_set_callback(store->wakeup, deliver_completions, store, NULL);
+    g_source_attach(store->wakeup, g_main_context_get_thread_default());
     return store;
 }
 
@@ -173,8 +183,8 @@ gboolean store_close(Store *store, gint64 patience_ms, GError **error)
     gboolean has_ended = pthread_clockjoin_np(store->thread, NULL, CLOCK_MONOTONIC, &last) == 0;
 
     store->observer = (StoreObserver){0};
-    deliver_reports(store);
-    g_source_destroy(store->doorbell);
+    deliver_completions(store);
+    g_source_destroy(store->wakeup);
 
     pthread_mutex_lock(&store->mutex);
     guint n_unsaved = store->n_unsaved;
@@ -201,14 +211,14 @@ guint64 store_take_match_id(Store *store)
     return id;
 }
 
-static void queue_job(Store *store, const Job *model)
+static void enqueue(Store *store, const QueuedWrite *model)
 {
-    Job *job = g_memdup2(model, sizeof *model);
-    job->link.data = job;
+    QueuedWrite *write = g_memdup2(model, sizeof *model);
+    write->link.data = write;
     pthread_mutex_lock(&store->mutex);
-    g_queue_push_tail_link(&store->jobs, &job->link);
-    store->n_unsaved += job->kind == JOB_MATCH;
-    gboolean is_awaited = store->jobs.length == store->jobs_to_wake;
+    g_queue_push_tail_link(&store->queued, &write->link);
+    store->n_unsaved += write->match != NULL;
+    gboolean is_awaited = store->queued.length == store->writes_to_wake;
     pthread_mutex_unlock(&store->mutex);
     if (is_awaited)
         pthread_cond_signal(&store->wake);
@@ -217,49 +227,12 @@ static void queue_job(Store *store, const Job *model)
 void store_record(Store *store, const Match *match)
 {
     g_assert(match->reason != REASON_NONE);
-    queue_job(store, &(Job){.kind = JOB_MATCH, .match = match_copy(match)});
+    enqueue(store, &(QueuedWrite){.match = match_copy(match)});
 }
 
-void store_set_note(Store *store, const char *key, const char *text)
+void store_queue_write(Store *store, const WriteKind *kind, void *data, StoreDoneFunc done,
+                       void *done_data)
 {
-    queue_job(store, &(Job){.kind = JOB_NOTE, .key = g_strdup(key), .text = g_strdup(text)});
-}
-
-void store_set_registered(Store *store, const char *const *names, const SecretHash *token_hashes,
-                          StoreDoneFunc done, void *data)
-{
-    Job job = {.kind = JOB_TOKENS, .done = done, .done_data = data};
-    job.names = g_strdupv((char **)names);
-    job.token_hashes = g_memdup2(token_hashes, g_strv_length(job.names) * sizeof(SecretHash));
-    queue_job(store, &job);
-}
-
-static gboolean each_name(Store *store, const char *sql, StoreNameFunc func, void *data,
-                          GError **error)
-{
-    g_autoptr(Reader) reader = store_open_reader(store, error);
-    if (!reader)
-        return FALSE;
-    db_begin_reading(reader->db);
-    sqlite3_stmt *rows = DB_QUERY(reader->db, sql);
-    while (db_next(reader->db, rows)) {
-        SecretHash hash = {0};
-        g_strlcpy(hash.text, db_text(rows, 1), sizeof hash.text);
-        func(data, db_text(rows, 0), db_is_null(rows, 1) ? NULL : &hash);
-    }
-    if (db_end(reader->db, error))
-        return TRUE;
-    g_prefix_error(error, "cannot read the stored players: ");
-    return FALSE;
-}
-
-gboolean store_each_name(Store *store, StoreNameFunc func, void *data, GError **error)
-{
-    return each_name(store, "SELECT name, token_hash FROM players", func, data, error);
-}
-
-gboolean store_each_registered(Store *store, StoreNameFunc func, void *data, GError **error)
-{
-    return each_name(store, "SELECT name, token_hash FROM players WHERE token_hash NOT NULL", func,
-                     data, error);
+    enqueue(store,
+            &(QueuedWrite){.kind = kind, .data = data, .done = done, .done_data = done_data});
 }

@@ -1,6 +1,6 @@
-/* The state directory's database, as its one writing process uses it. Writes happen on a thread
- * of the store's own; every call here is for the thread that opened it, and only store_open() and
- * store_close() wait for the disk. */
+/* The database of matches, players and ratings, as its one writing process uses it. Writes happen
+ * on a thread of the store's own; every call here is for the thread that opened it, and only
+ * store_open() and store_close() wait for the disk. */
 #pragma once
 
 #include "base/secret.h"
@@ -20,12 +20,20 @@ typedef struct {
 /* Whether the directory has a database, sound or not. */
 gboolean store_exists(const char *state_dir);
 
+/* Hears 0 first, then an estimate very often, and 100 once the upgrade is on disk. */
+typedef void (*UpgradeProgressFunc)(void *data, guint percent);
+
+/* Brings a database of an older format version up to date, whole or not at all. store_open() does
+ * so too; call this first to report the progress elsewhere than on standard error. */
+gboolean store_upgrade(const char *state_dir, UpgradeProgressFunc report, void *data,
+                       GError **error);
+
 /* Creates the directory and the database as needed, locks them against other processes, and
- * migrates. What it refuses, it leaves untouched. */
+ * upgrades. What it refuses, it leaves untouched. */
 Store *store_open(const char *state_dir, const StoreObserver *observer, void *data, GError **error);
 
-/* A store in memory, for when nothing is to be kept. It forgets all but the latest matches.
- * Its totals count every match. */
+/* A store in memory, for when nothing is to be kept. It forgets all but the matches that ended
+ * last, and in time the players who are in none of them. Its totals count every match. */
 Store *store_open_temporary(guint kept_matches, const StoreObserver *observer, void *data,
                             GError **error);
 
@@ -50,10 +58,10 @@ void store_set_note(Store *store, const char *key, const char *text);
 typedef void (*StoreNameFunc)(void *data, const char *name, const SecretHash *token_hash);
 gboolean store_each_registered(Store *store, StoreNameFunc func, void *data, GError **error);
 
-/* Every stored player, as of opening. The hash is NULL for a name that is not registered. */
+/* Every stored player. The hash is NULL for a name that is not registered. */
 gboolean store_each_name(Store *store, StoreNameFunc func, void *data, GError **error);
 
-/* Registers names, each with a fresh rating, or (with no hashes) opens them again: all or none,
+/* Registers names, each with a fresh rating, or (with no hashes) unregisters them: all or none,
  * in order with the queued results. `done` runs like the observer, with a NULL error on success;
  * at the latest, inside store_close(). A failure is final: this is not tried again. */
 typedef void (*StoreDoneFunc)(void *data, const GError *error);

@@ -1,48 +1,33 @@
 /* What the store's caller (store.c) and its thread (writer.c) share. */
 #pragma once
 
-#include "store/files.h"
-#include "store/ledger.h"
-#include "store/store.h"
+#include "store/queued_write.h"
+#include "store/results.h"
+#include "store/state_dir.h"
 
 #include <pthread.h>
 
-typedef enum {
-    JOB_MATCH,
-    JOB_NOTE,
-    JOB_TOKENS,
-} JobKind;
-
+/* An ended match, or else the arguments of store_queue_write(). */
 typedef struct {
     GList link; /* Its place in a queue. */
-    JobKind kind;
-    union {
-        struct {
-            Match *match;
-            gboolean has_failed; /* The observer has heard so. */
-        };
-        struct {
-            char *key;
-            char *text;
-        };
-        struct {
-            GStrv names;
-            SecretHash *token_hashes; /* NULL to open the names. */
-            StoreDoneFunc done;
-            void *done_data;
-        };
-    };
-} Job;
+    Match *match;
+    gboolean has_failed; /* The observer has heard that the match could not be saved. */
+    const WriteKind *kind;
+    void *data;
+    StoreDoneFunc done;
+    void *done_data;
+} QueuedWrite;
 
-void job_free(Job *job);
+void queued_write_free(QueuedWrite *write);
 
-/* From the thread to the caller: ids that are saved, a failed commit, or how a JOB_TOKENS went. */
+/* From the thread to the caller: ids that are saved, a failed commit, or how a write with a `done`
+ * function went. */
 typedef struct {
     GArray *match_ids;
     gint64 commit_us;
-    Job *tokens;
+    QueuedWrite *write;
     GError *error;
-} Report;
+} Completion;
 
 struct Store {
     /* The caller's. */
@@ -51,21 +36,21 @@ struct Store {
     char *state_dir; /* NULL in a temporary store. */
     int lock_fd;
     pthread_t thread;
-    GSource *doorbell; /* The thread makes it ready when there are reports. */
+    GSource *wakeup; /* The thread makes it ready when there are completions. */
 
     /* The thread's. */
     Db *db;
     FileWatch watch;
-    Ledger *ledger;
-    GQueue taken; /* Job. */
+    ResultWriter *results;
+    GQueue taken; /* QueuedWrite. */
     gint64 locked_since_us;
 
     /* Shared, under the mutex. It is pthread's because ThreadSanitizer cannot see GLib's. */
     pthread_mutex_t mutex;
     pthread_cond_t wake;
-    GQueue jobs;
-    guint jobs_to_wake; /* The thread sleeps until this many wait. */
-    GQueue reports;
+    GQueue queued;
+    guint writes_to_wake; /* The thread sleeps until this many wait. */
+    GQueue completions;
     guint64 next_id;
     guint64 reserved_below;
     guint n_unsaved;    /* Results handed in and not on disk. */
@@ -77,6 +62,11 @@ struct Store {
 static inline gboolean store_is_short_of_ids(const Store *store)
 {
     return store->reserved_below - store->next_id < LIMIT_RESERVED_IDS / 2;
+}
+
+static inline void store_save_next_id(const Store *store, guint64 id)
+{
+    DB_RUN(store->db, "UPDATE counters SET next_match_id = ?", DB_INT(id));
 }
 
 static inline struct timespec timespec_from_us(gint64 us)

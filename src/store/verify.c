@@ -1,10 +1,10 @@
+#include "store/verify.h"
+
 #include "base/text.h"
 #include "games/registry.h"
-#include "store/glicko.h"
 #include "store/match_row.h"
 #include "store/reader_private.h"
-#include "store/spans.h"
-#include "store/upkeep.h"
+#include "store/schema.h"
 
 #include <math.h>
 #include <string.h>
@@ -12,42 +12,43 @@
 #define INSTRUCTIONS_PER_TICK 100000
 #define MATCHES_PER_TICK 1024
 
-/* One player in one game. */
+/* The last bits of a rating may differ between versions of the maths library. */
+#define RATING_TOLERANCE 1e-6
+
+/* One player's standing in one game, as the matches give it. */
 typedef struct {
-    Tally tally; /* As the matches give it. */
-
-    /* As stored. */
-    guint64 rated_after;
-    gint64 rating;
-
-    guint64 n_rated;     /* Rated matches since the name was registered. */
-    gboolean has_rating; /* One of them ended with the stored rating. */
-} Record;
+    Tally tally;
+    guint64 rated;
+    Glicko glicko;
+} Recomputed;
 
 typedef struct {
     Db *db;
     VerifyProgressFunc progress;
     void *data;
-    Findings *findings;
+    VerifyReport *report;
     guint64 next_id;
     Totals *totals;      /* By game. */
-    GHashTable *records; /* By name, an array by game. */
-} Audit;
+    GHashTable *players; /* By name, an array of Recomputed by game. */
+    gint64 version_1_matches;
+    gint64 last_end_order;
+    sqlite3_stmt *baseline; /* The next one to apply, or NULL. */
+} Verifier;
 
-void findings_free(Findings *findings)
+void verify_report_free(VerifyReport *report)
 {
-    g_ptr_array_unref(findings->problems);
-    g_free(findings);
+    g_ptr_array_unref(report->problems);
+    g_free(report);
 }
 
 G_GNUC_PRINTF(2, 3)
-static void problem(Audit *audit, const char *format, ...)
+static void problem(Verifier *verifier, const char *format, ...)
 {
-    if (audit->findings->n_problems++ >= LIMIT_VERIFY_PROBLEMS)
+    if (verifier->report->n_problems++ >= LIMIT_VERIFY_PROBLEMS)
         return;
     va_list arguments;
     va_start(arguments, format);
-    g_ptr_array_add(audit->findings->problems, g_strdup_vprintf(format, arguments));
+    g_ptr_array_add(verifier->report->problems, g_strdup_vprintf(format, arguments));
     va_end(arguments);
 }
 
@@ -66,83 +67,110 @@ static const char *fault_of_result(const Match *match)
     return match->winner == SEAT_NONE ? "it was forfeited, yet has no winner" : NULL;
 }
 
-static Record *record_of(Audit *audit, const char *name, const GameRules *game)
+static Recomputed *recomputed_for(Verifier *verifier, const char *name, const GameRules *game)
 {
-    Record *by_game = g_hash_table_lookup(audit->records, name);
+    Recomputed *by_game = g_hash_table_lookup(verifier->players, name);
     if (!by_game) {
-        by_game = g_new0(Record, games_count());
-        g_hash_table_insert(audit->records, g_strdup(name), by_game);
+        by_game = g_new0(Recomputed, games_count());
+        for (size_t i = 0; i < games_count(); i++)
+            by_game[i].glicko = GLICKO_UNRATED;
+        g_hash_table_insert(verifier->players, g_strdup(name), by_game);
     }
     return &by_game[games_index_of(game)];
 }
 
-static void load_ratings(Audit *audit, const GameRules *game)
+static void apply_baselines_before(Verifier *verifier, gint64 end_order)
 {
-    sqlite3_stmt *rows = DB_QUERY(audit->db,
-                                  "SELECT name, rated_after, rating FROM standings"
-                                  " JOIN players ON player = players.id WHERE game = ?",
-                                  DB_TEXT(game->name));
-    while (db_next(audit->db, rows)) {
-        Record *record = record_of(audit, db_text(rows, 0), game);
-        record->rated_after = sqlite3_column_int64(rows, 1);
-        record->rating = llround(sqlite3_column_double(rows, 2));
+    for (sqlite3_stmt *row;
+         (row = verifier->baseline) && sqlite3_column_int64(row, 0) < end_order;) {
+        const GameRules *game = games_find(db_text(row, 2));
+        if (game) {
+            Recomputed *standing = recomputed_for(verifier, db_text(row, 1), game);
+            standing->rated = sqlite3_column_int64(row, 3);
+            standing->glicko = glicko_from_row(row, 4);
+        }
+        verifier->baseline = db_next(verifier->db, row) ? row : NULL;
     }
 }
 
-static void check_match(Audit *audit, sqlite3_stmt *row)
+/* Returns whether the row has the ratings that result. */
+static gboolean rate_again(Recomputed *const standings[2], Seat winner, sqlite3_stmt *row)
+{
+    glicko_rate_match(&standings[SEAT_FIRST]->glicko, &standings[SEAT_SECOND]->glicko, winner);
+    gboolean agrees = TRUE;
+    for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++) {
+        standings[seat]->rated++;
+        double stored = (double)rating_from_row(row, seat);
+        agrees &= fabs(stored - standings[seat]->glicko.rating) <= 0.5 + RATING_TOLERANCE;
+    }
+    return agrees;
+}
+
+static void check_match(Verifier *verifier, sqlite3_stmt *row)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(Match) match = match_from_row(row, &error);
     if (!match) {
-        problem(audit, "%s", error->message);
+        problem(verifier, "%s", error->message);
         return;
     }
-    const char *fault = fault_of_result(match);
-    if (match->id >= audit->next_id && !fault)
-        fault = "its id was never handed out";
-    if (fault)
-        problem(audit, "match %" G_GUINT64_FORMAT ": %s", match->id, fault);
-
     const GameRules *game = match->board.rules;
-    totals_add(&audit->findings->totals, match);
-    totals_add(&audit->totals[games_index_of(game)], match);
+    totals_add(&verifier->report->totals, match);
+    totals_add(&verifier->totals[games_index_of(game)], match);
+    Recomputed *standings[2];
     for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++) {
-        Record *record = record_of(audit, match->names[seat], game);
-        tally_add(&record->tally, match_result_for(match, seat));
-        if (match->rated && match->id > record->rated_after) {
-            record->n_rated++;
-            record->has_rating |= rating_from_row(row, seat) == record->rating;
-        }
+        standings[seat] = recomputed_for(verifier, match->names[seat], game);
+        tally_add(&standings[seat]->tally, match_result_for(match, seat));
     }
+    gint64 end_order = end_order_from_row(row);
+    apply_baselines_before(verifier, end_order);
+    /* The exact order in which version 1 rated its matches is not known. */
+    gboolean ratings_agree = !match->rated || end_order <= verifier->version_1_matches ||
+                             rate_again(standings, match->winner, row);
+
+    const char *fault = fault_of_result(match);
+    if (!fault && match->id >= verifier->next_id)
+        fault = "its id was never handed out";
+    if (!fault && end_order <= verifier->last_end_order)
+        fault = "it has no place of its own in the order of ending";
+    if (!fault && !ratings_agree)
+        fault = "its ratings do not follow from the matches that ended before it";
+    if (fault)
+        problem(verifier, "match %" G_GUINT64_FORMAT ": %s", match->id, fault);
+    verifier->last_end_order = end_order;
 }
 
-static void check_matches(Audit *audit)
+static void check_matches(Verifier *verifier)
 {
-    Findings *findings = audit->findings;
-    guint64 n_stored = DB_NUMBER(audit->db, "SELECT count(*) FROM matches");
-    sqlite3_stmt *rows = DB_QUERY(audit->db, SELECT_MATCHES " ORDER BY m.id");
-    while (db_next(audit->db, rows)) {
-        check_match(audit, rows);
-        if (++findings->n_matches % MATCHES_PER_TICK == 0)
-            audit->progress(audit->data, "replaying matches", findings->n_matches, n_stored);
+    Db *db = verifier->db;
+    VerifyReport *report = verifier->report;
+    guint64 n_stored = DB_NUMBER(db, "SELECT count(*) FROM matches");
+    sqlite3_stmt *baselines = DB_QUERY(
+        db, "SELECT after_end_order, name, game, rated, rating, deviation, volatility"
+            " FROM rating_baselines JOIN players ON players.id = player ORDER BY after_end_order");
+    verifier->baseline = db_next(db, baselines) ? baselines : NULL;
+    /* Sorting only the ids takes a fraction of the memory. */
+    sqlite3_stmt *ids = DB_QUERY(db, "SELECT id FROM matches NOT INDEXED ORDER BY end_order");
+    while (db_next(db, ids)) {
+        sqlite3_stmt *row =
+            DB_QUERY(db, SELECT_MATCHES " WHERE m.id = ?", DB_INT(sqlite3_column_int64(ids, 0)));
+        if (db_next(db, row))
+            check_match(verifier, row);
+        if (++report->n_matches % MATCHES_PER_TICK == 0)
+            verifier->progress(verifier->data, "replaying matches", report->n_matches, n_stored);
     }
+    apply_baselines_before(verifier, G_MAXINT64);
 }
 
-static void check_index(Audit *audit)
+static void check_blocks(Verifier *verifier)
 {
-    guint64 below = spans_indexed_below(audit->db);
-    sqlite3_stmt *rows = DB_QUERY(audit->db,
-                                  "SELECT id / ?1 FROM matches WHERE id < ?2"
-                                  " UNION SELECT span FROM spans UNION SELECT span FROM span_lists",
-                                  DB_INT(SPAN_IDS), DB_INT(below));
-    while (db_next(audit->db, rows)) {
-        guint64 span = sqlite3_column_int64(rows, 0);
-        if (span >= below / SPAN_IDS || !spans_agree(audit->db, (gint64)span))
-            problem(audit, "the index is wrong about the %d ids from %" G_GUINT64_FORMAT, SPAN_IDS,
-                    span * SPAN_IDS);
-        audit->progress(audit->data, "checking the index", MIN(span * SPAN_IDS, below),
-                        MAX(below, 1));
-    }
+    sqlite3_stmt *rows =
+        DB_QUERY(verifier->db,
+                 "SELECT " SQL_BLOCK_OF_ID ", min(started_at), max(started_at), min(end_order),"
+                 " max(end_order) FROM matches GROUP BY 1 EXCEPT SELECT * FROM match_blocks");
+    while (db_next(verifier->db, rows))
+        problem(verifier, "match_blocks is wrong about the %d ids from %lld", MATCH_BLOCK_IDS,
+                sqlite3_column_int64(rows, 0) * MATCH_BLOCK_IDS);
 }
 
 static char *describe_totals(const Totals *totals)
@@ -153,13 +181,13 @@ static char *describe_totals(const Totals *totals)
                            totals->first_wins, totals->second_wins, totals->ties, totals->aborted);
 }
 
-static void check_totals(Audit *audit, Reader *reader, const GameRules *game)
+static void check_totals(Verifier *verifier, Reader *reader, const GameRules *game)
 {
     Totals totals = reader_load_totals(reader, game);
     g_autofree char *stored = describe_totals(&totals);
-    g_autofree char *recomputed = describe_totals(&audit->totals[games_index_of(game)]);
-    if (strcmp(stored, recomputed) != 0 && !db_has_failed(audit->db))
-        problem(audit, "the totals of %s are %s, but its matches give %s", game->name, stored,
+    g_autofree char *recomputed = describe_totals(&verifier->totals[games_index_of(game)]);
+    if (strcmp(stored, recomputed) != 0 && !db_has_failed(verifier->db))
+        problem(verifier, "the totals of %s are %s, but its matches give %s", game->name, stored,
                 recomputed);
 }
 
@@ -170,83 +198,83 @@ static char *describe_tally(const Tally *tally)
                            tally->wins, tally->losses, tally->ties);
 }
 
-/* Ratings cannot be recomputed: the order in which overlapping matches were rated is not stored. */
-static gboolean rating_agrees(const Record *record, guint64 n_rated)
+static gboolean rating_agrees(const Recomputed *standing, guint64 rated, Glicko stored)
 {
-    if (n_rated != record->n_rated)
-        return FALSE;
-    if (n_rated)
-        return record->has_rating;
-    return record->tally.played == 0 || record->rating == llround(GLICKO_UNRATED.rating);
+    return rated == standing->rated &&
+           fabs(stored.rating - standing->glicko.rating) <= RATING_TOLERANCE &&
+           fabs(stored.deviation - standing->glicko.deviation) <= RATING_TOLERANCE &&
+           fabs(stored.volatility - standing->glicko.volatility) <= RATING_TOLERANCE;
 }
 
-static void check_standings(Audit *audit, const GameRules *game)
+static void check_standings(Verifier *verifier, const GameRules *game)
 {
-    sqlite3_stmt *rows = DB_QUERY(audit->db,
-                                  "SELECT wins, losses, ties, name, rated FROM players"
+    sqlite3_stmt *rows = DB_QUERY(verifier->db,
+                                  "SELECT wins, losses, ties, name, rated, rating, deviation,"
+                                  " volatility FROM players"
                                   " LEFT JOIN standings ON game = ? AND player = players.id",
                                   DB_TEXT(game->name));
-    while (db_next(audit->db, rows)) {
+    while (db_next(verifier->db, rows)) {
         Tally tally = tally_from_row(rows, 0);
         g_autofree char *name = text_escape(db_text(rows, 3), -1);
         g_autofree char *stored = describe_tally(&tally);
-        const Record *record = record_of(audit, db_text(rows, 3), game);
-        g_autofree char *recomputed = describe_tally(&record->tally);
+        const Recomputed *standing = recomputed_for(verifier, db_text(rows, 3), game);
+        g_autofree char *recomputed = describe_tally(&standing->tally);
         if (strcmp(stored, recomputed) != 0)
-            problem(audit, "%s has %s in %s, but the matches give %s", name, stored, game->name,
+            problem(verifier, "%s has %s in %s, but the matches give %s", name, stored, game->name,
                     recomputed);
-        else if (!rating_agrees(record, sqlite3_column_int64(rows, 4)))
-            problem(audit, "%s has a rating in %s that the matches do not give", name, game->name);
+        else if (tally.played &&
+                 !rating_agrees(standing, sqlite3_column_int64(rows, 4), glicko_from_row(rows, 5)))
+            problem(verifier, "%s has a rating in %s that the matches do not give", name,
+                    game->name);
     }
 }
 
 static int tick(void *data)
 {
-    Audit *audit = data;
-    guint64 n_matches = MAX(audit->findings->n_matches, 1);
-    audit->progress(audit->data, "checking the file", n_matches, n_matches);
+    Verifier *verifier = data;
+    guint64 n_matches = MAX(verifier->report->n_matches, 1);
+    verifier->progress(verifier->data, "checking the file", n_matches, n_matches);
     return 0;
 }
 
-static void check_file(Audit *audit)
+static void check_file(Verifier *verifier)
 {
-    sqlite3_progress_handler(db_handle(audit->db), INSTRUCTIONS_PER_TICK, tick, audit);
-    sqlite3_stmt *rows = DB_QUERY(audit->db, "PRAGMA integrity_check");
-    while (db_next(audit->db, rows)) {
+    sqlite3_progress_handler(db_handle(verifier->db), INSTRUCTIONS_PER_TICK, tick, verifier);
+    sqlite3_stmt *rows = DB_QUERY(verifier->db, "PRAGMA integrity_check");
+    while (db_next(verifier->db, rows)) {
         g_autofree char *finding = text_escape(db_text(rows, 0), -1);
         if (strcmp(finding, "ok") != 0)
-            problem(audit, "the file is damaged: %s", finding);
+            problem(verifier, "the file is damaged: %s", finding);
     }
-    sqlite3_progress_handler(db_handle(audit->db), 0, NULL, NULL);
+    sqlite3_progress_handler(db_handle(verifier->db), 0, NULL, NULL);
 }
 
-Findings *upkeep_verify(Reader *reader, VerifyProgressFunc progress, void *data)
+VerifyReport *verify_store(Reader *reader, VerifyProgressFunc progress, void *data)
 {
-    Findings *findings = g_new0(Findings, 1);
-    findings->problems = g_ptr_array_new_with_free_func(g_free);
+    VerifyReport *report = g_new0(VerifyReport, 1);
+    report->problems = g_ptr_array_new_with_free_func(g_free);
     g_autofree Totals *totals = g_new0(Totals, games_count());
-    g_autoptr(GHashTable) records = g_hash_table_new_full(name_hash, name_equal, g_free, g_free);
+    g_autoptr(GHashTable) players = g_hash_table_new_full(name_hash, name_equal, g_free, g_free);
     db_begin_reading(reader->db);
-    Audit audit = {
+    Verifier verifier = {
         .db = reader->db,
         .progress = progress,
         .data = data,
-        .findings = findings,
-        .next_id = DB_NUMBER(reader->db, "SELECT next_match_id FROM marks"),
+        .report = report,
+        .next_id = DB_NUMBER(reader->db, "SELECT next_match_id FROM counters"),
         .totals = totals,
-        .records = records,
+        .players = players,
+        .version_1_matches = DB_NUMBER(reader->db, "SELECT version_1_matches FROM counters"),
     };
-    for (size_t i = 0; i < games_count(); i++)
-        load_ratings(&audit, games_at(i));
-    check_matches(&audit);
-    check_index(&audit);
+    check_matches(&verifier);
+    check_blocks(&verifier);
     for (size_t i = 0; i < games_count(); i++) {
-        check_totals(&audit, reader, games_at(i));
-        check_standings(&audit, games_at(i));
+        check_totals(&verifier, reader, games_at(i));
+        check_standings(&verifier, games_at(i));
     }
-    check_file(&audit);
+    check_file(&verifier);
     g_autoptr(GError) error = NULL;
     if (!db_end(reader->db, &error))
-        problem(&audit, "the file cannot be read to its end: %s", error->message);
-    return findings;
+        problem(&verifier, "the file cannot be read to its end: %s", error->message);
+    return report;
 }

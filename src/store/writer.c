@@ -1,5 +1,4 @@
-/* The store's thread: gathers jobs, commits them in groups, and tries again after a failure. */
-#include "store/files.h"
+/* The store's thread: commits the queued writes in batches, and tries again after a failure. */
 #include "store/store_private.h"
 
 #define MS_US 1000
@@ -28,125 +27,119 @@ static int wait_for_lock(void *data, int n_waits)
     return TRUE;
 }
 
-static void send_report(Store *store, Report report)
+static void send_completion(Store *store, Completion completion)
 {
-    g_queue_push_tail(&store->reports, g_memdup2(&report, sizeof report));
+    g_queue_push_tail(&store->completions, g_memdup2(&completion, sizeof completion));
 }
 
-static void take_jobs(Store *store)
+static void take_queued(Store *store)
 {
-    for (GList *link; (link = g_queue_pop_head_link(&store->jobs));)
+    for (GList *link; (link = g_queue_pop_head_link(&store->queued));)
         g_queue_push_tail_link(&store->taken, link);
 }
 
-/* A JOB_TOKENS commits alone, as it is the one kind that is not tried again. */
-static guint count_batch(const GQueue *jobs)
+/* A write with a `done` function commits alone, as it is not tried again. */
+static guint count_batch(const GQueue *writes)
 {
-    guint n_jobs = 0;
-    for (const GList *link = jobs->head; link; link = link->next, n_jobs++) {
-        if (((const Job *)link->data)->kind == JOB_TOKENS)
-            return MAX(n_jobs, 1);
+    guint n_writes = 0;
+    for (const GList *link = writes->head; link; link = link->next, n_writes++) {
+        if (((const QueuedWrite *)link->data)->done)
+            return MAX(n_writes, 1);
     }
-    return n_jobs;
+    return n_writes;
 }
 
-static void apply(Ledger *ledger, const Job *job)
+static void apply(Store *store, const QueuedWrite *write)
 {
-    switch (job->kind) {
-    case JOB_MATCH:
-        ledger_add_match(ledger, job->match);
-        break;
-    case JOB_NOTE:
-        ledger_set_note(ledger, job->key, job->text);
-        break;
-    case JOB_TOKENS:
-        for (guint i = 0; job->names[i]; i++)
-            ledger_set_token(ledger, job->names[i],
-                             job->token_hashes ? job->token_hashes + i : NULL);
-        break;
-    }
+    if (write->match)
+        results_add_match(store->results, write->match);
+    else
+        write->kind->apply(store->db, write->data);
 }
 
-/* Writes the first jobs, and the id to go on from unless that is 0. */
-static gboolean commit(Store *store, guint n_jobs, guint64 next_id, GError **error)
+/* Commits the first of the taken writes, and the next free match id unless that is 0. */
+static gboolean commit(Store *store, guint n_writes, guint64 next_id, GError **error)
 {
     pthread_mutex_unlock(&store->mutex);
-    files_check_watched(&store->watch, store->db);
-    ledger_begin(store->ledger);
+    file_watch_check(&store->watch, store->db);
+    results_begin(store->results);
     const GList *link = store->taken.head;
-    for (guint i = 0; i < n_jobs && !db_has_failed(store->db); i++, link = link->next)
-        apply(store->ledger, link->data);
+    for (guint i = 0; i < n_writes && !db_has_failed(store->db); i++, link = link->next)
+        apply(store, link->data);
     if (next_id)
-        ledger_set_next_match_id(store->ledger, next_id);
-    gboolean committed = ledger_commit(store->ledger, error);
+        store_save_next_id(store, next_id);
+    gboolean committed = results_commit(store->results, error);
     pthread_mutex_lock(&store->mutex);
     return committed;
 }
 
-static void report_success(Store *store, guint n_jobs, gint64 commit_us)
+static void report_success(Store *store, guint n_writes, gint64 commit_us)
 {
-    g_autoptr(GArray) ids = g_array_sized_new(FALSE, FALSE, sizeof(guint64), n_jobs);
-    for (guint i = 0; i < n_jobs; i++) {
-        Job *job = g_queue_pop_head_link(&store->taken)->data;
-        if (job->kind == JOB_MATCH)
-            g_array_append_val(ids, job->match->id);
-        if (job->kind == JOB_TOKENS)
-            send_report(store, (Report){.tokens = job});
-        else
-            job_free(job);
+    g_autoptr(GArray) ids = g_array_sized_new(FALSE, FALSE, sizeof(guint64), n_writes);
+    for (guint i = 0; i < n_writes; i++) {
+        QueuedWrite *write = g_queue_pop_head_link(&store->taken)->data;
+        if (write->match)
+            g_array_append_val(ids, write->match->id);
+        if (write->done) {
+            results_clear_cache(store->results);
+            send_completion(store, (Completion){.write = write});
+        } else {
+            queued_write_free(write);
+        }
     }
     store->n_unsaved -= ids->len;
     if (ids->len)
-        send_report(store, (Report){.match_ids = g_steal_pointer(&ids), .commit_us = commit_us});
+        send_completion(store,
+                        (Completion){.match_ids = g_steal_pointer(&ids), .commit_us = commit_us});
 }
 
 /* The observer hears of a failure once for each result, not at every retry. */
 static void report_failure(Store *store, const GError *error)
 {
     gboolean is_news = FALSE;
-    take_jobs(store);
+    take_queued(store);
     for (GList *link = store->taken.head, *next; link; link = next) {
-        Job *job = link->data;
+        QueuedWrite *write = link->data;
         next = link->next;
-        if (job->kind == JOB_TOKENS) {
+        if (write->done) {
             g_queue_unlink(&store->taken, link);
-            send_report(store, (Report){.tokens = job, .error = g_error_copy(error)});
-        } else if (job->kind == JOB_MATCH && !job->has_failed) {
-            is_news = job->has_failed = TRUE;
+            send_completion(store, (Completion){.write = write, .error = g_error_copy(error)});
+        } else if (write->match && !write->has_failed) {
+            is_news = write->has_failed = TRUE;
         }
     }
     if (is_news)
-        send_report(store, (Report){.error = g_error_copy(error)});
+        send_completion(store, (Completion){.error = g_error_copy(error)});
     g_free(store->last_failure);
     store->last_failure = g_strdup(error->message);
 }
 
-static gboolean write_batch(Store *store, guint n_jobs)
+static gboolean write_batch(Store *store, guint n_writes)
 {
     guint64 reserve_below = store_is_short_of_ids(store) ? store->next_id + LIMIT_RESERVED_IDS : 0;
     gint64 started_us = g_get_monotonic_time();
     g_autoptr(GError) error = NULL;
-    gboolean committed = commit(store, n_jobs, reserve_below, &error);
+    gboolean committed = commit(store, n_writes, reserve_below, &error);
     if (committed) {
         store->reserved_below = MAX(store->reserved_below, reserve_below);
-        report_success(store, n_jobs, g_get_monotonic_time() - started_us);
+        report_success(store, n_writes, g_get_monotonic_time() - started_us);
     } else {
         report_failure(store, error);
     }
     pthread_mutex_unlock(&store->mutex);
-    g_source_set_ready_time(store->doorbell, 0);
+    g_source_set_ready_time(store->wakeup, 0);
     pthread_mutex_lock(&store->mutex);
     return committed;
 }
 
 /* A commit costs as much as dozens of results, so after one, wait a moment for as many as were
  * in the last round. A lone pair of players is a round of one, and never waits. */
-static void gather(Store *store, guint n_expected)
+static void wait_for_batch(Store *store, guint n_expected)
 {
     gint64 wait_us = MIN((gint64)n_expected * LIMIT_GATHER_EACH_US, LIMIT_GATHER_MS * MS_US);
     gint64 until_us = g_get_monotonic_time() + wait_us;
-    store->jobs_to_wake = n_expected;
-    while (store->jobs.length < n_expected && !store->close_by_us &&
+    store->writes_to_wake = n_expected;
+    while (store->queued.length < n_expected && !store->close_by_us &&
            g_get_monotonic_time() < until_us)
         sleep_until(store, until_us);
 }
@@ -160,12 +153,12 @@ static void pause_before_retry(Store *store)
 /* FALSE once the store is closing with nothing left to write. */
 static gboolean wait_for_work(Store *store)
 {
-    store->jobs_to_wake = 1;
-    while (!store->jobs.length && !store->taken.length && !store->close_by_us &&
+    store->writes_to_wake = 1;
+    while (!store->queued.length && !store->taken.length && !store->close_by_us &&
            !store_is_short_of_ids(store))
         pthread_cond_wait(&store->wake, &store->mutex);
-    store->jobs_to_wake = 0;
-    take_jobs(store);
+    store->writes_to_wake = 0;
+    take_queued(store);
     return store->taken.length || !store->close_by_us;
 }
 
@@ -176,9 +169,9 @@ void *writer_run(void *store_data)
         sqlite3_busy_handler(db_handle(store->db), wait_for_lock, store);
     pthread_mutex_lock(&store->mutex);
     while (wait_for_work(store)) {
-        guint n_jobs = count_batch(&store->taken);
-        if (write_batch(store, n_jobs))
-            gather(store, store->taken.length ? 0 : n_jobs + store->jobs.length);
+        guint n_writes = count_batch(&store->taken);
+        if (write_batch(store, n_writes))
+            wait_for_batch(store, store->taken.length ? 0 : n_writes + store->queued.length);
         else if (store->close_by_us && g_get_monotonic_time() >= store->close_by_us)
             break;
         else
@@ -188,7 +181,7 @@ void *writer_run(void *store_data)
     store->close_by_us = g_get_monotonic_time();
     commit(store, 0, store->next_id, NULL);
     pthread_mutex_unlock(&store->mutex);
-    g_clear_pointer(&store->ledger, ledger_free);
+    g_clear_pointer(&store->results, results_free);
     g_clear_pointer(&store->db, db_unref);
     return NULL;
 }

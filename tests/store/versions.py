@@ -38,9 +38,9 @@ class Version1(StateTest):
         status = self.host.get("/status")
         totals = [status[key] for key in ("played", "first_wins", "second_wins", "ties")]
         self.assertEqual(totals, [7, 4, 2, 1])
-        ladder = self.host.get("/leaderboard?game=tictactoe")["players"]
+        leaders = self.host.get("/leaderboard?game=tictactoe")["players"]
         self.assertEqual(
-            [(player["name"], round(player["rating"])) for player in ladder],
+            [(player["name"], round(player["rating"])) for player in leaders],
             [("house:best", 1700), ("Ann", 1456), ("bob", 1423)],
         )
         self.assertEqual(self.greeting(self.host, "cy"), "bad-token")

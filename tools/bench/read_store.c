@@ -10,7 +10,7 @@
 #include <time.h>
 
 #define PAGE_ROWS (LIMIT_PAGE_ROWS + 1)
-#define MATCH_PAGES 3000
+#define MATCH_PAGES 1500
 #define HISTORY_POINTS 200
 #define MOST_LEADER_PAGES 50
 
@@ -39,12 +39,13 @@ typedef struct {
     double started_ms;
     double total_ms;
     double worst_ms;
-} Watch;
+} Timing;
 
 typedef struct {
     Reader *reader;
     Table *table;
-    GPtrArray *names;
+    guint n_players;
+    char name[NAME_SIZE]; /* The latest pick. */
     Rng rng;
     GError *error;
 } Bench;
@@ -57,38 +58,37 @@ static double cpu_ms(void)
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
-static void watch_stop(Watch *watch)
+static void timing_stop(Timing *timing)
 {
-    double took_ms = cpu_ms() - watch->started_ms;
-    watch->count++;
-    watch->total_ms += took_ms;
-    watch->worst_ms = MAX(watch->worst_ms, took_ms);
+    double took_ms = cpu_ms() - timing->started_ms;
+    timing->count++;
+    timing->total_ms += took_ms;
+    timing->worst_ms = MAX(timing->worst_ms, took_ms);
 }
 
-static void report(Bench *bench, const char *what, const Watch *watch)
+static void report(Bench *bench, const char *what, const Timing *timing)
 {
     table_add(bench->table, "%s", what);
-    table_add(bench->table, "%u", watch->count);
-    table_add(bench->table, "%.2f", watch->total_ms / MAX(watch->count, 1));
-    table_add(bench->table, "%.2f", watch->worst_ms);
+    table_add(bench->table, "%u", timing->count);
+    table_add(bench->table, "%.2f", timing->total_ms / MAX(timing->count, 1));
+    table_add(bench->table, "%.2f", timing->worst_ms);
 }
 
-static void keep_name(void *names, const char *name, const SecretHash *token_hash)
+static void ignore_name(void *data, const char *name, const SecretHash *token_hash)
 {
-    g_ptr_array_add(names, g_strdup(name));
 }
 
 static void time_start(Bench *bench, const char *state_dir)
 {
-    Watch watch = {.started_ms = cpu_ms()};
+    Timing timing = {.started_ms = cpu_ms()};
     Store *store = store_open(state_dir, &(StoreObserver){0}, NULL, &bench->error);
     if (!store)
         return;
-    if (store_each_name(store, keep_name, bench->names, &bench->error))
+    if (store_each_registered(store, ignore_name, NULL, &bench->error))
         bench->reader = reader_open(state_dir, &bench->error);
-    watch_stop(&watch);
+    timing_stop(&timing);
     store_close(store, 0, NULL);
-    report(bench, "start", &watch);
+    report(bench, "start", &timing);
 }
 
 static gboolean coin(Bench *bench)
@@ -96,11 +96,18 @@ static gboolean coin(Bench *bench)
     return rng_below(&bench->rng, 2) == 0;
 }
 
-/* Half of the time one of the first to have played, who are the busiest. */
+/* By bench-fill-store's names. Half of the time it is one of the busiest, or the house. */
 static const char *pick_name(Bench *bench)
 {
-    guint n_names = bench->names->len;
-    return bench->names->pdata[rng_below(&bench->rng, coin(bench) ? n_names : MIN(n_names, 8))];
+    guint number = rng_below(&bench->rng, coin(bench) ? bench->n_players : 4);
+    g_snprintf(bench->name, sizeof bench->name, "bot%u", number);
+    return number ? bench->name : HOUSE_NAME;
+}
+
+static guint count_players(Reader *reader)
+{
+    g_autoptr(GPtrArray) all = reader_players(reader, NULL, G_MAXINT, NULL);
+    return all ? all->len : 0;
 }
 
 static const GameRules *pick_game(Bench *bench)
@@ -120,11 +127,12 @@ static Match *end_match(Bench *bench, gboolean oldest)
     return one && one->len ? g_ptr_array_steal_index(one, 0) : NULL;
 }
 
-static void time_matches(Bench *bench, const Match *oldest, const Match *newest)
+static void time_matches(Bench *bench, const Match *oldest, const Match *newest,
+                         gboolean last_ended_first)
 {
-    Watch watch = {0};
-    while (watch.count < MATCH_PAGES && !bench->error) {
-        MatchFilter filter = {0};
+    Timing timing = {0};
+    while (timing.count < MATCH_PAGES && !bench->error) {
+        MatchFilter filter = {.last_ended_first = last_ended_first};
         if (coin(bench))
             filter.player = pick_name(bench);
         if (coin(bench))
@@ -136,27 +144,27 @@ static void time_matches(Bench *bench, const Match *oldest, const Match *newest)
                                            newest->started_at_ms);
         if (coin(bench))
             filter.before_id = pick_between(bench, 1, (gint64)newest->id);
-        watch.started_ms = cpu_ms();
+        timing.started_ms = cpu_ms();
         g_autoptr(GPtrArray) page =
             reader_matches(bench->reader, &filter, PAGE_ROWS, &bench->error);
-        watch_stop(&watch);
+        timing_stop(&timing);
     }
-    report(bench, "matches", &watch);
+    report(bench, last_ended_first ? "matches by end" : "matches", &timing);
 }
 
 static void time_players(Bench *bench)
 {
-    Watch pages = {0};
-    Watch histories = {0};
+    Timing pages = {0};
+    Timing histories = {0};
     while (pages.count < MATCH_PAGES / 10 && !bench->error) {
         const char *name = pick_name(bench);
         pages.started_ms = cpu_ms();
         g_autoptr(GPtrArray) page = reader_players(bench->reader, name, PAGE_ROWS, &bench->error);
-        watch_stop(&pages);
+        timing_stop(&pages);
         histories.started_ms = cpu_ms();
         g_autoptr(GArray) points = reader_rating_history(
             bench->reader, name, pick_game(bench), HISTORY_POINTS, page ? &bench->error : NULL);
-        watch_stop(&histories);
+        timing_stop(&histories);
     }
     report(bench, "players", &pages);
     report(bench, "rating history", &histories);
@@ -164,28 +172,29 @@ static void time_players(Bench *bench)
 
 static void time_leaders(Bench *bench)
 {
-    Watch watch = {0};
-    guint step = MAX(LIMIT_PAGE_ROWS, bench->names->len / MOST_LEADER_PAGES);
-    for (guint rank = 0; rank < bench->names->len && !bench->error; rank += step) {
-        watch.started_ms = cpu_ms();
+    Timing timing = {0};
+    guint step = MAX(LIMIT_PAGE_ROWS, bench->n_players / MOST_LEADER_PAGES);
+    for (guint rank = 0; rank < bench->n_players && !bench->error; rank += step) {
+        timing.started_ms = cpu_ms();
         g_autoptr(GPtrArray) page =
             reader_leaderboard(bench->reader, games_at(0), rank, PAGE_ROWS, &bench->error);
-        watch_stop(&watch);
+        timing_stop(&timing);
     }
-    report(bench, "leaderboard", &watch);
+    report(bench, "leaderboard", &timing);
 }
 
 static int run(const char *state_dir)
 {
     g_autoptr(Table) table = table_new("what", ">runs", ">mean ms", ">worst ms", NULL);
-    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    Bench bench = {.table = table, .names = names, .rng = rng_from_seed(1)};
+    Bench bench = {.table = table, .rng = rng_from_seed(1)};
     time_start(&bench, state_dir);
     g_autoptr(Reader) reader = bench.reader;
     g_autoptr(Match) oldest = reader ? end_match(&bench, TRUE) : NULL;
     g_autoptr(Match) newest = reader ? end_match(&bench, FALSE) : NULL;
     if (oldest && newest) {
-        time_matches(&bench, oldest, newest);
+        bench.n_players = count_players(reader);
+        time_matches(&bench, oldest, newest, FALSE);
+        time_matches(&bench, oldest, newest, TRUE);
         time_players(&bench);
         time_leaders(&bench);
     }

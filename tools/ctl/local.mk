@@ -10,8 +10,8 @@ bin_noughtsctl_SOURCES = \
 	tools/ctl/players.c \
 	tools/ctl/roster.c \
 	tools/ctl/roster.h \
-	tools/ctl/running.c \
-	tools/ctl/upkeep.c
+	tools/ctl/daemon_commands.c \
+	tools/ctl/backup_verify.c
 bin_noughtsctl_LDADD = src/libdaemon.a $(STORE_LINK)
 
 dist_man_MANS += man/noughtsctl.1

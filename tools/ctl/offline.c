@@ -18,14 +18,13 @@ static gboolean is_own_and_empty(const char *path)
 
 static void note_registered(void *registered, const char *name, const SecretHash *token_hash)
 {
-    if (token_hash)
-        g_hash_table_add(registered, g_strdup(name));
+    g_hash_table_add(registered, g_strdup(name));
 }
 
 static gboolean check_names(Store *store, char **names, gboolean is_adding, GError **error)
 {
     g_autoptr(GHashTable) registered = g_hash_table_new_full(name_hash, name_equal, g_free, NULL);
-    if (!store_each_name(store, note_registered, registered, error))
+    if (!store_each_registered(store, note_registered, registered, error))
         return FALSE;
     while (*names && control_check_change(*names, g_hash_table_contains(registered, *names),
                                           is_adding, error))

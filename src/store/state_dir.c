@@ -1,4 +1,4 @@
-#include "store/files.h"
+#include "store/state_dir.h"
 
 #include "base/error.h"
 #include "base/limits.h"
@@ -13,7 +13,7 @@
 
 #define RESTORE_ADVICE "restore a backup, or move it away to start afresh"
 
-int files_lock(const char *state_dir, GError **error)
+int state_dir_lock(const char *state_dir, GError **error)
 {
     int fd = -1;
     if (g_mkdir_with_parents(state_dir, 0700) == 0)
@@ -45,7 +45,7 @@ static gboolean sync_path(const char *path)
     return synced;
 }
 
-gboolean files_publish(const char *draft, const char *path, GError **error)
+gboolean file_rename_durably(const char *draft, const char *path, GError **error)
 {
     g_autofree char *directory = g_path_get_dirname(path);
     if (sync_path(draft) && rename(draft, path) == 0 && sync_path(directory))
@@ -53,7 +53,7 @@ gboolean files_publish(const char *draft, const char *path, GError **error)
     return fail(error, "%s", g_strerror(errno));
 }
 
-char *files_absolute(const char *path)
+char *path_make_absolute(const char *path)
 {
     g_autofree char *here = g_path_is_absolute(path) ? g_strdup("/") : g_get_current_dir();
     return g_build_filename(here, path, NULL);
@@ -62,7 +62,7 @@ char *files_absolute(const char *path)
 static char *database_path(const char *state_dir)
 {
     g_autofree char *path = g_build_filename(state_dir, STATE_DATABASE_NAME, NULL);
-    return files_absolute(path);
+    return path_make_absolute(path);
 }
 
 /* -1 with errno set if there is no such file. */
@@ -143,13 +143,14 @@ static gboolean inspect(const char *path, GError **error)
                     "%s-wal is the log of another database than the one beside it; after restoring "
                     "a backup, move the log away",
                     path);
-    DbMode mode = file_size(path, "-wal") < 0 ? DB_READ_STILL : DB_READ;
+    DbMode mode = file_size(path, "-wal") < 0 ? DB_READ_IMMUTABLE : DB_READ;
     g_autoptr(Db) db = open_ours(path, mode, error);
     if (!db)
         return FALSE;
     db_begin_reading(db);
     schema_check_columns(db);
-    if (DB_NUMBER(db, "SELECT count(*) FROM marks") != 1)
+    if (DB_NUMBER(db, schema_version_of(db) == 1 ? "SELECT count(*) FROM marks"
+                                                 : "SELECT count(*) FROM counters") != 1)
         db_damaged(db, "the record of match ids is gone");
     DB_NUMBER(db, "SELECT max(id) FROM matches");
     /* Reading every page of a larger file would slow the start; that is left to `verify`.
@@ -182,14 +183,15 @@ static gboolean create(const char *path, GError **error)
                     "the log to start afresh",
                     path, path);
     g_autofree char *draft = g_strconcat(path, ".new", NULL);
-    if (write_empty_tables(draft, error) && files_publish(draft, path, error))
+    if (write_empty_tables(draft, error) && file_rename_durably(draft, path, error))
         return TRUE;
     unlink(draft);
     g_prefix_error(error, "cannot create %s: ", path);
     return FALSE;
 }
 
-Db *files_open_to_write(const char *state_dir, GError **error)
+Db *state_dir_open_to_write(const char *state_dir, UpgradeProgressFunc report, void *data,
+                            GError **error)
 {
     g_autofree char *path = database_path(state_dir);
     gboolean is_missing = access(path, F_OK) < 0 && errno == ENOENT;
@@ -199,16 +201,23 @@ Db *files_open_to_write(const char *state_dir, GError **error)
     if (!db)
         return NULL;
     db_script(db, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
-                  "PRAGMA temp_store = MEMORY; PRAGMA cache_size = -8192;"
+                  "PRAGMA cache_size = -8192;"
                   "PRAGMA secure_delete = OFF; PRAGMA journal_size_limit = 16777216");
-    if (schema_migrate(db, schema_steps(), error))
-        return g_steal_pointer(&db);
-    g_prefix_error(error, "cannot open %s for writing: ", path);
-    return NULL;
+    if (!db_end(db, error)) {
+        g_prefix_error(error, "cannot open %s for writing: ", path);
+        return NULL;
+    }
+    if (!schema_upgrade(db, report, data, error)) {
+        g_prefix_error(error, "cannot upgrade %s, which is left as it was: ", path);
+        return NULL;
+    }
+    /* Only after the upgrade, which sorts every match. */
+    db_script(db, "PRAGMA temp_store = MEMORY");
+    return g_steal_pointer(&db);
 }
 
 /* O_PATH, because closing any other kind of descriptor would drop SQLite's locks. */
-FileWatch files_watch(const char *state_dir)
+FileWatch file_watch_start(const char *state_dir)
 {
     g_autofree char *path = database_path(state_dir);
     g_autofree char *log = g_strconcat(path, "-wal", NULL);
@@ -216,7 +225,7 @@ FileWatch files_watch(const char *state_dir)
                        .log_fd = open(log, O_PATH | O_CLOEXEC)};
 }
 
-void files_unwatch(const FileWatch *watch)
+void file_watch_stop(const FileWatch *watch)
 {
     if (watch->database_fd >= 0)
         close(watch->database_fd);
@@ -230,7 +239,7 @@ static gboolean is_deleted(int fd)
     return fstat(fd, &status) == 0 && status.st_nlink == 0;
 }
 
-void files_check_watched(const FileWatch *watch, Db *db)
+void file_watch_check(const FileWatch *watch, Db *db)
 {
     if (is_deleted(watch->database_fd)) {
         db_damaged(db, "the database has been deleted or replaced, which needs a restart");
@@ -241,7 +250,7 @@ void files_check_watched(const FileWatch *watch, Db *db)
     }
 }
 
-Db *files_open_to_read(const char *state_dir, GError **error)
+Db *state_dir_open_to_read(const char *state_dir, GError **error)
 {
     g_autofree char *path = database_path(state_dir);
     if (access(path, R_OK) < 0) {
@@ -252,13 +261,8 @@ Db *files_open_to_read(const char *state_dir, GError **error)
     g_autoptr(Db) db = open_ours(path, DB_READ, &cause);
     /* A full disk is just when a backup is wanted. */
     if (g_error_matches(cause, DB_ERROR, SQLITE_IOERR))
-        db = open_ours(path, DB_READ_NO_ROOM, NULL);
+        db = open_ours(path, DB_READ_DISK_FULL, NULL);
     if (!db)
         g_propagate_error(error, g_steal_pointer(&cause));
-    if (db && schema_version_of(db) < schema_current_version()) {
-        fail(error, "%s is from an older release; start noughtsd once to bring it up to date",
-             path);
-        return NULL;
-    }
     return g_steal_pointer(&db);
 }

@@ -10,7 +10,7 @@ def leave_no_room():
     resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
 
 
-class Upkeep(StateTest):
+class BackupAndVerify(StateTest):
     def setUp(self):
         self.host = self.daemon()
         self.state_dir = self.host.state_dir
