@@ -13,6 +13,7 @@ program_tests += \
 	tests/daemon/options.py \
 	tests/daemon/setup_script.py \
 	tests/daemon/signals.py \
+	tests/daemon/spelling.py \
 	tests/daemon/systemd.py
 
 EXTRA_DIST += tests/daemon/installed.py
