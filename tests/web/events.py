@@ -5,6 +5,7 @@ from pathlib import Path
 
 from harness import eventually
 from fixtures import Feed, SpectatorTest
+from state import database
 
 
 class Events(SpectatorTest):
@@ -86,3 +87,24 @@ class Events(SpectatorTest):
             self.finish()
         self.assertLess(wakings() - before, 20)
         self.assertEqual(self.metric('moves_total{game="tictactoe"}'), 200)
+
+    def test_a_result_that_cannot_be_saved_ends_its_match_once(self):
+        players = self.begin("1 2 5 3")
+        feed = self.follow()
+        feed.event()
+        with database(self.server.state_dir) as other_program:
+            other_program.execute("BEGIN IMMEDIATE")
+            self.move(players, "9")
+            self.assertEqual(players[0].expect("over").get("recorded"), "no")
+            match = self.server.get(f"/matches/{players[0].match}")
+            self.assertEqual(match["state"], "finished")
+            self.assertEqual(feed.event()[0], "moved")
+            self.assertEqual(feed.event(), ("over", match))
+            self.assertEqual(self.server.get("/matches?state=finished")["matches"], [match])
+            status = self.server.get("/status")
+            self.assertEqual((status["played"], status["live"]), (1, []))
+        eventually(lambda: self.server.fetch("/healthz").status == 200, "recovery")
+        self.assertEqual(self.server.get("/matches")["matches"], [match])
+        self.assertEqual(self.server.get("/status")["played"], 1)
+        self.begin(first="cy", second="di")
+        self.assertEqual(feed.event()[0], "start")
