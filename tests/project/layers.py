@@ -19,6 +19,7 @@ FORBIDDEN = {
     "src/tui/activities": ["tui/screen/"],
     "src/tui/ui": ["tui/activities/", "tui/plain/", "tui/screen/"],
     "src/web/http": ["web/live/", "web/routes/", "core/", "store/"],
+    "src/web/live": ["web/routes/"],
 }
 IMPURE_SYMBOL = re.compile(
     r"(__)?(read|write|send|recv|open|fopen|socket|poll|epoll_\w+|time|clock_gettime|getrandom"

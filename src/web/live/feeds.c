@@ -25,7 +25,9 @@ typedef struct {
 typedef struct {
     HttpStream stream;
     Feeds *feeds;
-    Query query;
+    guint64 match_id;
+    char player[NAME_SIZE];
+    const GameRules *game;
     GString *snapshots;
     Connection *connection; /* NULL until it is attached. */
     GList link;
@@ -78,7 +80,7 @@ static void send_heartbeat(void *data)
 static void attach(HttpStream *stream, Connection *connection)
 {
     Feed *feed = (Feed *)stream;
-    Topic topic = topic_of(feed->query.match, feed->query.player);
+    Topic topic = topic_of(feed->match_id, feed->player);
     GQueue *queue = g_hash_table_lookup(feed->feeds->topics, topic.text);
     if (!queue) {
         queue = g_queue_new();
@@ -101,7 +103,7 @@ static void free_feed(HttpStream *stream)
         return;
     }
     timer_stop(&feed->heartbeat);
-    Topic topic = topic_of(feed->query.match, feed->query.player);
+    Topic topic = topic_of(feed->match_id, feed->player);
     GQueue *queue = g_hash_table_lookup(feed->feeds->topics, topic.text);
     g_queue_unlink(queue, &feed->link);
     if (g_queue_is_empty(queue))
@@ -109,14 +111,17 @@ static void free_feed(HttpStream *stream)
     feed->feeds->count--;
 }
 
-HttpStream *feeds_subscribe(Feeds *feeds, const Query *query, GString *snapshots)
+HttpStream *feeds_subscribe(Feeds *feeds, guint64 match_id, const char *player,
+                            const GameRules *game, GString *snapshots)
 {
     Feed *feed = g_new(Feed, 1);
     *feed = (Feed){.stream = {.attach = attach, .free = free_feed},
                    .feeds = feeds,
-                   .query = *query,
+                   .match_id = match_id,
+                   .game = game,
                    .snapshots = snapshots,
                    .link.data = feed};
+    g_strlcpy(feed->player, player, sizeof feed->player);
     timer_init(&feed->heartbeat, feeds->timers, send_heartbeat, feed);
     return &feed->stream;
 }
@@ -141,7 +146,7 @@ static void publish_to(Feeds *feeds, const char *topic, const Match *match, Matc
     const GQueue *queue = g_hash_table_lookup(feeds->topics, topic);
     for (const GList *link = queue ? queue->head : NULL; link; link = link->next) {
         const Feed *feed = link->data;
-        MatchFilter filter = query_filter(&feed->query);
+        MatchFilter filter = {.player = feed->player[0] ? feed->player : NULL, .game = feed->game};
         if (!match_filter_accepts(&filter, match))
             continue;
         if (feeds->event->len == 0)

@@ -1,8 +1,8 @@
 /* The spectators of /events: Server-Sent Events, each carrying a whole match. */
 #pragma once
 
+#include "model/match.h"
 #include "web/http/response.h"
-#include "web/routes/query.h"
 
 typedef struct Feeds Feeds;
 
@@ -13,9 +13,10 @@ void feeds_free(Feeds *feeds);
 
 guint feeds_count(const Feeds *feeds);
 
-/* A feed of the query's match, player and game. It takes the snapshot events, and sends them first.
- */
-HttpStream *feeds_subscribe(Feeds *feeds, const Query *query, GString *snapshots);
+/* A feed of one match, player and game; 0, "" and NULL stand for any. It takes the snapshot events,
+ * and sends them first. */
+HttpStream *feeds_subscribe(Feeds *feeds, guint64 match_id, const char *player,
+                            const GameRules *game, GString *snapshots);
 
 void feeds_publish(Feeds *feeds, const Match *match, MatchChange change);
 

@@ -19,13 +19,14 @@ static gboolean append_snapshots(WebState *state, const Query *query, GString *o
 gboolean route_events(RouteContext *context, GError **error)
 {
     WebState *state = context->state;
+    const Query *query = &context->query;
     if (feeds_count(state->feeds) >= state->max_feeds)
         return problem(error, PROBLEM_FULL, "all %u feeds are in use", state->max_feeds);
     g_autoptr(GString) snapshots = g_string_new(NULL);
-    if (!append_snapshots(state, &context->query, snapshots, error))
+    if (!append_snapshots(state, query, snapshots, error))
         return FALSE;
     context->reply->content_type = "text/event-stream";
-    context->reply->stream =
-        feeds_subscribe(state->feeds, &context->query, g_steal_pointer(&snapshots));
+    context->reply->stream = feeds_subscribe(state->feeds, query->match, query->player, query->game,
+                                             g_steal_pointer(&snapshots));
     return TRUE;
 }

@@ -3,6 +3,7 @@
 
 #include "base/json_writer.h"
 #include "web/http/problem.h"
+#include "web/routes/query.h"
 #include "web/state.h"
 
 /* An HttpHandler, whose data is the WebState. */
