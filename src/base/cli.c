@@ -17,11 +17,11 @@ typedef struct {
     const CliOption *option;
     gboolean switched_on;
     GStrv texts;
-} Slot;
+} RawOption;
 
-static void clear_slot(void *slot)
+static void clear_raw_option(void *raw)
 {
-    g_strfreev(((Slot *)slot)->texts);
+    g_strfreev(((RawOption *)raw)->texts);
 }
 
 static void clear_value(void *value)
@@ -29,32 +29,32 @@ static void clear_value(void *value)
     g_free(((CliValue *)value)->text);
 }
 
-static GArray *slots_for(const CliProgram *program)
+static GArray *raw_options_for(const CliProgram *program)
 {
-    GArray *slots = g_array_new(FALSE, FALSE, sizeof(Slot));
-    g_array_set_clear_func(slots, clear_slot);
+    GArray *raws = g_array_new(FALSE, FALSE, sizeof(RawOption));
+    g_array_set_clear_func(raws, clear_raw_option);
     const CliOption *tables[] = {program->shared_options, program->options};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
         for (const CliOption *option = tables[i]; option && option->name; option++) {
-            Slot slot = {.option = option};
-            g_array_append_val(slots, slot);
+            RawOption raw = {.option = option};
+            g_array_append_val(raws, raw);
         }
     }
-    return slots;
+    return raws;
 }
 
-static GOptionContext *context_for(const CliProgram *program, GArray *slots, gboolean *version)
+static GOptionContext *context_for(const CliProgram *program, GArray *raws, gboolean *version)
 {
     g_autoptr(GArray) entries = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
-    for (guint i = 0; i < slots->len; i++) {
-        Slot *slot = &g_array_index(slots, Slot, i);
-        gboolean has_value = slot->option->value_name != NULL;
+    for (guint i = 0; i < raws->len; i++) {
+        RawOption *raw = &g_array_index(raws, RawOption, i);
+        gboolean has_value = raw->option->value_name != NULL;
         GOptionEntry entry = {
-            .long_name = slot->option->name,
+            .long_name = raw->option->name,
             .arg = has_value ? G_OPTION_ARG_FILENAME_ARRAY : G_OPTION_ARG_NONE,
-            .arg_data = has_value ? (void *)&slot->texts : (void *)&slot->switched_on,
-            .description = slot->option->help,
-            .arg_description = slot->option->value_name,
+            .arg_data = has_value ? (void *)&raw->texts : (void *)&raw->switched_on,
+            .description = raw->option->help,
+            .arg_description = raw->option->value_name,
         };
         g_array_append_val(entries, entry);
     }
@@ -69,18 +69,18 @@ static GOptionContext *context_for(const CliProgram *program, GArray *slots, gbo
     return context;
 }
 
-static GArray *values_in(const GArray *slots)
+static GArray *values_in(const GArray *raws)
 {
     GArray *values = g_array_new(FALSE, FALSE, sizeof(CliValue));
     g_array_set_clear_func(values, clear_value);
-    for (guint i = 0; i < slots->len; i++) {
-        const Slot *slot = &g_array_index(slots, Slot, i);
-        if (slot->switched_on) {
-            CliValue value = {slot->option, g_strdup("yes")};
+    for (guint i = 0; i < raws->len; i++) {
+        const RawOption *raw = &g_array_index(raws, RawOption, i);
+        if (raw->switched_on) {
+            CliValue value = {raw->option, g_strdup("yes")};
             g_array_append_val(values, value);
         }
-        for (char **text = slot->texts; text && *text; text++) {
-            CliValue value = {slot->option, g_strdup(*text)};
+        for (char **text = raw->texts; text && *text; text++) {
+            CliValue value = {raw->option, g_strdup(*text)};
             g_array_append_val(values, value);
         }
     }
@@ -100,8 +100,8 @@ static int read_arguments(CliArguments *arguments, int argc, char **argv, void *
 {
     const CliProgram *program = arguments->program;
     gboolean version = FALSE;
-    g_autoptr(GArray) slots = slots_for(program);
-    g_autoptr(GOptionContext) context = context_for(program, slots, &version);
+    g_autoptr(GArray) raws = raw_options_for(program);
+    g_autoptr(GOptionContext) context = context_for(program, raws, &version);
     g_autoptr(GError) error = NULL;
     g_autofree char **rest = g_memdup2(argv, (argc + 1) * sizeof *argv);
 
@@ -119,7 +119,7 @@ static int read_arguments(CliArguments *arguments, int argc, char **argv, void *
 
     int first_word = argc > 1 && strcmp(rest[1], "--") == 0 ? 2 : 1;
     arguments->words = g_strdupv(rest + MIN(first_word, argc));
-    arguments->values = values_in(slots);
+    arguments->values = values_in(raws);
     if (g_strv_length(arguments->words) > program->max_words) {
         g_autofree char *word = text_quote(arguments->words[program->max_words], -1);
         return cli_usage_error(program, "unexpected argument %s", word);
@@ -188,7 +188,7 @@ gboolean cli_was_given(const CliArguments *arguments, const char *name)
 }
 
 G_GNUC_PRINTF(2, 0)
-static void complain(const CliProgram *program, const char *format, va_list arguments)
+static void print_error(const CliProgram *program, const char *format, va_list arguments)
 {
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     fflush(stdout);
@@ -199,7 +199,7 @@ int cli_usage_error(const CliProgram *program, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    complain(program, format, arguments);
+    print_error(program, format, arguments);
     va_end(arguments);
     fprintf(stderr, "Try '%s --help'.\n", program->name);
     return EXIT_USAGE;
@@ -209,7 +209,7 @@ int cli_failure(const CliProgram *program, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    complain(program, format, arguments);
+    print_error(program, format, arguments);
     va_end(arguments);
     return EXIT_FAILURE;
 }

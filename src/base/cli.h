@@ -41,7 +41,8 @@ typedef struct {
     const char *summary;
     const char *epilogue;
     const CliOption *options;
-    const CliOption *shared_options; /* More, whose fields open the same settings; or NULL. */
+    const CliOption
+        *shared_options; /* Options whose struct is the settings' first member; or NULL. */
     guint max_words;
 } CliProgram;
 

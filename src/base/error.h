@@ -1,4 +1,5 @@
-/* The error domain for failures that a person reads and no code tells apart. */
+/* The error domain for failures that are only shown to a person, so that no error codes are needed.
+ */
 #pragma once
 
 #include <glib.h>

@@ -35,8 +35,8 @@ LogLine log_line_from_fields(const GLogField *fields, gsize n_fields)
     return line;
 }
 
-static GLogWriterOutput write_some(GLogLevelFlags level, const GLogField *fields, gsize n_fields,
-                                   gpointer most)
+static GLogWriterOutput write_up_to_kind(GLogLevelFlags level, const GLogField *fields,
+                                         gsize n_fields, gpointer most)
 {
     if (!(level & G_LOG_LEVEL_INFO))
         return g_log_writer_default(level, fields, n_fields, NULL);
@@ -48,5 +48,5 @@ static GLogWriterOutput write_some(GLogLevelFlags level, const GLogField *fields
 
 void log_show_only(LogKind most)
 {
-    g_log_set_writer_func(write_some, GINT_TO_POINTER(most), NULL);
+    g_log_set_writer_func(write_up_to_kind, GINT_TO_POINTER(most), NULL);
 }

@@ -19,7 +19,7 @@ void log_event(LogKind kind, const char *event, const char *format, ...) G_GNUC_
 
 typedef struct {
     LogKind kind;
-    const char *event; /* "library" for lines from GLib and its kin. */
+    const char *event; /* "library" for lines from GLib and other libraries. */
     const char *message;
 } LogLine;
 

@@ -1,5 +1,5 @@
-/* Seeded random numbers (SplitMix64): plain bytes, and inline because playouts live on them.
- * Never for secrets: see secret.h. */
+/* Seeded random numbers (SplitMix64). They are inline because searches call them in their inner
+ * loop. Never use them for secrets: see secret.h. */
 #pragma once
 
 #include <stdint.h>

@@ -1,4 +1,5 @@
-/* Tokens: made by the kernel, kept as hashes, compared in constant time. */
+/* Secret tokens: made from the kernel's random bytes, stored as hashes, compared in constant time.
+ */
 #pragma once
 
 #include <glib.h>

@@ -16,5 +16,5 @@ sigset_t stop_signals_set(void);
  * SIGHUP stays ignored. */
 StopSignals stop_signals_catch(GSourceFunc handler, void *data);
 
-/* The signals kill again. Safe inside the handler, and when none are caught. */
+/* Restores the default action. Safe inside the handler, and when no signal is caught. */
 void stop_signals_release(StopSignals *signals);

@@ -6,7 +6,7 @@
 typedef struct {
     int width;
     gboolean right_aligned;
-} Column;
+} TableColumn;
 
 struct Table {
     GArray *columns;
@@ -16,10 +16,10 @@ struct Table {
 Table *table_new_from_list(const char *const *headings)
 {
     Table *table = g_new0(Table, 1);
-    table->columns = g_array_new(FALSE, FALSE, sizeof(Column));
+    table->columns = g_array_new(FALSE, FALSE, sizeof(TableColumn));
     table->cells = g_ptr_array_new_with_free_func(g_free);
     for (; *headings; headings++) {
-        Column column = {.right_aligned = **headings == '>'};
+        TableColumn column = {.right_aligned = **headings == '>'};
         g_array_append_val(table->columns, column);
         table_add(table, "%s", *headings + column.right_aligned);
     }
@@ -45,9 +45,9 @@ void table_free(Table *table)
     g_free(table);
 }
 
-static Column *column_of(const Table *table, guint cell)
+static TableColumn *column_of(const Table *table, guint cell)
 {
-    return &g_array_index(table->columns, Column, cell % table->columns->len);
+    return &g_array_index(table->columns, TableColumn, cell % table->columns->len);
 }
 
 void table_add(Table *table, const char *format, ...)
@@ -56,7 +56,7 @@ void table_add(Table *table, const char *format, ...)
     va_start(arguments, format);
     char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    Column *column = column_of(table, table->cells->len);
+    TableColumn *column = column_of(table, table->cells->len);
     column->width = MAX(column->width, (int)strlen(text));
     g_ptr_array_add(table->cells, text);
 }
@@ -64,7 +64,7 @@ void table_add(Table *table, const char *format, ...)
 void table_render(const Table *table, GString *out)
 {
     for (guint i = 0; i < table->cells->len; i++) {
-        const Column *column = column_of(table, i);
+        const TableColumn *column = column_of(table, i);
         int width = column->right_aligned ? column->width : -column->width;
         g_string_append_printf(out, "%*s  ", width, (const char *)table->cells->pdata[i]);
         if ((i + 1) % table->columns->len != 0)

@@ -1,4 +1,4 @@
-/* Other people's text: reading numbers from it, and showing it safely. */
+/* Helpers for untrusted text: reading numbers from it, and showing it safely. */
 #pragma once
 
 #include <glib.h>

@@ -10,7 +10,7 @@
 #define UTF8_BOM "\xef\xbb\xbf"
 
 /* Without a BOM, the zero half of a first ASCII character gives UTF-16 away. */
-static const char *utf16_flavour(const guchar *bytes, size_t size)
+static const char *utf16_encoding(const guchar *bytes, size_t size)
 {
     if (size < 2)
         return NULL;
@@ -42,9 +42,9 @@ char *text_file_decode(const char *path, const char *bytes, size_t size, GError 
         return NULL;
     }
     g_autofree char *converted = NULL;
-    const char *flavour = utf16_flavour((const guchar *)bytes, size);
-    if (flavour) {
-        bytes = converted = g_convert(bytes, (gssize)size, "UTF-8", flavour, NULL, &size, NULL);
+    const char *encoding = utf16_encoding((const guchar *)bytes, size);
+    if (encoding) {
+        bytes = converted = g_convert(bytes, (gssize)size, "UTF-8", encoding, NULL, &size, NULL);
         if (!converted) {
             fail(error, "%s:1: this starts as UTF-16 but is not; save it as UTF-8", path);
             return NULL;

@@ -37,7 +37,7 @@ static void place(Timer *timer, guint slot)
     timer->slot = slot;
 }
 
-static void settle(Timer *timer)
+static void restore_heap_order(Timer *timer)
 {
     Timers *timers = timer->timers;
     guint slot = timer->slot;
@@ -102,7 +102,7 @@ void timer_start(Timer *timer, gint64 delay_ms)
         timer->slot = timers->heap->len;
         g_ptr_array_add(timers->heap, timer);
     }
-    settle(timer);
+    restore_heap_order(timer);
 }
 
 void timer_stop(Timer *timer)
@@ -113,7 +113,7 @@ void timer_stop(Timer *timer)
     Timer *last = g_ptr_array_steal_index_fast(heap, heap->len - 1);
     if (last != timer) {
         last->slot = timer->slot;
-        settle(last);
+        restore_heap_order(last);
     }
     timer->slot = 0;
 }

@@ -1,5 +1,5 @@
-/* A clock that its owner moves by hand, and the timers that wait on it. The reactor moves it
- * with real time; a test of a timeout passes a larger number. */
+/* Timers on a clock that only its owner advances. The reactor advances it in real time; a test of a
+ * timeout passes a larger number. */
 #pragma once
 
 #include <glib.h>
@@ -9,7 +9,7 @@
 typedef struct Timers Timers;
 typedef void (*TimerFunc)(void *data);
 
-/* Lives inside its owner, which must stop it before going away. */
+/* Embed it in its owner, which must stop it before being freed. */
 typedef struct {
     Timers *timers;
     TimerFunc fire;

@@ -13,7 +13,7 @@ typedef enum {
     CLIENT_CANCELLED, /* */
     CLIENT_DECLINED,  /* name */
     CLIENT_CHALLENGE, /* name, seek */
-    CLIENT_START,   /* match. A player hears it once; a watcher again when the board is replaced. */
+    CLIENT_START,   /* match. A player gets it once; a watcher again when the board is replaced. */
     CLIENT_TURN,    /* match, time_ms. Comes again after a resume, if it is still our turn. */
     CLIENT_MOVED,   /* match, whose last move is the new one; ours too */
     CLIENT_OVER,    /* match, result, recorded. The statistics already count it. */

@@ -13,7 +13,7 @@ typedef struct {
     GArray *entries;
     guint line;
     gboolean in_section;
-} Parser;
+} ConfigParser;
 
 /* Word processors and web pages curl the quotes of whatever is copied from them. */
 static const struct {
@@ -83,7 +83,7 @@ static char *read_value(const char *text, GError **error)
     return trimmed(text, find_comment(text));
 }
 
-static gboolean read_section(Parser *parser, const char *text, GError **error)
+static gboolean read_section(ConfigParser *parser, const char *text, GError **error)
 {
     const char *bracket = strchr(text, ']');
     g_autofree char *quoted = text_quote(text, -1);
@@ -96,7 +96,7 @@ static gboolean read_section(Parser *parser, const char *text, GError **error)
     return TRUE;
 }
 
-static gboolean find_key(const Parser *parser, const char *name, guint *key, GError **error)
+static gboolean find_key(const ConfigParser *parser, const char *name, guint *key, GError **error)
 {
     for (*key = 0; parser->keys[*key]; ++*key) {
         if (g_ascii_strcasecmp(name, parser->keys[*key]) == 0)
@@ -107,7 +107,7 @@ static gboolean find_key(const Parser *parser, const char *name, guint *key, GEr
                 text_nearest(name, parser->keys));
 }
 
-static gboolean read_setting(Parser *parser, const char *text, GError **error)
+static gboolean read_setting(ConfigParser *parser, const char *text, GError **error)
 {
     const char *equals = memchr(text, '=', find_comment(text) - text);
     if (!equals) {
@@ -131,7 +131,7 @@ static gboolean read_setting(Parser *parser, const char *text, GError **error)
     return *entry.value || fail(error, "%s has no value; give one, or remove the line", name);
 }
 
-static gboolean read_line(Parser *parser, const char *text, GError **error)
+static gboolean read_line(ConfigParser *parser, const char *text, GError **error)
 {
     text = skip_spaces(text);
     if (is_blank_or_comment(text))
@@ -148,7 +148,7 @@ GArray *config_parse(const char *path, const char *text, const char *const *keys
 {
     g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(ConfigEntry));
     g_array_set_clear_func(entries, clear_entry);
-    Parser parser = {.keys = keys, .entries = entries};
+    ConfigParser parser = {.keys = keys, .entries = entries};
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     for (char **line = lines; *line; line++) {
         parser.line++;

@@ -1,5 +1,6 @@
+/* Accepts control connections, reads one request from each and sends its answer. */
 #include "base/error.h"
-#include "daemon/control_order.h"
+#include "daemon/control_request.h"
 #include "daemon/control_socket.h"
 
 #include <errno.h>
@@ -8,88 +9,88 @@
 
 #define LIMIT_CONTROL_LINE_BYTES (LIMIT_CONTROL_NAMES * (NAME_SIZE + sizeof(SecretHash)) + 16)
 
-static void free_if_done(Order *order)
+static void free_if_done(ControlRequest *request)
 {
-    if (order->connection || order->is_with_store)
+    if (request->connection || request->is_saving)
         return;
-    if (order->control)
-        g_queue_remove(&order->control->orders, order);
-    g_string_free(order->line, TRUE);
-    json_writer_free(order->answer);
-    g_strfreev(order->names);
-    g_free(order->token_hashes);
-    g_free(order);
+    if (request->control)
+        g_queue_remove(&request->control->requests, request);
+    g_string_free(request->line, TRUE);
+    json_writer_free(request->answer);
+    g_strfreev(request->names);
+    g_free(request->token_hashes);
+    g_free(request);
 }
 
-void order_finish(Order *order, const GError *error)
+void control_request_finish(ControlRequest *request, const GError *error)
 {
-    if (order->connection) {
+    if (request->connection) {
         if (error)
-            json_put_text(order->answer, "error", error->message);
-        const char *text = json_end(order->answer);
-        connection_send(order->connection, text, strlen(text));
-        connection_send(order->connection, "\n", 1);
-        connection_close(order->connection);
+            json_put_text(request->answer, "error", error->message);
+        const char *text = json_end(request->answer);
+        connection_send(request->connection, text, strlen(text));
+        connection_send(request->connection, "\n", 1);
+        connection_close(request->connection);
     }
-    free_if_done(order);
+    free_if_done(request);
 }
 
 static void on_received(void *data, const char *bytes, size_t length)
 {
-    Order *order = data;
-    if (order->is_with_store)
+    ControlRequest *request = data;
+    if (request->is_saving)
         return;
     const char *end = memchr(bytes, '\n', length);
-    g_string_append_len(order->line, bytes, end ? end - bytes : (gssize)length);
-    if (order->line->len > LIMIT_CONTROL_LINE_BYTES) {
+    g_string_append_len(request->line, bytes, end ? end - bytes : (gssize)length);
+    if (request->line->len > LIMIT_CONTROL_LINE_BYTES) {
         g_autoptr(GError) error = NULL;
         fail(&error, "the order is too long: the limit is %d names", LIMIT_CONTROL_NAMES);
-        order_finish(order, error);
+        control_request_finish(request, error);
     } else if (end) {
-        timer_stop(&order->patience);
-        order_run(order);
+        timer_stop(&request->timeout);
+        control_request_run(request);
     }
 }
 
-/* Half an order is never carried out. */
+/* Drops a connection whose request is incomplete. */
 static void give_up(void *data)
 {
-    Order *order = data;
-    if (!order->is_with_store)
-        connection_close(order->connection);
+    ControlRequest *request = data;
+    if (!request->is_saving)
+        connection_close(request->connection);
 }
 
 static void on_ended(void *data, ConnectionEnd how)
 {
-    Order *order = data;
-    timer_stop(&order->patience);
-    order->connection = NULL;
-    free_if_done(order);
+    ControlRequest *request = data;
+    timer_stop(&request->timeout);
+    request->connection = NULL;
+    free_if_done(request);
 }
 
 static void on_accepted(void *data, int fd, const struct sockaddr_storage *from)
 {
     static const ConnectionHandler handler = {
         .received = on_received, .input_ended = give_up, .ended = on_ended};
-    Control *control = data;
-    if (control->orders.length >= LIMIT_CONTROL_CONNECTIONS) {
+    ControlServer *control = data;
+    if (control->requests.length >= LIMIT_CONTROL_CONNECTIONS) {
         close(fd);
         return;
     }
-    Order *order = g_new0(Order, 1);
-    order->control = control;
-    order->line = g_string_new(NULL);
-    order->answer = json_begin(NULL);
-    order->connection = connection_new(control->reactor, fd, &handler, order);
-    if (order->connection) {
-        g_queue_push_tail(&control->orders, order);
-        timer_init(&order->patience, reactor_timers(control->reactor), give_up, order);
-        timer_start(&order->patience, LIMIT_CONTROL_REQUEST_MS);
+    ControlRequest *request = g_new0(ControlRequest, 1);
+    request->control = control;
+    request->line = g_string_new(NULL);
+    request->answer = json_begin(NULL);
+    request->connection = connection_new(control->reactor, fd, &handler, request);
+    if (request->connection) {
+        g_queue_push_tail(&control->requests, request);
+        timer_init(&request->timeout, reactor_timers(control->reactor), give_up, request);
+        timer_start(&request->timeout, LIMIT_CONTROL_REQUEST_MS);
     }
-    free_if_done(order);
+    free_if_done(request);
 }
 
-static gboolean start_listening(Control *control, GError **error)
+static gboolean start_listening(ControlServer *control, GError **error)
 {
     control->reactor = reactor_new(g_main_context_get_thread_default(), error);
     if (!control->reactor)
@@ -102,10 +103,10 @@ static gboolean start_listening(Control *control, GError **error)
     return control->listener != NULL;
 }
 
-Control *control_open(const char *state_dir, Server *server, ServerDrainedFunc drained, void *data,
-                      GError **error)
+ControlServer *control_open(const char *state_dir, Server *server, ServerDrainedFunc drained,
+                            void *data, GError **error)
 {
-    Control *control = g_new0(Control, 1);
+    ControlServer *control = g_new0(ControlServer, 1);
     control->server = server;
     control->drained = drained;
     control->drained_data = data;
@@ -117,13 +118,13 @@ Control *control_open(const char *state_dir, Server *server, ServerDrainedFunc d
     return NULL;
 }
 
-void control_close(Control *control)
+void control_close(ControlServer *control)
 {
-    for (Order *order; (order = g_queue_pop_head(&control->orders));) {
-        timer_stop(&order->patience);
-        g_clear_pointer(&order->connection, connection_free);
-        order->control = NULL;
-        free_if_done(order);
+    for (ControlRequest *request; (request = g_queue_pop_head(&control->requests));) {
+        timer_stop(&request->timeout);
+        g_clear_pointer(&request->connection, connection_free);
+        request->control = NULL;
+        free_if_done(request);
     }
     g_autofree char *path = control_socket_path(control->state_dir);
     unlink(path);

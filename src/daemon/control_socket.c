@@ -29,9 +29,9 @@ static gboolean listen_at(int fd, const struct sockaddr_un *address)
 
 static gboolean connect_to(int fd, const struct sockaddr_un *address)
 {
-    struct timeval patience = {.tv_sec = LIMIT_CONTROL_ANSWER_MS / SECOND_MS};
-    return setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience) == 0 &&
-           setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience) == 0 &&
+    struct timeval timeout = {.tv_sec = LIMIT_CONTROL_ANSWER_MS / SECOND_MS};
+    return setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout) == 0 &&
+           setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof timeout) == 0 &&
            connect(fd, (const struct sockaddr *)address, sizeof *address) == 0;
 }
 

@@ -1,5 +1,5 @@
 /* Both ends of the control socket. A connection carries one line of words and one line of JSON in
- * answer, which has an "error" text if the order failed:
+ * answer, which has an "error" text if the request failed:
  *
  *     status | add NAME HASH... | remove NAME... | kick NAME | drain
  *
@@ -19,7 +19,7 @@ char *control_socket_path(const char *state_dir);
 /* As name_check(), with the name in the error. */
 gboolean control_check_name(const char *name, GError **error);
 
-/* Only an open name can be added, and only a registered one removed. */
+/* Only an unregistered name can be added, and only a registered one removed. */
 gboolean control_check_change(const char *name, gboolean is_registered, gboolean is_adding,
                               GError **error);
 

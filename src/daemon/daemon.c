@@ -14,8 +14,8 @@
 
 typedef struct {
     const CliArguments *flags;
-    const Settings *started_with;
-    Settings *reloaded; /* NULL before the first reload. */
+    const DaemonSettings *started_with;
+    DaemonSettings *reloaded; /* NULL before the first reload. */
     Server *server;
     gboolean is_stopping;
 } Daemon;
@@ -49,7 +49,7 @@ static gboolean on_stop_signal(gpointer daemon)
     return G_SOURCE_CONTINUE;
 }
 
-static void warn_of_connection_limit(const Daemon *daemon, const Settings *settings)
+static void warn_of_connection_limit(const Daemon *daemon, const DaemonSettings *settings)
 {
     guint in_force = server_max_connections(daemon->server);
     if (in_force < settings->server.max_connections)
@@ -59,12 +59,11 @@ static void warn_of_connection_limit(const Daemon *daemon, const Settings *setti
                   in_force);
 }
 
-static void take_settings(Daemon *daemon, Settings *settings)
+static void apply_settings(Daemon *daemon, DaemonSettings *settings)
 {
-    const Settings *old = daemon->reloaded ? daemon->reloaded : daemon->started_with;
-    g_autofree char *changed = settings_list_changes(old, settings, APPLIES_ON_RELOAD);
-    g_autofree char *pending =
-        settings_list_changes(daemon->started_with, settings, APPLIES_ON_RESTART);
+    const DaemonSettings *old = daemon->reloaded ? daemon->reloaded : daemon->started_with;
+    g_autofree char *changed = settings_list_changes(old, settings, SCOPE_RELOAD);
+    g_autofree char *pending = settings_list_changes(daemon->started_with, settings, SCOPE_RESTART);
     ServerSettings for_server = settings_for_server(settings);
     server_configure(daemon->server, &for_server);
     g_clear_pointer(&daemon->reloaded, settings_free);
@@ -84,9 +83,9 @@ static gboolean on_reload_signal(gpointer data)
         return G_SOURCE_CONTINUE;
     sd_notifyf(FALSE, "RELOADING=1\nMONOTONIC_USEC=%" G_GINT64_FORMAT, g_get_monotonic_time());
     g_autoptr(GError) error = NULL;
-    Settings *settings = settings_load(daemon->started_with->config, daemon->flags, &error);
+    DaemonSettings *settings = settings_load(daemon->started_with->config, daemon->flags, &error);
     if (settings)
-        take_settings(daemon, settings);
+        apply_settings(daemon, settings);
     else
         log_event(LOG_KIND_ERROR, "reload-failed", "keeping the old settings: %s", error->message);
     notify(daemon, "READY=1");
@@ -102,7 +101,7 @@ static gboolean serve(Daemon *daemon, Ports *ports, GError **error)
 {
     if (!ports_hand_over(ports, daemon->server, error))
         return FALSE;
-    Control *control =
+    ControlServer *control =
         control_open(daemon->started_with->state_dir, daemon->server, on_drained, daemon, error);
     if (!control)
         return FALSE;
@@ -136,7 +135,7 @@ static void start_watchdog(Daemon *daemon)
                       feed_watchdog, daemon);
 }
 
-gboolean daemon_run(const Settings *settings, const CliArguments *flags, GError **error)
+gboolean daemon_run(const DaemonSettings *settings, const CliArguments *flags, GError **error)
 {
     Daemon daemon = {.flags = flags, .started_with = settings};
     /* Before the state is touched: a busy port then leaves no trace. */

@@ -4,8 +4,8 @@ src_libdaemon_a_SOURCES = \
 	src/daemon/config_file.h \
 	src/daemon/control.c \
 	src/daemon/control.h \
-	src/daemon/control_order.c \
-	src/daemon/control_order.h \
+	src/daemon/control_request.c \
+	src/daemon/control_request.h \
 	src/daemon/control_socket.c \
 	src/daemon/control_socket.h \
 	src/daemon/daemon.c \

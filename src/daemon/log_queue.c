@@ -7,14 +7,14 @@
 #define LINE_COST_MS (SECOND_MS / LIMIT_LOG_LINES_PER_SECOND)
 
 typedef struct {
-    gint64 paid_until_ms; /* Each line puts this off; the allowance is how far ahead it may be. */
+    gint64 paid_until_ms; /* Each line adds LINE_COST_MS. The burst limit caps the lead. */
     guint n_waiting;
     guint64 n_left_out;
-} Allowance;
+} RateLimit;
 
 struct LogQueue {
     GPtrArray *entries;
-    GHashTable *allowances; /* By event. Events are constants, so there are few. */
+    GHashTable *limits; /* By event. Events are constants, so there are few. */
     gint64 summary_due_ms;
 };
 
@@ -30,7 +30,7 @@ LogQueue *log_queue_new(void)
 {
     LogQueue *queue = g_new(LogQueue, 1);
     queue->entries = g_ptr_array_new_with_free_func(free_entry);
-    queue->allowances = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    queue->limits = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     queue->summary_due_ms = TIME_NEVER;
     return queue;
 }
@@ -38,7 +38,7 @@ LogQueue *log_queue_new(void)
 void log_queue_free(LogQueue *queue)
 {
     g_ptr_array_unref(queue->entries);
-    g_hash_table_unref(queue->allowances);
+    g_hash_table_unref(queue->limits);
     g_free(queue);
 }
 
@@ -66,34 +66,34 @@ static void append(LogQueue *queue, const LogLine *line, gint64 now_ms)
     g_ptr_array_add(queue->entries, entry);
 }
 
-static Allowance *allowance_for(LogQueue *queue, const char *event)
+static RateLimit *rate_limit_for(LogQueue *queue, const char *event)
 {
-    Allowance *allowance = g_hash_table_lookup(queue->allowances, event);
-    if (!allowance) {
-        allowance = g_new0(Allowance, 1);
-        g_hash_table_insert(queue->allowances, g_strdup(event), allowance);
+    RateLimit *limit = g_hash_table_lookup(queue->limits, event);
+    if (!limit) {
+        limit = g_new0(RateLimit, 1);
+        g_hash_table_insert(queue->limits, g_strdup(event), limit);
     }
-    return allowance;
+    return limit;
 }
 
-static gboolean spend(Allowance *allowance, gint64 now_ms)
+static gboolean spend(RateLimit *limit, gint64 now_ms)
 {
-    gint64 paid_until_ms = MAX(allowance->paid_until_ms, now_ms) + LINE_COST_MS;
+    gint64 paid_until_ms = MAX(limit->paid_until_ms, now_ms) + LINE_COST_MS;
     if (paid_until_ms - now_ms > LIMIT_LOG_BURST_LINES * LINE_COST_MS)
         return FALSE;
-    allowance->paid_until_ms = paid_until_ms;
+    limit->paid_until_ms = paid_until_ms;
     return TRUE;
 }
 
 void log_queue_add(LogQueue *queue, const LogLine *line, gint64 now_ms)
 {
-    Allowance *allowance = allowance_for(queue, line->event);
-    if (allowance->n_waiting < LIMIT_LOG_QUEUE_LINES &&
-        (line->kind == LOG_KIND_TRACE || spend(allowance, now_ms))) {
-        allowance->n_waiting++;
+    RateLimit *limit = rate_limit_for(queue, line->event);
+    if (limit->n_waiting < LIMIT_LOG_QUEUE_LINES &&
+        (line->kind == LOG_KIND_TRACE || spend(limit, now_ms))) {
+        limit->n_waiting++;
         append(queue, line, now_ms);
     } else {
-        allowance->n_left_out++;
+        limit->n_left_out++;
         queue->summary_due_ms = MIN(queue->summary_due_ms, now_ms + LIMIT_LOG_SUMMARY_MS);
     }
 }
@@ -107,29 +107,28 @@ void log_queue_summarize(LogQueue *queue, gint64 now_ms)
 {
     GHashTableIter each;
     void *event = NULL;
-    Allowance *allowance = NULL;
-    g_hash_table_iter_init(&each, queue->allowances);
-    while (g_hash_table_iter_next(&each, &event, (void **)&allowance)) {
-        if (allowance->n_left_out == 0)
+    RateLimit *limit = NULL;
+    g_hash_table_iter_init(&each, queue->limits);
+    while (g_hash_table_iter_next(&each, &event, (void **)&limit)) {
+        if (limit->n_left_out == 0)
             continue;
-        g_autofree char *message =
-            g_strdup_printf("too many %s lines: %" G_GUINT64_FORMAT " left out", (char *)event,
-                            allowance->n_left_out);
+        g_autofree char *message = g_strdup_printf(
+            "too many %s lines: %" G_GUINT64_FORMAT " left out", (char *)event, limit->n_left_out);
         append(queue, &(LogLine){LOG_KIND_WARNING, "lines-left-out", message}, now_ms);
-        allowance->n_left_out = 0;
+        limit->n_left_out = 0;
     }
     queue->summary_due_ms = TIME_NEVER;
 }
 
-static void forget_waiting(void *event, void *allowance, void *data)
+static void forget_waiting(void *event, void *limit, void *data)
 {
-    ((Allowance *)allowance)->n_waiting = 0;
+    ((RateLimit *)limit)->n_waiting = 0;
 }
 
 GPtrArray *log_queue_take(LogQueue *queue)
 {
     GPtrArray *taken = queue->entries;
     queue->entries = g_ptr_array_new_with_free_func(free_entry);
-    g_hash_table_foreach(queue->allowances, forget_waiting, NULL);
+    g_hash_table_foreach(queue->limits, forget_waiting, NULL);
     return taken;
 }

@@ -1,6 +1,6 @@
-/* Log lines on their way out. Adding one never waits for the reader, and each event has an
- * allowance of its own, so that a flood of one kind neither fills the log nor hides the others.
- * It reads no clock and takes no lock. */
+/* A queue of log lines. Adding one never waits for the reader, and each event has a rate limit of
+ * its own, so that a flood of one kind neither fills the log nor hides the others. It reads no
+ * clock and takes no lock. */
 #pragma once
 
 #include "base/log.h"
@@ -21,7 +21,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LogQueue, log_queue_free)
 /* Queues a copy, or counts the line as left out. The time is monotonic. */
 void log_queue_add(LogQueue *queue, const LogLine *line, gint64 now_ms);
 
-/* When the lines left out so far should be owned up to; TIME_NEVER if there are none. */
+/* When to report how many lines were dropped; TIME_NEVER if none were. */
 gint64 log_queue_summary_due_ms(const LogQueue *queue);
 /* Queues a line for each event that lost some, with their number. */
 void log_queue_summarize(LogQueue *queue, gint64 now_ms);

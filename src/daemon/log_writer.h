@@ -4,7 +4,7 @@
 
 typedef struct LogWriter LogWriter;
 
-/* Once in a process. The writer lasts as long: GLib has no way to give one back. */
+/* Call it once. The writer lasts until the process exits, because GLib cannot unset one. */
 LogWriter *log_writer_start(void);
 
 /* Before exiting. Waits at most LIMIT_LOG_FLUSH_MS for the reader. */

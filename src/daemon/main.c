@@ -1,3 +1,4 @@
+/* noughtsd: reads the settings, starts the log and runs the daemon. */
 #include "base/log.h"
 #include "daemon/daemon.h"
 #include "daemon/log_writer.h"
@@ -17,14 +18,15 @@ int main(int argc, char **argv)
             "D is a duration: 250ms, 30s, 5m. See noughtsd(8) and noughtsd.conf(5).",
         .options = (const CliOption *)options->data,
     };
-    g_autoptr(Settings) given = settings_new();
+    g_autoptr(DaemonSettings) given = settings_new();
     g_autoptr(CliArguments) flags = cli_parse(&program, argc, argv, given);
 
     g_autoptr(GError) error = NULL;
-    g_autoptr(Settings) merged = given->config ? settings_load(given->config, flags, &error) : NULL;
+    g_autoptr(DaemonSettings) merged =
+        given->config ? settings_load(given->config, flags, &error) : NULL;
     if (error)
         return cli_failure(&program, "%s", error->message);
-    const Settings *settings = merged ? merged : given;
+    const DaemonSettings *settings = merged ? merged : given;
     if (settings->check_config) {
         g_autofree char *text = settings_describe(settings);
         fputs(text, stdout);

@@ -24,7 +24,7 @@ typedef struct {
     int fd; /* -1 once the server has it. */
     Address address;
     Dialect *lab;
-} Port;
+} ListeningPort;
 
 struct Ports {
     GArray *list;
@@ -32,22 +32,22 @@ struct Ports {
 
 static void clear_port(void *data)
 {
-    const Port *port = data;
+    const ListeningPort *port = data;
     if (port->fd >= 0)
         close(port->fd);
 }
 
 static void add(Ports *ports, PortKind kind, int fd, Dialect *lab)
 {
-    Port port = {.kind = kind, .fd = fd, .address = socket_local_address(fd), .lab = lab};
+    ListeningPort port = {.kind = kind, .fd = fd, .address = socket_local_address(fd), .lab = lab};
     g_array_append_val(ports->list, port);
 }
 
-static const Port *find(const Ports *ports, PortKind kind)
+static const ListeningPort *find(const Ports *ports, PortKind kind)
 {
     for (guint i = 0; i < ports->list->len; i++) {
-        if (g_array_index(ports->list, Port, i).kind == kind)
-            return &g_array_index(ports->list, Port, i);
+        if (g_array_index(ports->list, ListeningPort, i).kind == kind)
+            return &g_array_index(ports->list, ListeningPort, i);
     }
     return NULL;
 }
@@ -100,12 +100,12 @@ static gboolean bind_port(Ports *ports, PortKind kind, const Address *address, D
     return fd >= 0;
 }
 
-static gboolean bind_the_rest(Ports *ports, const Settings *settings, GError **error)
+static gboolean bind_the_rest(Ports *ports, const DaemonSettings *settings, GError **error)
 {
     if (!find(ports, PORT_GAME) && !bind_port(ports, PORT_GAME, &settings->listen, NULL, error))
         return FALSE;
     for (guint i = 0; i < settings->labs->len; i++) {
-        const LabPort *lab = &g_array_index(settings->labs, LabPort, i);
+        const LabPortSetting *lab = &g_array_index(settings->labs, LabPortSetting, i);
         if (!bind_port(ports, PORT_LAB, &lab->address, lab->dialect, error))
             return FALSE;
     }
@@ -115,13 +115,13 @@ static gboolean bind_the_rest(Ports *ports, const Settings *settings, GError **e
 
 static int compare_kinds(const void *a, const void *b)
 {
-    return (int)((const Port *)a)->kind - (int)((const Port *)b)->kind;
+    return (int)((const ListeningPort *)a)->kind - (int)((const ListeningPort *)b)->kind;
 }
 
-Ports *ports_open(const Settings *settings, GError **error)
+Ports *ports_open(const DaemonSettings *settings, GError **error)
 {
     g_autoptr(Ports) ports = g_new(Ports, 1);
-    ports->list = g_array_new(FALSE, FALSE, sizeof(Port));
+    ports->list = g_array_new(FALSE, FALSE, sizeof(ListeningPort));
     g_array_set_clear_func(ports->list, clear_port);
     if (!inherit_all(ports, settings->http.is_on, error) || !bind_the_rest(ports, settings, error))
         return NULL;
@@ -138,7 +138,7 @@ void ports_free(Ports *ports)
 gboolean ports_hand_over(Ports *ports, Server *server, GError **error)
 {
     for (guint i = 0; i < ports->list->len; i++) {
-        Port *port = &g_array_index(ports->list, Port, i);
+        ListeningPort *port = &g_array_index(ports->list, ListeningPort, i);
         int fd = g_steal_fd(&port->fd);
         gboolean taken = port->kind == PORT_HTTP ? server_serve_http(server, fd, error)
                                                  : server_listen(server, fd, port->lab, error);
@@ -148,8 +148,8 @@ gboolean ports_hand_over(Ports *ports, Server *server, GError **error)
     return TRUE;
 }
 
-/* The address as someone on this machine would dial it. */
-static Address dialled(const Port *port)
+/* The address to connect to from this machine. */
+static Address local_address(const ListeningPort *port)
 {
     Address address = port->address;
     if (!*address.host)
@@ -157,9 +157,9 @@ static Address dialled(const Port *port)
     return address;
 }
 
-static void announce(const Port *port)
+static void announce(const ListeningPort *port)
 {
-    Address local = dialled(port);
+    Address local = local_address(port);
     g_autofree char *address = address_format(port->kind == PORT_HTTP ? &local : &port->address);
     if (port->kind == PORT_GAME)
         printf("listening for players on %s\n", address);
@@ -173,10 +173,10 @@ static void announce(const Port *port)
 void ports_announce(const Ports *ports)
 {
     for (guint i = 0; i < ports->list->len; i++)
-        announce(&g_array_index(ports->list, Port, i));
+        announce(&g_array_index(ports->list, ListeningPort, i));
 
-    const Port *game = find(ports, PORT_GAME);
-    Address local = dialled(game);
+    const ListeningPort *game = find(ports, PORT_GAME);
+    Address local = local_address(game);
     g_autofree char *address = address_format(&local);
     printf("to play: noughts play %s\n", address);
     printf("     or: nc %s %u, then type help\n", local.host, local.port);

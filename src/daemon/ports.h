@@ -6,7 +6,7 @@
 typedef struct Ports Ports;
 
 /* Connections wait in the kernel until the server takes over. The settings must outlive it. */
-Ports *ports_open(const Settings *settings, GError **error);
+Ports *ports_open(const DaemonSettings *settings, GError **error);
 void ports_free(Ports *ports);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ports, ports_free)
 

@@ -79,7 +79,7 @@ const SettingKind kind_address = {.parse = parse_address, .format = format_addre
 
 static gboolean parse_http(const CliOption *option, const char *text, void *field, GError **error)
 {
-    HttpPort *http = field;
+    HttpSetting *http = field;
     /* Otherwise `no` and `yes` would pass for host names. */
     if (cli_switch(option, text, &http->is_on, NULL))
         return TRUE;
@@ -89,7 +89,7 @@ static gboolean parse_http(const CliOption *option, const char *text, void *fiel
 
 static void format_http(const void *field, GPtrArray *values)
 {
-    const HttpPort *http = field;
+    const HttpSetting *http = field;
     g_ptr_array_add(values, http->is_on ? address_format(&http->address) : g_strdup("off"));
 }
 
@@ -97,14 +97,14 @@ const SettingKind kind_http = {.parse = parse_http, .format = format_http};
 
 static gboolean parse_seed(const CliOption *option, const char *text, void *field, GError **error)
 {
-    Seed *seed = field;
+    SeedSetting *seed = field;
     seed->is_fixed = !is_word(text, "random");
     return !seed->is_fixed || cli_number(option, text, &seed->value, error);
 }
 
 static void format_seed(const void *field, GPtrArray *values)
 {
-    const Seed *seed = field;
+    const SeedSetting *seed = field;
     if (seed->is_fixed)
         format_number(&seed->value, values);
     else
@@ -116,7 +116,7 @@ const SettingKind kind_seed = {.parse = parse_seed, .format = format_seed};
 const SettingKind kind_text = {.parse = cli_text};
 
 /* No shell expands a ~ in a config file, or after the = of a flag. */
-static char *resolve_path(const Settings *settings, const char *path)
+static char *resolve_path(const DaemonSettings *settings, const char *path)
 {
     g_autofree char *in_home =
         g_str_has_prefix(path, "~/") ? g_build_filename(g_get_home_dir(), path + 2, NULL) : NULL;
@@ -126,19 +126,19 @@ static char *resolve_path(const Settings *settings, const char *path)
 static gboolean parse_state_dir(const CliOption *option, const char *text, void *field,
                                 GError **error)
 {
-    Settings *settings = field;
+    DaemonSettings *settings = field;
     g_autofree char *path = resolve_path(settings, text);
     return cli_text(option, *text ? path : "", &settings->state_dir, error);
 }
 
 static void format_state_dir(const void *field, GPtrArray *values)
 {
-    g_ptr_array_add(values, g_strdup(((const Settings *)field)->state_dir));
+    g_ptr_array_add(values, g_strdup(((const DaemonSettings *)field)->state_dir));
 }
 
 const SettingKind kind_state_dir = {.parse = parse_state_dir, .format = format_state_dir};
 
-static Dialect *find_dialect(const Settings *settings, const char *text, GError **error)
+static Dialect *find_dialect(const DaemonSettings *settings, const char *text, GError **error)
 {
     Dialect *built_in = dialect_built_in(text);
     if (built_in)
@@ -152,7 +152,7 @@ static Dialect *find_dialect(const Settings *settings, const char *text, GError 
 static gboolean parse_dialect(const CliOption *option, const char *text, void *field,
                               GError **error)
 {
-    Settings *settings = field;
+    DaemonSettings *settings = field;
     g_autoptr(Dialect) dialect = find_dialect(settings, text, error);
     if (!dialect)
         return FALSE;
@@ -168,20 +168,21 @@ static gboolean parse_dialect(const CliOption *option, const char *text, void *f
 
 static void format_dialect(const void *field, GPtrArray *values)
 {
-    g_ptr_array_add(values, g_strdup(dialect_name(((const Settings *)field)->server.dialect)));
+    g_ptr_array_add(values,
+                    g_strdup(dialect_name(((const DaemonSettings *)field)->server.dialect)));
 }
 
 const SettingKind kind_dialect = {.parse = parse_dialect, .format = format_dialect};
 
 static gboolean parse_lab(const CliOption *option, const char *text, void *field, GError **error)
 {
-    Settings *settings = field;
+    DaemonSettings *settings = field;
     g_auto(GStrv) parts = g_strsplit(text, "=", 2);
     if (g_strv_length(parts) != 2) {
         g_autofree char *quoted = text_quote(text, -1);
         return fail(error, "%s is not ADDR=DIALECT, such as :7334=digits0", quoted);
     }
-    LabPort lab = {0};
+    LabPortSetting lab = {0};
     if (!address_parse(g_strstrip(parts[0]), DEFAULT_GAME_PORT, &lab.address, error))
         return FALSE;
     lab.dialect = find_dialect(settings, g_strstrip(parts[1]), error);
@@ -193,9 +194,9 @@ static gboolean parse_lab(const CliOption *option, const char *text, void *field
 
 static void format_lab(const void *field, GPtrArray *values)
 {
-    const GArray *labs = ((const Settings *)field)->labs;
+    const GArray *labs = ((const DaemonSettings *)field)->labs;
     for (guint i = 0; i < labs->len; i++) {
-        const LabPort *lab = &g_array_index(labs, LabPort, i);
+        const LabPortSetting *lab = &g_array_index(labs, LabPortSetting, i);
         g_autofree char *address = address_format(&lab->address);
         g_ptr_array_add(values, g_strconcat(address, "=", dialect_name(lab->dialect), NULL));
     }

@@ -11,72 +11,72 @@
 
 #include <string.h>
 
-#define FIELD(name) offsetof(Settings, name)
+#define FIELD(name) offsetof(DaemonSettings, name)
 
 typedef struct {
     CliOption option; /* Its parser is the kind's, if it has a kind. */
     const SettingKind *kind;
-    const char *preset;
-    Applies applies;
-} Setting;
+    const char *default_value;
+    SettingScope scope;
+} SettingSpec;
 
 /* Those that are flags only come last. */
-static const Setting table[] = {
+static const SettingSpec table[] = {
     {.option = {.name = "listen",
                 .value_name = "ADDR",
                 .help = "Where players connect",
                 .offset = FIELD(listen)},
      .kind = &kind_address,
-     .preset = "127.0.0.1:7333",
-     .applies = APPLIES_ON_RESTART},
+     .default_value = "127.0.0.1:7333",
+     .scope = SCOPE_RESTART},
     {.option = {.name = "http",
                 .value_name = "ADDR|off",
                 .help = "Where to serve the spectator page and the API",
                 .offset = FIELD(http)},
      .kind = &kind_http,
-     .preset = "127.0.0.1:7380",
-     .applies = APPLIES_ON_RESTART},
+     .default_value = "127.0.0.1:7380",
+     .scope = SCOPE_RESTART},
     {.option = {.name = "lab",
                 .value_name = "ADDR=DIALECT",
                 .help = "One more port, for lab clients alone; may repeat"},
      .kind = &kind_lab,
-     .applies = APPLIES_ON_RESTART},
+     .scope = SCOPE_RESTART},
     {.option = {.name = "state-dir",
                 .value_name = "DIR",
                 .help = "Where results are kept (default: ~/.local/state/noughts)"},
      .kind = &kind_state_dir,
-     .applies = APPLIES_ON_RESTART},
+     .scope = SCOPE_RESTART},
     {.option = {.name = "seed",
                 .value_name = "N",
                 .help = "Make the house's choices repeatable",
                 .offset = FIELD(seed)},
      .kind = &kind_seed,
-     .preset = "random",
-     .applies = APPLIES_ON_RESTART},
+     .default_value = "random",
+     .scope = SCOPE_RESTART},
     {.option = {.name = "house",
                 .value_name = "LEVEL",
                 .help = "How well the house plays: random, easy or best",
                 .offset = FIELD(server.hub.house_level)},
      .kind = &kind_level,
-     .preset = "best"},
+     .default_value = "best"},
     {.option = {.name = "dialect",
                 .value_name = "DIALECT",
                 .help = "How lab clients spell moves: a name or a JSON file"},
      .kind = &kind_dialect,
-     .preset = "auto"},
+     .default_value = "auto"},
     {.option = {.name = "turn-time",
                 .value_name = "D",
                 .help = "The time for one move",
                 .offset = FIELD(server.hub.turn_time_ms),
                 .min = 1},
      .kind = &kind_duration,
-     .preset = "10m"},
+     .default_value = "10m"},
     {.option = {.name = "grace",
                 .value_name = "D",
                 .help = "How long a dropped player keeps the seat",
                 .offset = FIELD(server.hub.grace_ms)},
      .kind = &kind_duration,
-     .preset = "30s"},
+     .default_value = "30s"},
     {.option = {.name = "max-connections",
                 .value_name = "N",
                 .help = "The most players and watchers at once",
@@ -84,7 +84,7 @@ static const Setting table[] = {
                 .min = 1,
                 .max = G_MAXINT},
      .kind = &kind_number_or_auto,
-     .preset = "auto"},
+     .default_value = "auto"},
     {.option = {.name = "max-per-address",
                 .value_name = "N",
                 .help = "The most from one address, loopback aside",
@@ -92,7 +92,7 @@ static const Setting table[] = {
                 .min = 1,
                 .max = G_MAXINT},
      .kind = &kind_number,
-     .preset = G_STRINGIFY(LIMIT_PER_ADDRESS_CONNECTIONS)},
+     .default_value = G_STRINGIFY(LIMIT_PER_ADDRESS_CONNECTIONS)},
     {.option = {.name = "registered-only",
                 .help = "Admit only names added with noughtsctl",
                 .offset = FIELD(server.hub.registered_only)},
@@ -106,18 +106,19 @@ static const Setting table[] = {
                 .help = "Read settings from a file; flags win over it",
                 .offset = FIELD(config)},
      .kind = &kind_text,
-     .applies = APPLIES_AS_FLAG_ONLY},
+     .scope = SCOPE_FLAG_ONLY},
     {.option = {.name = "check-config",
                 .help = "Print the settings in force, and exit",
                 .offset = FIELD(check_config)},
      .kind = &kind_switch,
-     .applies = APPLIES_AS_FLAG_ONLY},
-    {.option = LIST_DIALECTS_OPTION, .applies = APPLIES_AS_FLAG_ONLY},
+     .scope = SCOPE_FLAG_ONLY},
+    {.option = LIST_DIALECTS_OPTION, .scope = SCOPE_FLAG_ONLY},
 };
 
 #define N_SETTINGS G_N_ELEMENTS(table)
 
-static gboolean store(Settings *settings, const Setting *setting, const char *text, GError **error)
+static gboolean store(DaemonSettings *settings, const SettingSpec *setting, const char *text,
+                      GError **error)
 {
     void *field = (char *)settings + setting->option.offset;
     return setting->kind->parse(&setting->option, text, field, error);
@@ -125,24 +126,24 @@ static gboolean store(Settings *settings, const Setting *setting, const char *te
 
 static void clear_lab(void *lab)
 {
-    dialect_unref(((LabPort *)lab)->dialect);
+    dialect_unref(((LabPortSetting *)lab)->dialect);
 }
 
-Settings *settings_new(void)
+DaemonSettings *settings_new(void)
 {
-    Settings *settings = g_new0(Settings, 1);
-    settings->labs = g_array_new(FALSE, FALSE, sizeof(LabPort));
+    DaemonSettings *settings = g_new0(DaemonSettings, 1);
+    settings->labs = g_array_new(FALSE, FALSE, sizeof(LabPortSetting));
     g_array_set_clear_func(settings->labs, clear_lab);
     settings->state_dir = state_dir_default();
     settings->server.default_game = &tictactoe_rules;
     for (size_t i = 0; i < N_SETTINGS; i++) {
-        if (table[i].preset && !store(settings, &table[i], table[i].preset, NULL))
+        if (table[i].default_value && !store(settings, &table[i], table[i].default_value, NULL))
             g_assert_not_reached();
     }
     return settings;
 }
 
-void settings_free(Settings *settings)
+void settings_free(DaemonSettings *settings)
 {
     g_array_unref(settings->labs);
     g_free(settings->state_dir);
@@ -158,9 +159,9 @@ GArray *settings_list_options(void)
         CliOption option = table[i].option;
         if (table[i].kind)
             option.parse = table[i].kind->parse;
-        if (table[i].preset) {
+        if (table[i].default_value) {
             g_autofree char *help =
-                g_strdup_printf("%s (default: %s)", option.help, table[i].preset);
+                g_strdup_printf("%s (default: %s)", option.help, table[i].default_value);
             option.help = g_intern_string(help);
         }
         g_array_append_val(options, option);
@@ -168,12 +169,12 @@ GArray *settings_list_options(void)
     return options;
 }
 
-static gboolean apply_entry(Settings *settings, const ConfigEntry *entry,
+static gboolean apply_entry(DaemonSettings *settings, const ConfigEntry *entry,
                             const ConfigEntry *earlier, GError **error)
 {
-    const Setting *setting = &table[entry->key];
+    const SettingSpec *setting = &table[entry->key];
     const char *key = setting->option.name;
-    if (setting->applies == APPLIES_AS_FLAG_ONLY)
+    if (setting->scope == SCOPE_FLAG_ONLY)
         return fail(error, "%s works only on the command line, as --%s", key, key);
     if (earlier && !setting->kind->repeats && strcmp(earlier->value, entry->value) != 0)
         return fail(error, "%s is already set on line %u; keep one of the two", key, earlier->line);
@@ -183,7 +184,8 @@ static gboolean apply_entry(Settings *settings, const ConfigEntry *entry,
     return FALSE;
 }
 
-gboolean settings_apply_text(Settings *settings, const char *path, const char *text, GError **error)
+gboolean settings_apply_text(DaemonSettings *settings, const char *path, const char *text,
+                             GError **error)
 {
     const char *keys[N_SETTINGS + 1] = {0};
     for (size_t i = 0; i < N_SETTINGS; i++)
@@ -208,9 +210,9 @@ gboolean settings_apply_text(Settings *settings, const char *path, const char *t
     return applied;
 }
 
-Settings *settings_load(const char *config, const CliArguments *flags, GError **error)
+DaemonSettings *settings_load(const char *config, const CliArguments *flags, GError **error)
 {
-    g_autoptr(Settings) settings = settings_new();
+    g_autoptr(DaemonSettings) settings = settings_new();
     if (config) {
         g_autofree char *text = text_file_read(config, error);
         if (!text || !settings_apply_text(settings, config, text, error))
@@ -221,7 +223,7 @@ Settings *settings_load(const char *config, const CliArguments *flags, GError **
     return cli_apply(flags, settings, error) ? g_steal_pointer(&settings) : NULL;
 }
 
-static char *describe(const Settings *settings, const Setting *setting)
+static char *describe(const DaemonSettings *settings, const SettingSpec *setting)
 {
     g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
     setting->kind->format((const char *)settings + setting->option.offset, values);
@@ -233,29 +235,30 @@ static char *describe(const Settings *settings, const Setting *setting)
     return g_string_free(lines, FALSE);
 }
 
-char *settings_describe(const Settings *settings)
+char *settings_describe(const DaemonSettings *settings)
 {
     GString *text = g_string_new(NULL);
-    for (size_t i = 0; table[i].applies != APPLIES_AS_FLAG_ONLY; i++) {
+    for (size_t i = 0; table[i].scope != SCOPE_FLAG_ONLY; i++) {
         g_autofree char *lines = describe(settings, &table[i]);
         g_string_append(text, lines);
     }
     return g_string_free(text, FALSE);
 }
 
-char *settings_list_changes(const Settings *old, const Settings *new, Applies applies)
+char *settings_list_changes(const DaemonSettings *old, const DaemonSettings *new,
+                            SettingScope scope)
 {
     GString *keys = g_string_new(NULL);
-    for (size_t i = 0; table[i].applies != APPLIES_AS_FLAG_ONLY; i++) {
+    for (size_t i = 0; table[i].scope != SCOPE_FLAG_ONLY; i++) {
         g_autofree char *before = describe(old, &table[i]);
         g_autofree char *after = describe(new, &table[i]);
-        if (table[i].applies == applies && strcmp(before, after) != 0)
+        if (table[i].scope == scope && strcmp(before, after) != 0)
             g_string_append_printf(keys, "%s%s", keys->len ? ", " : "", table[i].option.name);
     }
     return g_string_free(keys, FALSE);
 }
 
-ServerSettings settings_for_server(const Settings *settings)
+ServerSettings settings_for_server(const DaemonSettings *settings)
 {
     ServerSettings server = settings->server;
     server.seed = settings->seed.is_fixed ? settings->seed.value : secret_seed();

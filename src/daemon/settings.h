@@ -1,5 +1,5 @@
-/* What the operator asked for. One table describes each setting's flag, its key in the config
- * file and its line in --check-config. */
+/* The daemon's settings. One table describes each setting's flag, its key in the config file and
+ * its line in --check-config. */
 #pragma once
 
 #include "base/cli.h"
@@ -8,24 +8,24 @@
 typedef struct {
     Address address;
     Dialect *dialect;
-} LabPort;
+} LabPortSetting;
 
 typedef struct {
     gboolean is_on;
     Address address;
-} HttpPort;
+} HttpSetting;
 
 typedef struct {
     gboolean is_fixed;
     guint64 value;
-} Seed;
+} SeedSetting;
 
 typedef struct {
     Address listen;
-    HttpPort http;
-    GArray *labs; /* LabPort. */
+    HttpSetting http;
+    GArray *labs; /* LabPortSetting. */
     char *state_dir;
-    Seed seed;
+    SeedSetting seed;
     ServerSettings server; /* All but its seed. */
 
     /* Only on the command line. */
@@ -33,34 +33,36 @@ typedef struct {
     gboolean check_config;
 
     const char *base_dir; /* Of relative paths: the config file's while it is read, else NULL. */
-} Settings;
+} DaemonSettings;
 
 /* The defaults. */
-Settings *settings_new(void);
-void settings_free(Settings *settings);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Settings, settings_free)
+DaemonSettings *settings_new(void);
+void settings_free(DaemonSettings *settings);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(DaemonSettings, settings_free)
 
 /* The table's CliOption elements, ended as cli_parse() wants. */
 GArray *settings_list_options(void);
 
 /* Stores the settings in a config file's text, whose path starts each error. */
-gboolean settings_apply_text(Settings *settings, const char *path, const char *text,
+gboolean settings_apply_text(DaemonSettings *settings, const char *path, const char *text,
                              GError **error);
 
 /* The defaults, then the config file if there is one, then the flags. */
-Settings *settings_load(const char *config, const CliArguments *flags, GError **error);
+DaemonSettings *settings_load(const char *config, const CliArguments *flags, GError **error);
 
 /* One `key = value` a line. */
-char *settings_describe(const Settings *settings);
+char *settings_describe(const DaemonSettings *settings);
 
+/* What it takes for a change to a setting to apply. */
 typedef enum {
-    APPLIES_ON_RELOAD,
-    APPLIES_ON_RESTART,
-    APPLIES_AS_FLAG_ONLY,
-} Applies;
+    SCOPE_RELOAD,
+    SCOPE_RESTART,
+    SCOPE_FLAG_ONLY,
+} SettingScope;
 
-/* The keys of that sort whose values differ, joined by commas; empty if there are none. */
-char *settings_list_changes(const Settings *old, const Settings *new, Applies applies);
+/* The keys of that scope whose values differ, joined by commas; empty if there are none. */
+char *settings_list_changes(const DaemonSettings *old, const DaemonSettings *new,
+                            SettingScope scope);
 
 /* Borrows the dialect. */
-ServerSettings settings_for_server(const Settings *settings);
+ServerSettings settings_for_server(const DaemonSettings *settings);

@@ -1,4 +1,4 @@
-/* Where the state lives when no setting says. */
+/* The default state directory. */
 #pragma once
 
 /* The StateDirectory of noughtsd.service. */

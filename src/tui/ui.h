@@ -106,8 +106,7 @@ void ui_fail(Ui *ui, const char *message);
 
 Answer ui_ask(Ui *ui, const Question *question);
 
-/* For main-loop callbacks. Ends the open question with ANSWER_NONE, so that the activity can react.
- */
+/* For main-loop callbacks. Ends the open question with ANSWER_NONE, so the activity can react. */
 void ui_wake(Ui *ui);
 
 /* ui_wake() does not end these. Quitting gives FALSE, or ANSWER_QUIT. */

@@ -7,9 +7,9 @@
 
 #define PATH "/etc/noughts/test.conf"
 
-static Settings *read_settings(const char *text, GError **error)
+static DaemonSettings *read_settings(const char *text, GError **error)
 {
-    g_autoptr(Settings) settings = settings_new();
+    g_autoptr(DaemonSettings) settings = settings_new();
     return settings_apply_text(settings, PATH, text, error) ? g_steal_pointer(&settings) : NULL;
 }
 
@@ -17,7 +17,7 @@ static Settings *read_settings(const char *text, GError **error)
 static char *meaning_of(const char *text)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Settings) settings = read_settings(text, &error);
+    g_autoptr(DaemonSettings) settings = read_settings(text, &error);
     return settings ? settings_describe(settings) : g_strdup(error->message);
 }
 
@@ -111,11 +111,11 @@ static void what_is_printed_reads_back_the_same(void)
 
 static void changes_are_sorted_by_when_they_apply(void)
 {
-    g_autoptr(Settings) old = settings_new();
-    g_autoptr(Settings) new = read_settings(
+    g_autoptr(DaemonSettings) old = settings_new();
+    g_autoptr(DaemonSettings) new = read_settings(
         "[server]\nlisten = :1\nlab = :2=lines\nhouse = easy\ngrace = 0.5m\ntrace = yes", NULL);
-    g_autofree char *on_reload = settings_list_changes(old, new, APPLIES_ON_RELOAD);
-    g_autofree char *on_restart = settings_list_changes(old, new, APPLIES_ON_RESTART);
+    g_autofree char *on_reload = settings_list_changes(old, new, SCOPE_RELOAD);
+    g_autofree char *on_restart = settings_list_changes(old, new, SCOPE_RESTART);
     CHECK_STR(on_reload, "house, trace");
     CHECK_STR(on_restart, "listen, lab");
 }

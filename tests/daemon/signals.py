@@ -90,7 +90,7 @@ class Reloading(ProgramTest):
             self.assertIn("need a restart: lab, seed\n", logged)
         self.assertNotIn("restart", self.reload(""))
 
-    def test_the_door_can_be_shut(self):
+    def test_a_reload_can_admit_registered_names_only(self):
         self.start_with("")
         self.reload("registered-only = yes")
         ann = self.connect(self.running.port)

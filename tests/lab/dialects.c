@@ -138,21 +138,21 @@ static void a_large_missing_or_unknown_one_is_named(void)
 }
 
 /* Each side says all that it can; the other is then given that in pieces of this size. */
-static void pass_turn(Script *speaker, Script *listener, const int **choices, size_t piece)
+static void pass_turn(Script *sender, Script *receiver, const int **choices, size_t piece)
 {
-    LabSide side = script_sender(speaker);
+    LabSide side = script_sender(sender);
     g_autoptr(GString) wire = g_string_new(NULL);
-    while (speaker->stage != STAGE_DONE && script_sender(speaker) == side) {
-        gboolean chooses = speaker->stage == STAGE_MOVE || speaker->stage == STAGE_ANSWER;
-        g_autofree char *message = script_say(speaker, chooses ? *(*choices)++ : CHOICE_NONE);
+    while (sender->stage != STAGE_DONE && script_sender(sender) == side) {
+        gboolean chooses = sender->stage == STAGE_MOVE || sender->stage == STAGE_ANSWER;
+        g_autofree char *message = script_say(sender, chooses ? *(*choices)++ : CHOICE_NONE);
         g_string_append(wire, message);
     }
     for (size_t arrived = 0; wire->len > 0;) {
         LabInput input = {wire->str, arrived,
                           .input_state = arrived == wire->len ? INPUT_QUIET : INPUT_OPEN};
-        ParsedMessage parsed = script_read(listener, &input);
+        ParsedMessage parsed = script_read(receiver, &input);
         if (parsed.status == PARSE_MESSAGE) {
-            script_accept(listener, &input, &parsed);
+            script_accept(receiver, &input, &parsed);
             g_string_erase(wire, 0, (gssize)parsed.length);
             arrived -= parsed.length;
         } else {

@@ -1,4 +1,4 @@
-/* What `auto` learns from one move, and which words it takes for a farewell. */
+/* What `auto` learns from one move, and which words it takes for quitting. */
 #include "tests/support/check.h"
 
 #include "proto/lab/move_format.h"

@@ -16,18 +16,18 @@ typedef struct {
     guint64 players;
     guint64 batch;
     guint64 seed;
-} Settings;
+} FillSettings;
 
 static const CliOption options[] = {
     {"state-dir", "DIR", "the directory to fill; it may already hold matches",
-     offsetof(Settings, state_dir), cli_text, 0, 0},
-    {"matches", "N", "how many to add (1000000)", offsetof(Settings, matches), cli_number, 1,
+     offsetof(FillSettings, state_dir), cli_text, 0, 0},
+    {"matches", "N", "how many to add (1000000)", offsetof(FillSettings, matches), cli_number, 1,
      G_MAXINT32},
     {"players", "N", "named bot1, bot2 and so on, the first ones busiest (1000)",
-     offsetof(Settings, players), cli_number, 1, G_MAXINT32},
+     offsetof(FillSettings, players), cli_number, 1, G_MAXINT32},
     {"batch", "N", "results in flight at once; a busy daemon has dozens (8000)",
-     offsetof(Settings, batch), cli_number, 1, 8000},
-    {"seed", "N", "for the random moves (1)", offsetof(Settings, seed), cli_number, 0, 0},
+     offsetof(FillSettings, batch), cli_number, 1, 8000},
+    {"seed", "N", "for the random moves (1)", offsetof(FillSettings, seed), cli_number, 0, 0},
     {0},
 };
 
@@ -91,7 +91,7 @@ static Match invent_match(Rng *rng, guint64 n_players)
     return match;
 }
 
-static void fill(Store *store, const Settings *settings, const Outcomes *outcomes)
+static void fill(Store *store, const FillSettings *settings, const Outcomes *outcomes)
 {
     Rng rng = rng_from_seed(settings->seed);
     Progress progress = progress_begin(0);
@@ -123,7 +123,7 @@ static double cpu_us(int who)
            (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
 }
 
-static int run(const Settings *settings)
+static int run(const FillSettings *settings)
 {
     static const StoreObserver observer = {.recorded = on_recorded, .failed = on_failed};
     if (!settings->state_dir)
@@ -145,7 +145,7 @@ static int run(const Settings *settings)
 
 int main(int argc, char **argv)
 {
-    Settings settings = {.matches = 1000000, .players = 1000, .batch = 8000, .seed = 1};
+    FillSettings settings = {.matches = 1000000, .players = 1000, .batch = 8000, .seed = 1};
     cli_arguments_free(cli_parse(&program, argc, argv, &settings));
     int status = run(&settings);
     g_free(settings.state_dir);

@@ -24,48 +24,48 @@ typedef struct {
     int fds[2];
     int n_moves;
     int n_ready;
-} Table;
+} SocketPair;
 
 #define SAY(fd, literal) send(fd, literal, sizeof(literal) - 1, MSG_NOSIGNAL)
 
-static void on_move(Table *table)
+static void on_move(SocketPair *pair)
 {
-    int mover = table->n_moves++ % 2;
-    SAY(table->fds[mover], MOVED);
-    if (table->n_moves < MOVES_PER_MATCH) {
-        SAY(table->fds[!mover], MOVED TURN);
+    int mover = pair->n_moves++ % 2;
+    SAY(pair->fds[mover], MOVED);
+    if (pair->n_moves < MOVES_PER_MATCH) {
+        SAY(pair->fds[!mover], MOVED TURN);
         return;
     }
-    SAY(table->fds[!mover], MOVED);
+    SAY(pair->fds[!mover], MOVED);
     /* In writes of their own, as from the daemon, where they wait for the disk. */
-    SAY(table->fds[0], OVER);
-    SAY(table->fds[1], OVER);
+    SAY(pair->fds[0], OVER);
+    SAY(pair->fds[1], OVER);
 }
 
-static void on_ready(Table *table, int fd)
+static void on_ready(SocketPair *pair, int fd)
 {
-    if (++table->n_ready < 2)
+    if (++pair->n_ready < 2)
         return;
-    gboolean is_first = fd == table->fds[0];
-    table->n_ready = table->n_moves = 0;
+    gboolean is_first = fd == pair->fds[0];
+    pair->n_ready = pair->n_moves = 0;
     if (is_first) {
-        SAY(table->fds[0], OFFER START TURN);
-        SAY(table->fds[1], START);
+        SAY(pair->fds[0], OFFER START TURN);
+        SAY(pair->fds[1], START);
     } else {
-        SAY(table->fds[0], START TURN);
-        SAY(table->fds[1], OFFER START);
+        SAY(pair->fds[0], START TURN);
+        SAY(pair->fds[1], OFFER START);
     }
 }
 
-static void serve(Table *table, int fd)
+static void serve(SocketPair *pair, int fd)
 {
     char bytes[LIMIT_READ_BYTES];
     if (recv(fd, bytes, sizeof bytes, 0) <= 0)
         close(fd);
     else if (bytes[0] == 'm')
-        on_move(table);
+        on_move(pair);
     else
-        on_ready(table, fd);
+        on_ready(pair, fd);
 }
 
 static void watch(int epoll_fd, int fd)
@@ -74,14 +74,14 @@ static void watch(int epoll_fd, int fd)
     epoll_ctl(epoll_fd, EPOLL_CTL_ADD, fd, &event);
 }
 
-static void admit(int epoll_fd, int fd, Table **by_fd, Table **unfilled)
+static void admit(int epoll_fd, int fd, SocketPair **by_fd, SocketPair **unfilled)
 {
     int on = 1;
     setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
     watch(epoll_fd, fd);
-    Table *table = by_fd[fd] = *unfilled ? *unfilled : g_new0(Table, 1);
-    table->fds[*unfilled != NULL] = fd;
-    *unfilled = *unfilled ? NULL : table;
+    SocketPair *pair = by_fd[fd] = *unfilled ? *unfilled : g_new0(SocketPair, 1);
+    pair->fds[*unfilled != NULL] = fd;
+    *unfilled = *unfilled ? NULL : pair;
 }
 
 int main(void)
@@ -95,8 +95,8 @@ int main(void)
     printf("listening for players on %s:%u\n", DEFAULT_HOST, socket_local_address(listen_fd).port);
     fflush(stdout);
 
-    Table **by_fd = g_new0(Table *, socket_raise_descriptor_limit());
-    Table *unfilled = NULL;
+    SocketPair **by_fd = g_new0(SocketPair *, socket_raise_descriptor_limit());
+    SocketPair *unfilled = NULL;
     int epoll_fd = epoll_create1(0);
     watch(epoll_fd, listen_fd);
     for (;;) {

@@ -16,20 +16,20 @@ static const char *const tie[2] = {"13489", "2567"};
 typedef struct {
     guint64 pairs;
     gint64 duration_ms;
-} Settings;
+} LoadSettings;
 
 static const CliOption options[] = {
     {.name = "pairs",
      .value_name = "N",
      .help = "How many (64)",
-     .offset = offsetof(Settings, pairs),
+     .offset = offsetof(LoadSettings, pairs),
      .parse = cli_number,
      .min = 1,
      .max = 10000},
     {.name = "duration",
      .value_name = "D",
      .help = "How long (5s)",
-     .offset = offsetof(Settings, duration_ms),
+     .offset = offsetof(LoadSettings, duration_ms),
      .parse = cli_duration},
     {0},
 };
@@ -56,9 +56,9 @@ typedef struct {
     gint64 moved_at_us;
     char head[2]; /* Of the line being read. */
     size_t column;
-} Player;
+} LoadPlayer;
 
-static void on_line(Player *player)
+static void on_line(LoadPlayer *player)
 {
     if (memcmp(player->head, "tu", 2) == 0) {
         char line[] = "move _\n";
@@ -79,7 +79,7 @@ static void on_line(Player *player)
 
 static void received(void *data, const char *bytes, size_t length)
 {
-    Player *player = data;
+    LoadPlayer *player = data;
     for (size_t i = 0; i < length; i++) {
         if (player->column < sizeof player->head)
             player->head[player->column++] = bytes[i];
@@ -92,16 +92,16 @@ static void received(void *data, const char *bytes, size_t length)
 
 static void input_ended(void *data)
 {
-    ((Player *)data)->load->failure = "the server closed a connection";
+    ((LoadPlayer *)data)->load->failure = "the server closed a connection";
 }
 
 static void ended(void *data, ConnectionEnd how)
 {
-    ((Player *)data)->connection = NULL;
+    ((LoadPlayer *)data)->connection = NULL;
     input_ended(data);
 }
 
-static gboolean join(Player *player, guint index, Reactor *reactor, const Address *address,
+static gboolean join(LoadPlayer *player, guint index, Reactor *reactor, const Address *address,
                      GError **error)
 {
     static const ConnectionHandler handler = {
@@ -145,7 +145,7 @@ static void play(const Load *load, Reactor *reactor, gint64 duration_ms)
 
 int main(int argc, char **argv)
 {
-    Settings settings = {.pairs = 64, .duration_ms = (gint64)5 * SECOND_MS};
+    LoadSettings settings = {.pairs = 64, .duration_ms = (gint64)5 * SECOND_MS};
     g_autoptr(CliArguments) arguments = cli_parse(&program, argc, argv, &settings);
     g_autoptr(GError) error = NULL;
     Address address;
@@ -157,7 +157,7 @@ int main(int argc, char **argv)
 
     Load load = {0};
     guint n_players = 2 * (guint)settings.pairs;
-    g_autofree Player *players = g_new0(Player, n_players);
+    g_autofree LoadPlayer *players = g_new0(LoadPlayer, n_players);
     for (guint i = 0; i < n_players && !error; i++) {
         players[i].load = &load;
         join(&players[i], i, reactor, &address, &error);

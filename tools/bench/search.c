@@ -10,20 +10,20 @@
 typedef struct {
     guint64 simulations;
     guint64 rounds;
-} Settings;
+} SearchBenchSettings;
 
 static const CliOption options[] = {
     {.name = "simulations",
      .value_name = "N",
      .help = "of one search (default: 100000)",
-     .offset = offsetof(Settings, simulations),
+     .offset = offsetof(SearchBenchSettings, simulations),
      .parse = cli_number,
      .min = 1,
      .max = 100000000},
     {.name = "rounds",
      .value_name = "N",
      .help = "searches to time, each with a new tree (default: 11)",
-     .offset = offsetof(Settings, rounds),
+     .offset = offsetof(SearchBenchSettings, rounds),
      .parse = cli_number,
      .min = 1,
      .max = 10000},
@@ -63,7 +63,7 @@ static int compare_rates(const void *a, const void *b)
 
 int main(int argc, char **argv)
 {
-    Settings settings = {.simulations = 100000, .rounds = 11};
+    SearchBenchSettings settings = {.simulations = 100000, .rounds = 11};
     cli_arguments_free(cli_parse(&program, argc, argv, &settings));
     g_autofree double *rates = g_new(double, settings.rounds);
     g_autoptr(Table) table = table_new("game", ">median/s", ">slowest/s", ">fastest/s", NULL);

@@ -87,8 +87,7 @@ static gboolean knows_all_cells(const DialectLearner *learner)
     return TRUE;
 }
 
-/* Turns a message into a dialect phrase: the name becomes {name} or {host}, and the host's x an o.
- */
+/* Makes a dialect phrase: the name becomes {name} or {host}, and the host's x becomes an o. */
 static char *phrase_for(const DialectLearner *learner, const char *spelling, LabSide side)
 {
     GString *text = g_string_new(spelling);

@@ -13,17 +13,17 @@
 typedef struct {
     char *state_dir;
     gboolean json;
-} Settings;
+} CtlSettings;
 
 static const CliOption options[] = {
     {.name = "state-dir",
      .value_name = "DIR",
      .help = "The daemon's state directory (default: your own daemon's, else the system's)",
-     .offset = offsetof(Settings, state_dir),
+     .offset = offsetof(CtlSettings, state_dir),
      .parse = cli_text},
     {.name = "json",
      .help = "Print one JSON object",
-     .offset = offsetof(Settings, json),
+     .offset = offsetof(CtlSettings, json),
      .parse = cli_switch},
     {0},
 };
@@ -81,7 +81,7 @@ static const Command *find_command(const char *name)
     return NULL;
 }
 
-static char *choose_state_dir(const Settings *settings)
+static char *choose_state_dir(const CtlSettings *settings)
 {
     if (settings->state_dir)
         return g_strdup(settings->state_dir);
@@ -90,7 +90,7 @@ static char *choose_state_dir(const Settings *settings)
     return g_strdup(is_chosen ? own : find_state(own, SYSTEM_STATE_DIR, geteuid() == 0));
 }
 
-static int run(const Settings *settings, char **words)
+static int run(const CtlSettings *settings, char **words)
 {
     if (!words[0])
         return cli_usage_error(&program, "name a command, such as status");
@@ -121,7 +121,7 @@ static int run(const Settings *settings, char **words)
 int main(int argc, char **argv)
 {
     signal(SIGXFSZ, SIG_IGN); /* A failed write can be reported, and cleaned up after. */
-    Settings settings = {0};
+    CtlSettings settings = {0};
     g_autoptr(CliArguments) arguments = cli_parse(&program, argc, argv, &settings);
     int status = run(&settings, arguments->words);
     g_free(settings.state_dir);

@@ -12,7 +12,7 @@
 typedef struct {
     World world;
     Connection *connection;
-    GString *parsed;
+    GString *received;
 
     /* The spelling: before, a digit, between and a second digit if it is a pair, after. */
     char fixed[3][MOST_FIXED_BYTES + 1];
@@ -58,7 +58,7 @@ static void listen_to_host(Student *student)
     world_wait(&student->world, PATIENCE_MS);
     EXPECT(student->connection->session, "the host keeps an honest client");
     GString *said = student->connection->lab_output;
-    g_string_assign(student->parsed, said->str);
+    g_string_assign(student->received, said->str);
     g_string_truncate(said, 0);
 }
 
@@ -67,18 +67,18 @@ static void join(Student *student)
     student->connection = world_connect(&student->world, 0, SESSION_EITHER_LEVEL, NULL);
     write_text(student, "player2", strlen("player2"));
     listen_to_host(student);
-    EXPECT(strcmp(student->parsed->str, HOUSE_NAME) == 0, "the host answers with its bare name");
+    EXPECT(strcmp(student->received->str, HOUSE_NAME) == 0, "the host answers with its bare name");
 }
 
 /* The host's mark may stand where ours did. */
-static gboolean is_spelled_as(const char *parsed, const char *ours)
+static gboolean is_spelled_as(const char *received, const char *ours)
 {
-    while (*ours && (*parsed == *ours ||
-                     (g_ascii_tolower(*ours) == 'x' && strchr("oO", *parsed) && *parsed))) {
-        parsed++;
+    while (*ours && (*received == *ours ||
+                     (g_ascii_tolower(*ours) == 'x' && strchr("oO", *received) && *received))) {
+        received++;
         ours++;
     }
-    return !*parsed && !*ours;
+    return !*received && !*ours;
 }
 
 static void take_reply(Student *student)
@@ -86,13 +86,13 @@ static void take_reply(Student *student)
     const char *moves[GAME_MAX_MOVES];
     for (int i = naive_legal_moves(&student->game, moves) - 1; i >= 0; i--) {
         g_autofree char *spelling = spell(student, moves[i]);
-        if (is_spelled_as(student->parsed->str, spelling)) {
+        if (is_spelled_as(student->received->str, spelling)) {
             naive_play(&student->game, moves[i]);
             return;
         }
     }
     EXPECT(FALSE, "the host answers with a free cell, in the client's spelling: \"%s\" at %s",
-           student->parsed->str, student->game.position);
+           student->received->str, student->game.position);
 }
 
 /* `words` are written with the move, as TCP may glue them. */
@@ -113,7 +113,7 @@ static void make_move(Student *student, guint choice, const char *words)
     if (student->game.outcome == OUTCOME_OPEN)
         take_reply(student);
     else
-        EXPECT(student->parsed->len == 0, "the host does not move once the match is over");
+        EXPECT(student->received->len == 0, "the host does not move once the match is over");
     if (student->game.outcome != OUTCOME_OPEN)
         student->outcomes[student->n_finished++] = student->game.outcome;
 }
@@ -127,7 +127,7 @@ static const char *ask_again(Student *student, guint choice)
         return answer;
     write_text(student, answer, strlen(answer));
     listen_to_host(student);
-    EXPECT(student->parsed->len == 0, "the host does not answer a wish for a rematch");
+    EXPECT(student->received->len == 0, "the host does not answer a wish for a rematch");
     return "";
 }
 
@@ -226,8 +226,8 @@ static void check_results(const Student *student)
 
 void fuzz_one(const char *bytes, size_t size)
 {
-    g_autoptr(GString) parsed = g_string_new(NULL);
-    Student student = {.parsed = parsed, .base = 1, .game = naive_start(&tictactoe_rules)};
+    g_autoptr(GString) received = g_string_new(NULL);
+    Student student = {.received = received, .base = 1, .game = naive_start(&tictactoe_rules)};
     world_init(&student.world);
     student.world.settings.trace = FALSE;
     steps_run(bytes, size, kinds, NULL, &student);

@@ -109,7 +109,7 @@ static void follow_match(User *user, const ClientEvent *event)
     }
 }
 
-static void hear(User *user, const ClientEvent *event)
+static void on_event(User *user, const ClientEvent *event)
 {
     fuzz_trace("event:", event->text ?: event->name ?: "", -1);
     EXPECT(!user->is_closed, "no event follows the last");
@@ -150,7 +150,7 @@ static void take_events(void *data)
     const ClientEvent *event = NULL;
     for (int count = 0; (event = protocol_next_event(user->protocol)); count++) {
         EXPECT(count < MOST_EVENTS, "events come to an end");
-        hear(user, event);
+        on_event(user, event);
     }
     EXPECT(protocol_due_ms(user->protocol) > timers_now_ms(user->clock), "an idle client sleeps");
     EXPECT(user->is_closed == (protocol_state(user->protocol) == CLIENT_IS_CLOSED) &&
@@ -274,7 +274,7 @@ static void run_once(void *user, const Step *step)
 
 static const StepKind kinds[] = {
     {"dialect", run_dialect}, /* DIALECT: before connecting, chooses the lab level. */
-    {"once", run_once},       /* Before connecting: never dial again. */
+    {"once", run_once},       /* Before connecting: never connect again. */
     {"says", run_says},       /* LINE, from the host. */
     {"writes", run_writes},   /* BYTES, from the host. */
     {"floods", run_floods},   /* COUNT BYTES, from the host. */

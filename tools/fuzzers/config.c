@@ -23,7 +23,7 @@ Dialect *dialect_load(const char *name_or_path, GError **error)
 
 static char *describe(const char *text, GError **error)
 {
-    g_autoptr(Settings) settings = settings_new();
+    g_autoptr(DaemonSettings) settings = settings_new();
     return settings_apply_text(settings, PATH, text, error) ? settings_describe(settings) : NULL;
 }
 

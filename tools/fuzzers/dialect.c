@@ -35,24 +35,24 @@ static int choose(const Script *script, int *n_matches, Rng *rng)
 }
 
 /* One message, alone and followed by silence: the easiest way that it can arrive. */
-static void pass_message(Script *speaker, Script *listener, int choice)
+static void pass_message(Script *sender, Script *receiver, int choice)
 {
-    g_autofree char *expected = script_expectation(listener);
+    g_autofree char *expected = script_expectation(receiver);
     EXPECT(is_printable(expected), "what is expected can be shown: %s", expected);
-    g_autofree char *message = script_say(speaker, choice);
+    g_autofree char *message = script_say(sender, choice);
     fuzz_trace("said:", message, -1);
 
     LabInput input = {.bytes = message, .length = strlen(message) / 2, .input_state = INPUT_OPEN};
-    ParsedMessage half = script_read(listener, &input);
+    ParsedMessage half = script_read(receiver, &input);
     EXPECT(half.status != PARSE_UNEXPECTED, "half a message is not yet wrong: %s", message);
 
     input = (LabInput){.bytes = message, .length = strlen(message), .input_state = INPUT_QUIET};
-    ParsedMessage parsed = script_read(listener, &input);
+    ParsedMessage parsed = script_read(receiver, &input);
     EXPECT(parsed.status == PARSE_MESSAGE && parsed.choice == choice &&
                parsed.length == input.length,
            "a message is heard as it was meant: %s", message);
-    script_accept(listener, &input, &parsed);
-    EXPECT(listener->stage == speaker->stage && listener->index == speaker->index,
+    script_accept(receiver, &input, &parsed);
+    EXPECT(receiver->stage == sender->stage && receiver->index == sender->index,
            "both sides stay in step");
 }
 

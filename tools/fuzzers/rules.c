@@ -12,37 +12,37 @@
 typedef struct {
     Board board;
     Naive naive;
-} Table;
+} BoardPair;
 
-static void check_legal_moves(const Table *table)
+static void check_legal_moves(const BoardPair *boards)
 {
-    const Board *board = &table->board;
+    const Board *board = &boards->board;
     Move moves[GAME_MAX_MOVES];
     const char *expected[GAME_MAX_MOVES];
     int count = board_legal_moves(board, moves);
-    EXPECT(count == naive_legal_moves(&table->naive, expected),
-           "both rule sets allow as many moves: %s", table->naive.position);
+    EXPECT(count == naive_legal_moves(&boards->naive, expected),
+           "both rule sets allow as many moves: %s", boards->naive.position);
     int listed = 0;
     for (int move = 0; move <= board->rules->n_move_names; move++) {
         gboolean is_listed = listed < count && moves[listed] == move;
         EXPECT(is_listed == !board_refusal(board, (Move)move), "a move is listed or refused");
         if (is_listed)
             EXPECT(strcmp(board->rules->move_names[move], expected[listed++]) == 0,
-                   "both rule sets allow the same moves: %s", table->naive.position);
+                   "both rule sets allow the same moves: %s", boards->naive.position);
     }
     EXPECT(listed == count, "legal moves are listed in rising order");
 }
 
-static void check_view(const Table *table)
+static void check_view(const BoardPair *boards)
 {
-    const Naive *naive = &table->naive;
+    const Naive *naive = &boards->naive;
     GameView view;
-    board_view(&table->board, &view);
+    board_view(&boards->board, &view);
     int n_cells = view.rows * view.columns;
     EXPECT(n_cells > 0 && n_cells <= VIEW_MAX_CELLS, "a view fits its cells");
     for (int i = 0; i < n_cells; i++) {
         const ViewCell *cell = &view.cells[i];
-        EXPECT(cell->move == MOVE_NONE || !board_refusal(&table->board, cell->move),
+        EXPECT(cell->move == MOVE_NONE || !board_refusal(&boards->board, cell->move),
                "a view offers only legal moves");
         EXPECT(!cell->is_winning || outcome_winner(naive->outcome) != SEAT_NONE,
                "only a win has a winning line");
@@ -53,17 +53,17 @@ static void check_view(const Table *table)
     }
 }
 
-static void check(const Table *table)
+static void check(const BoardPair *boards)
 {
-    naive_expect_board(&table->naive, &table->board);
-    check_legal_moves(table);
-    check_view(table);
+    naive_expect_board(&boards->naive, &boards->board);
+    check_legal_moves(boards);
+    check_view(boards);
 }
 
 /* Too slow for every move. */
-static void check_the_rest(const Table *table)
+static void check_the_rest(const BoardPair *boards)
 {
-    const Board *board = &table->board;
+    const Board *board = &boards->board;
     BoardText drawing = board_text(board, "# ");
     EXPECT(g_str_has_suffix(drawing.text, "\n"), "a drawing is whole");
     Board again = board_rewound(board, board->n_moves);
@@ -73,24 +73,24 @@ static void check_the_rest(const Table *table)
            "seats take turns");
 }
 
-static void start(Table *table, const GameRules *rules)
+static void start(BoardPair *boards, const GameRules *rules)
 {
     EXPECT(games_at(games_index_of(rules)) == rules && strstr(games_names(), rules->name),
            "the registry lists each game");
-    *table = (Table){.board = board_start(rules), .naive = naive_start(rules)};
-    check(table);
+    *boards = (BoardPair){.board = board_start(rules), .naive = naive_start(rules)};
+    check(boards);
 }
 
-static void try_move(Table *table, const char *move)
+static void try_move(BoardPair *boards, const char *move)
 {
-    gboolean is_allowed = naive_allows(&table->naive, move);
-    const char *refusal = board_try(&table->board, move);
+    gboolean is_allowed = naive_allows(&boards->naive, move);
+    const char *refusal = board_try(&boards->board, move);
     EXPECT(is_allowed == !refusal, "both rule sets judge a move alike: %s at %s", move,
-           table->naive.position);
+           boards->naive.position);
     EXPECT(!refusal || (*refusal && is_printable(refusal)), "a refusal gives its reason");
     if (is_allowed)
-        naive_play(&table->naive, move);
-    check(table);
+        naive_play(&boards->naive, move);
+    check(boards);
 }
 
 /* The outcomes that some line of play still leads to, as bits. */
@@ -106,57 +106,57 @@ static guint reachable_outcomes(const Naive *naive)
     return outcomes;
 }
 
-static void check_playout(const Table *table, Rng *rng)
+static void check_playout(const BoardPair *boards, Rng *rng)
 {
     const int most_free_cells = 5;
-    const Board *board = &table->board;
+    const Board *board = &boards->board;
     if (!board->rules->playout || board->outcome != OUTCOME_OPEN)
         return;
     Outcome outcome = board->rules->playout(&board->state, rng);
     EXPECT(outcome < OUTCOME_OPEN, "a playout ends the match");
     if (board->rules->max_moves - board->n_moves <= most_free_cells)
-        EXPECT(reachable_outcomes(&table->naive) >> outcome & 1,
-               "a playout ends as some line of play does: %s", table->naive.position);
+        EXPECT(reachable_outcomes(&boards->naive) >> outcome & 1,
+               "a playout ends as some line of play does: %s", boards->naive.position);
 }
 
-static void run_game(void *table, const Step *step)
+static void run_game(void *boards, const Step *step)
 {
-    start(table, games_find(step->text) ?: games_at(step->number % games_count()));
+    start(boards, games_find(step->text) ?: games_at(step->number % games_count()));
 }
 
-static void run_try(void *table, const Step *step)
+static void run_try(void *boards, const Step *step)
 {
     g_auto(GStrv) moves = g_strsplit(step->text, " ", GAME_MAX_MOVES + 1);
     for (char **move = moves; *move; move++)
-        try_move(table, *move);
+        try_move(boards, *move);
 }
 
 static void run_pick(void *data, const Step *step)
 {
-    Table *table = data;
+    BoardPair *boards = data;
     Rng rng = rng_from_seed(step->length);
-    for (size_t i = 0; i < step->length && table->naive.outcome == OUTCOME_OPEN; i++) {
-        try_move(table, naive_pick(&table->naive, (guchar)step->text[i]));
-        check_playout(table, &rng);
+    for (size_t i = 0; i < step->length && boards->naive.outcome == OUTCOME_OPEN; i++) {
+        try_move(boards, naive_pick(&boards->naive, (guchar)step->text[i]));
+        check_playout(boards, &rng);
     }
 }
 
 static void run_finish(void *data, const Step *step)
 {
-    Table *table = data;
+    BoardPair *boards = data;
     Rng rng = rng_from_seed(step->number);
-    while (table->naive.outcome == OUTCOME_OPEN) {
-        check_playout(table, &rng);
-        try_move(table, naive_pick(&table->naive, (guint)rng_next(&rng)));
+    while (boards->naive.outcome == OUTCOME_OPEN) {
+        check_playout(boards, &rng);
+        try_move(boards, naive_pick(&boards->naive, (guint)rng_next(&rng)));
     }
 }
 
-static void run_each(void *table, const Step *step)
+static void run_each(void *boards, const Step *step)
 {
     for (size_t i = 0; i < games_count(); i++) {
-        start(table, games_at(i));
-        run_finish(table, step);
-        check_the_rest(table);
+        start(boards, games_at(i));
+        run_finish(boards, step);
+        check_the_rest(boards);
     }
 }
 
@@ -169,18 +169,18 @@ static const StepKind kinds[] = {
     {0},
 };
 
-static void after_step(void *table)
+static void after_step(void *boards)
 {
-    fuzz_trace("position:", ((Table *)table)->naive.position, -1);
-    check_the_rest(table);
+    fuzz_trace("position:", ((BoardPair *)boards)->naive.position, -1);
+    check_the_rest(boards);
 }
 
 void fuzz_one(const char *bytes, size_t size)
 {
-    Table table;
-    start(&table, &tictactoe_rules);
+    BoardPair boards;
+    start(&boards, &tictactoe_rules);
     size_t length = 0;
     for (int n_steps = 0; length < size && n_steps < MOST_STEPS; length++)
         n_steps += bytes[length] == '\n';
-    steps_run(bytes, length, kinds, after_step, &table);
+    steps_run(bytes, length, kinds, after_step, &boards);
 }

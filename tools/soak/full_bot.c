@@ -19,7 +19,7 @@ typedef struct {
     gboolean is_quitting;
     gboolean has_heard_bye;
     gint64 moved_at_us; /* When its latest move went out; 0 where chaos delayed that. */
-    gint64 ended_at_us; /* When it heard the match's last move, if that was its own. */
+    gint64 ended_at_us; /* When it received the match's last move, if that was its own. */
 } FullBot;
 
 G_GNUC_PRINTF(2, 3)

@@ -46,7 +46,7 @@ struct BotPair {
 BotPair *pair_new(Soak *soak, const char *name_prefix, guint index, gint64 delay_ms);
 void pair_free(BotPair *pair);
 
-/* Fails a bot that has heard nothing for too long. */
+/* Fails a bot that has received nothing for too long. */
 void pair_check_timeout(BotPair *pair);
 
 /* For bots. Both get the same answer for the same match. */

@@ -53,8 +53,7 @@ Soak *soak_new(const SoakSettings *settings, Reactor *reactor, GError **error);
 void soak_free(Soak *soak);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Soak, soak_free)
 
-/* Decides at random whether to inject this fault now, and counts it if so. Never without --chaos.
- */
+/* Decides at random whether to inject this fault now, and counts it. Never without --chaos. */
 gboolean soak_inject_fault(Soak *soak, ChaosFault fault);
 const char *soak_fault_name(ChaosFault fault);
 

@@ -1,3 +1,4 @@
+/* Steps through a lab conversation and spells its messages. script_read.c parses them. */
 #include "proto/lab/script.h"
 #include "base/name.h"
 #include "games/registry.h"

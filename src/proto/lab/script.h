@@ -82,8 +82,7 @@ typedef struct {
 } LabInput;
 
 typedef enum {
-    PARSE_INCOMPLETE, /* Or only the start of a message: wait for more. Never once input has ended,
-                      unless it is empty. */
+    PARSE_INCOMPLETE, /* Wait for more. Once input has ended, only if it is empty. */
     PARSE_AMBIGUOUS,  /* Read again when more arrives, or with INPUT_QUIET. */
     PARSE_BLANK,      /* White space between messages: drop it and read again. */
     PARSE_MESSAGE,

@@ -25,9 +25,8 @@ typedef struct {
     GQueue challenges; /* Oldest first; see challenges.h. */
 } HostConnection;
 
-/* Set only `ui` and any listener before the call. Takes over `fd`, or connects if that is -1.
- * Returns whether the host welcomed us; if not, either `close_reason` is set or the user has quit.
- */
+/* Set only `ui` and any listener first. Takes over `fd`, or connects if that is -1. Returns whether
+ * the host welcomed us; if not, `close_reason` is set or the user has quit. */
 gboolean host_connection_open(HostConnection *conn, const ClientOptions *options, int fd);
 
 /* Says goodbye, which gives up any match. The connection may be opened again. */

@@ -2,8 +2,7 @@
 
 #include "base/text_file.h"
 
-/* The file is next to the daemon's state directory, not in it, because only the store writes there.
- */
+/* The file is beside the daemon's state directory, since only the store writes inside that. */
 static char *file_path(void)
 {
     return g_build_filename(g_get_user_state_dir(), "noughts-last-join", NULL);

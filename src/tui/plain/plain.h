@@ -5,8 +5,7 @@
 
 Ui *plain_open(gboolean wants_words);
 
-/* Prompts on the plain backend. Returns the line, or NULL if the wait was cut short or input ended.
- */
+/* Needs the plain backend. Returns the line, or NULL if the wait was cut short or input ended. */
 char *plain_prompt(Ui *ui, const char *prompt);
 
 gboolean plain_is_quit(const char *line);

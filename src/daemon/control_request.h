@@ -1,0 +1,40 @@
+/* One request from noughtsctl. control.c reads it and answers, and control_request.c carries it
+ * out. */
+#pragma once
+
+#include "base/json_writer.h"
+#include "daemon/control.h"
+#include "net/connection.h"
+#include "net/listener.h"
+
+struct ControlServer {
+    Server *server;
+    ServerDrainedFunc drained;
+    void *drained_data;
+    gboolean is_draining;
+    gint64 started_us;
+    char *state_dir;
+    Reactor *reactor;
+    Listener *listener;
+    GQueue requests;
+};
+
+/* Lives until its connection has gone and the store has answered. */
+typedef struct {
+    ControlServer *control; /* NULL once that has closed. */
+    Connection *connection; /* NULL once it has gone. */
+    Timer timeout;
+    GString *line;
+    JsonWriter *answer; /* An open object. */
+
+    /* Of a change that the store is writing. */
+    GStrv names;
+    SecretHash *token_hashes; /* NULL when the names are being removed. */
+    gboolean is_saving;
+} ControlRequest;
+
+/* Carries out the line, and calls control_request_finish() now or once the store has answered. */
+void control_request_run(ControlRequest *request);
+
+/* Sends the answer, or the error if there is one. May free the request. */
+void control_request_finish(ControlRequest *request, const GError *error);
