@@ -1,13 +1,15 @@
 #include "ai/review.h"
 
-const char *value_name(Value value)
+#include <string.h>
+
+const char *value_name(MoveValue value)
 {
     static const char *const names[] = {"loss", "tie", "win"};
     return names[value];
 }
 
 /* A slower win is still a win, so only the score's sign matters. */
-static Value value_of(Solver *solver, const Board *board, Move move)
+static MoveValue value_of(Solver *solver, const Board *board, Move move)
 {
     int score = solver_score(solver, board, move);
     if (score == 0)
@@ -30,8 +32,10 @@ static void review_move(Solver *solver, const Board *board, Move played, Reviewe
     }
 }
 
-void review_board(Solver *solver, const Board *board, Review *review)
+void review_match(Solver *solver, const Match *match, Review *review)
 {
+    const Board *board = &match->board;
+    memcpy(review->names, match->names, sizeof review->names);
     review->board = *board;
     review->deciding_ply = REVIEW_NO_MISTAKE;
     Board position = board_start(board->rules);
@@ -43,20 +47,35 @@ void review_board(Solver *solver, const Board *board, Review *review)
     }
 }
 
+static const char *consequence(const Review *review, int ply)
+{
+    if (review->moves[ply].value == VALUE_TIE)
+        return "missed a win";
+    gboolean was_punished = ply == review->deciding_ply && review->board.outcome != OUTCOME_OPEN;
+    return was_punished ? "lost the match" : "could have lost the match";
+}
+
 char *review_describe_move(const Review *review, int ply)
 {
+    static const char *const ordinals[] = {"first", "second", "third", "fourth", "fifth"};
     const ReviewedMove *move = &review->moves[ply];
     if (move->n_better == 0)
         return NULL;
-    GString *text = g_string_new(NULL);
-    g_string_printf(text, "move %d turned a %s into a %s; ", ply + 1, value_name(move->best),
-                    value_name(move->value));
+    const GameRules *rules = review->board.rules;
+    const char *noun = rules->move_noun ?: "move";
+    GString *text = g_string_new(review->names[seat_at_ply(ply)]);
+    if (ply / 2 < (int)G_N_ELEMENTS(ordinals))
+        g_string_append_printf(text, "'s %s move", ordinals[ply / 2]);
+    else
+        g_string_append_printf(text, "'s move number %d", ply / 2 + 1);
+    g_string_append_printf(text, ", %s %s, %s. %c%s ", noun, board_move_name(&review->board, ply),
+                           consequence(review, ply), g_ascii_toupper(*noun), noun + 1);
     for (int i = 0; i < move->n_better; i++) {
         if (i > 0)
             g_string_append(text, i + 1 < move->n_better ? ", " : " or ");
-        g_string_append(text, review->board.rules->move_names[move->better[i]]);
+        g_string_append(text, rules->move_names[move->better[i]]);
     }
-    g_string_append(text, " held it");
+    g_string_append(text, move->best == VALUE_WIN ? " would have won" : " would have tied");
     return g_string_free(text, FALSE);
 }
 
@@ -66,7 +85,7 @@ char *review_summary(const Review *review)
         return review_describe_move(review, review->deciding_ply);
     if (review->board.n_moves == 0)
         return g_strdup("no move was made");
-    Value start = review->moves[0].best;
+    MoveValue start = review->moves[0].best;
     if (start == VALUE_TIE)
         return g_strdup("no move was a mistake: perfect play ties this game");
     return g_strdup_printf("no move was a mistake: perfect play wins this game for the %s seat",

@@ -2,17 +2,18 @@
 #pragma once
 
 #include "ai/solver.h"
+#include "model/match.h"
 
 /* What perfect play from here on brings the mover. */
 typedef enum {
     VALUE_LOSS,
     VALUE_TIE,
     VALUE_WIN,
-} Value;
+} MoveValue;
 
 typedef struct {
-    Value best;  /* Of the best move that there was. */
-    Value value; /* Of the move that was played. Less than the best, it was a mistake. */
+    MoveValue best;  /* Of the best move that there was. */
+    MoveValue value; /* Of the move that was played. Less than the best, it was a mistake. */
     int n_better;
     Move better[GAME_MAX_MOVES]; /* After a mistake, the moves that kept the best value. */
 } ReviewedMove;
@@ -21,18 +22,20 @@ typedef struct {
 
 typedef struct {
     Board board;
+    char names[2][NAME_SIZE];
     ReviewedMove moves[GAME_MAX_MOVES]; /* By ply. */
     int deciding_ply;                   /* Of the last mistake, or REVIEW_NO_MISTAKE. */
 } Review;
 
 /* The game must be solved; the match need not be over. */
-void review_board(Solver *solver, const Board *board, Review *review);
+void review_match(Solver *solver, const Match *match, Review *review);
 
-/* "move 2 turned a tie into a loss; 5 held it", counting from 1. NULL if it was no mistake. */
+/* "bob's second move, cell 3, lost the match. Cell 7 would have tied". NULL if it was no mistake.
+ */
 char *review_describe_move(const Review *review, int ply);
 
 /* The deciding move's sentence, or one that says that there was no mistake. */
 char *review_summary(const Review *review);
 
 /* "loss", "tie" or "win". */
-const char *value_name(Value value);
+const char *value_name(MoveValue value);

@@ -71,6 +71,7 @@ const GameRules eight_rules = {
     .title = "The Game of Eight",
     .summary = "Add to the score in turn: making exactly 8 wins, going over 8 loses.",
     .move_help = "a number from 1 to 3, never the one just played",
+    .move_noun = "number",
     .move_names = move_names,
     .n_move_names = CHOICES,
     .max_moves = 6,

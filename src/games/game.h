@@ -75,6 +75,7 @@ typedef struct {
     const char *title;
     const char *summary;   /* How it is won, in a sentence. */
     const char *move_help; /* Completes "a move is ...". */
+    const char *move_noun; /* Optional: "cell", as in "cell 5". */
     const char *const *move_names;
     int n_move_names;
     int max_moves;

@@ -88,6 +88,7 @@ const GameRules tictactoe_rules = {
     .title = "Tic-tac-toe",
     .summary = "Three in a line wins; a full board ties.",
     .move_help = "a cell from 1 to 9, row by row from the top left",
+    .move_noun = "cell",
     .move_names = move_names,
     .n_move_names = CELLS,
     .max_moves = CELLS,

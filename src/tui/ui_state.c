@@ -52,7 +52,7 @@ void ui_state_review(UiState *state)
     state->has_review = state->match.board.rules->is_solved;
     if (state->has_review) {
         g_autoptr(Solver) solver = solver_new();
-        review_board(solver, &state->match.board, &state->review);
+        review_match(solver, &state->match, &state->review);
     }
 }
 

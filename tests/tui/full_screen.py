@@ -87,7 +87,7 @@ class Input(NoughtsTest):
         terminal.type("14253")
         terminal.expect(r"2\. 4\?")
         terminal.press("Up", "Up", "Up")
-        terminal.expect(r"Player 2 \(O\) plays 4\.\s+Review: move 2 turned a tie into a loss")
+        terminal.expect(r"Player 2 \(O\) plays 4\.\s+Review: Player 2's first move, cell 4")
         terminal.type("n")
         terminal.expect(r"─┼─(.|\n)*Final statistics")
 

@@ -65,7 +65,7 @@ class Local(NoughtsTest):
     def test_a_series_counts_wins_ties_and_resignations(self):
         lines = [*"14253", "Y", *"123546879", "maybe", "YES", "RESIGN", "N"]
         output = self.piped("local", lines=lines)
-        self.assertIn("The winner is Player 1 (X).\nReview: move 2 turned a tie into", output)
+        self.assertIn("The winner is Player 1 (X).\nReview: Player 2's first move", output)
         self.assertIn("It's a tie.", output)
         self.assertIn("Please answer y or n.", output)
         self.assertIn("The winner is Player 2 (O): Player 1 resigned.", output)

@@ -95,7 +95,8 @@ class Playing(NoughtsTest):
             ann.type(move)
             bob.expect("turn")
             bob.send(reply)
-        ann.expect(r"You lose.*\nReview: move 5 turned a tie into a loss; 7 held it\.\nPlay again")
+        review = "ann's third move, cell 4, lost the match. Cell 7 would have tied"
+        ann.expect(rf"You lose.*\nReview: {review}\.\nPlay again")
         bob.send("again")
         ann.expect("bob wants to play again")
         bob.send("quit")

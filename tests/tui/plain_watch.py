@@ -51,7 +51,8 @@ class Replaying(NoughtsTest):
         self.play_moves(players, "14253")
         players[0].expect("over")
         output = self.piped("replay", players[0].match, "--http", daemon.http_address)
-        self.assertIn("plays 4.\nReview: move 2 turned a tie into a loss; 5 held it.\n", output)
+        review = "bob's first move, cell 4, lost the match. Cell 5 would have tied"
+        self.assertIn(f"plays 4.\nReview: {review}.\n", output)
         self.assertRegex(output, r"Move 5: ann \(X\) plays 3\.\s+X \| X \| X(.|\n)*winner is ann")
 
     def test_failures_name_the_url_and_the_cause(self):

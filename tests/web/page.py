@@ -88,7 +88,7 @@ class Page(SpectatorTest):
         number = self.finish(FIRST_WINS)
         self.visit()
         self.click(".results a")
-        self.see("#review", "Move 2 turned a tie into a loss; 5 held it.")
+        self.see("#review", "bob's first move, cell 2, lost the match. Cell 5 would have tied.")
         self.count(".stage .winning", 3)
         for key, marks in [("LEFT", 4), ("HOME", 0), ("LEFT", 0), ("RIGHT", 1), ("END", 5)]:
             self.press(key)
@@ -108,7 +108,7 @@ class Page(SpectatorTest):
         self.see("#state", "ann to move")
         self.move(players, "5 3 9", ply=2)
         self.count(".stage .mark", 5)
-        self.see("#review", "5 held it")
+        self.see("#review", "Cell 5 would have tied")
 
     def test_a_player_has_totals_a_plot_and_all_matches(self):
         for moves in [FIRST_WINS] * 8 + [SECOND_WINS] * 4:

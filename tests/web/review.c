@@ -4,12 +4,12 @@
 
 static Review reviewed(const char *game, const char *moves)
 {
-    Board board = board_start(games_find(game));
+    Match match = match_start(1, board_start(games_find(game)), "ann", "bob", 0);
     for (const char *move = moves; *move; move++)
-        CHECK_STR(board_try(&board, (const char[]){*move, '\0'}), NULL);
+        CHECK_STR(board_try(&match.board, (const char[]){*move, '\0'}), NULL);
     g_autoptr(Solver) solver = solver_new();
     Review review;
-    review_board(solver, &board, &review);
+    review_match(solver, &match, &review);
     return review;
 }
 
@@ -22,18 +22,27 @@ static void check_summary(const char *game, const char *moves, const char *expec
 
 static void only_the_centre_answers_a_corner(void)
 {
-    check_summary("tictactoe", "12539", "move 2 turned a tie into a loss; 5 held it");
+    check_summary("tictactoe", "12539",
+                  "bob's first move, cell 2, lost the match. Cell 5 would have tied");
 }
 
 static void every_better_move_is_named(void)
 {
-    check_summary("tictactoe", "52", "move 2 turned a tie into a loss; 1, 3, 7 or 9 held it");
+    check_summary(
+        "tictactoe", "52",
+        "bob's first move, cell 2, could have lost the match. Cell 1, 3, 7 or 9 would have tied");
+}
+
+static void a_missed_win_is_not_called_a_loss(void)
+{
+    check_summary("tictactoe", "123",
+                  "ann's second move, cell 3, missed a win. Cell 4, 5 or 7 would have won");
 }
 
 static void values_are_the_movers_own(void)
 {
     Review review = reviewed("tictactoe", "12539");
-    const Value expected[] = {VALUE_TIE, VALUE_LOSS, VALUE_WIN, VALUE_LOSS, VALUE_WIN};
+    const MoveValue expected[] = {VALUE_TIE, VALUE_LOSS, VALUE_WIN, VALUE_LOSS, VALUE_WIN};
     for (int ply = 0; ply < review.board.n_moves; ply++) {
         CHECK_INT(review.moves[ply].value, expected[ply]);
         CHECK_INT(review.moves[ply].n_better, ply == 1);
@@ -55,5 +64,5 @@ static void a_faultless_match_says_so(void)
 }
 
 SUITE(TEST(only_the_centre_answers_a_corner), TEST(every_better_move_is_named),
-      TEST(values_are_the_movers_own), TEST(a_slower_win_is_no_mistake),
-      TEST(a_faultless_match_says_so))
+      TEST(a_missed_win_is_not_called_a_loss), TEST(values_are_the_movers_own),
+      TEST(a_slower_win_is_no_mistake), TEST(a_faultless_match_says_so))

@@ -80,7 +80,8 @@ class Routes(SpectatorTest):
 
     def test_a_review_names_the_deciding_move(self):
         review = self.server.get(f"/matches/{self.finish()}/review")
-        self.assert_has(review, summary="move 2 turned a tie into a loss; 5 held it")
+        summary = "bob's first move, cell 2, lost the match. Cell 5 would have tied"
+        self.assert_has(review, summary=summary)
         self.assert_has(review["moves"][review["deciding_ply"]], value="loss", better=["5"])
         ann, _ = self.begin(game="connect4")
         self.assert_refused(f"/matches/{ann.match}/review", 404, "not-solved", "connect4")
@@ -92,7 +93,7 @@ class Routes(SpectatorTest):
             "/matches": r"tictactoe +ann +bob +5 .* ann won",
             f"/matches/{ann.match}": r"4 \| X \| 6",
             f"/matches/{done}/replay": r"2\. bob plays 2",
-            f"/matches/{done}/review": r"2 +bob +2 +loss +move 2 turned",
+            f"/matches/{done}/review": r"2 +bob +2 +loss +bob's first move",
             "/players": r"ann +false +1 +1 +0 +0",
             "/players/bob": r"tictactoe +1338 +290 +1 +0 +1 +0",
             "/players/bob/ratings": r"Z +1338",

@@ -177,6 +177,10 @@ void draw_match(Screen *screen, Rect area)
                          area.height >= PANEL_MIN_ROWS + STATUS_ROWS;
     /* Without the panel, sentences wrap and the dialog joins them. */
     int spare_rows = has_panel ? 0 : area.height - draw_match_min_size(screen).height;
+    /* A review that wraps must not push out the line below it. */
+    g_autofree char *review = ui_state_review_summary(&screen->ui.state);
+    if (has_panel && review && (int)strlen(review) > area.width)
+        spare_rows = 1;
     Rect status = rect_cut_bottom(&area, STATUS_ROWS + MIN(spare_rows, NARROW_EXTRA_STATUS_ROWS));
     if (has_panel) {
         area.width -= PANEL_COLUMNS + 1;

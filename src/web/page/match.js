@@ -98,7 +98,7 @@ class MatchPage {
     const total = match.moves.length;
     const played = `Move ${shown} of ${total}: ${mover} played ${match.moves[shown - 1]}.`;
     fill(this.comment, shown ? played : "Before the first move.",
-      mistake && html("strong", {}, sentence(mistake.text)));
+      mistake && html("strong", {}, `${mistake.text}.`));
     this.slider.max = String(match.moves.length);
     this.slider.valueAsNumber = shown;
     STEPS.forEach(({ by }, i) => {
@@ -113,7 +113,7 @@ class MatchPage {
     if (!this.review) return;
     const { summary, deciding_ply: ply } = this.review;
     fill(this.verdict, panel("Review",
-      html("p", { id: "review" }, sentence(summary)),
+      html("p", { id: "review" }, ply === null ? sentence(summary) : `${summary}.`),
       ply !== null && button({}, "Show that move", () => this.go(ply + 1))));
   }
 

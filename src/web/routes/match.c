@@ -119,7 +119,7 @@ gboolean route_review(RouteContext *context, GError **error)
                        "%s is not a solved game, so its matches have no review",
                        match->board.rules->name);
     Review review;
-    review_board(context->state->solver, &match->board, &review);
+    review_match(context->state->solver, match, &review);
     if (route_wants_text(context))
         append_review_text(context->reply->body, match, &review);
     else
