@@ -1,7 +1,7 @@
 /* The levels and mcts:N. A search runs in the pool; an instant choice is made on the main loop. */
 #include "bots/player/player_private.h"
 
-#include "ai/quick.h"
+#include "ai/instant.h"
 
 /* A clock may have to last for the whole match, so one move takes this fraction of it. */
 #define DEADLINE_SHARES 16
@@ -12,7 +12,7 @@ typedef struct {
     SearchPool *pool;
     Searcher *searcher;
     guint64 seed;
-    Move instant_move;
+    Move move; /* Chosen at once, and not yet answered. */
 } SearchPlayer;
 
 static gint64 budget_ms(const SearchPlayer *self, gint64 deadline_ms)
@@ -27,7 +27,7 @@ static gint64 budget_ms(const SearchPlayer *self, gint64 deadline_ms)
 static gboolean is_instant(Strategy strategy, const GameRules *rules)
 {
     return strategy.simulations ? strategy.simulations <= LIMIT_SLICE_SIMULATIONS
-                                : quick_can_play(strategy.level, rules);
+                                : level_is_instant(strategy.level, rules);
 }
 
 static void on_search_done(void *data, guint64 id, int ply, Move move)
@@ -41,7 +41,7 @@ static void think(BotPlayer *player, const Match *match, gint64 deadline_ms)
     SearchPlayer *self = (SearchPlayer *)player;
     guint64 seed = rng_from_seed(self->seed).state + match->board.n_moves;
     if (is_instant(self->strategy, match->board.rules)) {
-        self->instant_move = searcher_choose(self->searcher, &match->board, seed, NULL, NULL);
+        self->move = searcher_choose(self->searcher, &match->board, seed, NULL, NULL);
         player_wake(player);
         return;
     }
@@ -57,7 +57,7 @@ static void think(BotPlayer *player, const Match *match, gint64 deadline_ms)
 
 static void woken(BotPlayer *player)
 {
-    player->answered(player->data, &(PlayerAnswer){.move = ((SearchPlayer *)player)->instant_move});
+    player->answered(player->data, &(PlayerAnswer){.move = ((SearchPlayer *)player)->move});
 }
 
 static void begin(BotPlayer *player, const Match *match, Seat seat, guint64 seed)

@@ -2,10 +2,10 @@ noinst_LIBRARIES += src/libai.a
 src_libai_a_SOURCES = \
 	src/ai/endgame.c \
 	src/ai/endgame.h \
+	src/ai/instant.c \
+	src/ai/instant.h \
 	src/ai/mcts.c \
 	src/ai/mcts.h \
-	src/ai/quick.c \
-	src/ai/quick.h \
 	src/ai/review.c \
 	src/ai/review.h \
 	src/ai/search_pool.c \

@@ -1,6 +1,6 @@
 #include "ai/search_pool.h"
 
-#include "ai/quick.h"
+#include "ai/instant.h"
 #include "base/limits.h"
 
 #include <pthread.h>
@@ -207,7 +207,7 @@ static gboolean answer(GSource *source, GSourceFunc callback, void *data)
     const SearchRequest *request = &search->request;
     Rng rng = rng_from_seed(request->seed);
     if (search->move == MOVE_NONE)
-        search->move = quick_choose(LEVEL_EASY, &request->board, NULL, &rng);
+        search->move = instant_move(LEVEL_EASY, &request->board, NULL, &rng);
     request->done(request->data, request->id, request->board.n_moves, search->move);
     return G_SOURCE_CONTINUE;
 }

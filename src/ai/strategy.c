@@ -1,8 +1,8 @@
 #include "ai/strategy.h"
 
 #include "ai/endgame.h"
+#include "ai/instant.h"
 #include "ai/mcts.h"
-#include "ai/quick.h"
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/text.h"
@@ -115,8 +115,8 @@ Move searcher_choose(Searcher *searcher, const Board *board, guint64 seed, StopF
 {
     Strategy strategy = searcher->strategy;
     Rng rng = rng_from_seed(seed);
-    if (!strategy.simulations && quick_can_play(strategy.level, board->rules))
-        return quick_choose(strategy.level, board, searcher->solver, &rng);
+    if (!strategy.simulations && level_is_instant(strategy.level, board->rules))
+        return instant_move(strategy.level, board, searcher->solver, &rng);
 
     if (!searcher->tree)
         searcher->tree = mcts_new(LIMIT_TREE_BYTES);

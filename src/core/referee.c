@@ -1,7 +1,7 @@
 /* The turns of a match: moves, the house's answers, clocks, and the ways to lose early. */
 #include "core/hub_private.h"
 
-#include "ai/quick.h"
+#include "ai/instant.h"
 #include "base/text.h"
 
 /* The house spends these shares of the time that it has on a search, and on waiting for one. */
@@ -29,7 +29,7 @@ static void play_move(LiveMatch *live, Move move)
 static void play_house(LiveMatch *live, Level level)
 {
     Hub *hub = live->series->hub;
-    play_move(live, quick_choose(level, &live->match.board, hub->solver, &hub->rng));
+    play_move(live, instant_move(level, &live->match.board, hub->solver, &hub->rng));
 }
 
 static void start_search(LiveMatch *live)
@@ -74,7 +74,7 @@ void referee_continue_turn(LiveMatch *live)
     } else if (mover->holder == HOLDER_PLAYER) {
         timer_start(&live->deadline, match->clock.turn_left_ms);
         referee_send_turn(live);
-    } else if (quick_can_play(series->house_level, match->board.rules)) {
+    } else if (level_is_instant(series->house_level, match->board.rules)) {
         play_house(live, series->house_level);
         referee_next_turn(live);
     } else {

@@ -1,5 +1,5 @@
 /* The house's levels where they answer at once, and the names of strategies. */
-#include "ai/quick.h"
+#include "ai/instant.h"
 #include "ai/strategy.h"
 #include "tests/games/boards.h"
 #include "tests/support/check.h"
@@ -12,7 +12,7 @@ static int gather_choices(Level level, const Board *board, Solver *solver, Move 
     gboolean chosen[GAME_MAX_MOVES] = {0};
     Rng rng = rng_from_seed(1);
     for (int i = 0; i < DRAWS; i++)
-        chosen[quick_choose(level, board, solver, &rng)] = TRUE;
+        chosen[instant_move(level, board, solver, &rng)] = TRUE;
     int count = 0;
     for (int move = 0; move < GAME_MAX_MOVES; move++) {
         if (chosen[move])

@@ -1,6 +1,6 @@
 #include "proto/lab/guess.h"
 
-#include "ai/quick.h"
+#include "ai/instant.h"
 #include "games/registry.h"
 
 #define SIDE_CELLS 3
@@ -158,7 +158,7 @@ MoveDigits guess_choose_reply(const NumberingGuess *guess, Level level, Solver *
     int count = guess_safe_replies(guess, replies);
     g_assert(count > 0);
     Move preferred =
-        level == LEVEL_BEST ? MOVE_NONE : quick_choose(level, guess_board(guess), NULL, rng);
+        level == LEVEL_BEST ? MOVE_NONE : instant_move(level, guess_board(guess), NULL, rng);
 
     MoveDigits chosen = 0;
     int best = G_MININT;

@@ -1,5 +1,5 @@
 /* noughts local: two people at one keyboard, or one against the house. */
-#include "ai/quick.h"
+#include "ai/instant.h"
 #include "ai/search_pool.h"
 #include "base/secret.h"
 #include "games/registry.h"
@@ -35,8 +35,8 @@ static void on_search_done(void *data, guint64 match_id, int ply, Move move)
 static Answer ask_house(LocalGame *game)
 {
     const Board *board = &game->match.board;
-    if (quick_can_play(game->level, board->rules))
-        return (Answer){ANSWER_GIVEN, quick_choose(game->level, board, game->solver, &game->rng)};
+    if (level_is_instant(game->level, board->rules))
+        return (Answer){ANSWER_GIVEN, instant_move(game->level, board, game->solver, &game->rng)};
     game->found = MOVE_NONE;
     search_pool_start(game->searches, game->match.id, board, LIMIT_HOUSE_SEARCH_MS,
                       rng_next(&game->rng));

@@ -1,6 +1,6 @@
-#include "ai/quick.h"
+#include "ai/instant.h"
 
-gboolean quick_can_play(Level level, const GameRules *rules)
+gboolean level_is_instant(Level level, const GameRules *rules)
 {
     return level != LEVEL_BEST || rules->is_solved;
 }
@@ -53,7 +53,7 @@ static int easy_moves(const Board *board, Move moves[GAME_MAX_MOVES])
     return n_kept;
 }
 
-Move quick_choose(Level level, const Board *board, Solver *solver, Rng *rng)
+Move instant_move(Level level, const Board *board, Solver *solver, Rng *rng)
 {
     Move moves[GAME_MAX_MOVES] = {0};
     int n_moves = 0;

@@ -1,0 +1,11 @@
+/* The strategies that answer at once, and so may run on the game loop. */
+#pragma once
+
+#include "ai/solver.h"
+#include "model/level.h"
+
+/* False only for `best` in a game that is not solved, which takes a search. */
+gboolean level_is_instant(Level level, const GameRules *rules);
+
+/* The board is open, and level_is_instant() holds. Only `best` uses the solver. */
+Move instant_move(Level level, const Board *board, Solver *solver, Rng *rng);
