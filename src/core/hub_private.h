@@ -114,6 +114,7 @@ typedef enum {
 struct LiveMatch {
     Match match;
     Series *series;
+    NameEntry *names[2]; /* Kept in use until it is on disk. NULL for a seat with no peer. */
     MatchPhase phase;
     guint is_searching : 1;
     guint is_arranged : 1;

@@ -63,10 +63,12 @@ LiveMatch *live_match_open(Series *series, const Match *match)
     live->order_link.data = live;
     timer_init(&live->deadline, hub->timers, referee_on_deadline, live);
     for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++) {
-        if (series->seats[seat].holder != HOLDER_HOUSE)
-            names_get(hub, match->names[seat])->n_open_matches++;
-        if (series->seats[seat].holder == HOLDER_PLAYER)
-            live_match_add_player(live, series->seats[seat].peer);
+        if (series->seats[seat].holder != HOLDER_PLAYER)
+            continue;
+        Peer *peer = series->seats[seat].peer;
+        live_match_add_player(live, peer);
+        live->names[seat] = peer->name;
+        peer->name->n_open_matches++;
     }
     g_hash_table_insert(hub->matches, &live->match.id, live);
     g_queue_push_head_link(&hub->match_order, &live->order_link);
@@ -164,15 +166,14 @@ void hub_recording_failed(Hub *hub)
     }
 }
 
-static void release_names(const LiveMatch *live)
+static void release_names(LiveMatch *live)
 {
-    Hub *hub = live->series->hub;
     for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++) {
-        if (live->series->seats[seat].holder == HOLDER_HOUSE)
+        NameEntry *entry = g_steal_pointer(&live->names[seat]);
+        if (!entry)
             continue;
-        NameEntry *entry = names_find(hub, live->match.names[seat]);
         entry->n_open_matches--;
-        names_release(hub, entry);
+        names_release(live->series->hub, entry);
     }
 }
 
