@@ -82,7 +82,7 @@ gboolean hub_restore_match(Hub *hub, const SavedMatch *saved, gint64 wait_ms, GE
 void hub_name_found(Hub *hub, const char *name, const char *spelling);
 
 /* Registers the name, or with NULL opens it to anyone. */
-void hub_remember_name(Hub *hub, const char *name, const SecretHash *token_hash);
+void hub_set_token_hash(Hub *hub, const char *name, const SecretHash *token_hash);
 gboolean hub_name_is_registered(const Hub *hub, const char *name);
 
 /* Sends away everyone who uses the name, aborting their matches. Returns how many were connected.

@@ -63,7 +63,7 @@ void hub_name_found(Hub *hub, const char *name, const char *spelling)
     }
 }
 
-void hub_remember_name(Hub *hub, const char *name, const SecretHash *token_hash)
+void hub_set_token_hash(Hub *hub, const char *name, const SecretHash *token_hash)
 {
     NameEntry *entry = names_get(hub, name);
     g_free(entry->token_hash);

@@ -40,7 +40,7 @@ static gboolean run_status(ControlRequest *request, char **arguments, GError **e
     json_put_bool(answer, "draining", control->is_draining);
     json_put_int(answer, "connections", metrics->connections);
     json_put_int(answer, "max_connections", server_max_connections(control->server));
-    json_put_int(answer, "live_count", hub_count_open_matches(hub_of(request)));
+    json_put_int(answer, "live_count", hub_count_live_matches(hub_of(request)));
 
     g_autoptr(GPtrArray) peers = g_ptr_array_new();
     json_put_int(answer, "online_count",
@@ -70,11 +70,11 @@ static void apply_name_change(const ControlRequest *request, guint index, gboole
 {
     const char *name = request->names[index];
     if (request->token_hashes) {
-        hub_remember_name(hub_of(request), name, is_saved ? &request->token_hashes[index] : NULL);
+        hub_set_token_hash(hub_of(request), name, is_saved ? &request->token_hashes[index] : NULL);
         if (is_saved)
             log_event(LOG_KIND_INFO, "player-added", "registered the name %s", name);
     } else if (is_saved) {
-        hub_remember_name(hub_of(request), name, NULL);
+        hub_set_token_hash(hub_of(request), name, NULL);
         hub_kick(hub_of(request), name, "the operator ended this name's registration");
         log_event(LOG_KIND_INFO, "player-removed", "ended the registration of %s", name);
     }
@@ -117,7 +117,7 @@ static gboolean run_add(ControlRequest *request, char **arguments, GError **erro
     /* This comes before the write, so that whoever was using the name cannot affect its new rating.
      */
     for (guint i = 0; i < n_names; i++) {
-        hub_remember_name(hub_of(request), request->names[i], &request->token_hashes[i]);
+        hub_set_token_hash(hub_of(request), request->names[i], &request->token_hashes[i]);
         hub_kick(hub_of(request), request->names[i],
                  "this name is now registered, and needs its token");
     }

@@ -24,7 +24,7 @@ static void notify(const Daemon *daemon, const char *state)
 {
     sd_notifyf(FALSE, "%s\nSTATUS=connections: %u, live matches: %u", state,
                server_metrics(daemon->server)->connections,
-               hub_count_open_matches(server_hub(daemon->server)));
+               hub_count_live_matches(server_hub(daemon->server)));
 }
 
 /* On the game loop, so that systemd notices when that hangs. */

@@ -22,7 +22,7 @@ static void on_turn(void *data, gint64 busy_us)
 
 static void register_name(void *hub, const char *name, const SecretHash *token_hash)
 {
-    hub_remember_name(hub, name, token_hash);
+    hub_set_token_hash(hub, name, token_hash);
 }
 
 static void on_name_found(void *hub, const char *name, const char *spelling)

@@ -205,7 +205,7 @@ static gboolean register_name(const Run *run, const char *text)
 {
     g_auto(GStrv) words = g_strsplit(text, " ", 2);
     SecretHash hash = secret_hash(words[1]);
-    hub_remember_name(run->rig->hub, words[0], &hash);
+    hub_set_token_hash(run->rig->hub, words[0], &hash);
     return TRUE;
 }
 

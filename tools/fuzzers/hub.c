@@ -197,7 +197,7 @@ static void run_register(void *world, const Step *step)
 {
     SecretHash hash = secret_hash("t");
     if (name_check(step->text, NULL))
-        hub_remember_name(((World *)world)->hub, step->text, &hash);
+        hub_set_token_hash(((World *)world)->hub, step->text, &hash);
 }
 
 static void run_kick(void *world, const Step *step)
