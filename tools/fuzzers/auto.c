@@ -1,7 +1,7 @@
 /* An honest lab client, in any spelling that `auto` should learn: the host must stay in step with
  * it, and record what it saw. The hub target sends the dishonest bytes. */
 #include "games/registry.h"
-#include "tools/fuzzers/world/world.h"
+#include "tools/fuzzers/simulation/simulation.h"
 
 #include <string.h>
 
@@ -10,7 +10,7 @@
 #define MOST_MATCHES 4
 
 typedef struct {
-    World world;
+    Simulation sim;
     Connection *connection;
     GString *received;
 
@@ -50,12 +50,12 @@ static void write_text(Student *student, const char *text, size_t length)
 {
     fuzz_trace("a >", text, (gssize)length);
     EXPECT(student->connection->session, "the host keeps an honest client");
-    world_write(student->connection, text, length);
+    simulation_write(student->connection, text, length);
 }
 
 static void listen_to_host(Student *student)
 {
-    world_wait(&student->world, PATIENCE_MS);
+    simulation_wait(&student->sim, PATIENCE_MS);
     EXPECT(student->connection->session, "the host keeps an honest client");
     GString *said = student->connection->lab_output;
     g_string_assign(student->received, said->str);
@@ -64,7 +64,7 @@ static void listen_to_host(Student *student)
 
 static void join(Student *student)
 {
-    student->connection = world_connect(&student->world, 0, SESSION_EITHER_LEVEL, NULL);
+    student->connection = simulation_connect(&student->sim, 0, SESSION_EITHER_LEVEL, NULL);
     write_text(student, "player2", strlen("player2"));
     listen_to_host(student);
     EXPECT(strcmp(student->received->str, HOUSE_NAME) == 0, "the host answers with its bare name");
@@ -103,7 +103,7 @@ static void make_move(Student *student, guint choice, const char *words)
     g_autofree char *text = g_strconcat(words, spelling, NULL);
     size_t first_part = *words ? 0 : student->split_at % strlen(text);
     write_text(student, text, first_part);
-    world_wait(&student->world, first_part ? 1 : 0);
+    simulation_wait(&student->sim, first_part ? 1 : 0);
     write_text(student, text + first_part, strlen(text) - first_part);
     student->has_moved = TRUE;
     student->split_at = 0;
@@ -189,7 +189,7 @@ static void run_split(void *student, const Step *step)
 
 static void run_house(void *data, const Step *step)
 {
-    Hub *hub = ((Student *)data)->world.hub;
+    Hub *hub = ((Student *)data)->sim.hub;
     HubSettings settings = *hub_settings(hub);
     level_parse(step->text, &settings.house_level, NULL);
     hub_configure(hub, &settings);
@@ -197,7 +197,7 @@ static void run_house(void *data, const Step *step)
 
 static void run_seed(void *student, const Step *step)
 {
-    ((Student *)student)->world.settings.seed = step->number;
+    ((Student *)student)->sim.settings.seed = step->number;
 }
 
 static const StepKind kinds[] = {
@@ -215,28 +215,28 @@ static const StepKind kinds[] = {
 
 static void check_results(const Student *student)
 {
-    const Ledger *ledger = &student->world.ledger;
+    const MatchLog *match_log = &student->sim.match_log;
     for (guint i = 0; i < student->n_finished; i++) {
-        const Match *match = &ledger_find(ledger, i + 1)->match;
+        const Match *match = &match_log_find(match_log, i + 1)->match;
         EXPECT(match->reason == REASON_RULES && match->board.outcome == student->outcomes[i],
                "the host records the result that the client saw");
     }
-    EXPECT(ledger->entries->len <= student->n_finished + 1, "both sides count the same matches");
+    EXPECT(match_log->by_id->len <= student->n_finished + 1, "both sides count the same matches");
 }
 
 void fuzz_one(const char *bytes, size_t size)
 {
     g_autoptr(GString) received = g_string_new(NULL);
     Student student = {.received = received, .base = 1, .game = naive_start(&tictactoe_rules)};
-    world_init(&student.world);
-    student.world.settings.trace = FALSE;
+    simulation_init(&student.sim);
+    student.sim.settings.trace = FALSE;
     steps_run(bytes, size, kinds, NULL, &student);
     if (student.connection) {
         write_text(&student, "Fun Times", strlen("Fun Times"));
-        world_wait(&student.world, PATIENCE_MS);
+        simulation_wait(&student.sim, PATIENCE_MS);
         EXPECT(!student.connection->session, "the host closes after Fun Times");
     }
     check_results(&student);
-    audit_end(&student.world);
-    world_clear(&student.world);
+    check_nothing_is_left(&student.sim);
+    simulation_clear(&student.sim);
 }

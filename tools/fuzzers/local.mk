@@ -10,11 +10,11 @@ tools_fuzzers_libsupport_a_SOURCES = \
 	tools/fuzzers/support/replay.c \
 	tools/fuzzers/support/steps.c \
 	tools/fuzzers/support/steps.h \
-	tools/fuzzers/world/audit.c \
-	tools/fuzzers/world/ledger.c \
-	tools/fuzzers/world/wire.c \
-	tools/fuzzers/world/world.c \
-	tools/fuzzers/world/world.h
+	tools/fuzzers/simulation/invariants.c \
+	tools/fuzzers/simulation/match_log.c \
+	tools/fuzzers/simulation/output_checks.c \
+	tools/fuzzers/simulation/simulation.c \
+	tools/fuzzers/simulation/simulation.h
 
 FUZZ_LINK = tools/fuzzers/libsupport.a $(PROTO_LINK)
 

@@ -1,6 +1,6 @@
 /* What must hold of the whole hub between steps. */
 #include "core/hub_private.h"
-#include "tools/fuzzers/world/world.h"
+#include "tools/fuzzers/simulation/simulation.h"
 
 #include <string.h>
 
@@ -15,10 +15,10 @@ static void mix(guint64 *hash, const void *bytes, size_t size)
 
 /* The hub's own bytes, since much that a command could disturb does not show from outside: an
  * offer, a place in a queue, a clock. */
-guint64 audit_fingerprint(const World *world)
+guint64 hub_fingerprint(const Simulation *sim)
 {
-    const Hub *hub = world->hub;
-    guint64 hash = world->n_effects + ((guint64)g_hash_table_size(hub->names) << 32);
+    const Hub *hub = sim->hub;
+    guint64 hash = sim->n_effects + ((guint64)g_hash_table_size(hub->names) << 32);
     mix(&hash, hub, sizeof *hub);
     for (Presence presence = 0; presence < PRESENCE_GONE; presence++) {
         for (const GList *link = hub->peers[presence].head; link; link = link->next) {
@@ -36,29 +36,29 @@ guint64 audit_fingerprint(const World *world)
     return hash;
 }
 
-static void audit_matches(const World *world)
+static void check_matches(const Simulation *sim)
 {
-    g_autoptr(GPtrArray) matches = hub_list_matches(world->hub, G_MAXUINT);
-    EXPECT(matches->len == world->ledger.n_open &&
-               matches->len == hub_count_open_matches(world->hub),
+    g_autoptr(GPtrArray) matches = hub_list_matches(sim->hub, G_MAXUINT);
+    EXPECT(matches->len == sim->match_log.n_open &&
+               matches->len == hub_count_open_matches(sim->hub),
            "a match is listed from its start until it is on disk");
     for (guint i = 0; i < matches->len; i++) {
         const Match *match = matches->pdata[i];
-        const Entry *entry = ledger_find(&world->ledger, match->id);
-        naive_expect_board(&entry->naive, &match->board);
-        EXPECT(match->reason == entry->match.reason, "the end of a match is reported");
-        EXPECT(match_turn(match) == (match->reason ? SEAT_NONE : naive_turn(&entry->naive)),
+        const LoggedMatch *logged = match_log_find(&sim->match_log, match->id);
+        naive_expect_board(&logged->naive, &match->board);
+        EXPECT(match->reason == logged->match.reason, "the end of a match is reported");
+        EXPECT(match_turn(match) == (match->reason ? SEAT_NONE : naive_turn(&logged->naive)),
                "the turn is right");
-        EXPECT(match->reason || match->provisional || entry->naive.outcome == OUTCOME_OPEN,
+        EXPECT(match->reason || match->provisional || logged->naive.outcome == OUTCOME_OPEN,
                "a finished board ends its match");
         g_autoptr(Match) copy = match_copy(match);
-        int n_moves = entry->naive.n_moves;
+        int n_moves = logged->naive.n_moves;
         EXPECT(match_last_mover(copy) == (n_moves ? copy->names[(n_moves - 1) % 2] : NULL),
                "the last mover is right");
     }
 }
 
-static void audit_opponents(const Peer *one, const Peer *other)
+static void check_opponents(const Peer *one, const Peer *other)
 {
     SeriesStats mine = peer_stats(one);
     SeriesStats theirs = peer_stats(other);
@@ -68,65 +68,65 @@ static void audit_opponents(const Peer *one, const Peer *other)
            "one player's wins are the other's losses");
 }
 
-static void audit_peers(const World *world)
+static void check_peers(const Simulation *sim)
 {
     g_autoptr(GPtrArray) peers = g_ptr_array_new();
-    EXPECT(hub_list_peers(world->hub, N_ACTORS, peers) <= N_ACTORS, "a peer has a connection");
+    EXPECT(hub_list_peers(sim->hub, N_ACTORS, peers) <= N_ACTORS, "a peer has a connection");
     for (guint i = 0; i < peers->len; i++) {
         const Peer *peer = peers->pdata[i];
         if (peer_state(peer) == PEER_PLAYING)
-            EXPECT(!ledger_find(&world->ledger, peer_match(peer)->id)->is_recorded,
+            EXPECT(!match_log_find(&sim->match_log, peer_match(peer)->id)->is_recorded,
                    "a player is free once the result is on disk");
         for (guint j = 0; j < i; j++) {
             const Peer *other = peers->pdata[j];
             if (peer->series && peer->series == other->series)
-                audit_opponents(peer, other);
+                check_opponents(peer, other);
         }
     }
 }
 
-static void audit_player(const Connection *connection)
+static void check_player(const Connection *connection)
 {
-    const Entry *entry = connection->entry;
-    if (!entry || connection->seat == SEAT_NONE || connection->is_closing)
+    const LoggedMatch *logged = connection->logged;
+    if (!logged || connection->seat == SEAT_NONE || connection->is_closing)
         return;
-    EXPECT(!entry->is_recorded, "a player hears the result");
-    EXPECT(connection->n_moves == entry->naive.n_moves, "a player hears every move");
-    if (entry->match.reason == REASON_NONE)
-        EXPECT(connection->has_turn == (connection->seat == naive_turn(&entry->naive)),
+    EXPECT(!logged->is_recorded, "a player hears the result");
+    EXPECT(connection->n_moves == logged->naive.n_moves, "a player hears every move");
+    if (logged->match.reason == REASON_NONE)
+        EXPECT(connection->has_turn == (connection->seat == naive_turn(&logged->naive)),
                "the mover hears that it is to move");
 }
 
-void audit_step(const World *world)
+void check_invariants(const Simulation *sim)
 {
-    audit_matches(world);
-    audit_peers(world);
+    check_matches(sim);
+    check_peers(sim);
     for (int actor = 0; actor < N_ACTORS; actor++)
-        audit_player(&world->connections[actor]);
-    EXPECT(hub_is_healthy(world->hub) || world->unsaved.length > 0,
+        check_player(&sim->connections[actor]);
+    EXPECT(hub_is_healthy(sim->hub) || sim->unsaved.length > 0,
            "the hub is healthy once every result is on disk");
 }
 
-void audit_deadlines(const World *world)
+void check_deadlines(const Simulation *sim)
 {
     for (int actor = 0; actor < N_ACTORS; actor++) {
-        const Entry *entry = world->connections[actor].entry;
-        EXPECT(!entry || entry->deadline_ms > world_now_ms(world), "a deadline ends the turn");
+        const LoggedMatch *logged = sim->connections[actor].logged;
+        EXPECT(!logged || logged->deadline_ms > simulation_now_ms(sim), "a deadline ends the turn");
     }
 }
 
 /* Everyone has long since gone. */
-void audit_end(const World *world)
+void check_nothing_is_left(const Simulation *sim)
 {
-    const Ledger *ledger = &world->ledger;
-    EXPECT(ledger->n_open == 0, "every match ends");
-    EXPECT(memcmp(&ledger->matches, &ledger->series, sizeof(Tally)) == 0,
+    const MatchLog *match_log = &sim->match_log;
+    EXPECT(match_log->n_open == 0, "every match ends");
+    EXPECT(memcmp(&match_log->matches, &match_log->series, sizeof(Tally)) == 0,
            "each result counts in one series, as a win and a loss or as a tie");
-    EXPECT(timers_next_due_ms(world->timers) == TIME_NEVER &&
-               g_hash_table_size(world->hub->resumable) == 0 &&
-               g_hash_table_size(world->hub->open_seeks) == 0,
+    EXPECT(timers_next_due_ms(sim->timers) == TIME_NEVER &&
+               g_hash_table_size(sim->hub->resumable) == 0 &&
+               g_hash_table_size(sim->hub->open_seeks) == 0,
            "nothing is kept for those who have gone");
-    g_autoptr(GList) names = g_hash_table_get_values(world->hub->names);
+    g_autoptr(GList) names = g_hash_table_get_values(sim->hub->names);
     for (const GList *link = names; link; link = link->next)
         EXPECT(((NameEntry *)link->data)->token_hash, "only a registered name outlives its users");
 }

@@ -1,4 +1,4 @@
-#include "tools/fuzzers/world/world.h"
+#include "tools/fuzzers/simulation/simulation.h"
 
 #include "games/registry.h"
 
@@ -14,8 +14,8 @@ static void on_send(void *data, const char *bytes, size_t length)
     connection->turn_output_bytes += length;
     EXPECT(connection->turn_output_bytes <= LIMIT_OUTPUT_BYTES,
            "one turn's output fits a connection's buffer");
-    if (!connection->world->is_crashing)
-        wire_hear(connection, bytes, length);
+    if (!connection->sim->is_crashing)
+        check_output(connection, bytes, length);
 }
 
 static void on_close(void *data)
@@ -56,8 +56,8 @@ static void on_trace(void *data, gboolean is_sent, const char *text)
         return;
     connection->held_bytes -= unescaped_length(text);
     connection->is_held_known &= !strstr(text, "***");
-    connection->world->last_speaker = connection;
-    connection->fingerprint = audit_fingerprint(connection->world);
+    connection->sim->last_sender = connection;
+    connection->fingerprint = hub_fingerprint(connection->sim);
 }
 
 static void on_refused(void *data, Refusal refusal)
@@ -65,11 +65,11 @@ static void on_refused(void *data, Refusal refusal)
     Connection *connection = data;
     /* The other errors are a last word before closing. */
     gboolean answers_command =
-        connection->speech == SPEECH_FULL
+        connection->level == PROTOCOL_FULL
             ? refusal != REFUSAL_REPLACED && refusal != REFUSAL_LINE_TOO_LONG
             : refusal == REFUSAL_ILLEGAL_MOVE || refusal == REFUSAL_UNKNOWN_COMMAND;
     if (answers_command && connection->fingerprint)
-        EXPECT(connection->fingerprint == audit_fingerprint(connection->world),
+        EXPECT(connection->fingerprint == hub_fingerprint(connection->sim),
                "a refused command changes nothing: %s", refusal_name(refusal));
 }
 
@@ -82,41 +82,41 @@ static const SessionDriver session_driver = {
     .refused = on_refused,
 };
 
-void world_init(World *world)
+void simulation_init(Simulation *sim)
 {
     /* Not `best`, which would solve the game afresh for every input. */
     HubSettings settings = {
         .house_level = LEVEL_EASY, .turn_time_ms = 10 * MINUTE_MS, .grace_ms = 30 * SECOND_MS};
-    *world = (World){
+    *sim = (Simulation){
         .timers = timers_new(),
         .settings = {.dialect = dialect_built_in("auto"),
                      .default_game = &tictactoe_rules,
                      .trace = TRUE},
-        .ledger.entries = g_ptr_array_new_with_free_func(g_free),
+        .match_log.by_id = g_ptr_array_new_with_free_func(g_free),
     };
-    world->hub = hub_new(&settings, world->timers, 1, &ledger_driver, world);
+    sim->hub = hub_new(&settings, sim->timers, 1, &match_log_driver, sim);
 }
 
-void world_clear(World *world)
+void simulation_clear(Simulation *sim)
 {
     for (int actor = 0; actor < N_ACTORS; actor++) {
-        world_hang_up(&world->connections[actor]);
-        g_free(world->resume_lines[actor]);
+        simulation_hang_up(&sim->connections[actor]);
+        g_free(sim->resume_lines[actor]);
     }
-    hub_free(world->hub);
-    timers_free(world->timers);
-    dialect_unref(world->settings.dialect);
-    g_queue_clear(&world->unsaved);
-    g_queue_clear_full(&world->lookups, g_free);
-    g_ptr_array_unref(world->ledger.entries);
+    hub_free(sim->hub);
+    timers_free(sim->timers);
+    dialect_unref(sim->settings.dialect);
+    g_queue_clear(&sim->unsaved);
+    g_queue_clear_full(&sim->lookups, g_free);
+    g_ptr_array_unref(sim->match_log.by_id);
 }
 
-gint64 world_now_ms(const World *world)
+gint64 simulation_now_ms(const Simulation *sim)
 {
-    return timers_now_ms(world->timers);
+    return timers_now_ms(sim->timers);
 }
 
-void world_hang_up(Connection *connection)
+void simulation_hang_up(Connection *connection)
 {
     if (!connection->session)
         return;
@@ -126,31 +126,31 @@ void world_hang_up(Connection *connection)
     *connection = (Connection){0};
 }
 
-Connection *world_connect(World *world, int actor, SessionKind kind, Dialect *dialect)
+Connection *simulation_connect(Simulation *sim, int actor, SessionKind kind, Dialect *dialect)
 {
-    Connection *connection = &world->connections[actor];
-    world_hang_up(connection);
+    Connection *connection = &sim->connections[actor];
+    simulation_hang_up(connection);
     *connection = (Connection){
-        .world = world,
+        .sim = sim,
         .label = {(char)('a' + actor), ' ', '<'},
         .backlog = g_string_new(NULL),
         .lab_output = g_string_new(NULL),
-        .is_traced = world->settings.trace,
-        .is_held_known = world->settings.trace,
-        .speech = kind == SESSION_LAB_ONLY ? SPEECH_LAB : SPEECH_UNKNOWN,
+        .is_traced = sim->settings.trace,
+        .is_held_known = sim->settings.trace,
+        .level = kind == SESSION_LAB_ONLY ? PROTOCOL_LAB : PROTOCOL_UNKNOWN,
     };
-    SessionSettings settings = world->settings;
+    SessionSettings settings = sim->settings;
     settings.kind = kind;
     settings.dialect = dialect ?: settings.dialect;
-    settings.seed = world->settings.seed++;
-    connection->session = session_new(world->hub, &settings, &session_driver, connection);
+    settings.seed = sim->settings.seed++;
+    connection->session = session_new(sim->hub, &settings, &session_driver, connection);
     return connection;
 }
 
-static void begin_turn(World *world)
+static void begin_turn(Simulation *sim)
 {
     for (int actor = 0; actor < N_ACTORS; actor++)
-        world->connections[actor].turn_output_bytes = 0;
+        sim->connections[actor].turn_output_bytes = 0;
 }
 
 /* One read, if the session will take it. */
@@ -161,7 +161,7 @@ static gboolean feed(Connection *connection)
     size_t length = MIN(connection->backlog->len, LIMIT_READ_BYTES);
     if (length == 0 && !connection->is_ending)
         return FALSE;
-    begin_turn(connection->world);
+    begin_turn(connection->sim);
     if (length == 0) {
         connection->has_ended = TRUE;
         session_end_input(connection->session);
@@ -178,27 +178,27 @@ static gboolean feed(Connection *connection)
     return TRUE;
 }
 
-void world_write(Connection *connection, const char *bytes, size_t length)
+void simulation_write(Connection *connection, const char *bytes, size_t length)
 {
     if (!connection->is_ending && connection->backlog->len < MOST_BACKLOG_BYTES)
         g_string_append_len(connection->backlog, bytes, (gssize)length);
     feed(connection);
 }
 
-void world_save_one(World *world)
+void simulation_save_one(Simulation *sim)
 {
-    Entry *entry = g_queue_pop_head(&world->unsaved);
-    if (!entry)
+    LoggedMatch *logged = g_queue_pop_head(&sim->unsaved);
+    if (!logged)
         return;
-    hub_recorded(world->hub, entry->match.id);
-    EXPECT(entry->is_recorded, "a saved match is reported as recorded");
+    hub_recorded(sim->hub, logged->match.id);
+    EXPECT(logged->is_recorded, "a saved match is reported as recorded");
 }
 
-static gboolean answer_lookup(World *world)
+static gboolean answer_lookup(Simulation *sim)
 {
-    g_autofree char *name = world->disk == DISK_WORKS ? g_queue_pop_head(&world->lookups) : NULL;
+    g_autofree char *name = sim->disk == DISK_WORKS ? g_queue_pop_head(&sim->lookups) : NULL;
     if (name)
-        hub_name_found(world->hub, name, NULL);
+        hub_name_found(sim->hub, name, NULL);
     return name != NULL;
 }
 
@@ -218,19 +218,19 @@ static gboolean is_same_saved_match(const SavedMatch *one, const SavedMatch *oth
            one->match.started_at_ms == other->match.started_at_ms;
 }
 
-static void restore(World *world, const SavedMatch *saved, gint64 wait_ms)
+static void restore(Simulation *sim, const SavedMatch *saved, gint64 wait_ms)
 {
     /* Of the results before the crash, only those in a restored series will be reported again. */
-    Tally *sum = &world->ledger.matches;
+    Tally *sum = &sim->match_log.matches;
     sum->played += saved->series_tally.played;
     sum->wins += saved->series_tally.wins;
     sum->losses += saved->series_tally.losses;
     sum->ties += saved->series_tally.ties;
 
-    EXPECT(hub_restore_match(world->hub, saved, wait_ms, NULL), "a saved match is restored");
-    EXPECT(!hub_restore_match(world->hub, saved, wait_ms, NULL), "a match is restored once");
+    EXPECT(hub_restore_match(sim->hub, saved, wait_ms, NULL), "a saved match is restored");
+    EXPECT(!hub_restore_match(sim->hub, saved, wait_ms, NULL), "a match is restored once");
     SavedMatch again;
-    if (hub_save_match(world->hub, saved->match.id, &again))
+    if (hub_save_match(sim->hub, saved->match.id, &again))
         EXPECT(is_same_saved_match(saved, &again), "a restored match is as it was saved");
     else
         EXPECT(saved->seats[SEAT_FIRST].kind == SAVED_SEAT_NOT_RESUMABLE ||
@@ -238,59 +238,59 @@ static void restore(World *world, const SavedMatch *saved, gint64 wait_ms)
                "only a lab client's match ends in a restart");
 }
 
-void world_restart(World *world, gint64 wait_ms)
+void simulation_restart(Simulation *sim, gint64 wait_ms)
 {
-    while (world->unsaved.length > 0)
-        world_save_one(world);
-    g_autofree SavedMatch *saved = g_new(SavedMatch, world->ledger.n_open + 1);
+    while (sim->unsaved.length > 0)
+        simulation_save_one(sim);
+    g_autofree SavedMatch *saved = g_new(SavedMatch, sim->match_log.n_open + 1);
     guint n_saved = 0;
-    for (guint64 id = 1; id <= world->ledger.entries->len; id++)
-        n_saved += hub_save_match(world->hub, id, &saved[n_saved]);
-    EXPECT(n_saved == world->ledger.n_open, "every match being played can be saved");
+    for (guint64 id = 1; id <= sim->match_log.by_id->len; id++)
+        n_saved += hub_save_match(sim->hub, id, &saved[n_saved]);
+    EXPECT(n_saved == sim->match_log.n_open, "every match being played can be saved");
 
-    HubSettings settings = *hub_settings(world->hub);
-    world->is_crashing = TRUE;
+    HubSettings settings = *hub_settings(sim->hub);
+    sim->is_crashing = TRUE;
     for (int actor = 0; actor < N_ACTORS; actor++)
-        world_hang_up(&world->connections[actor]);
-    hub_free(world->hub);
-    world->is_crashing = world->is_draining = FALSE;
-    world->ledger.matches = world->ledger.series = (Tally){0};
+        simulation_hang_up(&sim->connections[actor]);
+    hub_free(sim->hub);
+    sim->is_crashing = sim->is_draining = FALSE;
+    sim->match_log.matches = sim->match_log.series = (Tally){0};
 
-    world->hub = hub_new(&settings, world->timers, 1, &ledger_driver, world);
-    world->is_restoring = TRUE;
+    sim->hub = hub_new(&settings, sim->timers, 1, &match_log_driver, sim);
+    sim->is_restoring = TRUE;
     for (guint i = 0; i < n_saved; i++)
-        restore(world, &saved[i], wait_ms);
-    world->is_restoring = FALSE;
+        restore(sim, &saved[i], wait_ms);
+    sim->is_restoring = FALSE;
 }
 
-void world_settle(World *world)
+void simulation_settle(Simulation *sim)
 {
     for (gboolean is_busy = TRUE; is_busy;) {
-        begin_turn(world);
-        timers_fire_due(world->timers);
-        if (world->disk == DISK_FAILS)
-            hub_recording_failed(world->hub);
-        is_busy = world->disk == DISK_WORKS && world->unsaved.length > 0;
+        begin_turn(sim);
+        timers_fire_due(sim->timers);
+        if (sim->disk == DISK_FAILS)
+            hub_recording_failed(sim->hub);
+        is_busy = sim->disk == DISK_WORKS && sim->unsaved.length > 0;
         if (is_busy)
-            world_save_one(world);
-        is_busy |= answer_lookup(world);
+            simulation_save_one(sim);
+        is_busy |= answer_lookup(sim);
         for (int actor = 0; actor < N_ACTORS; actor++) {
-            Connection *connection = &world->connections[actor];
+            Connection *connection = &sim->connections[actor];
             is_busy |= feed(connection) || connection->is_closing;
             if (connection->is_closing)
-                world_hang_up(connection);
+                simulation_hang_up(connection);
         }
-        is_busy |= timers_next_due_ms(world->timers) <= world_now_ms(world);
+        is_busy |= timers_next_due_ms(sim->timers) <= simulation_now_ms(sim);
     }
-    audit_deadlines(world);
+    check_deadlines(sim);
 }
 
-void world_wait(World *world, gint64 duration_ms)
+void simulation_wait(Simulation *sim, gint64 duration_ms)
 {
-    gint64 end_ms = world_now_ms(world) + duration_ms;
-    world_settle(world);
-    while (world_now_ms(world) < end_ms) {
-        timers_set_now(world->timers, MIN(timers_next_due_ms(world->timers), end_ms));
-        world_settle(world);
+    gint64 end_ms = simulation_now_ms(sim) + duration_ms;
+    simulation_settle(sim);
+    while (simulation_now_ms(sim) < end_ms) {
+        timers_set_now(sim->timers, MIN(timers_next_due_ms(sim->timers), end_ms));
+        simulation_settle(sim);
     }
 }

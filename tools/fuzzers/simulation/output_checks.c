@@ -1,6 +1,6 @@
-/* Holds each line that a full-level connection is sent against the ledger. */
+/* Checks each line that a full-level connection is sent against the match log. */
 #include "proto/line.h"
-#include "tools/fuzzers/world/world.h"
+#include "tools/fuzzers/simulation/simulation.h"
 
 #include <string.h>
 
@@ -24,38 +24,39 @@ static void expect_field(const Line *line, const char *key, const char *value)
            line->word, key, value, field(line, key));
 }
 
-static Entry *open_entry(const Connection *connection, const Line *line)
+static LoggedMatch *open_match(const Connection *connection, const Line *line)
 {
-    EXPECT(connection->entry && connection->entry->match.id == number(line, "match"),
+    EXPECT(connection->logged && connection->logged->match.id == number(line, "match"),
            "a %s line comes between its match's start and over", line->word);
-    return connection->entry;
+    return connection->logged;
 }
 
-static void hear_welcome(Connection *connection, const Line *line)
+static void check_welcome(Connection *connection, const Line *line)
 {
-    World *world = connection->world;
-    char **resume_line = &world->resume_lines[connection - world->connections];
+    Simulation *sim = connection->sim;
+    char **resume_line = &sim->resume_lines[connection - sim->connections];
     EXPECT(name_is_well_formed(field(line, "name")), "a welcome has a proper name");
     g_free(*resume_line);
     *resume_line =
         g_strdup_printf("hello %s resume=%s\n", field(line, "name"), field(line, "resume"));
 }
 
-static void hear_start(Connection *connection, const Line *line)
+static void check_start(Connection *connection, const Line *line)
 {
-    EXPECT(!connection->entry || connection->seat == SEAT_NONE, "a player has one match at a time");
+    EXPECT(!connection->logged || connection->seat == SEAT_NONE,
+           "a player has one match at a time");
     EXPECT(seat_from_name(field(line, "seat"), &connection->seat), "a start line names a seat");
-    connection->entry = ledger_find(&connection->world->ledger, number(line, "match"));
+    connection->logged = match_log_find(&connection->sim->match_log, number(line, "match"));
     connection->n_moves = 0;
-    const Match *match = &connection->entry->match;
+    const Match *match = &connection->logged->match;
     expect_field(line, "game", match->board.rules->name);
     expect_field(line, "first", match->names[SEAT_FIRST]);
     expect_field(line, "second", match->names[SEAT_SECOND]);
 }
 
-static void hear_moved(Connection *connection, const Line *line)
+static void check_moved(Connection *connection, const Line *line)
 {
-    const Board *board = &open_entry(connection, line)->match.board;
+    const Board *board = &open_match(connection, line)->match.board;
     int ply = connection->n_moves++;
     EXPECT(number(line, "ply") == (guint64)ply && ply < board->n_moves,
            "each move is told once, in order");
@@ -64,11 +65,11 @@ static void hear_moved(Connection *connection, const Line *line)
     connection->has_turn = FALSE;
 }
 
-static void hear_turn(Connection *connection, const Line *line)
+static void check_turn(Connection *connection, const Line *line)
 {
-    Entry *entry = open_entry(connection, line);
-    const Naive *naive = &entry->naive;
-    EXPECT(entry->match.reason == REASON_NONE && connection->seat != SEAT_NONE &&
+    LoggedMatch *logged = open_match(connection, line);
+    const Naive *naive = &logged->naive;
+    EXPECT(logged->match.reason == REASON_NONE && connection->seat != SEAT_NONE &&
                connection->seat == naive_turn(naive) && !connection->has_turn,
            "a turn goes to the mover alone, once");
     EXPECT(connection->n_moves == naive->n_moves && number(line, "ply") == (guint64)naive->n_moves,
@@ -80,11 +81,11 @@ static void hear_turn(Connection *connection, const Line *line)
     g_autofree char *legal = g_strjoinv(",", (char **)moves);
     expect_field(line, "legal", legal);
 
-    gint64 now_ms = world_now_ms(connection->world);
+    gint64 now_ms = simulation_now_ms(connection->sim);
     gint64 deadline_ms = now_ms + (gint64)number(line, "time");
-    EXPECT(entry->deadline_ms == TIME_NEVER || deadline_ms == MAX(entry->deadline_ms, now_ms),
+    EXPECT(logged->deadline_ms == TIME_NEVER || deadline_ms == MAX(logged->deadline_ms, now_ms),
            "the clock runs on through a resume");
-    entry->deadline_ms = deadline_ms;
+    logged->deadline_ms = deadline_ms;
     connection->has_turn = TRUE;
 }
 
@@ -97,29 +98,29 @@ static const char *result_for(const Match *match, Seat seat)
     return match->winner == seat ? "win" : "loss";
 }
 
-static void hear_over(Connection *connection, const Line *line)
+static void check_over(Connection *connection, const Line *line)
 {
-    const Entry *entry = open_entry(connection, line);
+    const LoggedMatch *logged = open_match(connection, line);
     Reason reason = REASON_NONE;
-    EXPECT(reason_from_name(field(line, "reason"), &reason) && reason == entry->match.reason,
+    EXPECT(reason_from_name(field(line, "reason"), &reason) && reason == logged->match.reason,
            "an over line has the right reason");
-    EXPECT(connection->n_moves == entry->naive.n_moves, "an over line follows every move");
-    EXPECT(entry->is_recorded == !line_field(line, "recorded"),
+    EXPECT(connection->n_moves == logged->naive.n_moves, "an over line follows every move");
+    EXPECT(logged->is_recorded == !line_field(line, "recorded"),
            "a result is on disk before it is told, or says that it is not");
-    expect_field(line, "winner", seat_name(entry->match.winner));
-    expect_field(line, "result", result_for(&entry->match, connection->seat));
-    connection->entry = NULL;
+    expect_field(line, "winner", seat_name(logged->match.winner));
+    expect_field(line, "result", result_for(&logged->match, connection->seat));
+    connection->logged = NULL;
     connection->has_turn = FALSE;
 }
 
-static void hear_stats(Connection *connection, const Line *line)
+static void check_stats(Connection *connection, const Line *line)
 {
     EXPECT(number(line, "played") ==
                number(line, "wins") + number(line, "losses") + number(line, "ties"),
            "statistics add up");
 }
 
-static void hear_error(Connection *connection, const Line *line)
+static void check_error(Connection *connection, const Line *line)
 {
     Refusal refusal = 0;
     EXPECT(refusal_from_name(field(line, "code"), &refusal) && *field(line, "text"),
@@ -128,13 +129,14 @@ static void hear_error(Connection *connection, const Line *line)
 
 static const struct {
     const char *word;
-    void (*hear)(Connection *connection, const Line *line);
-} hearers[] = {
-    {"moved", hear_moved}, {"turn", hear_turn},       {"start", hear_start}, {"over", hear_over},
-    {"error", hear_error}, {"welcome", hear_welcome}, {"stats", hear_stats},
+    void (*check)(Connection *connection, const Line *line);
+} line_checks[] = {
+    {"moved", check_moved}, {"turn", check_turn},   {"start", check_start},
+    {"over", check_over},   {"error", check_error}, {"welcome", check_welcome},
+    {"stats", check_stats},
 };
 
-static void hear_line(Connection *connection, const char *bytes, size_t length)
+static void check_line(Connection *connection, const char *bytes, size_t length)
 {
     g_autofree char *text = g_strndup(bytes, length);
     EXPECT(length <= LIMIT_LINE_BYTES && strlen(text) == length && is_printable(text),
@@ -143,36 +145,36 @@ static void hear_line(Connection *connection, const char *bytes, size_t length)
         return;
     Line line;
     EXPECT(line_parse(text, &line), "a line can be read back");
-    connection->world->n_effects +=
+    connection->sim->n_effects +=
         strcmp(line.word, "error") != 0 && strcmp(line.word, "challenge") != 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(hearers); i++) {
-        if (strcmp(line.word, hearers[i].word) == 0)
-            hearers[i].hear(connection, &line);
+    for (size_t i = 0; i < G_N_ELEMENTS(line_checks); i++) {
+        if (strcmp(line.word, line_checks[i].word) == 0)
+            line_checks[i].check(connection, &line);
     }
 }
 
 /* By a connection's first message. On the main port, a lab host's is always its name. */
-static Speech speech_of(const char *bytes, size_t length)
+static ProtocolLevel detect_level(const char *bytes, size_t length)
 {
     g_autofree char *text = g_strndup(bytes, length);
     if (g_str_has_prefix(text, "error "))
-        return SPEECH_UNKNOWN;
-    return g_str_has_prefix(text, HOUSE_NAME) || g_str_has_prefix(text, "HTTP/") ? SPEECH_LAB
-                                                                                 : SPEECH_FULL;
+        return PROTOCOL_UNKNOWN;
+    return g_str_has_prefix(text, HOUSE_NAME) || g_str_has_prefix(text, "HTTP/") ? PROTOCOL_LAB
+                                                                                 : PROTOCOL_FULL;
 }
 
-void wire_hear(Connection *connection, const char *bytes, size_t length)
+void check_output(Connection *connection, const char *bytes, size_t length)
 {
-    if (connection->speech == SPEECH_UNKNOWN)
-        connection->speech = speech_of(bytes, length);
-    if (connection->speech == SPEECH_LAB) {
+    if (connection->level == PROTOCOL_UNKNOWN)
+        connection->level = detect_level(bytes, length);
+    if (connection->level == PROTOCOL_LAB) {
         g_string_append_len(connection->lab_output, bytes, (gssize)length);
         return;
     }
     for (const char *end = bytes + length; bytes < end;) {
         const char *line_end = memchr(bytes, '\n', end - bytes);
         EXPECT(line_end, "the full level sends whole lines");
-        hear_line(connection, bytes, line_end - bytes);
+        check_line(connection, bytes, line_end - bytes);
         bytes = line_end + 1;
     }
 }

@@ -1,14 +1,14 @@
 /* A hub and its sessions, with a clock, a disk and connections that an input controls.
  *
- * world.c drives them. ledger.c follows what the hub tells its driver, wire.c what it tells its
- * players, and audit.c holds those two accounts against the hub itself. */
+ * simulation.c drives them. match_log.c follows what the hub tells its driver, output_checks.c what
+ * it tells its players, and invariants.c checks those two accounts against the hub itself. */
 #pragma once
 
 #include "proto/session.h"
 #include "tools/fuzzers/support/naive.h"
 #include "tools/fuzzers/support/steps.h"
 
-typedef struct World World;
+typedef struct Simulation Simulation;
 
 /* One match, as the driver has heard of it. */
 typedef struct {
@@ -17,23 +17,23 @@ typedef struct {
     gint64 deadline_ms; /* As the mover was told it, or TIME_NEVER. */
     gboolean is_searching;
     gboolean is_recorded;
-} Entry;
+} LoggedMatch;
 
 typedef struct {
-    GPtrArray *entries; /* Of Entry, by id from 1. */
+    GPtrArray *by_id; /* Of LoggedMatch, by id from 1. */
     guint n_open;
     Tally matches; /* From the first seat's side, as matches end. */
     Tally series;  /* The same, as series end. */
-} Ledger;
+} MatchLog;
 
 typedef enum {
-    SPEECH_UNKNOWN,
-    SPEECH_FULL,
-    SPEECH_LAB,
-} Speech;
+    PROTOCOL_UNKNOWN,
+    PROTOCOL_FULL,
+    PROTOCOL_LAB,
+} ProtocolLevel;
 
 typedef struct {
-    World *world;
+    Simulation *sim;
     char label[sizeof "a <"];
     Session *session; /* NULL while it is closed. */
     GString *backlog; /* Written, and not yet fed. */
@@ -51,8 +51,8 @@ typedef struct {
     GString *lab_output; /* All that it has been sent at the lab level. */
 
     /* What it has been told at the full level. */
-    Speech speech;
-    Entry *entry; /* From `start` until `over`. */
+    ProtocolLevel level;
+    LoggedMatch *logged; /* From `start` until `over`. */
     Seat seat;
     int n_moves;
     gboolean has_turn;
@@ -64,53 +64,53 @@ typedef enum {
     DISK_FAILS,
 } Disk;
 
-struct World {
+struct Simulation {
     Timers *timers;
     Hub *hub;
     SessionSettings settings;
     Connection connections[N_ACTORS];
     char *resume_lines[N_ACTORS]; /* From each actor's latest welcome. */
-    Ledger ledger;
+    MatchLog match_log;
 
     Disk disk;
-    GQueue unsaved; /* Of Entry. */
+    GQueue unsaved; /* Of LoggedMatch. */
     gboolean lacks_ids;
     GQueue lookups; /* Names that the hub has asked for. They are answered while the disk works. */
     gboolean is_crashing; /* What the hub reports is lost. */
     gboolean is_restoring;
-    const Connection *last_speaker; /* Of those that are traced. */
+    const Connection *last_sender; /* Of those that are traced. */
     gboolean is_draining;
     gboolean is_unhealthy;
     guint n_secrets;
     guint64
-        n_effects;  /* The hub's calls to its driver, and lines other than errors and challenges. */
-    guint n_rushed; /* Steps to come between which no timer fires and nothing is closed. */
+        n_effects; /* The hub's calls to its driver, and lines other than errors and challenges. */
+    guint n_batched; /* Steps to come between which no timer fires and nothing is closed. */
 };
 
-/* world.c */
-void world_init(World *world);
-void world_clear(World *world);
-gint64 world_now_ms(const World *world);
-/* Replaces any connection that the actor has. A NULL dialect means the world's. */
-Connection *world_connect(World *world, int actor, SessionKind kind, Dialect *dialect);
-void world_write(Connection *connection, const char *bytes, size_t length);
-void world_hang_up(Connection *connection);
-void world_save_one(World *world);
+/* simulation.c */
+void simulation_init(Simulation *sim);
+void simulation_clear(Simulation *sim);
+gint64 simulation_now_ms(const Simulation *sim);
+/* Replaces any connection that the actor has. A NULL dialect means the simulation's. */
+Connection *simulation_connect(Simulation *sim, int actor, SessionKind kind, Dialect *dialect);
+void simulation_write(Connection *connection, const char *bytes, size_t length);
+void simulation_hang_up(Connection *connection);
+void simulation_save_one(Simulation *sim);
 /* Crashes, and restores the matches being played in a new hub. */
-void world_restart(World *world, gint64 wait_ms);
+void simulation_restart(Simulation *sim, gint64 wait_ms);
 /* Does all that needs no time to pass. */
-void world_settle(World *world);
-void world_wait(World *world, gint64 duration_ms);
+void simulation_settle(Simulation *sim);
+void simulation_wait(Simulation *sim, gint64 duration_ms);
 
-/* ledger.c */
-extern const HubDriver ledger_driver;
-Entry *ledger_find(const Ledger *ledger, guint64 id);
+/* match_log.c */
+extern const HubDriver match_log_driver;
+LoggedMatch *match_log_find(const MatchLog *match_log, guint64 id);
 
-/* wire.c */
-void wire_hear(Connection *connection, const char *bytes, size_t length);
+/* output_checks.c */
+void check_output(Connection *connection, const char *bytes, size_t length);
 
-/* audit.c */
-guint64 audit_fingerprint(const World *world);
-void audit_step(const World *world);
-void audit_deadlines(const World *world);
-void audit_end(const World *world);
+/* invariants.c */
+guint64 hub_fingerprint(const Simulation *sim);
+void check_invariants(const Simulation *sim);
+void check_deadlines(const Simulation *sim);
+void check_nothing_is_left(const Simulation *sim);
