@@ -30,5 +30,3 @@ Glicko glicko_from_row(sqlite3_stmt *row, int column);
 
 /* From the columns wins, losses and ties, which start at this one. */
 Tally tally_from_row(sqlite3_stmt *row, int column);
-
-void totals_add(Totals *totals, const Match *match);

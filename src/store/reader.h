@@ -22,6 +22,9 @@ typedef struct {
     guint64 aborted;
 } Totals;
 
+/* Counts one ended match. */
+void totals_add(Totals *totals, const Match *match);
+
 /* Of one game, or of all for NULL. */
 gboolean reader_totals(Reader *reader, const GameRules *game, Totals *totals, GError **error);
 

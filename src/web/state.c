@@ -74,14 +74,8 @@ gboolean web_state_totals(WebState *state, Totals *totals, GError **error)
         /* The store has a match a moment before the game loop hears so. */
         const Match *match = matches->pdata[i];
         g_autoptr(Match) stored = reader_match(state->reader, match->id, NULL);
-        if (stored)
-            continue;
-        Result result = match_result_for(match, SEAT_FIRST);
-        totals->played += result != RESULT_NONE;
-        totals->first_wins += result == RESULT_WIN;
-        totals->second_wins += result == RESULT_LOSS;
-        totals->ties += result == RESULT_TIE;
-        totals->aborted += result == RESULT_NONE;
+        if (!stored)
+            totals_add(totals, match);
     }
     return TRUE;
 }
