@@ -17,11 +17,11 @@ gsize http_head_length(const GString *received, gsize n_searched)
     return 0;
 }
 
-static const char *why_unreadable(const char *head, guint status)
+static const char *why_unreadable(const char *head, gsize length, guint status)
 {
     if (status == SOUP_STATUS_EXPECTATION_FAILED)
         return "the Expect header may only be 100-continue";
-    if (strstr(head, " HTTP/"))
+    if (g_strstr_len(head, (gssize)length, " HTTP/"))
         return "expected a first line such as GET /status HTTP/1.1, with %20 for a space in the "
                "URL";
     return "this port speaks HTTP/1.1 and cannot read that request; players use another port";
@@ -78,7 +78,7 @@ gboolean http_request_parse(HttpRequest *request, const char *head, gsize length
         status = soup_headers_parse_request(head, (int)length, headers, &request->method, &target,
                                             &version);
     if (status != SOUP_STATUS_OK)
-        return problem(error, PROBLEM_BAD_REQUEST, "%s", why_unreadable(head, status));
+        return problem(error, PROBLEM_BAD_REQUEST, "%s", why_unreadable(head, length, status));
 
     request->is_http_1_0 = version == SOUP_HTTP_1_0;
     request->wants_html = accepts_html(headers);
