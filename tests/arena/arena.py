@@ -254,6 +254,15 @@ class Resuming(ArenaTest):
         more = ["--matches", 3000]
         self.assertEqual(self.results(*terms, *more), self.results(*terms[:-2], *more))
 
+    def test_late_moves_are_counted_the_same_after_a_resume(self):
+        slow = self.script("import time; time.sleep(0.005)")
+        command = [*CONNECT4[:4], "--bot", "b=" + slow, "--turn-time", "1ms", "--matches", 4]
+        command += ["--state-dir", self.temp_dir()]
+        results = self.results(*command)
+        # On a busy machine a late move can miss the margin too.
+        self.assertGreater(sum(b["overruns"] + b["forfeits"] for b in results["standings"]), 0)
+        self.assertEqual(self.results(*command), results)
+
     def test_a_decided_test_stays_decided(self):
         command = [*CONNECT4, "--sprt", "0,200", "--jobs", 4, "--state-dir", self.temp_dir()]
         self.assertEqual(self.results(*command), self.results(*command))
