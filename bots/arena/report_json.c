@@ -2,7 +2,6 @@
 
 #include "base/json_writer.h"
 #include "bots/arena/conclusions.h"
-#include "model/tally_json.h"
 
 static void put_results(JsonWriter *json, const BotResults *results)
 {

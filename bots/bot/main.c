@@ -1,7 +1,6 @@
 #include "base/json_writer.h"
 #include "base/secret.h"
 #include "bots/bot/run.h"
-#include "model/tally_json.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -11,7 +11,5 @@ src_libmodel_a_SOURCES = \
 	src/model/seek.h \
 	src/model/series_stats.c \
 	src/model/series_stats.h \
-	src/model/tally_json.c \
-	src/model/tally_json.h \
 	src/model/time_control.c \
 	src/model/time_control.h

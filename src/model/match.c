@@ -133,3 +133,11 @@ void tally_add(Tally *tally, Result result)
     tally->losses += result == RESULT_LOSS;
     tally->ties += result == RESULT_TIE;
 }
+
+void tally_put_json(JsonWriter *json, const Tally *tally)
+{
+    json_put_int(json, "played", (gint64)tally->played);
+    json_put_int(json, "wins", (gint64)tally->wins);
+    json_put_int(json, "losses", (gint64)tally->losses);
+    json_put_int(json, "ties", (gint64)tally->ties);
+}

@@ -2,6 +2,7 @@
  * all start, play and end a match through these calls, which read no clock. */
 #pragma once
 
+#include "base/json_writer.h"
 #include "base/name.h"
 #include "games/board.h"
 #include "model/time_control.h"
@@ -108,3 +109,5 @@ typedef struct {
 } Tally;
 
 void tally_add(Tally *tally, Result result);
+/* Adds played, wins, losses and ties to the open object, spelled alike by every program. */
+void tally_put_json(JsonWriter *json, const Tally *tally);

@@ -36,35 +36,21 @@ static void put_rows(JsonWriter *json, const GameView *view)
     json_close(json);
 }
 
-static bool is_last(const ViewCell *cell)
+/* For each thing that a cell can be, the indexes of the cells that are. */
+static void put_cell_lists(JsonWriter *json, const GameView *view)
 {
-    return cell->is_last;
-}
-
-static bool is_winning(const ViewCell *cell)
-{
-    return cell->is_winning;
-}
-
-static bool is_firsts(const ViewCell *cell)
-{
-    return cell->block_owner == SEAT_FIRST;
-}
-
-static bool is_seconds(const ViewCell *cell)
-{
-    return cell->block_owner == SEAT_SECOND;
-}
-
-static void put_cells(JsonWriter *json, const char *key, const GameView *view,
-                      bool (*is_wanted)(const ViewCell *cell))
-{
-    json_open_array(json, key);
-    for (int i = 0; i < view->rows * view->columns; i++) {
-        if (is_wanted(&view->cells[i]))
-            json_put_int(json, NULL, i);
+    static const char *const keys[] = {"last", "winning", "first_owns", "second_owns"};
+    for (size_t list = 0; list < G_N_ELEMENTS(keys); list++) {
+        json_open_array(json, keys[list]);
+        for (int i = 0; i < view->rows * view->columns; i++) {
+            const ViewCell *cell = &view->cells[i];
+            const bool is_in[] = {cell->is_last, cell->is_winning, cell->block_owner == SEAT_FIRST,
+                                  cell->block_owner == SEAT_SECOND};
+            if (is_in[list])
+                json_put_int(json, NULL, i);
+        }
+        json_close(json);
     }
-    json_close(json);
 }
 
 /* In decimal, backwards from the end of a buffer. printf would double the time of a board. */
@@ -117,10 +103,7 @@ void board_put_json(JsonWriter *json, const Board *board)
     json_open_object(json, "view");
     json_put_text(json, "labels", labels[view.labels]);
     json_put_int(json, "block_size", view.block_size);
-    put_cells(json, "last", &view, is_last);
-    put_cells(json, "winning", &view, is_winning);
-    put_cells(json, "first_owns", &view, is_firsts);
-    put_cells(json, "second_owns", &view, is_seconds);
+    put_cell_lists(json, &view);
     put_legal(json, &view, board->rules);
     put_numbers(json, &view);
     json_close(json);

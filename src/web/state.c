@@ -10,7 +10,7 @@ static void apply_update(void *data, const MatchUpdate *update)
     if (match_table_find(state->unrecorded, match->id)) {
         /* Its end has been counted and published already. */
         if (update->change == MATCH_RECORDED)
-            match_table_remove(state->unrecorded, match->id);
+            g_tree_remove(state->unrecorded, &match->id);
         return;
     }
     GameCounts *counts = &state->counts[games_index_of(match->board.rules)];
@@ -22,7 +22,7 @@ static void apply_update(void *data, const MatchUpdate *update)
     if (is_announcement(update->change)) {
         counts->live--;
         counts->ended[match->reason]++;
-        match_table_remove(state->live, match->id);
+        g_tree_remove(state->live, &match->id);
     } else {
         match_table_put(state->live, match);
     }
@@ -53,15 +53,6 @@ Match *web_state_find_match(WebState *state, guint64 id, GError **error)
         problem(error, PROBLEM_NOT_FOUND, "there is no match %" G_GUINT64_FORMAT "%s", id,
                 state->is_store_temporary ? " among the recent ones that this server keeps" : "");
     return match;
-}
-
-GPtrArray *web_state_list_finished(WebState *state, const MatchFilter *filter, guint most,
-                                   GError **error)
-{
-    GPtrArray *matches = reader_matches(state->reader, filter, most, error);
-    if (matches)
-        match_table_merge_into(state->unrecorded, filter, most, matches);
-    return matches;
 }
 
 gboolean web_state_totals(WebState *state, Totals *totals, GError **error)

@@ -39,7 +39,5 @@ gboolean web_state_is_live(const WebState *state, const Match *match);
 /* Live or finished. An unknown id is an error. */
 Match *web_state_find_match(WebState *state, guint64 id, GError **error);
 
-/* Both include the unrecorded matches. The list is of finished ones, newest first. */
-GPtrArray *web_state_list_finished(WebState *state, const MatchFilter *filter, guint most,
-                                   GError **error);
+/* Of the store and the unrecorded matches together. */
 gboolean web_state_totals(WebState *state, Totals *totals, GError **error);

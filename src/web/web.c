@@ -19,7 +19,7 @@ struct Web {
     gint is_stopping;
 };
 
-static gboolean on_wakeup(gpointer data)
+static gboolean on_wakeup(GSource *source, GSourceFunc unused, gpointer data)
 {
     Web *web = data;
     g_source_set_ready_time(web->wakeup, -1);
@@ -31,20 +31,6 @@ static gboolean on_wakeup(gpointer data)
     return G_SOURCE_CONTINUE;
 }
 
-static gboolean dispatch_wakeup(GSource *source, GSourceFunc callback, gpointer data)
-{
-    return callback(data);
-}
-
-static GSource *wakeup_new(Web *web)
-{
-    static const GSourceFuncs funcs = {.dispatch = dispatch_wakeup};
-    GSource *wakeup = g_source_new((GSourceFuncs *)&funcs, sizeof(GSource));
-    g_source_set_callback(wakeup, on_wakeup, web, NULL);
-    g_source_attach(wakeup, web->context);
-    return wakeup;
-}
-
 static void *run(void *data)
 {
     Web *web = data;
@@ -52,12 +38,6 @@ static void *run(void *data)
         g_main_context_iteration(web->context, TRUE);
     web_state_refresh(&web->state); /* So that the feeds hear how their matches ended. */
     return NULL;
-}
-
-static gboolean start_thread(Web *web, GError **error)
-{
-    int cause = thread_start(&web->thread, "web", run, web);
-    return cause == 0 || fail(error, "cannot start the HTTP thread: %s", g_strerror(cause));
 }
 
 static void free_web(Web *web)
@@ -68,8 +48,8 @@ static void free_web(Web *web)
     g_clear_pointer(&web->reactor, reactor_free);
     g_clear_pointer(&state->reader, reader_free);
     solver_free(state->solver);
-    match_table_free(state->live);
-    match_table_free(state->unrecorded);
+    g_tree_unref(state->live);
+    g_tree_unref(state->unrecorded);
     update_queue_free(state->updates);
     g_free(state->counts);
     g_source_destroy(web->wakeup);
@@ -92,14 +72,20 @@ static gboolean open_web(Web *web, const WebSettings *settings, GError **error)
     state->feeds = feeds_new(reactor_timers(web->reactor), web->wakeup);
     state->http_server = http_server_new(web->reactor, settings->listen_fd, max_connections,
                                          router_answer, &web->state, error);
-    return state->http_server && start_thread(web, error);
+    if (!state->http_server)
+        return FALSE;
+    int cause = thread_start(&web->thread, "web", run, web);
+    return cause == 0 || fail(error, "cannot start the HTTP thread: %s", g_strerror(cause));
 }
 
 Web *web_start(const WebSettings *settings, GError **error)
 {
+    static const GSourceFuncs wakeup_funcs = {.dispatch = on_wakeup};
     Web *web = g_new0(Web, 1);
     web->context = g_main_context_new();
-    web->wakeup = wakeup_new(web);
+    web->wakeup = g_source_new((GSourceFuncs *)&wakeup_funcs, sizeof(GSource));
+    g_source_set_callback(web->wakeup, NULL, web, NULL);
+    g_source_attach(web->wakeup, web->context);
     web->state = (WebState){.updates = update_queue_new(web->wakeup, LIMIT_QUEUED_UPDATES),
                             .live = match_table_new(),
                             .unrecorded = match_table_new(),

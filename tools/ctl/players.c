@@ -2,7 +2,6 @@
 #include "base/error.h"
 #include "base/secret.h"
 #include "base/table.h"
-#include "model/tally_json.h"
 #include "tools/ctl/ctl.h"
 #include "tools/ctl/offline.h"
 #include "tools/ctl/roster.h"

@@ -1,9 +1,5 @@
 #include "web/live/match_table.h"
 
-struct MatchTable {
-    GTree *matches; /* Keyed by the id inside each. */
-};
-
 static int compare_ids(gconstpointer a, gconstpointer b, gpointer unused)
 {
     guint64 one = *(const guint64 *)a;
@@ -13,23 +9,15 @@ static int compare_ids(gconstpointer a, gconstpointer b, gpointer unused)
 
 MatchTable *match_table_new(void)
 {
-    MatchTable *table = g_new0(MatchTable, 1);
-    table->matches = g_tree_new_full(compare_ids, NULL, NULL, (GDestroyNotify)match_free);
-    return table;
-}
-
-void match_table_free(MatchTable *table)
-{
-    g_tree_unref(table->matches);
-    g_free(table);
+    return g_tree_new_full(compare_ids, NULL, NULL, (GDestroyNotify)match_free);
 }
 
 void match_table_put(MatchTable *table, const Match *match)
 {
-    Match *copy = g_tree_lookup(table->matches, &match->id);
+    Match *copy = g_tree_lookup(table, &match->id);
     if (!copy) {
         copy = match_copy(match);
-        g_tree_insert(table->matches, &copy->id, copy);
+        g_tree_insert(table, &copy->id, copy);
         return;
     }
     /* In place, since every move comes through here. */
@@ -38,19 +26,9 @@ void match_table_put(MatchTable *table, const Match *match)
     copy->detail = g_strdup(match->detail);
 }
 
-void match_table_remove(MatchTable *table, guint64 id)
+const Match *match_table_find(MatchTable *table, guint64 id)
 {
-    g_tree_remove(table->matches, &id);
-}
-
-guint match_table_size(const MatchTable *table)
-{
-    return g_tree_nnodes(table->matches);
-}
-
-const Match *match_table_find(const MatchTable *table, guint64 id)
-{
-    return g_tree_lookup(table->matches, &id);
+    return g_tree_lookup(table, &id);
 }
 
 gboolean match_filter_accepts(const MatchFilter *filter, const Match *match)
@@ -63,12 +41,11 @@ gboolean match_filter_accepts(const MatchFilter *filter, const Match *match)
            (!filter->until_ms || match->started_at_ms < filter->until_ms);
 }
 
-GPtrArray *match_table_list(const MatchTable *table, const MatchFilter *filter, guint most)
+GPtrArray *match_table_list(MatchTable *table, const MatchFilter *filter, guint most)
 {
     GPtrArray *found = g_ptr_array_new_with_free_func((GDestroyNotify)match_free);
-    GTreeNode *bound =
-        filter->before_id ? g_tree_lower_bound(table->matches, &filter->before_id) : NULL;
-    GTreeNode *node = bound ? g_tree_node_previous(bound) : g_tree_node_last(table->matches);
+    GTreeNode *bound = filter->before_id ? g_tree_lower_bound(table, &filter->before_id) : NULL;
+    GTreeNode *node = bound ? g_tree_node_previous(bound) : g_tree_node_last(table);
     for (; node && found->len < most; node = g_tree_node_previous(node)) {
         if (match_filter_accepts(filter, g_tree_node_value(node)))
             g_ptr_array_add(found, match_copy(g_tree_node_value(node)));
@@ -81,7 +58,7 @@ static int newest_first(gconstpointer a, gconstpointer b)
     return compare_ids(&(*(Match *const *)b)->id, &(*(Match *const *)a)->id, NULL);
 }
 
-void match_table_merge_into(const MatchTable *table, const MatchFilter *filter, guint most,
+void match_table_merge_into(MatchTable *table, const MatchFilter *filter, guint most,
                             GPtrArray *matches)
 {
     g_ptr_array_extend_and_steal(matches, match_table_list(table, filter, most));

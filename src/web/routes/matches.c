@@ -35,7 +35,9 @@ static GPtrArray *fetch(WebState *state, const Query *query, guint most, GError 
     MatchFilter filter = query_filter(query);
     if (query->state == STATE_LIVE)
         return match_table_list(state->live, &filter, most);
-    GPtrArray *matches = web_state_list_finished(state, &filter, most, error);
+    GPtrArray *matches = reader_matches(state->reader, &filter, most, error);
+    if (matches)
+        match_table_merge_into(state->unrecorded, &filter, most, matches);
     if (matches && query->state == STATE_ANY)
         match_table_merge_into(state->live, &filter, most, matches);
     return matches;

@@ -2,7 +2,6 @@
 #include "base/table.h"
 #include "base/text.h"
 #include "games/registry.h"
-#include "model/tally_json.h"
 #include "web/match_json.h"
 #include "web/routes/list.h"
 

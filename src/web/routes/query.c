@@ -55,17 +55,15 @@ static gboolean parse_number(const char *text, void *field, GError **error)
     return text_to_number(text, 1, G_MAXINT64, field, error);
 }
 
-gboolean query_is_name(const char *text)
+/* A player's name, or that of a level of the house. */
+static gboolean parse_name(const char *text, void *field, GError **error)
 {
     size_t prefix = strlen("house:");
     gboolean is_house = g_ascii_strncasecmp(text, "house:", prefix) == 0;
-    return strlen(text) < NAME_SIZE && name_is_well_formed(is_house ? text + prefix : text);
-}
-
-static gboolean parse_name(const char *text, void *field, GError **error)
-{
+    gboolean is_name =
+        strlen(text) < NAME_SIZE && name_is_well_formed(is_house ? text + prefix : text);
     g_strlcpy(field, text, NAME_SIZE);
-    return query_is_name(text) || expected("a name of 1 to 32 letters and digits", text, error);
+    return is_name || expected("a name of 1 to 32 letters and digits", text, error);
 }
 
 static gboolean parse_game(const char *text, void *field, GError **error)

@@ -57,6 +57,3 @@ char *query_text_with(const char *text, const char *name, const char *value);
 
 /* Points into the query. */
 MatchFilter query_filter(const Query *query);
-
-/* A player's name, or that of a level of the house. */
-gboolean query_is_name(const char *text);

@@ -85,7 +85,7 @@ gboolean route_status(RouteContext *context, GError **error)
     StatusSnapshot status = {.metrics = update_queue_metrics(state->updates),
                              .uptime_s =
                                  (g_get_monotonic_time() - state->started_at_us) / G_USEC_PER_SEC,
-                             .live_count = match_table_size(state->live),
+                             .live_count = g_tree_nnodes(state->live),
                              .live = live};
     if (!web_state_totals(state, &status.totals, error))
         return FALSE;
