@@ -32,6 +32,24 @@ struct Connection {
     gboolean has_input_ended;
 };
 
+static ssize_t plain_receive(void *state, int fd, char *bytes, size_t size)
+{
+    return recv(fd, bytes, size, 0);
+}
+
+static ssize_t plain_send(void *state, int fd, const char *bytes, size_t length)
+{
+    return send(fd, bytes, length, MSG_NOSIGNAL);
+}
+
+static int plain_shutdown(void *state, int fd)
+{
+    return shutdown(fd, SHUT_WR);
+}
+
+static const Transport plain_transport = {
+    .receive = plain_receive, .send = plain_send, .shutdown = plain_shutdown};
+
 static void drop_output(Connection *connection)
 {
     if (connection->output)
@@ -53,13 +71,10 @@ static void end(Connection *connection, ConnectionEnd how)
     connection->handler->ended(connection->data, how);
 }
 
-static void on_linger_over(void *connection)
+/* After connection_close(), a failure or a timeout is only the end that the owner asked for. */
+static void cut_off(void *data)
 {
-    end(connection, CONNECTION_CLOSED);
-}
-
-static void end_broken(Connection *connection)
-{
+    Connection *connection = data;
     end(connection, connection->phase == PHASE_OPEN ? CONNECTION_BROKEN : CONNECTION_CLOSED);
 }
 
@@ -116,7 +131,7 @@ static void read_input(Connection *connection)
     ssize_t length = connection->transport->receive(connection->transport_state,
                                                     connection->watch.fd, bytes, sizeof bytes);
     if (length < 0 && !may_retry()) {
-        end_broken(connection);
+        cut_off(connection);
         return;
     }
     /* The transport may have read more than it returned, or may owe the peer an answer. */
@@ -161,7 +176,7 @@ static void flush(ReactorWatch *watch)
     }
     gboolean had_output = has_output(connection);
     if (!write_output(connection)) {
-        end_broken(connection);
+        cut_off(connection);
         return;
     }
     update_interest(connection, has_output(connection));
@@ -181,7 +196,7 @@ static void ready(ReactorWatch *watch, guint32 events)
     if (events & EPOLLIN)
         read_input(connection);
     else if (events & (EPOLLERR | EPOLLHUP))
-        end_broken(connection);
+        cut_off(connection);
 }
 
 Connection *connection_new(Reactor *reactor, int fd, const ConnectionHandler *handler, void *data)
@@ -203,7 +218,7 @@ Connection *connection_new(Reactor *reactor, int fd, const ConnectionHandler *ha
     connection->handler = handler;
     connection->data = data;
     connection->transport = &plain_transport;
-    timer_init(&connection->linger, reactor_timers(reactor), on_linger_over, connection);
+    timer_init(&connection->linger, reactor_timers(reactor), cut_off, connection);
     return connection;
 }
 

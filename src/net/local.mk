@@ -10,5 +10,4 @@ src_libnet_a_SOURCES = \
 	src/net/reactor.h \
 	src/net/socket.c \
 	src/net/socket.h \
-	src/net/transport.c \
 	src/net/transport.h

@@ -4,11 +4,9 @@
 #include "base/limits.h"
 
 #include <errno.h>
-#include <glib-unix.h>
 #include <netdb.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
-#include <poll.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -102,35 +100,28 @@ int socket_listen(const Address *address, const char *flag, GError **error)
     return fd;
 }
 
-/* Returns 0 once it is connected, else the cause. */
-static int await_connection(int fd, gint64 deadline_us)
+static void set_send_timeout(int fd, gint64 us)
 {
-    struct pollfd wait = {.fd = fd, .events = POLLOUT};
-    int n_ready = 0;
-    do {
-        n_ready = poll(&wait, 1, (int)MAX((deadline_us - g_get_monotonic_time()) / 1000, 0));
-    } while (n_ready < 0 && errno == EINTR);
-    int cause = ETIMEDOUT;
-    socklen_t size = sizeof cause;
-    if (n_ready > 0)
-        getsockopt(fd, SOL_SOCKET, SO_ERROR, &cause, &size);
-    return cause;
+    struct timeval timeout = {.tv_sec = us / G_USEC_PER_SEC, .tv_usec = us % G_USEC_PER_SEC};
+    setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof timeout);
 }
 
 static int connect_to(const AddrInfo *candidate, gint64 deadline_us)
 {
-    int fd = socket(candidate->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    int fd = socket(candidate->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
     if (fd < 0)
         return -1;
-    if (connect(fd, candidate->ai_addr, candidate->ai_addrlen) < 0) {
-        if (errno == EINPROGRESS)
-            errno = await_connection(fd, deadline_us);
-        if (errno != 0)
-            return close_keeping_errno(fd);
-    }
-    g_unix_set_fd_nonblocking(fd, FALSE, NULL);
-    set_option(fd, IPPROTO_TCP, TCP_NODELAY, 1);
-    return fd;
+    do {
+        /* The send timeout also bounds connect(). */
+        set_send_timeout(fd, MAX(deadline_us - g_get_monotonic_time(), 1));
+        if (connect(fd, candidate->ai_addr, candidate->ai_addrlen) == 0) {
+            set_send_timeout(fd, 0);
+            set_option(fd, IPPROTO_TCP, TCP_NODELAY, 1);
+            return fd;
+        }
+    } while (errno == EINTR);
+    errno = errno == EINPROGRESS || errno == EALREADY ? ETIMEDOUT : errno;
+    return close_keeping_errno(fd);
 }
 
 int socket_connect(const Address *address, GError **error)

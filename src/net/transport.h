@@ -1,5 +1,5 @@
-/* What carries a connection's bytes over its socket. The plain transport passes them through;
- * another may encrypt or frame them. */
+/* What carries a connection's bytes over its socket. By default they pass as they are;
+ * a transport may encrypt or frame them. */
 #pragma once
 
 #include <glib.h>
@@ -22,5 +22,3 @@ typedef struct {
     gboolean (*holds_output)(void *state);
     void (*free)(void *state);
 } Transport;
-
-extern const Transport plain_transport;

@@ -74,7 +74,7 @@ static void set_head(SoupServerMessage *message, const HttpResponse *response,
 }
 
 /* libsoup pauses again by itself when it needs more of the body. */
-static void encode(HttpEncoder *encoder, const GString *piece, gboolean is_last)
+static void encode(HttpEncoder *encoder, const GString *piece, gboolean is_last, GString *out)
 {
     SoupMessageBody *body = soup_server_message_get_response_body(encoder->message);
     if (piece->len > 0)
@@ -87,10 +87,16 @@ static void encode(HttpEncoder *encoder, const GString *piece, gboolean is_last)
     while (encoder->message && (is_last || g_main_context_pending(encoder->context)))
         g_main_context_iteration(encoder->context, is_last);
     g_main_context_pop_thread_default(encoder->context);
+    g_string_append_len(out, g_memory_output_stream_get_data(encoder->output),
+                        (gssize)g_memory_output_stream_get_data_size(encoder->output));
+    if (encoder->message) {
+        g_seekable_seek(G_SEEKABLE(encoder->output), 0, G_SEEK_SET, NULL, NULL);
+        g_seekable_truncate(G_SEEKABLE(encoder->output), 0, NULL, NULL);
+    }
 }
 
 HttpEncoder *http_encoder_new(GMainContext *context, const HttpResponse *response,
-                              HttpEncoderOptions options)
+                              HttpEncoderOptions options, GString *out)
 {
     HttpEncoder *encoder = g_new0(HttpEncoder, 1);
     encoder->context = context;
@@ -100,24 +106,13 @@ HttpEncoder *http_encoder_new(GMainContext *context, const HttpResponse *respons
     set_head(encoder->message, response, options);
     soup_message_body_set_accumulate(soup_server_message_get_response_body(encoder->message),
                                      FALSE);
-    encode(encoder, response->body, !response->stream);
+    encode(encoder, response->body, !response->stream, out);
     return encoder;
 }
 
-void http_encoder_add(HttpEncoder *encoder, const GString *piece)
+void http_encoder_add(HttpEncoder *encoder, const GString *piece, GString *out)
 {
-    encode(encoder, piece, piece->len == 0);
-}
-
-GBytes *http_encoder_take(HttpEncoder *encoder)
-{
-    GBytes *bytes = g_bytes_new(g_memory_output_stream_get_data(encoder->output),
-                                g_memory_output_stream_get_data_size(encoder->output));
-    if (encoder->message) {
-        g_seekable_seek(G_SEEKABLE(encoder->output), 0, G_SEEK_SET, NULL, NULL);
-        g_seekable_truncate(G_SEEKABLE(encoder->output), 0, NULL, NULL);
-    }
-    return bytes;
+    encode(encoder, piece, piece->len == 0, out);
 }
 
 void http_encoder_free(HttpEncoder *encoder)

@@ -12,14 +12,11 @@ typedef struct {
     gboolean is_http_1_0;
 } HttpEncoderOptions;
 
-/* Encodes the head, and the body unless that is a stream. The context is for encoders alone, which
+/* Appends the head, and the body unless that is a stream. The context is for encoders alone, which
  * run it only inside their own calls. */
 HttpEncoder *http_encoder_new(GMainContext *context, const HttpResponse *response,
-                              HttpEncoderOptions options);
+                              HttpEncoderOptions options, GString *out);
 void http_encoder_free(HttpEncoder *encoder);
 
-/* Encodes a piece of a download. An empty piece ends it. */
-void http_encoder_add(HttpEncoder *encoder, const GString *piece);
-
-/* The bytes that were encoded since the last call. */
-GBytes *http_encoder_take(HttpEncoder *encoder);
+/* Appends a piece of a download. An empty piece ends it. */
+void http_encoder_add(HttpEncoder *encoder, const GString *piece, GString *out);

@@ -31,8 +31,7 @@ typedef struct {
     GString *received; /* NULL once the response has begun. */
     HttpStream *stream;
     HttpEncoder *encoder; /* Kept only while a download has more to come. */
-    GBytes *output;
-    gsize n_sent; /* Of the output. */
+    GString *output;      /* Encoded, and not yet given to the connection. */
     Timer deadline;
     Timer next_piece;
 } HttpConnection;
@@ -53,7 +52,7 @@ static void free_client(HttpConnection *client)
     if (client->received)
         g_string_free(client->received, TRUE);
     end_stream(client);
-    g_bytes_unref(client->output);
+    g_string_free(client->output, TRUE);
     g_free(client);
 }
 
@@ -69,21 +68,16 @@ static gboolean is_feed(const HttpConnection *client)
     return client->stream && client->stream->attach;
 }
 
-static gboolean encode_next_piece(HttpConnection *client)
+static void encode_next_piece(HttpConnection *client)
 {
     g_autoptr(GString) piece = g_string_new(NULL);
     g_autoptr(GError) error = NULL;
-    if (!client->stream->next(client->stream, piece, &error)) {
+    if (client->stream->next(client->stream, piece, &error))
+        http_encoder_add(client->encoder, piece, client->output);
+    else
         log_event(LOG_KIND_WARNING, "http-failed", "a download was cut short: %s", error->message);
-        return FALSE;
-    }
-    http_encoder_add(client->encoder, piece);
-    g_bytes_unref(client->output);
-    client->output = http_encoder_take(client->encoder);
-    client->n_sent = 0;
-    if (piece->len == 0)
+    if (error || piece->len == 0)
         end_stream(client);
-    return TRUE;
 }
 
 /* Sends one piece a turn, and only when the last has gone. So memory stays flat, and one download
@@ -91,16 +85,14 @@ static gboolean encode_next_piece(HttpConnection *client)
 static void send_next_piece(void *data)
 {
     HttpConnection *client = data;
-    gboolean has_output = client->n_sent < g_bytes_get_size(client->output) ||
-                          (client->stream && encode_next_piece(client));
-    gsize length = 0;
-    const char *bytes = g_bytes_get_data(client->output, &length);
-    gsize n_piece = MIN(length - client->n_sent, LIMIT_HTTP_PIECE_BYTES);
-    if (has_output && n_piece > 0)
-        connection_send(client->connection, bytes + client->n_sent, n_piece);
+    if (client->output->len == 0 && client->stream)
+        encode_next_piece(client);
+    gsize length = MIN(client->output->len, LIMIT_HTTP_PIECE_BYTES);
+    if (length > 0)
+        connection_send(client->connection, client->output->str, length);
     else
         connection_close(client->connection);
-    client->n_sent += n_piece;
+    g_string_erase(client->output, 0, (gssize)length);
 }
 
 static void on_drained(void *data)
@@ -121,8 +113,8 @@ static void send_response(HttpConnection *client, const HttpResponse *response,
         g_queue_push_tail_link(client->queue, &client->link);
     }
     client->stream = response->stream;
-    client->encoder = http_encoder_new(client->server->encoder_context, response, options);
-    client->output = http_encoder_take(client->encoder);
+    client->encoder =
+        http_encoder_new(client->server->encoder_context, response, options, client->output);
     if (options.is_head || !client->stream)
         end_stream(client);
     timer_start(&client->deadline, LIMIT_HTTP_STALL_MS);
@@ -173,6 +165,18 @@ static void respond(HttpConnection *client, gsize head_length)
     send_response(client, &response, options);
 }
 
+/* Counts the blank line too. Returns 0 while that has not arrived. */
+static gsize measure_head(const GString *received, gsize n_searched)
+{
+    gsize end = MIN(received->len, LIMIT_HTTP_HEAD_BYTES);
+    for (gsize i = n_searched - MIN(n_searched, 2); i < end; i++) {
+        const char *rest = received->str + i;
+        if (g_str_has_prefix(rest, "\n\n") || g_str_has_prefix(rest, "\n\r\n"))
+            return i + (rest[1] == '\n' ? 2 : 3);
+    }
+    return 0;
+}
+
 static void on_received(void *data, const char *bytes, size_t length)
 {
     HttpConnection *client = data;
@@ -183,7 +187,7 @@ static void on_received(void *data, const char *bytes, size_t length)
         return;
     }
     g_string_append_len(received, bytes, (gssize)length);
-    gsize head_length = http_head_length(received, received->len - length);
+    gsize head_length = measure_head(received, received->len - length);
     /* A player at the wrong port sends no blank line, and would wait in vain for a welcome. */
     if (head_length > 0 || received->len >= LIMIT_HTTP_HEAD_BYTES ||
         g_str_has_prefix(received->str, "hello "))
@@ -243,6 +247,7 @@ static void on_accepted(void *data, int fd, const struct sockaddr_storage *from)
     }
     client->server = server;
     client->received = g_string_new(NULL);
+    client->output = g_string_new(NULL);
     timer_init(&client->deadline, reactor_timers(server->reactor), drop, client);
     timer_init(&client->next_piece, reactor_timers(server->reactor), send_next_piece, client);
     timer_start(&client->deadline, LIMIT_HTTP_REQUEST_MS);

@@ -1,21 +1,9 @@
 #include "web/http/request.h"
 
-#include "base/limits.h"
 #include "web/http/problem.h"
 
 #include <libsoup/soup.h>
 #include <string.h>
-
-gsize http_head_length(const GString *received, gsize n_searched)
-{
-    gsize end = MIN(received->len, LIMIT_HTTP_HEAD_BYTES);
-    for (gsize i = n_searched - MIN(n_searched, 2); i < end; i++) {
-        const char *rest = received->str + i;
-        if (g_str_has_prefix(rest, "\n\n") || g_str_has_prefix(rest, "\n\r\n"))
-            return i + (rest[1] == '\n' ? 2 : 3);
-    }
-    return 0;
-}
 
 static const char *why_unreadable(const char *head, gsize length, guint status)
 {

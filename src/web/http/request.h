@@ -11,10 +11,6 @@ typedef struct {
     gboolean is_http_1_0;
 } HttpRequest;
 
-/* The length of the head, with its blank line, or 0 while that has not arrived. The first
- * `n_searched` bytes are known to hold no whole head. */
-gsize http_head_length(const GString *received, gsize n_searched);
-
 /* Fails if no route may see the request. Clear the request in either case. */
 gboolean http_request_parse(HttpRequest *request, const char *head, gsize length, GError **error);
 void http_request_clear(HttpRequest *request);
