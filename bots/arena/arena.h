@@ -1,23 +1,48 @@
-/* One run: the schedule, the match runner, the scores, the store and the web, wired together. It
- * lives on the global default main context. */
+/* The state of one run, which main.c sets up and match_queue.c plays. It lives on the global
+ * default main context. */
 #pragma once
 
+#include "base/progress.h"
+#include "base/stop_signals.h"
+#include "bots/arena/match_runner.h"
 #include "bots/arena/options.h"
 #include "bots/arena/scores.h"
+#include "store/store.h"
+#include "web/web.h"
 
-typedef struct Arena Arena;
+#include <stdio.h>
 
-/* Does all that can fail before a match: starts the bots, resumes, and listens. */
-Arena *arena_open(ArenaOptions *options, GError **error);
+typedef struct {
+    const ArenaOptions *options;
+    Scores *scores;
+    Reactor *reactor;
+    MatchRunner *runner;
+    Store *store; /* A temporary one without --state-dir. */
+    Web *web;     /* These two are NULL unless they were asked for. */
+    FILE *csv;
 
-/* Plays until the scores are final, a signal asks it to stop, or something fails. On return no bot
- * is running, and all that the scores count is saved, unless the error says otherwise. */
-gboolean arena_play(Arena *arena, GError **error);
+    /* A ring of the matches numbered from n_saved to n_started. Those below scores->played wait
+     * for the disk; the rest are being played, or wait for an earlier match to be counted. */
+    Match *window;
+    guint64 n_saved;
+    guint64 n_started;
+    guint n_playing;
 
-/* Serves HTTP until a signal asks it to stop. */
-void arena_stay(Arena *arena);
+    Progress progress;
+    guint shown_forfeits[LIMIT_ARENA_BOTS];
+    StopSignals stop_signals;
+    gboolean is_interrupted;
+    GError *failure;
+} Arena;
 
-const Scores *arena_scores(const Arena *arena);
+extern const MatchRunnerObserver arena_runner_observer;
+extern const StoreObserver arena_store_observer;
 
-void arena_free(Arena *arena);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Arena, arena_free)
+/* Starts as many matches as the jobs and the window allow. */
+void arena_start_matches(Arena *arena);
+
+/* Adds the next match to the scores and the CSV file. */
+void arena_count(Arena *arena, const Match *match);
+
+/* Empties the window, once the match runner is gone. What is not yet counted counts for nobody. */
+void arena_drop_matches(Arena *arena);

@@ -1,8 +1,6 @@
 noinst_LIBRARIES += bots/libarena.a
 bots_libarena_a_SOURCES = \
-	bots/arena/arena.c \
 	bots/arena/arena.h \
-	bots/arena/arena_private.h \
 	bots/arena/conclusions.c \
 	bots/arena/conclusions.h \
 	bots/arena/distinct_counter.c \

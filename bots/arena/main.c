@@ -1,16 +1,146 @@
 /* noughts-arena: plays bots against each other, and reports which is stronger. */
-#include "base/log.h"
 #include "bots/arena/arena.h"
+
+#include "base/log.h"
+#include "bots/arena/match_csv.h"
 #include "bots/arena/report.h"
+#include "bots/arena/resume.h"
+#include "net/socket.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 
-static gboolean print_results(const ArenaOptions *options, const Scores *scores)
+#define TICK_MS 100
+
+static void arena_free(Arena *arena)
 {
-    g_autofree char *text = options->json ? report_json(scores) : report_text(scores);
-    return fputs(text, stdout) >= 0 && fflush(stdout) == 0;
+    g_clear_pointer(&arena->runner, match_runner_free);
+    g_clear_pointer(&arena->reactor, reactor_free);
+    g_clear_pointer(&arena->web, web_stop);
+    if (arena->store)
+        store_close(arena->store, 0, NULL);
+    if (arena->csv)
+        fclose(arena->csv);
+    stop_signals_release(&arena->stop_signals);
+    scores_free(arena->scores);
+    g_free(arena->window);
+    g_free(arena);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Arena, arena_free)
+
+static gboolean open_store(Arena *arena, ArenaOptions *options, GError **error)
+{
+    if (!options->state_dir) {
+        arena->store =
+            store_open_temporary(LIMIT_REMEMBERED_MATCHES, &arena_store_observer, arena, error);
+        return arena->store != NULL;
+    }
+    arena->store = store_open(options->state_dir, &arena_store_observer, arena, error);
+    return arena->store && resume_check(options, error);
+}
+
+static gboolean start_bots(Arena *arena, GError **error)
+{
+    arena->reactor = reactor_new(NULL, error);
+    if (!arena->reactor)
+        return FALSE;
+    arena->runner = match_runner_new(arena->reactor, &arena->options->schedule,
+                                     arena->options->log_dir, &arena_runner_observer, arena, error);
+    return arena->runner != NULL;
+}
+
+static gboolean serve_http(Arena *arena, GError **error)
+{
+    WebSettings settings = {.listen_fd = socket_listen(&arena->options->http, "--http", error),
+                            .store = arena->store,
+                            .is_store_temporary = !arena->options->state_dir,
+                            .max_connections = LIMIT_ARENA_HTTP_CONNECTIONS};
+    if (settings.listen_fd < 0)
+        return FALSE;
+    Address address = socket_local_address(settings.listen_fd);
+    gboolean is_everywhere = !*address.host;
+    if (is_everywhere)
+        g_strlcpy(address.host, DEFAULT_HOST, sizeof address.host);
+    arena->web = web_start(&settings, error);
+    if (!arena->web)
+        return FALSE;
+    g_autofree char *text = address_format(&address);
+    fprintf(stderr, "serving HTTP on http://%s/%s\n", text,
+            is_everywhere ? " and on every other interface" : "");
+    return TRUE;
+}
+
+static gboolean open_csv(Arena *arena, GError **error)
+{
+    arena->csv = match_csv_open(arena->options->csv_path, error);
+    return arena->csv != NULL;
+}
+
+/* Does all that can fail before a match: starts the bots, resumes, and listens. */
+static Arena *arena_open(ArenaOptions *options, GError **error)
+{
+    socket_raise_descriptor_limit();
+    g_autoptr(Arena) arena = g_new0(Arena, 1);
+    arena->options = options;
+    arena->scores = scores_new(&options->schedule);
+    arena->window = g_new0(Match, LIMIT_ARENA_UNSAVED_MATCHES);
+    /* The CSV file comes late, so that a run that is refused leaves the old one alone. */
+    gboolean is_ready = open_store(arena, options, error) && start_bots(arena, error) &&
+                        (!options->has_http || serve_http(arena, error)) &&
+                        (!options->csv_path || open_csv(arena, error)) &&
+                        (!options->state_dir || resume_run(arena, error));
+    return is_ready ? g_steal_pointer(&arena) : NULL;
+}
+
+static gboolean on_signal(void *arena)
+{
+    ((Arena *)arena)->is_interrupted = TRUE;
+    return G_SOURCE_CONTINUE;
+}
+
+static gboolean on_tick(void *data)
+{
+    Arena *arena = data;
+    arena_start_matches(arena);
+    report_progress(arena->scores, &arena->progress);
+    if (arena->csv)
+        fflush(arena->csv);
+    return G_SOURCE_CONTINUE;
+}
+
+/* The run's error is its first. */
+static GError **first_failure(Arena *arena)
+{
+    return arena->failure ? NULL : &arena->failure;
+}
+
+static void finish_run(Arena *arena)
+{
+    g_clear_pointer(&arena->runner, match_runner_free);
+    while (arena->n_saved < arena->scores->played && !arena->failure && !arena->is_interrupted)
+        g_main_context_iteration(NULL, TRUE);
+    /* With --stay the directory remains locked, since the page reads from it. */
+    if (arena->n_saved < arena->scores->played)
+        store_close(g_steal_pointer(&arena->store), LIMIT_ARENA_CLOSE_MS, first_failure(arena));
+    if (arena->csv)
+        match_csv_close(g_steal_pointer(&arena->csv), arena->options->csv_path,
+                        first_failure(arena));
+    arena_drop_matches(arena);
+}
+
+/* Plays until the scores are final, a signal asks it to stop, or something fails. On return no bot
+ * is running, and all that the scores count is saved, unless there is a failure. */
+static void play(Arena *arena)
+{
+    arena->stop_signals = stop_signals_catch(on_signal, arena);
+    arena->progress = progress_begin(arena->scores->played);
+    guint ticker = g_timeout_add_full(G_PRIORITY_HIGH, TICK_MS, on_tick, arena, NULL);
+    arena_start_matches(arena);
+    while (!scores_are_final(arena->scores) && !arena->failure && !arena->is_interrupted)
+        g_main_context_iteration(NULL, TRUE);
+    g_source_remove(ticker);
+    progress_clear(&arena->progress);
+    finish_run(arena);
 }
 
 static int run(ArenaOptions *options)
@@ -19,9 +149,11 @@ static int run(ArenaOptions *options)
     g_autoptr(Arena) arena = arena_open(options, &error);
     if (!arena)
         return cli_failure(&arena_program, "%s", error->message);
-    arena_play(arena, &error);
-    const Scores *scores = arena_scores(arena);
-    if (!print_results(options, scores))
+    play(arena);
+    error = g_steal_pointer(&arena->failure);
+    const Scores *scores = arena->scores;
+    g_autofree char *text = options->json ? report_json(scores) : report_text(scores);
+    if (fputs(text, stdout) < 0 || fflush(stdout) != 0)
         return cli_failure(&arena_program, "cannot print the results: %s", g_strerror(errno));
     if (error)
         return cli_failure(&arena_program, "%s", error->message);
@@ -31,7 +163,8 @@ static int run(ArenaOptions *options)
                                               : "with --state-dir, a run can be resumed");
     if (options->stays) {
         fputs("still serving HTTP; Ctrl-C ends that\n", stderr);
-        arena_stay(arena);
+        while (!arena->is_interrupted)
+            g_main_context_iteration(NULL, TRUE);
     }
     return EXIT_SUCCESS;
 }

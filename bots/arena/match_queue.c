@@ -1,5 +1,5 @@
 /* Starts matches, and counts and saves them in the order of their numbers. */
-#include "bots/arena/arena_private.h"
+#include "bots/arena/arena.h"
 
 #include "base/error.h"
 #include "bots/arena/match_csv.h"
@@ -65,9 +65,8 @@ void arena_drop_matches(Arena *arena)
         release_oldest(arena, MATCH_UNRECORDED);
 }
 
-void arena_count(void *data, const Match *match)
+void arena_count(Arena *arena, const Match *match)
 {
-    Arena *arena = data;
     scores_add(arena->scores, match);
     if (arena->csv)
         match_csv_add(arena->csv, arena->scores->played, match);

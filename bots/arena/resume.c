@@ -36,7 +36,7 @@ static char *describe_settings(const Schedule *schedule)
     return g_string_free(settings, FALSE);
 }
 
-void resume_save_settings(Store *store, const Schedule *schedule)
+static void save_settings(Store *store, const Schedule *schedule)
 {
     g_autofree char *settings = describe_settings(schedule);
     g_autofree char *seed = g_strdup_printf("%" G_GUINT64_FORMAT, schedule->seed);
@@ -105,11 +105,12 @@ static gboolean is_next_match(const Scores *scores, const Match *match)
            name_equal(match->names[SEAT_SECOND], schedule->bots[scheduled.bots[SEAT_SECOND]].name);
 }
 
-static gboolean replay(Reader *reader, const Scores *scores, ResumeFunc count, void *data,
-                       Progress *progress, GError **error)
+static gboolean replay(Arena *arena, GError **error)
 {
+    const Scores *scores = arena->scores;
+    g_autoptr(Reader) reader = reader_open(arena->options->state_dir, error);
     Totals totals;
-    if (!reader_totals(reader, NULL, &totals, error))
+    if (!reader || !reader_totals(reader, NULL, &totals, error))
         return FALSE;
     MatchFilter filter = {.oldest_first = TRUE};
     for (;;) {
@@ -121,21 +122,26 @@ static gboolean replay(Reader *reader, const Scores *scores, ResumeFunc count, v
             if (!is_next_match(scores, match))
                 return fail(error, "match %" G_GUINT64_FORMAT " is not of this run; " ELSEWHERE,
                             match->id);
-            count(data, match);
+            arena_count(arena, match);
             filter.after_id = match->id;
         }
-        progress_show(progress, scores->played, totals.played, "reading the saved matches");
+        progress_show(&arena->progress, scores->played, totals.played, "reading the saved matches");
     }
 }
 
-gboolean resume_replay(const char *state_dir, const Scores *scores, ResumeFunc count, void *data,
-                       GError **error)
+gboolean resume_run(Arena *arena, GError **error)
 {
-    g_autoptr(Reader) reader = reader_open(state_dir, error);
-    Progress progress = progress_begin(0);
-    gboolean replayed = reader && replay(reader, scores, count, data, &progress, error);
-    progress_clear(&progress);
+    const char *state_dir = arena->options->state_dir;
+    arena->progress = progress_begin(0);
+    gboolean replayed = replay(arena, error);
+    progress_clear(&arena->progress);
+    arena->n_saved = arena->n_started = arena->scores->played;
     if (!replayed)
         g_prefix_error(error, "cannot resume from %s: ", state_dir);
+    else if (arena->n_saved == 0)
+        save_settings(arena->store, &arena->options->schedule);
+    else
+        fprintf(stderr, "resuming from %s: %" G_GUINT64_FORMAT " already played\n", state_dir,
+                arena->n_saved);
     return replayed;
 }

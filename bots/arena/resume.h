@@ -4,18 +4,11 @@
  * the store therefore holds its first so many matches, and counting them again restores all. */
 #pragma once
 
-#include "bots/arena/options.h"
-#include "bots/arena/scores.h"
-#include "store/store.h"
+#include "bots/arena/arena.h"
 
 /* Fails if the directory holds matches of anything but this run. Without --seed, gives the schedule
  * the seed that the run began with. The store is open. */
 gboolean resume_check(ArenaOptions *options, GError **error);
 
-/* Passes on each stored match. `count` must add it to the scores. */
-typedef void (*ResumeFunc)(void *data, const Match *match);
-gboolean resume_replay(const char *state_dir, const Scores *scores, ResumeFunc count, void *data,
-                       GError **error);
-
-/* Before the first match. */
-void resume_save_settings(Store *store, const Schedule *schedule);
+/* Counts the stored matches. If there are none, saves the settings of the new run. */
+gboolean resume_run(Arena *arena, GError **error);

@@ -1,5 +1,7 @@
 #include "bots/arena/schedule.h"
 
+#include "ai/instant.h"
+
 #define TRIAL_OPENINGS 1000
 #define PLAYABLE_TRIAL_OPENINGS 20
 
@@ -49,18 +51,6 @@ guint64 schedule_seed(const Schedule *schedule, const ScheduledMatch *scheduled,
     return seed_of(schedule, (SeedStream)seat, scheduled->pairing, scheduled->round);
 }
 
-static gboolean mover_wins_at_once(const Board *board)
-{
-    Move moves[GAME_MAX_MOVES];
-    int n_moves = board_legal_moves(board, moves);
-    for (int i = 0; i < n_moves; i++) {
-        GameState next = board->state;
-        if (board->rules->apply(&next, moves[i]) == outcome_won_by(board_turn(board)))
-            return TRUE;
-    }
-    return FALSE;
-}
-
 static gboolean try_opening(const GameRules *rules, guint64 plies, Rng *rng, Board *board)
 {
     *board = board_start(rules);
@@ -69,7 +59,8 @@ static gboolean try_opening(const GameRules *rules, guint64 plies, Rng *rng, Boa
         int n_moves = board_legal_moves(board, moves);
         board_play(board, moves[rng_below(rng, n_moves)]);
     }
-    return plies == 0 || (board->outcome == OUTCOME_OPEN && !mover_wins_at_once(board));
+    return plies == 0 || (board->outcome == OUTCOME_OPEN &&
+                          !can_win_at_once(rules, &board->state, board_turn(board)));
 }
 
 gboolean opening_length_is_playable(const GameRules *rules, guint64 plies)

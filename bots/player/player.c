@@ -42,28 +42,20 @@ gboolean player_takes_openings(const char *strategy)
     return !protocol || !protocol->plays_one_match;
 }
 
-static gboolean on_wakeup(GSource *wakeup, GSourceFunc callback, void *data)
+static gboolean on_wakeup(void *data)
 {
     BotPlayer *player = data;
-    g_source_set_ready_time(wakeup, -1);
+    player->wakeup_id = 0;
     player->kind->woken(player);
-    return G_SOURCE_CONTINUE;
+    return G_SOURCE_REMOVE;
 }
 
 /* Not one of the reactor's timers: two instant players would then keep one turn of it going for
  * ever, and no signal would be heard. */
-static GSource *wakeup_new(BotPlayer *player)
-{
-    static const GSourceFuncs funcs = {.dispatch = on_wakeup};
-    GSource *wakeup = g_source_new((GSourceFuncs *)&funcs, sizeof(GSource));
-    g_source_set_callback(wakeup, NULL, player, NULL);
-    g_source_attach(wakeup, g_main_context_get_thread_default());
-    return wakeup;
-}
-
 void player_wake(BotPlayer *player)
 {
-    g_source_set_ready_time(player->wakeup, 0);
+    if (!player->wakeup_id)
+        player->wakeup_id = g_idle_add_full(G_PRIORITY_DEFAULT, on_wakeup, player, NULL);
 }
 
 BotPlayer *player_new(Reactor *reactor, const PlayerSettings *settings, PlayerFunc answered,
@@ -82,7 +74,6 @@ BotPlayer *player_new(Reactor *reactor, const PlayerSettings *settings, PlayerFu
     if (!player)
         return NULL;
     player->turn_time_ms = settings->turn_time_ms;
-    player->wakeup = wakeup_new(player);
     player->answered = answered;
     player->data = data;
     return player;
@@ -95,8 +86,7 @@ gboolean player_confirm_start(BotPlayer *player, GError **error)
 
 void player_free(BotPlayer *player)
 {
-    g_source_destroy(player->wakeup);
-    g_source_unref(player->wakeup);
+    g_clear_handle_id(&player->wakeup_id, g_source_remove);
     player->kind->free(player);
 }
 
@@ -113,7 +103,7 @@ void player_think(BotPlayer *player, const Match *match, gint64 deadline_ms)
 void player_end(BotPlayer *player, const Match *match)
 {
     player->kind->end(player, match);
-    g_source_set_ready_time(player->wakeup, -1);
+    g_clear_handle_id(&player->wakeup_id, g_source_remove);
 }
 
 char *player_stderr_tail(BotPlayer *player)

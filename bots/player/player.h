@@ -46,7 +46,7 @@ gboolean player_check_strategy(const char *strategy, const GameRules *rules, GEr
 gboolean player_takes_openings(const char *strategy);
 
 /* Starts a command at once, and fails if it cannot. Copies the settings. The reactor must run on
- * the thread-default main context. */
+ * the global default main context. */
 BotPlayer *player_new(Reactor *reactor, const PlayerSettings *settings, PlayerFunc answered,
                       void *data, GError **error);
 

@@ -19,7 +19,7 @@ typedef struct {
 struct BotPlayer {
     const PlayerKind *kind;
     gint64 turn_time_ms;
-    GSource *wakeup;
+    guint wakeup_id;
     PlayerFunc answered;
     void *data;
 };

@@ -5,7 +5,7 @@ gboolean level_is_instant(Level level, const GameRules *rules)
     return level != LEVEL_BEST || rules->is_solved;
 }
 
-static gboolean can_win_at_once(const GameRules *rules, const GameState *state, Seat mover)
+gboolean can_win_at_once(const GameRules *rules, const GameState *state, Seat mover)
 {
     Move moves[GAME_MAX_MOVES];
     int n_moves = rules->legal_moves(state, moves);

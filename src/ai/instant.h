@@ -9,3 +9,6 @@ gboolean level_is_instant(Level level, const GameRules *rules);
 
 /* The board is open, and level_is_instant() holds. Only `best` uses the solver. */
 Move instant_move(Level level, const Board *board, Solver *solver, Rng *rng);
+
+/* The match is open. */
+gboolean can_win_at_once(const GameRules *rules, const GameState *state, Seat mover);
