@@ -51,6 +51,9 @@ static const char *restore_refusal(const Hub *hub, const SavedMatch *saved)
         const char *hash = own->resume_hash.text;
         if (own->kind == SAVED_SEAT_HOUSE && other->kind == SAVED_SEAT_HOUSE)
             return "the house has both seats";
+        if (saved->match.provisional && own->kind != SAVED_SEAT_HOUSE &&
+            own->kind != SAVED_SEAT_NOT_RESUMABLE)
+            return "only a lab client's board can be provisional";
         if (own->kind != SAVED_SEAT_HOUSE && !name_is_well_formed(saved->match.names[seat]))
             return "a player's name is not valid";
         if (own->kind == SAVED_SEAT_RESUMABLE &&

@@ -139,12 +139,9 @@ gboolean server_listen(Server *server, int fd, Dialect *lab_dialect, GError **er
     return TRUE;
 }
 
-void admission_close_ports(Server *server)
+void admission_close_port(void *data)
 {
-    for (guint i = 0; i < server->ports->len; i++) {
-        g_autofree Port *port = server->ports->pdata[i];
-        listener_free(port->listener);
-        g_clear_pointer(&port->lab_dialect, dialect_unref);
-    }
-    g_ptr_array_set_size(server->ports, 0);
+    g_autofree Port *port = data;
+    listener_free(port->listener);
+    g_clear_pointer(&port->lab_dialect, dialect_unref);
 }

@@ -58,7 +58,7 @@ Server *server_new(const ServerSettings *settings, const char *state_dir, GError
     server->reactor = reactor;
     server->descriptor_limit = descriptor_limit;
     server->session_seeds = rng_from_seed(~settings->seed);
-    server->ports = g_ptr_array_new();
+    server->ports = g_ptr_array_new_with_free_func(admission_close_port);
     server->connections_by_origin = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Timers *timers = reactor_timers(reactor);
     server->hub = hub_new(&settings->hub, timers, settings->seed, &server_hub_driver, server);
@@ -149,7 +149,7 @@ gboolean server_close(Server *server, GError **error)
 {
     gint64 deadline_us = g_get_monotonic_time() + (gint64)LIMIT_SHUTDOWN_MS * 1000;
     server->drained = NULL;
-    admission_close_ports(server);
+    g_ptr_array_set_size(server->ports, 0);
     hub_abort_matches(server->hub);
     run_until(server, has_announced_all, LIMIT_RECORDING_MS);
     hub_recording_failed(server->hub); /* Any result still on its way is announced as such. */

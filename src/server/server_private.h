@@ -40,7 +40,7 @@ void server_publish_metrics(Server *server);
 
 /* admission.c: who gets a connection. */
 guint admission_max_http_connections(const Server *server);
-void admission_close_ports(Server *server);
+void admission_close_port(void *data);
 void admission_release(Server *server, const char *origin);
 void admission_close_refused(Server *server);
 

@@ -101,15 +101,19 @@ static void match_changed(void *data, const Match *match, MatchChange change)
     logged->deadline_ms = TIME_NEVER;
 }
 
+void match_log_add_tally(Tally *sum, const Tally *tally)
+{
+    sum->played += tally->played;
+    sum->wins += tally->wins;
+    sum->losses += tally->losses;
+    sum->ties += tally->ties;
+}
+
 static void series_ended(void *data, const SeriesStats *stats)
 {
     Simulation *sim = data;
-    Tally *sum = &sim->match_log.series;
     sim->n_effects++;
-    sum->played += stats->tally.played;
-    sum->wins += stats->tally.wins;
-    sum->losses += stats->tally.losses;
-    sum->ties += stats->tally.ties;
+    match_log_add_tally(&sim->match_log.series, &stats->tally);
 }
 
 static void health_changed(void *data)

@@ -221,12 +221,7 @@ static gboolean is_same_saved_match(const SavedMatch *one, const SavedMatch *oth
 static void restore(Simulation *sim, const SavedMatch *saved, gint64 wait_ms)
 {
     /* Of the results before the crash, only those in a restored series will be reported again. */
-    Tally *sum = &sim->match_log.matches;
-    sum->played += saved->series_tally.played;
-    sum->wins += saved->series_tally.wins;
-    sum->losses += saved->series_tally.losses;
-    sum->ties += saved->series_tally.ties;
-
+    match_log_add_tally(&sim->match_log.matches, &saved->series_tally);
     EXPECT(hub_restore_match(sim->hub, saved, wait_ms, NULL), "a saved match is restored");
     EXPECT(!hub_restore_match(sim->hub, saved, wait_ms, NULL), "a match is restored once");
     SavedMatch again;

@@ -104,6 +104,7 @@ void simulation_wait(Simulation *sim, gint64 duration_ms);
 
 /* match_log.c */
 extern const HubDriver match_log_driver;
+void match_log_add_tally(Tally *sum, const Tally *tally);
 LoggedMatch *match_log_find(const MatchLog *match_log, guint64 id);
 
 /* output_checks.c */
