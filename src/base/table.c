@@ -26,18 +26,6 @@ Table *table_new_from_list(const char *const *headings)
     return table;
 }
 
-Table *table_new(const char *heading, ...)
-{
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    va_list arguments;
-    va_start(arguments, heading);
-    for (; heading; heading = va_arg(arguments, const char *))
-        g_strv_builder_add(builder, heading);
-    va_end(arguments);
-    g_auto(GStrv) headings = g_strv_builder_end(builder);
-    return table_new_from_list((const char *const *)headings);
-}
-
 void table_free(Table *table)
 {
     g_array_unref(table->columns);

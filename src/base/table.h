@@ -6,8 +6,8 @@
 typedef struct Table Table;
 
 /* The headings end with NULL. One that starts with ">" aligns its column to the right. */
-Table *table_new(const char *heading, ...) G_GNUC_NULL_TERMINATED;
 Table *table_new_from_list(const char *const *headings);
+#define table_new(...) table_new_from_list((const char *const[]){__VA_ARGS__})
 void table_free(Table *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)
 

@@ -236,11 +236,6 @@ void client_decline(Client *client, const char *name)
     answer_challenge(client, REQUEST_DECLINE, name);
 }
 
-void client_cancel(Client *client)
-{
-    ask(client, (ClientRequest){.kind = REQUEST_CANCEL});
-}
-
 const char *client_move(Client *client, Move move)
 {
     timer_start(&client->wake, 0);

@@ -41,7 +41,6 @@ void client_play(Client *client, const Seek *seek);
 void client_again(Client *client);
 void client_accept(Client *client, const char *name);
 void client_decline(Client *client, const char *name);
-void client_cancel(Client *client);
 
 /* Returns why the move cannot be made, or NULL once it is sent. The board changes with
  * CLIENT_MOVED. Takes any value, MOVE_NONE included. */

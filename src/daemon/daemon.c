@@ -97,7 +97,7 @@ static void on_drained(void *daemon)
     stop(daemon, "drained");
 }
 
-static gboolean serve(Daemon *daemon, Ports *ports, GError **error)
+static gboolean serve(Daemon *daemon, GArray *ports, GError **error)
 {
     if (!ports_hand_over(ports, daemon->server, error))
         return FALSE;
@@ -139,7 +139,7 @@ gboolean daemon_run(const DaemonSettings *settings, const CliArguments *flags, G
 {
     Daemon daemon = {.flags = flags, .started_with = settings};
     /* Before the state is touched: a busy port then leaves no trace. */
-    g_autoptr(Ports) ports = ports_open(settings, error);
+    g_autoptr(GArray) ports = ports_open(settings, error);
     if (!ports)
         return FALSE;
     watch_signals(&daemon);

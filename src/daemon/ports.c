@@ -26,10 +26,6 @@ typedef struct {
     Dialect *lab;
 } ListeningPort;
 
-struct Ports {
-    GArray *list;
-};
-
 static void clear_port(void *data)
 {
     const ListeningPort *port = data;
@@ -37,22 +33,23 @@ static void clear_port(void *data)
         close(port->fd);
 }
 
-static void add(Ports *ports, PortKind kind, int fd, Dialect *lab)
+static void add(GArray *ports, PortKind kind, int fd, Dialect *lab)
 {
     ListeningPort port = {.kind = kind, .fd = fd, .address = socket_local_address(fd), .lab = lab};
-    g_array_append_val(ports->list, port);
+    g_array_append_val(ports, port);
 }
 
-static const ListeningPort *find(const Ports *ports, PortKind kind)
+static const ListeningPort *find(const GArray *ports, PortKind kind)
 {
-    for (guint i = 0; i < ports->list->len; i++) {
-        if (g_array_index(ports->list, ListeningPort, i).kind == kind)
-            return &g_array_index(ports->list, ListeningPort, i);
+    for (guint i = 0; i < ports->len; i++) {
+        if (g_array_index(ports, ListeningPort, i).kind == kind)
+            return &g_array_index(ports, ListeningPort, i);
     }
     return NULL;
 }
 
-static gboolean inherit(Ports *ports, int fd, const char *name, gboolean wants_http, GError **error)
+static gboolean inherit(GArray *ports, int fd, const char *name, gboolean wants_http,
+                        GError **error)
 {
     g_autofree char *quoted = text_quote(name, -1);
     gboolean is_http = strcmp(name, "http") == 0;
@@ -76,7 +73,7 @@ static gboolean inherit(Ports *ports, int fd, const char *name, gboolean wants_h
     return TRUE;
 }
 
-static gboolean inherit_all(Ports *ports, gboolean wants_http, GError **error)
+static gboolean inherit_all(GArray *ports, gboolean wants_http, GError **error)
 {
     g_auto(GStrv) names = NULL;
     int count = sd_listen_fds_with_names(TRUE, &names);
@@ -89,7 +86,7 @@ static gboolean inherit_all(Ports *ports, gboolean wants_http, GError **error)
     return TRUE;
 }
 
-static gboolean bind_port(Ports *ports, PortKind kind, const Address *address, Dialect *lab,
+static gboolean bind_port(GArray *ports, PortKind kind, const Address *address, Dialect *lab,
                           GError **error)
 {
     static const char *const flags[] = {
@@ -100,7 +97,7 @@ static gboolean bind_port(Ports *ports, PortKind kind, const Address *address, D
     return fd >= 0;
 }
 
-static gboolean bind_the_rest(Ports *ports, const DaemonSettings *settings, GError **error)
+static gboolean bind_the_rest(GArray *ports, const DaemonSettings *settings, GError **error)
 {
     if (!find(ports, PORT_GAME) && !bind_port(ports, PORT_GAME, &settings->listen, NULL, error))
         return FALSE;
@@ -118,27 +115,20 @@ static int compare_kinds(const void *a, const void *b)
     return (int)((const ListeningPort *)a)->kind - (int)((const ListeningPort *)b)->kind;
 }
 
-Ports *ports_open(const DaemonSettings *settings, GError **error)
+GArray *ports_open(const DaemonSettings *settings, GError **error)
 {
-    g_autoptr(Ports) ports = g_new(Ports, 1);
-    ports->list = g_array_new(FALSE, FALSE, sizeof(ListeningPort));
-    g_array_set_clear_func(ports->list, clear_port);
+    g_autoptr(GArray) ports = g_array_new(FALSE, FALSE, sizeof(ListeningPort));
+    g_array_set_clear_func(ports, clear_port);
     if (!inherit_all(ports, settings->http.is_on, error) || !bind_the_rest(ports, settings, error))
         return NULL;
-    g_array_sort(ports->list, compare_kinds);
+    g_array_sort(ports, compare_kinds);
     return g_steal_pointer(&ports);
 }
 
-void ports_free(Ports *ports)
+gboolean ports_hand_over(GArray *ports, Server *server, GError **error)
 {
-    g_array_unref(ports->list);
-    g_free(ports);
-}
-
-gboolean ports_hand_over(Ports *ports, Server *server, GError **error)
-{
-    for (guint i = 0; i < ports->list->len; i++) {
-        ListeningPort *port = &g_array_index(ports->list, ListeningPort, i);
+    for (guint i = 0; i < ports->len; i++) {
+        ListeningPort *port = &g_array_index(ports, ListeningPort, i);
         int fd = g_steal_fd(&port->fd);
         gboolean taken = port->kind == PORT_HTTP ? server_serve_http(server, fd, error)
                                                  : server_listen(server, fd, port->lab, error);
@@ -170,10 +160,10 @@ static void announce(const ListeningPort *port)
                *port->address.host ? "" : " and on every other interface");
 }
 
-void ports_announce(const Ports *ports)
+void ports_announce(const GArray *ports)
 {
-    for (guint i = 0; i < ports->list->len; i++)
-        announce(&g_array_index(ports->list, ListeningPort, i));
+    for (guint i = 0; i < ports->len; i++)
+        announce(&g_array_index(ports, ListeningPort, i));
 
     const ListeningPort *game = find(ports, PORT_GAME);
     Address local = local_address(game);

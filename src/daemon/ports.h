@@ -3,14 +3,11 @@
 
 #include "daemon/settings.h"
 
-typedef struct Ports Ports;
+/* Returns an array of open ports for the calls below. Connections wait in the kernel until the
+ * server takes over. The settings must outlive the array. */
+GArray *ports_open(const DaemonSettings *settings, GError **error);
 
-/* Connections wait in the kernel until the server takes over. The settings must outlive it. */
-Ports *ports_open(const DaemonSettings *settings, GError **error);
-void ports_free(Ports *ports);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ports, ports_free)
-
-gboolean ports_hand_over(Ports *ports, Server *server, GError **error);
+gboolean ports_hand_over(GArray *ports, Server *server, GError **error);
 
 /* Where it listens and how to join, on standard output. */
-void ports_announce(const Ports *ports);
+void ports_announce(const GArray *ports);

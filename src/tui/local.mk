@@ -1,10 +1,6 @@
 noinst_LIBRARIES += src/libtui.a
 src_libtui_a_SOURCES = \
 	src/tui/activities/activities.h \
-	src/tui/activities/challenges.c \
-	src/tui/activities/challenges.h \
-	src/tui/activities/eight_lab.c \
-	src/tui/activities/eight_lab.h \
 	src/tui/activities/host.c \
 	src/tui/activities/host_connection.c \
 	src/tui/activities/host_connection.h \

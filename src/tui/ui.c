@@ -118,12 +118,6 @@ gboolean ui_confirm(Ui *ui, const char *text)
            ANSWER_YES;
 }
 
-gboolean ui_fill_form(Ui *ui, FormField *fields, int count)
-{
-    Question question = {.kind = ASK_FIELDS, .fields = fields, .count = count};
-    return ui_ask_until_answered(ui, &question).kind == ANSWER_GIVEN;
-}
-
 Answer ui_choose(Ui *ui, const MenuChoice *choices, int count, gboolean may_go_back)
 {
     Question question = {

@@ -28,7 +28,7 @@ typedef enum {
     ASK_FIELDS,
     ASK_CHOICE,
     ASK_BROWSE,  /* Lets the user step through the match being shown. */
-    ASK_ANY_KEY, /* Keeps the screen up until it has been read. */
+    ASK_ANY_KEY, /* Full screen only: keeps it up until it has been read. */
 } QuestionKind;
 
 typedef struct {
@@ -112,7 +112,6 @@ void ui_wake(Ui *ui);
 /* ui_wake() does not end these. Quitting gives FALSE, or ANSWER_QUIT. */
 Answer ui_ask_until_answered(Ui *ui, const Question *question);
 gboolean ui_confirm(Ui *ui, const char *text);
-gboolean ui_fill_form(Ui *ui, FormField *fields, int count);
 Answer ui_choose(Ui *ui, const MenuChoice *choices, int count, gboolean may_go_back);
 
 /* Saves the statistics of the current series, to be printed on exit. */

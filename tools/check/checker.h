@@ -39,3 +39,7 @@ void checker_prompt(const Checker *checker, const char *format, ...) G_GNUC_PRIN
 
 /* "top left", "centre". */
 const char *cell_description(Move cell);
+
+/* --save-dialect: asks the user for one click after another, and writes down what each sends. The
+ * outcome is in the checker's report. */
+void learn_dialect(const Checker *checker, const char *path);

@@ -1,8 +1,6 @@
 /* Learns a client's dialect from guided clicks. The host's own moves need spellings before their
  * cells have been clicked. Where cells are numbered, two clicks give them all. Otherwise the host
  * can only play cells that it has seen, and the client must be restarted whenever it has none. */
-#include "tools/check/learn.h"
-
 #include "tools/check/conversation.h"
 #include "tools/check/dialect_text.h"
 

@@ -8,7 +8,6 @@ bin_noughts_check_SOURCES = \
 	tools/check/dialect_text.c \
 	tools/check/dialect_text.h \
 	tools/check/learn.c \
-	tools/check/learn.h \
 	tools/check/logged_socket.c \
 	tools/check/logged_socket.h \
 	tools/check/main.c \

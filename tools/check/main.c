@@ -2,7 +2,6 @@
 #include "base/cli.h"
 #include "base/error.h"
 #include "net/socket.h"
-#include "tools/check/learn.h"
 #include "tools/check/probes.h"
 #include "tools/check/series_test.h"
 

@@ -28,11 +28,6 @@ AutoDialect *auto_dialect_new(guint64 seed)
     return learner;
 }
 
-void auto_dialect_free(AutoDialect *learner)
-{
-    g_free(learner);
-}
-
 static char *quote_move(MoveFormat format, MoveDigits digits)
 {
     move_format_spell(&format, digits);

@@ -81,7 +81,7 @@ void lab_switch_to_lines(LabHandler *lab)
 {
     dialect_unref(lab->script.dialect);
     lab->script.dialect = dialect_built_in("lines");
-    g_clear_pointer(&lab->learner, auto_dialect_free);
+    g_clear_pointer(&lab->learner, g_free);
 }
 
 static void act_on(LabHandler *lab, const LabInput *input, const ParsedMessage *parsed)

@@ -99,7 +99,7 @@ static void destroy(void *state)
     LabHandler *lab = state;
     lab_leave(lab);
     timer_stop(&lab->wake_timer);
-    g_clear_pointer(&lab->learner, auto_dialect_free);
+    g_free(lab->learner);
     script_clear(&lab->script);
     g_string_free(lab->received, TRUE);
     g_string_free(lab->sent, TRUE);

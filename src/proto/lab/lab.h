@@ -41,8 +41,7 @@ typedef struct {
 gboolean explicit_dialect_step(LabHandler *lab);
 gboolean auto_dialect_step(LabHandler *lab);
 
-AutoDialect *auto_dialect_new(guint64 seed);
-void auto_dialect_free(AutoDialect *learner);
+AutoDialect *auto_dialect_new(guint64 seed); /* Free it with g_free(). */
 
 /* Goes on in `lines`, whatever dialect it began in. */
 void lab_switch_to_lines(LabHandler *lab);

@@ -4,7 +4,6 @@
 #include "net/socket.h"
 #include "server/server.h"
 #include "tui/activities/activities.h"
-#include "tui/activities/challenges.h"
 #include "tui/activities/invitation.h"
 #include "tui/activities/play_series.h"
 

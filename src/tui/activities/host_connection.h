@@ -22,7 +22,7 @@ typedef struct {
     char *refusal;       /* Why the latest request came to nothing, or NULL. */
     char *close_reason;  /* Why the connection closed; NULL while it is open. */
     ClientEnd end;
-    GQueue challenges; /* Oldest first; see challenges.h. */
+    GQueue challenges; /* Those not answered yet, oldest first. */
 } HostConnection;
 
 /* Set only `ui` and any listener first. Takes over `fd`, or connects if that is -1. Returns whether
@@ -31,3 +31,12 @@ gboolean host_connection_open(HostConnection *conn, const ClientOptions *options
 
 /* Says goodbye, which gives up any match. The connection may be opened again. */
 void host_connection_close(HostConnection *conn);
+
+/* Queues a CLIENT_CHALLENGE, or declines it if the queue is full. */
+void challenges_add(HostConnection *conn, const ClientEvent *event);
+
+void challenges_decline_all(HostConnection *conn);
+
+/* Asks the user about the oldest, as "NAME VERB, for GAME. Accept?". After ANSWER_YES either the
+ * match has started, or the connection's `refusal` or `close_reason` is set. */
+AnswerKind challenges_answer(HostConnection *conn, const char *verb);

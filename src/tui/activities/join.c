@@ -53,7 +53,8 @@ static gboolean ask_for_details(Ui *ui, ClientOptions *options, gboolean asks_ad
     if (first == end)
         return TRUE;
     ui_show_page(ui, "Connect to a host", NULL);
-    if (!ui_fill_form(ui, fields + first, end - first))
+    Question form = {.kind = ASK_FIELDS, .fields = fields + first, .count = end - first};
+    if (ui_ask_until_answered(ui, &form).kind != ANSWER_GIVEN)
         return FALSE;
     guint16 port = (guint16)g_ascii_strtoull(fields[PORT_FIELD].text, NULL, 10);
     address_parse(fields[HOST_FIELD].text, 0, address, NULL);

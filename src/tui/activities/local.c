@@ -4,8 +4,8 @@
 #include "base/secret.h"
 #include "games/registry.h"
 #include "tui/activities/activities.h"
-#include "tui/activities/eight_lab.h"
 #include "tui/activities/last_join.h"
+#include "tui/plain/plain.h"
 
 typedef struct {
     Ui *ui;
@@ -91,11 +91,51 @@ static void seat_user_and_house(LocalGame *game, const ClientOptions *options)
         g_strlcpy(house_name, HOUSE_NAME, NAME_SIZE);
 }
 
+/* MOVE_NONE if the user quits. */
+static Move ask_for_eight_move(Ui *ui, const Board *board)
+{
+    const char *prompt = "Please make a move (enter a number between 1 and 3): ";
+    while (!ui->is_stopping) {
+        g_autofree char *line = plain_prompt(ui, prompt);
+        if (!line || plain_is_quit(line))
+            break;
+        Move move = game_find_move(board->rules, line);
+        if (!board_refusal(board, move))
+            return move;
+        if (move != MOVE_NONE)
+            ui_say(ui, "Your move may not be the same as the last move.");
+        ui_say(ui, "That is not a legal move.");
+        prompt = "Please enter a number between 1 and 3: ";
+    }
+    return MOVE_NONE;
+}
+
+/* The Game of Eight for two people, in the very words of the programming lab that it comes from. */
+static void play_eight_as_in_lab(Ui *ui, const GameRules *rules)
+{
+    Board board = board_start(rules);
+    ui_say(ui, "Welcome to the Game of Eight!");
+    while (board.outcome == OUTCOME_OPEN) {
+        if (board.n_moves > 0)
+            ui_say(ui, "Player %d's turn.", board_turn(&board) + 1);
+        Move move = ask_for_eight_move(ui, &board);
+        if (move == MOVE_NONE)
+            return;
+        GameView view;
+        board_play(&board, move);
+        board_view(&board, &view);
+        ui_say(ui, "The score is %d\n", view.numbers[0].value);
+    }
+    ui_say(ui, "Game Over! The winner is player %d", outcome_winner(board.outcome) + 1);
+}
+
 void activity_local(Ui *ui, ActivityArgs *args)
 {
     const GameRules *rules = args->client.seek.rules ? args->client.seek.rules : &tictactoe_rules;
-    if (args->has_two_people && !ui->is_full_screen && eight_lab_play(ui, rules))
+    if (args->has_two_people && !ui->is_full_screen && g_str_equal(rules->name, "eight")) {
+        play_eight_as_in_lab(ui, rules);
         return;
+    }
 
     g_autoptr(Solver) solver = solver_new();
     LocalGame game = {

@@ -1,6 +1,5 @@
 /* noughts play: joins a host, finds an opponent and plays a series. */
 #include "games/registry.h"
-#include "tui/activities/challenges.h"
 #include "tui/activities/join.h"
 #include "tui/activities/play_series.h"
 

@@ -1,7 +1,5 @@
 #include "tui/activities/play_series.h"
 
-#include "tui/activities/challenges.h"
-
 static AnswerKind play_turn(HostConnection *conn)
 {
     Client *client = conn->client;

@@ -346,19 +346,13 @@ static Answer ask_browse(PlainUi *plain, const Question *question)
     return (Answer){.kind = ANSWER_QUIT};
 }
 
-/* What was printed stays in view by itself. */
-static Answer ask_any_key(PlainUi *plain, const Question *question)
-{
-    return (Answer){.kind = ANSWER_GIVEN};
-}
-
 static Answer ask(Ui *ui, const Question *question)
 {
     static Answer (*const askers[])(PlainUi *, const Question *) = {
         [ASK_NOTHING] = ask_nothing, [ASK_MOVE] = ask_move,     [ASK_YES_NO] = ask_yes_no,
         [ASK_FIELDS] = ask_fields,   [ASK_CHOICE] = ask_choice, [ASK_BROWSE] = ask_browse,
-        [ASK_ANY_KEY] = ask_any_key,
     };
+    g_assert(question->kind != ASK_ANY_KEY);
     return askers[question->kind]((PlainUi *)ui, question);
 }
 
