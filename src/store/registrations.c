@@ -76,15 +76,3 @@ gboolean store_each_registered(Store *store, StoreNameFunc func, void *data, GEr
     g_prefix_error(error, "cannot read the registered players: ");
     return FALSE;
 }
-
-gboolean store_each_name(Store *store, StoreNameFunc func, void *data, GError **error)
-{
-    g_autoptr(Reader) reader = store_open_reader(store, error);
-    if (!reader)
-        return FALSE;
-    db_begin_reading(reader->db);
-    sqlite3_stmt *rows = DB_QUERY(reader->db, "SELECT name FROM players WHERE token_hash IS NULL");
-    while (db_next(reader->db, rows))
-        func(data, db_text(rows, 0), NULL);
-    return db_end(reader->db, error) && store_each_registered(store, func, data, error);
-}

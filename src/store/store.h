@@ -58,9 +58,6 @@ void store_set_note(Store *store, const char *key, const char *text);
 typedef void (*StoreNameFunc)(void *data, const char *name, const SecretHash *token_hash);
 gboolean store_each_registered(Store *store, StoreNameFunc func, void *data, GError **error);
 
-/* Every stored player. The hash is NULL for a name that is not registered. */
-gboolean store_each_name(Store *store, StoreNameFunc func, void *data, GError **error);
-
 /* Registers names, each with a fresh rating, or (with no hashes) unregisters them: all or none,
  * in order with the queued results. `done` runs like the observer, with a NULL error on success;
  * at the latest, inside store_close(). A failure is final: this is not tried again. */

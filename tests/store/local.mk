@@ -14,4 +14,10 @@ tests_store_temporary_test_SOURCES = tests/store/temporary.c
 tests_store_temporary_test_LDADD = $(TEST_STORE_LINK)
 
 program_tests += tests/store/durability.py tests/store/refusals.py tests/store/versions.py
-EXTRA_DIST += tests/store/version1.db
+EXTRA_DIST += \
+	tests/store/version1/arena/answers.json \
+	tests/store/version1/arena/noughts.db \
+	tests/store/version1/crashed/answers.json \
+	tests/store/version1/crashed/noughts.db \
+	tests/store/version1/crashed/noughts.db-wal \
+	tests/store/version1/daemon/noughts.db

@@ -16,13 +16,13 @@
 
 typedef struct {
     char *state_dir;
-} Settings;
+} ReadStoreSettings;
 
 static const CliOption options[] = {
     {.name = "state-dir",
      .value_name = "DIR",
      .help = "A directory that bench-fill-store has filled",
-     .offset = offsetof(Settings, state_dir),
+     .offset = offsetof(ReadStoreSettings, state_dir),
      .parse = cli_text},
     {0},
 };
@@ -207,7 +207,7 @@ static int run(const char *state_dir)
 
 int main(int argc, char **argv)
 {
-    Settings settings = {0};
+    ReadStoreSettings settings = {0};
     cli_arguments_free(cli_parse(&program, argc, argv, &settings));
     int status = settings.state_dir ? run(settings.state_dir)
                                     : cli_usage_error(&program, "--state-dir is required");
