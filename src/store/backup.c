@@ -1,7 +1,7 @@
 #include "store/backup.h"
 
 #include "base/error.h"
-#include "store/state_dir.h"
+#include "store/state_files.h"
 
 #include <errno.h>
 #include <sys/stat.h>

@@ -20,8 +20,8 @@ src_libstore_a_SOURCES = \
 	src/store/results.h \
 	src/store/schema.c \
 	src/store/schema.h \
-	src/store/state_dir.c \
-	src/store/state_dir.h \
+	src/store/state_files.c \
+	src/store/state_files.h \
 	src/store/store.c \
 	src/store/store.h \
 	src/store/store_private.h \

@@ -2,7 +2,7 @@
 #include "store/match_row.h"
 #include "store/reader_private.h"
 #include "store/schema.h"
-#include "store/state_dir.h"
+#include "store/state_files.h"
 
 Reader *reader_new(Db *db)
 {

@@ -2,7 +2,7 @@
 #include "base/thread.h"
 #include "store/reader_private.h"
 #include "store/schema.h"
-#include "store/state_dir.h"
+#include "store/state_files.h"
 #include "store/store_private.h"
 
 #include <unistd.h>

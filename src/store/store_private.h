@@ -3,7 +3,7 @@
 
 #include "store/queued_write.h"
 #include "store/results.h"
-#include "store/state_dir.h"
+#include "store/state_files.h"
 
 #include <pthread.h>
 

@@ -1,6 +1,6 @@
 #include "tests/store/test_store.h"
 
-#include "store/state_dir.h"
+#include "store/state_files.h"
 #include "store/verify.h"
 
 #define PATIENCE_MS (60 * SECOND_MS)

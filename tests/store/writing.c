@@ -1,5 +1,5 @@
 #include "store/schema.h"
-#include "store/state_dir.h"
+#include "store/state_files.h"
 #include "tests/store/test_store.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "store/state_dir.h"
+#include "store/state_files.h"
 
 #include "base/error.h"
 #include "base/limits.h"
