@@ -207,8 +207,6 @@ static void show_progress(void *progress, guint percent)
 
 gboolean schema_upgrade(Db *db, UpgradeProgressFunc report, void *data, GError **error)
 {
-    if (schema_version_of(db) == schema_current_version())
-        return TRUE;
     Progress progress = progress_begin(0);
     Upgrade upgrade = {.report = report ? report : show_progress,
                        .data = report ? data : &progress,

@@ -19,7 +19,7 @@ gint64 schema_version_of(Db *db);
 /* Runs the steps that the database lacks, in one transaction. */
 gboolean schema_migrate(Db *db, const char *const *steps, GError **error);
 
-/* Migrates a database that has tables to the current version. Without `report`, the progress is
+/* Migrates a database of an older version. Without `report`, the progress is
  * shown on standard error. */
 gboolean schema_upgrade(Db *db, UpgradeProgressFunc report, void *data, GError **error);
 

@@ -203,14 +203,17 @@ Db *state_dir_open_to_write(const char *state_dir, UpgradeProgressFunc report, v
     db_script(db, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
                   "PRAGMA cache_size = -8192;"
                   "PRAGMA secure_delete = OFF; PRAGMA journal_size_limit = 16777216");
+    gboolean is_old = schema_version_of(db) < schema_current_version();
     if (!db_end(db, error)) {
         g_prefix_error(error, "cannot open %s for writing: ", path);
         return NULL;
     }
-    if (!schema_upgrade(db, report, data, error)) {
+    if (is_old && !schema_upgrade(db, report, data, error)) {
         g_prefix_error(error, "cannot upgrade %s, which is left as it was: ", path);
         return NULL;
     }
+    if (is_old && !report)
+        fprintf(stderr, "upgraded the store in %s; older releases cannot open it\n", state_dir);
     /* Only after the upgrade, which sorts every match. */
     db_script(db, "PRAGMA temp_store = MEMORY");
     return g_steal_pointer(&db);

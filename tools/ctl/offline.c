@@ -1,7 +1,6 @@
 #include "tools/ctl/offline.h"
 
 #include "base/error.h"
-#include "base/progress.h"
 #include "daemon/control_socket.h"
 #include "store/store.h"
 
@@ -41,15 +40,6 @@ static void on_stored(void *data, const GError *cause)
         fail(outcome, CONTROL_UNSAVED_FORMAT, cause->message);
 }
 
-static void show_upgrade(void *progress, guint percent)
-{
-    progress_show(progress, percent, 100, "upgrading the store");
-    if (percent < 100)
-        return;
-    progress_clear(progress);
-    fputs("noughtsctl: upgraded the store; older releases cannot open it\n", stderr);
-}
-
 gboolean offline_set_registered(const char *state_dir, char **names, const SecretHash *token_hashes,
                                 GError **error)
 {
@@ -58,11 +48,6 @@ gboolean offline_set_registered(const char *state_dir, char **names, const Secre
                     "noughtsd is not running with the state directory %s, which has no database; "
                     "start it once, or name its directory with --state-dir",
                     state_dir);
-    Progress progress = progress_begin(0);
-    gboolean is_current = store_upgrade(state_dir, show_upgrade, &progress, error);
-    progress_clear(&progress);
-    if (!is_current)
-        return FALSE;
     Store *store = store_open(state_dir, &(StoreObserver){0}, NULL, error);
     if (!store)
         return FALSE;
