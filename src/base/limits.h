@@ -76,8 +76,7 @@
 #define LIMIT_COMMIT_RETRY_MS 250
 #define LIMIT_LAST_COMMIT_MS SECOND_MS /* Beyond the patience of whoever closes the store. */
 #define LIMIT_RESERVED_IDS 20000       /* Ahead, on disk; and so how many a crash may skip. */
-#define LIMIT_INDEX_LAG_IDS 8192       /* So that few matches end after their span is indexed. */
-#define LIMIT_CACHED_PLAYERS 32768
+#define LIMIT_CACHED_PLAYERS 8192
 #define LIMIT_HISTORY_MATCHES 20000
 #define LIMIT_CHECKED_AT_START_BYTES (4096 * KIB_BYTES)
 #define LIMIT_VERIFY_PROBLEMS 100

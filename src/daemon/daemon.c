@@ -11,6 +11,9 @@
 
 /* Often enough that one late turn of the loop is not taken for a hang. */
 #define FEEDS_PER_WATCHDOG_PERIOD 3
+#define UPGRADE_REPORT_INTERVAL_US (2 * G_USEC_PER_SEC)
+/* Generous, because nothing is reported while SQLite syncs the upgraded file. */
+#define START_EXTENSION_US ((gint64)600 * G_USEC_PER_SEC)
 
 typedef struct {
     const CliArguments *flags;
@@ -123,8 +126,6 @@ static void watch_signals(Daemon *daemon)
     g_unix_signal_add(SIGTERM, on_stop_signal, daemon);
     g_unix_signal_add(SIGINT, on_stop_signal, daemon);
     g_unix_signal_add(SIGHUP, on_reload_signal, daemon);
-    /* A limit on file size then fails the write, like a full disk, instead of killing us. */
-    signal(SIGXFSZ, SIG_IGN);
 }
 
 static void start_watchdog(Daemon *daemon)
@@ -135,12 +136,40 @@ static void start_watchdog(Daemon *daemon)
                       feed_watchdog, daemon);
 }
 
+typedef struct {
+    const char *state_dir;
+    gint64 next_report_us;
+} UpgradeLog;
+
+static void report_upgrade(void *data, guint percent)
+{
+    UpgradeLog *log = data;
+    gint64 now_us = g_get_monotonic_time();
+    if (percent < 100 && now_us < log->next_report_us)
+        return;
+    log->next_report_us = now_us + UPGRADE_REPORT_INTERVAL_US;
+    sd_notifyf(FALSE, "EXTEND_TIMEOUT_USEC=%" G_GINT64_FORMAT "\nSTATUS=upgrading the store: %u%%",
+               START_EXTENSION_US, percent);
+    if (percent < 100)
+        log_event(LOG_KIND_INFO, "upgrading", "upgrading the store in %s: %u%%", log->state_dir,
+                  percent);
+    else
+        log_event(LOG_KIND_INFO, "upgraded",
+                  "upgraded the store in %s; older releases cannot open it", log->state_dir);
+}
+
 gboolean daemon_run(const DaemonSettings *settings, const CliArguments *flags, GError **error)
 {
     Daemon daemon = {.flags = flags, .started_with = settings};
     /* Before the state is touched: a busy port then leaves no trace. */
     g_autoptr(GArray) ports = ports_open(settings, error);
     if (!ports)
+        return FALSE;
+    /* A limit on file size then fails the write, like a full disk, instead of killing us. */
+    signal(SIGXFSZ, SIG_IGN);
+    /* Before signals are caught, so that SIGTERM ends a long upgrade at once. */
+    UpgradeLog log = {.state_dir = settings->state_dir};
+    if (!store_upgrade(settings->state_dir, report_upgrade, &log, error))
         return FALSE;
     watch_signals(&daemon);
     ServerSettings for_server = settings_for_server(settings);

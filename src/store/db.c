@@ -133,8 +133,6 @@ static int bind_value(sqlite3_stmt *statement, int index, const DbValue *value)
         return sqlite3_bind_double(statement, index, value->real);
     case SQLITE_TEXT:
         return sqlite3_bind_text(statement, index, value->text, -1, SQLITE_STATIC);
-    case SQLITE_BLOB:
-        return sqlite3_bind_blob(statement, index, value->bytes, value->n_bytes, SQLITE_STATIC);
     default:
         return sqlite3_bind_null(statement, index);
     }

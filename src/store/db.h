@@ -38,18 +38,12 @@ typedef struct {
         gint64 integer;
         double real;
         const char *text; /* Must outlive the statement's run. NULL is SQL's. */
-        struct {
-            const void *bytes; /* Likewise. */
-            int n_bytes;
-        };
     };
 } DbValue;
 
 #define DB_INT(value) ((DbValue){.type = SQLITE_INTEGER, .integer = (gint64)(value)})
 #define DB_REAL(value) ((DbValue){.type = SQLITE_FLOAT, .real = (value)})
 #define DB_TEXT(value) ((DbValue){.type = SQLITE_TEXT, .text = (value)})
-#define DB_BLOB(start, size)                                                                       \
-    ((DbValue){.type = SQLITE_BLOB, .bytes = (start), .n_bytes = (int)(size)})
 #define DB_NULL ((DbValue){.type = SQLITE_NULL})
 
 /* The SQL is a constant, whose address finds the prepared statement; DbValue parameters follow. */

@@ -12,9 +12,7 @@ src_libstore_a_SOURCES = \
 	src/store/queued_write.h \
 	src/store/read_matches.c \
 	src/store/read_players.c \
-	src/store/reader.c \
 	src/store/reader.h \
-	src/store/reader_private.h \
 	src/store/registrations.c \
 	src/store/results.c \
 	src/store/results.h \

@@ -6,25 +6,6 @@
 
 #include <string.h>
 
-enum {
-    COLUMN_ID,
-    COLUMN_GAME,
-    COLUMN_FIRST,
-    COLUMN_SECOND,
-    COLUMN_STARTED_AT,
-    COLUMN_ENDED_AT,
-    COLUMN_WINNER,
-    COLUMN_REASON,
-    COLUMN_PROVISIONAL,
-    COLUMN_FIRST_RATING,
-    COLUMN_SECOND_RATING,
-    COLUMN_MOVES,
-    COLUMN_DETAIL,
-    COLUMN_FIRST_LATE_MOVES,
-    COLUMN_SECOND_LATE_MOVES,
-    COLUMN_END_ORDER,
-};
-
 void moves_to_text(const Board *board, char text[MOVES_TEXT_SIZE])
 {
     char *end = text;
@@ -98,16 +79,6 @@ Match *match_from_row(sqlite3_stmt *row, GError **error)
     return NULL;
 }
 
-gint64 rating_from_row(sqlite3_stmt *row, Seat seat)
-{
-    return sqlite3_column_int64(row, COLUMN_FIRST_RATING + (int)seat);
-}
-
-gint64 end_order_from_row(sqlite3_stmt *row)
-{
-    return sqlite3_column_int64(row, COLUMN_END_ORDER);
-}
-
 Glicko glicko_from_row(sqlite3_stmt *row, int column)
 {
     return (Glicko){
@@ -136,4 +107,22 @@ void totals_add(Totals *totals, const Match *match)
     totals->second_wins += result == RESULT_LOSS;
     totals->ties += result == RESULT_TIE;
     totals->aborted += result == RESULT_NONE;
+}
+
+Totals totals_load(Db *db, const GameRules *game)
+{
+    sqlite3_stmt *row = DB_QUERY(db,
+                                 "SELECT sum(first_wins), sum(second_wins), sum(ties), sum(aborted)"
+                                 " FROM totals WHERE ?1 IS NULL OR game = ?1",
+                                 DB_TEXT(game ? game->name : NULL));
+    if (!db_next(db, row))
+        return (Totals){0};
+    Tally of_first = tally_from_row(row, 0);
+    return (Totals){
+        .played = of_first.played,
+        .first_wins = of_first.wins,
+        .second_wins = of_first.losses,
+        .ties = of_first.ties,
+        .aborted = sqlite3_column_int64(row, 3),
+    };
 }

@@ -17,16 +17,32 @@ void moves_to_text(const Board *board, char text[MOVES_TEXT_SIZE]);
     " m.first_late_moves, m.second_late_moves, m.end_order FROM matches m"                         \
     " LEFT JOIN players a ON a.id = m.first LEFT JOIN players b ON b.id = m.second"
 
+enum {
+    COLUMN_ID,
+    COLUMN_GAME,
+    COLUMN_FIRST,
+    COLUMN_SECOND,
+    COLUMN_STARTED_AT,
+    COLUMN_ENDED_AT,
+    COLUMN_WINNER,
+    COLUMN_REASON,
+    COLUMN_PROVISIONAL,
+    COLUMN_FIRST_RATING,
+    COLUMN_SECOND_RATING,
+    COLUMN_MOVES,
+    COLUMN_DETAIL,
+    COLUMN_FIRST_LATE_MOVES,
+    COLUMN_SECOND_LATE_MOVES,
+    COLUMN_END_ORDER,
+};
+
 /* Replays the moves through the rules. The error names the match and what is wrong with it. */
 Match *match_from_row(sqlite3_stmt *row, GError **error);
-
-/* The seat's rating after a rated match. */
-gint64 rating_from_row(sqlite3_stmt *row, Seat seat);
-
-gint64 end_order_from_row(sqlite3_stmt *row);
 
 /* From the columns rating, deviation and volatility, which start at this one. */
 Glicko glicko_from_row(sqlite3_stmt *row, int column);
 
 /* From the columns wins, losses and ties, which start at this one. */
 Tally tally_from_row(sqlite3_stmt *row, int column);
+/* As reader_totals(), within a transaction. */
+Totals totals_load(Db *db, const GameRules *game);

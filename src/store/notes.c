@@ -1,6 +1,5 @@
 /* Small named texts, such as the terms of an arena's run. */
 #include "store/queued_write.h"
-#include "store/reader_private.h"
 
 typedef struct {
     char *key;
@@ -29,10 +28,10 @@ void store_set_note(Store *store, const char *key, const char *text)
     store_queue_write(store, &kind, note, NULL, NULL);
 }
 
-char *reader_note(Reader *reader, const char *key, GError **error)
+char *reader_note(Reader *db, const char *key, GError **error)
 {
-    db_begin_reading(reader->db);
-    sqlite3_stmt *row = DB_QUERY(reader->db, "SELECT text FROM notes WHERE key = ?", DB_TEXT(key));
-    g_autofree char *text = db_next(reader->db, row) ? g_strdup(db_text(row, 0)) : NULL;
-    return db_end(reader->db, error) ? g_steal_pointer(&text) : NULL;
+    db_begin_reading(db);
+    sqlite3_stmt *row = DB_QUERY(db, "SELECT text FROM notes WHERE key = ?", DB_TEXT(key));
+    g_autofree char *text = db_next(db, row) ? g_strdup(db_text(row, 0)) : NULL;
+    return db_end(db, error) ? g_steal_pointer(&text) : NULL;
 }

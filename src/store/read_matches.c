@@ -1,9 +1,8 @@
-/* Matches, lists of them, and rating histories.
+/* Totals, matches, lists of them, and rating histories.
  *
  * The indexes of `matches` start with the block of the id (see docs/storage.md), so a search takes
  * the blocks in turn and runs one query in each until its page is full. */
 #include "store/match_row.h"
-#include "store/reader_private.h"
 #include "store/schema.h"
 
 typedef enum {
@@ -163,16 +162,15 @@ static Match *load_match(Db *db, guint64 id)
     return match;
 }
 
-Match *reader_match(Reader *reader, guint64 id, GError **error)
+Match *reader_match(Reader *db, guint64 id, GError **error)
 {
-    db_begin_reading(reader->db);
-    g_autoptr(Match) match = load_match(reader->db, id);
-    return db_end(reader->db, error) ? g_steal_pointer(&match) : NULL;
+    db_begin_reading(db);
+    g_autoptr(Match) match = load_match(db, id);
+    return db_end(db, error) ? g_steal_pointer(&match) : NULL;
 }
 
-GPtrArray *reader_matches(Reader *reader, const MatchFilter *filter, guint most, GError **error)
+GPtrArray *reader_matches(Reader *db, const MatchFilter *filter, guint most, GError **error)
 {
-    Db *db = reader->db;
     g_autoptr(GPtrArray) matches = g_ptr_array_new_with_free_func((GDestroyNotify)match_free);
     db_begin_reading(db);
     Search search = search_from_filter(db, filter, most);
@@ -204,10 +202,9 @@ static void add_rating_point(Db *db, GArray *points, gint64 player, gint64 match
     g_array_append_val(points, point);
 }
 
-GArray *reader_rating_history(Reader *reader, const char *name, const GameRules *game, guint most,
+GArray *reader_rating_history(Reader *db, const char *name, const GameRules *game, guint most,
                               GError **error)
 {
-    Db *db = reader->db;
     g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(RatingPoint));
     db_begin_reading(db);
     MatchFilter filter = {.player = name, .game = game, .last_ended_first = TRUE};
@@ -222,4 +219,11 @@ GArray *reader_rating_history(Reader *reader, const char *name, const GameRules 
         add_rating_point(db, points, search.player, g_array_index(found, FoundMatch, index).id);
     }
     return db_end(db, error) ? g_steal_pointer(&points) : NULL;
+}
+
+gboolean reader_totals(Reader *db, const GameRules *game, Totals *totals, GError **error)
+{
+    db_begin_reading(db);
+    *totals = totals_load(db, game);
+    return db_end(db, error);
 }

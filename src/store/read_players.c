@@ -1,7 +1,6 @@
 /* Players, lists of them, and leaderboards. */
 #include "games/registry.h"
 #include "store/match_row.h"
-#include "store/reader_private.h"
 
 #define SELECT_PLAYERS "SELECT id, name, token_hash NOT NULL FROM players"
 #define STANDING_COLUMNS "wins, losses, ties, rated, rating, deviation"
@@ -40,9 +39,8 @@ static PlayerRecord *load_player(Db *db, sqlite3_stmt *row)
     return player;
 }
 
-PlayerRecord *reader_player(Reader *reader, const char *name, GError **error)
+PlayerRecord *reader_player(Reader *db, const char *name, GError **error)
 {
-    Db *db = reader->db;
     db_begin_reading(db);
     sqlite3_stmt *row = DB_QUERY(db, SELECT_PLAYERS " WHERE name = ?", DB_TEXT(name));
     g_autofree PlayerRecord *player = db_next(db, row) ? load_player(db, row) : NULL;
@@ -58,27 +56,24 @@ static GPtrArray *load_players(Db *db, sqlite3_stmt *rows, GError **error)
     return db_end(db, error) ? g_steal_pointer(&players) : NULL;
 }
 
-GPtrArray *reader_players(Reader *reader, const char *after_name, guint most, GError **error)
+GPtrArray *reader_players(Reader *db, const char *after_name, guint most, GError **error)
 {
-    db_begin_reading(reader->db);
-    sqlite3_stmt *rows =
-        DB_QUERY(reader->db, SELECT_PLAYERS " WHERE name > ? ORDER BY name LIMIT ?",
-                 DB_TEXT(after_name ? after_name : ""), DB_INT(most));
-    return load_players(reader->db, rows, error);
+    db_begin_reading(db);
+    sqlite3_stmt *rows = DB_QUERY(db, SELECT_PLAYERS " WHERE name > ? ORDER BY name LIMIT ?",
+                                  DB_TEXT(after_name ? after_name : ""), DB_INT(most));
+    return load_players(db, rows, error);
 }
 
-GPtrArray *reader_registered_players(Reader *reader, GError **error)
+GPtrArray *reader_registered_players(Reader *db, GError **error)
 {
-    db_begin_reading(reader->db);
-    sqlite3_stmt *rows =
-        DB_QUERY(reader->db, SELECT_PLAYERS " WHERE token_hash NOT NULL ORDER BY name");
-    return load_players(reader->db, rows, error);
+    db_begin_reading(db);
+    sqlite3_stmt *rows = DB_QUERY(db, SELECT_PLAYERS " WHERE token_hash NOT NULL ORDER BY name");
+    return load_players(db, rows, error);
 }
 
-GPtrArray *reader_leaderboard(Reader *reader, const GameRules *game, guint64 after_rank, guint most,
+GPtrArray *reader_leaderboard(Reader *db, const GameRules *game, guint64 after_rank, guint most,
                               GError **error)
 {
-    Db *db = reader->db;
     g_autoptr(GPtrArray) leaders = g_ptr_array_new_with_free_func(g_free);
     db_begin_reading(db);
     /* The inner query skips the earlier ranks in the index alone. */

@@ -5,7 +5,8 @@
 
 #include "model/match.h"
 
-typedef struct Reader Reader;
+/* Inside this folder it is a Db; elsewhere it has only these calls. */
+typedef struct Db Reader;
 
 /* The database must exist: store_open() makes it. One of an older format version is left as it is,
  * and read through an upgraded temporary copy. */
@@ -26,10 +27,10 @@ typedef struct {
 void totals_add(Totals *totals, const Match *match);
 
 /* Of one game, or of all for NULL. */
-gboolean reader_totals(Reader *reader, const GameRules *game, Totals *totals, GError **error);
+gboolean reader_totals(Reader *db, const GameRules *game, Totals *totals, GError **error);
 
 /* NULL with no error if there is no such match. */
-Match *reader_match(Reader *reader, guint64 id, GError **error);
+Match *reader_match(Reader *db, guint64 id, GError **error);
 
 /* All zero means every match, newest first. Ids are in the order that matches started. */
 typedef struct {
@@ -48,7 +49,7 @@ typedef struct {
  * whether another page follows, ask for one more than you show. */
 
 /* Of Match, aborted ones included. */
-GPtrArray *reader_matches(Reader *reader, const MatchFilter *filter, guint most, GError **error);
+GPtrArray *reader_matches(Reader *db, const MatchFilter *filter, guint most, GError **error);
 
 /* One player in one game. Self-play counts once for each seat, and is unrated. */
 typedef struct {
@@ -69,13 +70,13 @@ typedef struct {
 } PlayerRecord;
 
 /* NULL with no error if the name has neither played nor ever been registered. */
-PlayerRecord *reader_player(Reader *reader, const char *name, GError **error);
+PlayerRecord *reader_player(Reader *db, const char *name, GError **error);
 
 /* Of PlayerRecord, in the order of their names, from the one after `after_name` (or NULL). */
-GPtrArray *reader_players(Reader *reader, const char *after_name, guint most, GError **error);
+GPtrArray *reader_players(Reader *db, const char *after_name, guint most, GError **error);
 
 /* Of PlayerRecord: all that are registered, in the order of their names. */
-GPtrArray *reader_registered_players(Reader *reader, GError **error);
+GPtrArray *reader_registered_players(Reader *db, GError **error);
 
 typedef struct {
     char name[NAME_SIZE];
@@ -86,7 +87,7 @@ typedef struct {
 
 /* Of Leader: those with a rated match, highest rating first. `after_rank` is 0 for the first
  * page, and then the rank that ended the page before. */
-GPtrArray *reader_leaderboard(Reader *reader, const GameRules *game, guint64 after_rank, guint most,
+GPtrArray *reader_leaderboard(Reader *db, const GameRules *game, guint64 after_rank, guint most,
                               GError **error);
 
 typedef struct {
@@ -97,8 +98,8 @@ typedef struct {
 
 /* Of RatingPoint, in the order of ending, since the name was last registered. It reaches back at
  * most LIMIT_HISTORY_MATCHES, is thinned evenly to `most`, and keeps its latest point. */
-GArray *reader_rating_history(Reader *reader, const char *name, const GameRules *game, guint most,
+GArray *reader_rating_history(Reader *db, const char *name, const GameRules *game, guint most,
                               GError **error);
 
 /* What store_set_note() kept. NULL with no error if there is none. */
-char *reader_note(Reader *reader, const char *key, GError **error);
+char *reader_note(Reader *db, const char *key, GError **error);

@@ -1,7 +1,6 @@
 /* Registered names and their tokens. */
 #include "store/glicko.h"
 #include "store/queued_write.h"
-#include "store/reader_private.h"
 #include "store/results.h"
 
 typedef struct {
@@ -59,19 +58,18 @@ void store_set_registered(Store *store, const char *const *names, const SecretHa
 
 gboolean store_each_registered(Store *store, StoreNameFunc func, void *data, GError **error)
 {
-    g_autoptr(Reader) reader = store_open_reader(store, error);
-    if (!reader)
+    g_autoptr(Db) db = store_open_reader(store, error);
+    if (!db)
         return FALSE;
-    db_begin_reading(reader->db);
-    sqlite3_stmt *rows =
-        DB_QUERY(reader->db, "SELECT name, token_hash FROM players"
-                             " INDEXED BY registered_players WHERE token_hash NOT NULL");
-    while (db_next(reader->db, rows)) {
+    db_begin_reading(db);
+    sqlite3_stmt *rows = DB_QUERY(db, "SELECT name, token_hash FROM players"
+                                      " INDEXED BY registered_players WHERE token_hash NOT NULL");
+    while (db_next(db, rows)) {
         SecretHash hash = {0};
         g_strlcpy(hash.text, db_text(rows, 1), sizeof hash.text);
         func(data, db_text(rows, 0), &hash);
     }
-    if (db_end(reader->db, error))
+    if (db_end(db, error))
         return TRUE;
     g_prefix_error(error, "cannot read the registered players: ");
     return FALSE;

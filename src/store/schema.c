@@ -155,15 +155,12 @@ static const char version_2[] =
     "deviation\n"
     "FROM standings JOIN players ON players.id = player;";
 
-const char *const *schema_steps(void)
-{
-    static const char *const steps[] = {version_1, version_2, NULL};
-    return steps;
-}
+/* Each leads to a version from the one before. */
+static const char *const steps[] = {version_1, version_2};
 
 gint64 schema_current_version(void)
 {
-    return g_strv_length((char **)schema_steps());
+    return G_N_ELEMENTS(steps);
 }
 
 gint64 schema_version_of(Db *db)
@@ -171,10 +168,10 @@ gint64 schema_version_of(Db *db)
     return DB_NUMBER(db, "PRAGMA user_version");
 }
 
-gboolean schema_migrate(Db *db, const char *const *steps, GError **error)
+gboolean schema_migrate(Db *db, GError **error)
 {
     db_begin_writing(db);
-    for (gint64 version = schema_version_of(db); steps[version]; version++) {
+    for (gint64 version = schema_version_of(db); version < schema_current_version(); version++) {
         g_autofree char *stamp =
             g_strdup_printf("PRAGMA application_id = %d; PRAGMA user_version = %" G_GINT64_FORMAT,
                             SCHEMA_APPLICATION_ID, version + 1);
@@ -213,7 +210,7 @@ gboolean schema_upgrade(Db *db, UpgradeProgressFunc report, void *data, GError *
                        .n_matches = DB_NUMBER(db, "SELECT count(*) FROM matches")};
     report_progress(&upgrade);
     sqlite3_progress_handler(db_handle(db), INSTRUCTIONS_PER_TICK, report_progress, &upgrade);
-    gboolean upgraded = schema_migrate(db, schema_steps(), error);
+    gboolean upgraded = schema_migrate(db, error);
     sqlite3_progress_handler(db_handle(db), 0, NULL, NULL);
     progress_clear(&progress);
     if (upgraded)
@@ -226,9 +223,9 @@ void schema_check_columns(Db *db)
     /* The steps themselves say what should be there, when run on an empty database. */
     sqlite3 *model = NULL;
     sqlite3_open(":memory:", &model);
-    gint64 n_steps = schema_version_of(db);
-    for (const char *const *step = schema_steps(); *step && n_steps-- > 0; step++)
-        sqlite3_exec(model, *step, NULL, NULL, NULL);
+    gint64 n_steps = MIN(schema_version_of(db), schema_current_version());
+    for (gint64 i = 0; i < n_steps; i++)
+        sqlite3_exec(model, steps[i], NULL, NULL, NULL);
 
     sqlite3_stmt *probes = NULL;
     sqlite3_prepare_v2(model,

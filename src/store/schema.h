@@ -11,13 +11,11 @@
 /* "Nght", in the file's header. */
 #define SCHEMA_APPLICATION_ID 0x4e676874
 
-/* The scripts that lead from each version to the next, from 0; then NULL. */
-const char *const *schema_steps(void);
 gint64 schema_current_version(void);
 gint64 schema_version_of(Db *db);
 
 /* Runs the steps that the database lacks, in one transaction. */
-gboolean schema_migrate(Db *db, const char *const *steps, GError **error);
+gboolean schema_migrate(Db *db, GError **error);
 
 /* Migrates a database of an older version. Without `report`, the progress is
  * shown on standard error. */

@@ -171,7 +171,7 @@ static gboolean write_empty_tables(const char *path, GError **error)
     if (!db)
         return FALSE;
     db_script(db, "PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF");
-    return schema_migrate(db, schema_steps(), error);
+    return schema_migrate(db, error);
 }
 
 /* Under another name until it is whole, so that an empty database is always a damaged one. */
@@ -267,5 +267,25 @@ Db *state_dir_open_to_read(const char *state_dir, GError **error)
         db = open_ours(path, DB_READ_DISK_FULL, NULL);
     if (!db)
         g_propagate_error(error, g_steal_pointer(&cause));
+    else
+        db_script(db, "PRAGMA temp_store = MEMORY");
     return g_steal_pointer(&db);
+}
+
+Reader *reader_open(const char *state_dir, GError **error)
+{
+    g_autoptr(Db) db = state_dir_open_to_read(state_dir, error);
+    if (!db || schema_version_of(db) == schema_current_version())
+        return g_steal_pointer(&db);
+    /* Upgrading the store itself would shut out the release that wrote it, which may be running. */
+    g_autoptr(Db) copy = db_copy_to_temporary(db, error);
+    if (copy && schema_upgrade(copy, NULL, NULL, error))
+        return g_steal_pointer(&copy);
+    g_prefix_error(error, "cannot upgrade a temporary copy of the older store in %s: ", state_dir);
+    return NULL;
+}
+
+void reader_free(Reader *reader)
+{
+    db_unref(reader);
 }

@@ -1,6 +1,5 @@
 #include "base/error.h"
 #include "base/thread.h"
-#include "store/reader_private.h"
 #include "store/schema.h"
 #include "store/state_files.h"
 #include "store/store_private.h"
@@ -99,7 +98,7 @@ static gboolean open_in_memory(Store *store, guint kept_matches, GError **error)
     if (!store->db)
         return FALSE;
     db_script(store->db, "PRAGMA temp_store = MEMORY");
-    if (!schema_migrate(store->db, schema_steps(), error))
+    if (!schema_migrate(store->db, error))
         return FALSE;
     db_script(store->db, "CREATE INDEX matches_to_prune ON matches (end_order)");
     return reserve_first_ids(store, kept_matches, error);
@@ -170,7 +169,7 @@ Store *store_open_temporary(guint kept_matches, const StoreObserver *observer, v
 
 Reader *store_open_reader(Store *store, GError **error)
 {
-    return store->state_dir ? reader_open(store->state_dir, error) : reader_new(db_ref(store->db));
+    return store->state_dir ? reader_open(store->state_dir, error) : db_ref(store->db);
 }
 
 gboolean store_close(Store *store, gint64 patience_ms, GError **error)

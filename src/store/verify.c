@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "games/registry.h"
 #include "store/match_row.h"
-#include "store/reader_private.h"
 #include "store/schema.h"
 
 #include <math.h>
@@ -100,7 +99,7 @@ static gboolean rate_again(Recomputed *const standings[2], Seat winner, sqlite3_
     gboolean agrees = TRUE;
     for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++) {
         standings[seat]->rated++;
-        double stored = (double)rating_from_row(row, seat);
+        double stored = sqlite3_column_double(row, COLUMN_FIRST_RATING + (int)seat);
         agrees &= fabs(stored - standings[seat]->glicko.rating) <= 0.5 + RATING_TOLERANCE;
     }
     return agrees;
@@ -122,7 +121,7 @@ static void check_match(Verifier *verifier, sqlite3_stmt *row)
         standings[seat] = recomputed_for(verifier, match->names[seat], game);
         tally_add(&standings[seat]->tally, match_result_for(match, seat));
     }
-    gint64 end_order = end_order_from_row(row);
+    gint64 end_order = sqlite3_column_int64(row, COLUMN_END_ORDER);
     apply_baselines_before(verifier, end_order);
     /* The exact order in which version 1 rated its matches is not known. */
     gboolean ratings_agree = !match->rated || end_order <= verifier->version_1_matches ||
@@ -181,9 +180,9 @@ static char *describe_totals(const Totals *totals)
                            totals->first_wins, totals->second_wins, totals->ties, totals->aborted);
 }
 
-static void check_totals(Verifier *verifier, Reader *reader, const GameRules *game)
+static void check_totals(Verifier *verifier, const GameRules *game)
 {
-    Totals totals = reader_load_totals(reader, game);
+    Totals totals = totals_load(verifier->db, game);
     g_autofree char *stored = describe_totals(&totals);
     g_autofree char *recomputed = describe_totals(&verifier->totals[games_index_of(game)]);
     if (strcmp(stored, recomputed) != 0 && !db_has_failed(verifier->db))
@@ -249,32 +248,32 @@ static void check_file(Verifier *verifier)
     sqlite3_progress_handler(db_handle(verifier->db), 0, NULL, NULL);
 }
 
-VerifyReport *verify_store(Reader *reader, VerifyProgressFunc progress, void *data)
+VerifyReport *verify_store(Reader *db, VerifyProgressFunc progress, void *data)
 {
     VerifyReport *report = g_new0(VerifyReport, 1);
     report->problems = g_ptr_array_new_with_free_func(g_free);
     g_autofree Totals *totals = g_new0(Totals, games_count());
     g_autoptr(GHashTable) players = g_hash_table_new_full(name_hash, name_equal, g_free, g_free);
-    db_begin_reading(reader->db);
+    db_begin_reading(db);
     Verifier verifier = {
-        .db = reader->db,
+        .db = db,
         .progress = progress,
         .data = data,
         .report = report,
-        .next_id = DB_NUMBER(reader->db, "SELECT next_match_id FROM counters"),
+        .next_id = DB_NUMBER(db, "SELECT next_match_id FROM counters"),
         .totals = totals,
         .players = players,
-        .version_1_matches = DB_NUMBER(reader->db, "SELECT version_1_matches FROM counters"),
+        .version_1_matches = DB_NUMBER(db, "SELECT version_1_matches FROM counters"),
     };
     check_matches(&verifier);
     check_blocks(&verifier);
     for (size_t i = 0; i < games_count(); i++) {
-        check_totals(&verifier, reader, games_at(i));
+        check_totals(&verifier, games_at(i));
         check_standings(&verifier, games_at(i));
     }
     check_file(&verifier);
     g_autoptr(GError) error = NULL;
-    if (!db_end(reader->db, &error))
+    if (!db_end(db, &error))
         problem(&verifier, "the file cannot be read to its end: %s", error->message);
     return report;
 }

@@ -16,4 +16,4 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(VerifyReport, verify_report_free)
 typedef void (*VerifyProgressFunc)(void *data, const char *stage, guint64 done, guint64 total);
 
 /* Replays every match, recomputes what is derived from them, and has SQLite check the file. */
-VerifyReport *verify_store(Reader *reader, VerifyProgressFunc progress, void *data);
+VerifyReport *verify_store(Reader *db, VerifyProgressFunc progress, void *data);

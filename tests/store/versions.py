@@ -134,6 +134,14 @@ class CrashedDaemon(FixtureTest):
         for state_dir in (self.state_dir, backup_dir):
             self.assertEqual((version(state_dir), dump(state_dir)), (1, before))
 
+    def test_an_upgrade_that_fails_halfway_is_undone(self):
+        with database(self.state_dir) as connection:
+            connection.execute("CREATE TABLE match_blocks (in_the_way)")
+        before = dump(self.state_dir)
+        done = self.ctl(self.state_dir, "player", "add", "zed", status=1)
+        self.assertIn("left as it was: table match_blocks already exists", done.stderr)
+        self.assertEqual((version(self.state_dir), dump(self.state_dir)), (1, before))
+
     def test_a_command_that_writes_upgrades_it(self):
         self.assertIn("upgraded the store", self.ctl(self.state_dir, "player", "add", "zed").stderr)
         self.assertGreater(version(self.state_dir), 1)

@@ -1,4 +1,3 @@
-#include "store/schema.h"
 #include "store/state_files.h"
 #include "tests/store/test_store.h"
 
@@ -173,37 +172,10 @@ static void every_commit_is_synced(void)
     CHECK(DB_NUMBER(db, "SELECT journal_mode = 'wal' FROM pragma_journal_mode"));
 }
 
-static void a_migration_happens_whole_or_not_at_all(void)
-{
-    g_autoptr(TestStore) test = test_store_new();
-    test_store_play(test, "ann", "bob", TIE);
-    g_autofree char *path = g_build_filename(test->dir, STATE_DATABASE_NAME, NULL);
-    g_autoptr(Db) db = db_open(path, DB_WRITE, NULL);
-    gint64 version = schema_current_version();
-    g_autofree const char **steps = g_new0(const char *, version + 3);
-    memcpy(steps, schema_steps(), version * sizeof *steps);
-
-    steps[version] =
-        "ALTER TABLE matches ADD extra INT DEFAULT 7; UPDATE totals SET ties = ties + 10";
-    steps[version + 1] = "DELETE FROM notes; DROP TABLE missing";
-    GError *error = NULL;
-    CHECK(!schema_migrate(db, steps, &error));
-    CHECK_ERROR(error, "no such table: missing");
-    CHECK_INT(schema_version_of(db), version);
-    CHECK_INT(DB_NUMBER(db, "SELECT ties FROM totals"), 1);
-
-    steps[version + 1] = "UPDATE matches SET extra = extra + 1";
-    for (int i = 0; i < 2; i++)
-        CHECK(schema_migrate(db, steps, NULL));
-    CHECK_INT(schema_version_of(db), version + 2);
-    CHECK_INT(DB_NUMBER(db, "SELECT ties FROM totals"), 11);
-    CHECK_INT(DB_NUMBER(db, "SELECT extra FROM matches"), 8);
-}
-
 SUITE(TEST(every_field_of_a_match_comes_back), TEST(the_moves_of_every_game_come_back),
       TEST(an_aborted_match_is_kept_and_counts_for_nobody),
       TEST(ids_go_on_after_a_clean_stop_without_a_gap),
       TEST(no_id_is_handed_out_before_it_is_reserved_on_disk),
       TEST(a_failed_commit_is_tried_again_and_counts_once), TEST(a_failed_registration_is_final),
       TEST(closing_says_what_could_not_be_saved), TEST(the_latest_note_is_kept),
-      TEST(every_commit_is_synced), TEST(a_migration_happens_whole_or_not_at_all))
+      TEST(every_commit_is_synced))

@@ -22,9 +22,9 @@ static void explain_no_daemon(const char *state_dir, int cause, GError **error)
              cause == EACCES ? "; run this as the daemon's user, or with sudo" : "");
 }
 
-static gboolean exchange(int fd, const char *order, GString *answer, GError **error)
+static gboolean exchange(int fd, const char *request, GString *answer, GError **error)
 {
-    g_autofree char *line = g_strconcat(order, "\n", NULL);
+    g_autofree char *line = g_strconcat(request, "\n", NULL);
     ssize_t n_bytes = 0;
     for (const char *rest = line; *rest && n_bytes >= 0; rest += MAX(n_bytes, 0))
         n_bytes = write(fd, rest, strlen(rest));
@@ -35,11 +35,11 @@ static gboolean exchange(int fd, const char *order, GString *answer, GError **er
         if (g_str_has_suffix(answer->str, "\n"))
             return TRUE;
     }
-    return fail(error, "noughtsd %s; the order may or may not take effect",
+    return fail(error, "noughtsd %s; the request may or may not take effect",
                 n_bytes < 0 && errno == EAGAIN ? "does not answer" : "hung up without an answer");
 }
 
-JsonObject *ctl_ask(const char *state_dir, const char *order, GError **error)
+JsonObject *ctl_ask(const char *state_dir, const char *request, GError **error)
 {
     int fd = control_socket_connect(state_dir);
     if (fd < 0) {
@@ -47,7 +47,7 @@ JsonObject *ctl_ask(const char *state_dir, const char *order, GError **error)
         return NULL;
     }
     g_autoptr(GString) text = g_string_new(NULL);
-    gboolean is_answered = exchange(fd, order, text, error);
+    gboolean is_answered = exchange(fd, request, text, error);
     close(fd);
     g_autoptr(JsonNode) root = is_answered ? json_read(text->str, error) : NULL;
     if (!root)

@@ -20,12 +20,12 @@ gboolean ctl_player_list(const Invocation *invocation, GError **error);
 gboolean ctl_backup(const Invocation *invocation, GError **error);
 gboolean ctl_verify(const Invocation *invocation, GError **error);
 
-/* The domain of the error when no daemon listens, so that an order was not sent. */
+/* The domain of the error when no daemon listens, so that a request was not sent. */
 #define CTL_NO_DAEMON_ERROR ctl_no_daemon_error_quark()
 GQuark ctl_no_daemon_error_quark(void);
 
 /* The daemon's answer to a line of words. */
-JsonObject *ctl_ask(const char *state_dir, const char *order, GError **error);
+JsonObject *ctl_ask(const char *state_dir, const char *request, GError **error);
 
 void ctl_json_put_totals(JsonWriter *json, const Totals *totals);
 void ctl_print_totals(const Totals *totals);

@@ -112,8 +112,8 @@ gboolean ctl_kick(const Invocation *invocation, GError **error)
     const char *name = invocation->arguments[0];
     if (!control_check_name(name, error))
         return FALSE;
-    g_autofree char *order = g_strconcat("kick ", name, NULL);
-    g_autoptr(JsonObject) answer = ctl_ask(invocation->state_dir, order, error);
+    g_autofree char *request = g_strconcat("kick ", name, NULL);
+    g_autoptr(JsonObject) answer = ctl_ask(invocation->state_dir, request, error);
     if (!answer)
         return FALSE;
     long n_closed = number(answer, "connections");

@@ -5,8 +5,6 @@ bin_noughtsctl_SOURCES = \
 	tools/ctl/find_state.c \
 	tools/ctl/find_state.h \
 	tools/ctl/main.c \
-	tools/ctl/offline.c \
-	tools/ctl/offline.h \
 	tools/ctl/players.c \
 	tools/ctl/roster.c \
 	tools/ctl/roster.h \

@@ -2,27 +2,85 @@
 #include "base/error.h"
 #include "base/secret.h"
 #include "base/table.h"
+#include "daemon/control_socket.h"
+#include "store/store.h"
 #include "tools/ctl/ctl.h"
-#include "tools/ctl/offline.h"
 #include "tools/ctl/roster.h"
 
 #include <errno.h>
 #include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
-/* Registers the names with these hashes, or with none opens them. */
+static gboolean is_own_and_empty(const char *path)
+{
+    struct stat status;
+    g_autoptr(GDir) directory = g_dir_open(path, 0, NULL);
+    return directory && !g_dir_read_name(directory) && stat(path, &status) == 0 &&
+           status.st_uid == geteuid();
+}
+
+static gboolean check_names(Store *store, char **names, gboolean is_adding, GError **error)
+{
+    g_autoptr(Reader) reader = store_open_reader(store, error);
+    for (; *names && !*error; names++) {
+        g_autofree PlayerRecord *player = reader_player(reader, *names, error);
+        if (!*error)
+            control_check_change(*names, player && player->registered, is_adding, error);
+    }
+    return !*error;
+}
+
+static void on_stored(void *data, const GError *cause)
+{
+    GError **outcome = data;
+    g_clear_error(outcome);
+    if (cause)
+        fail(outcome, CONTROL_UNSAVED_FORMAT, cause->message);
+}
+
+/* The directory must hold a database, or be empty and the user's own: anywhere else, a slip would
+ * give tokens that no daemon ever sees. */
+static gboolean change_offline(const char *state_dir, char **names, const SecretHash *token_hashes,
+                               GError **error)
+{
+    if (!store_exists(state_dir) && !(token_hashes && is_own_and_empty(state_dir)))
+        return fail(error,
+                    "noughtsd is not running with the state directory %s, which has no database; "
+                    "start it once, or name its directory with --state-dir",
+                    state_dir);
+    Store *store = store_open(state_dir, &(StoreObserver){0}, NULL, error);
+    if (!store)
+        return FALSE;
+    GError *outcome = NULL;
+    if (check_names(store, names, token_hashes != NULL, &outcome)) {
+        fail(&outcome, "the disk does not answer; the change may or may not take effect");
+        store_set_registered(store, (const char *const *)names, token_hashes, on_stored, &outcome);
+    }
+    store_close(store, LIMIT_CONTROL_ANSWER_MS, NULL);
+    if (outcome) {
+        g_propagate_error(error, outcome);
+        return FALSE;
+    }
+    fprintf(stderr, "noughtsctl: noughtsd is not running; this holds once it starts with %s\n",
+            state_dir);
+    return TRUE;
+}
+
+/* Registers the names with these hashes, or with none unregisters them. */
 static gboolean change(const char *state_dir, char **names, const SecretHash *token_hashes,
                        GError **error)
 {
-    g_autoptr(GString) order = g_string_new(token_hashes ? "add" : "remove");
+    g_autoptr(GString) request = g_string_new(token_hashes ? "add" : "remove");
     for (guint i = 0; names[i]; i++) {
-        g_string_append_printf(order, " %s", names[i]);
+        g_string_append_printf(request, " %s", names[i]);
         if (token_hashes)
-            g_string_append_printf(order, " %s", token_hashes[i].text);
+            g_string_append_printf(request, " %s", token_hashes[i].text);
     }
     g_autoptr(GError) cause = NULL;
-    g_autoptr(JsonObject) answer = ctl_ask(state_dir, order->str, &cause);
+    g_autoptr(JsonObject) answer = ctl_ask(state_dir, request->str, &cause);
     if (g_error_matches(cause, CTL_NO_DAEMON_ERROR, 0))
-        return offline_set_registered(state_dir, names, token_hashes, error);
+        return change_offline(state_dir, names, token_hashes, error);
     if (cause)
         g_propagate_error(error, g_steal_pointer(&cause));
     return answer != NULL;
