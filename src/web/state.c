@@ -1,7 +1,7 @@
 #include "web/state.h"
 
 #include "games/registry.h"
-#include "web/http/problem.h"
+#include "web/http/http_error.h"
 
 static void apply_update(void *data, const MatchUpdate *update)
 {
@@ -50,8 +50,8 @@ Match *web_state_find_match(WebState *state, guint64 id, GError **error)
     if (cause)
         g_propagate_error(error, g_steal_pointer(&cause));
     else if (!match)
-        problem(error, PROBLEM_NOT_FOUND, "there is no match %" G_GUINT64_FORMAT "%s", id,
-                state->is_store_temporary ? " among the recent ones that this server keeps" : "");
+        http_fail(error, HTTP_ERROR_NOT_FOUND, "there is no match %" G_GUINT64_FORMAT "%s", id,
+                  state->is_store_temporary ? " among the recent ones that this server keeps" : "");
     return match;
 }
 

@@ -3,7 +3,7 @@
 #include "web/routes/query.h"
 #include "base/json.h"
 #include "tools/fuzzers/support/fuzz.h"
-#include "web/http/problem.h"
+#include "web/http/http_error.h"
 
 #include <string.h>
 
@@ -14,7 +14,7 @@ static void check_refusal(const GError *error)
     fuzz_trace("refused:", error->message, -1);
     EXPECT(is_printable(error->message), "an error is safe to show: %s", error->message);
     g_autoptr(GString) body = g_string_new(NULL);
-    EXPECT(problem_render(error, body) == 400, "a bad parameter is the client's fault");
+    EXPECT(http_error_render(error, body) == 400, "a bad parameter is the client's fault");
     g_autoptr(JsonNode) root = json_from_string(body->str, NULL);
     EXPECT(root, "an error is JSON: %s", body->str);
     JsonObject *fields = json_object_get_object_member(json_node_get_object(root), "error");

@@ -4,7 +4,7 @@
 #include "base/log.h"
 #include "net/listener.h"
 #include "web/http/encoder.h"
-#include "web/http/problem.h"
+#include "web/http/http_error.h"
 
 #include <netinet/in.h>
 #include <netinet/tcp.h>
@@ -130,14 +130,14 @@ static gboolean read_request(const HttpConnection *client, gsize head_length, Ht
                              GError **error)
 {
     if (client->queue == &client->server->over_limit)
-        return problem(error, PROBLEM_FULL, "all %u HTTP connections are in use",
-                       client->server->max_connections);
+        return http_fail(error, HTTP_ERROR_SERVER_FULL, "all %u HTTP connections are in use",
+                         client->server->max_connections);
     if (g_str_has_prefix(client->received->str, "hello "))
-        return problem(error, PROBLEM_BAD_REQUEST,
-                       "this port speaks HTTP; players use the game port");
+        return http_fail(error, HTTP_ERROR_BAD_REQUEST,
+                         "this port speaks HTTP; players use the game port");
     if (head_length == 0)
-        return problem(error, PROBLEM_HEAD_TOO_LONG, "a request may be at most %d bytes long",
-                       LIMIT_HTTP_HEAD_BYTES);
+        return http_fail(error, HTTP_ERROR_HEAD_TOO_LONG, "a request may be at most %d bytes long",
+                         LIMIT_HTTP_HEAD_BYTES);
     return http_request_parse(request, client->received->str, head_length, error);
 }
 
@@ -151,10 +151,10 @@ static void respond(HttpConnection *client, gsize head_length)
     HttpEncoderOptions options = {.status = 200};
     if (!read_request(client, head_length, &request, &error) ||
         !server->handler(server->data, &request, &response, &error)) {
-        if (error->domain != PROBLEM_ERROR)
+        if (error->domain != HTTP_ERROR)
             log_event(LOG_KIND_WARNING, "http-failed", "cannot answer HTTP: %s", error->message);
         response = (HttpResponse){.content_type = TYPE_JSON, .body = body};
-        options.status = problem_render(error, body);
+        options.status = http_error_render(error, body);
     }
     if (body->len > 0 && body->str[body->len - 1] != '\n')
         g_string_append_c(body, '\n'); /* For whoever reads it in a terminal. */

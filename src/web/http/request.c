@@ -1,6 +1,6 @@
 #include "web/http/request.h"
 
-#include "web/http/problem.h"
+#include "web/http/http_error.h"
 
 #include <libsoup/soup.h>
 #include <string.h>
@@ -66,18 +66,20 @@ gboolean http_request_parse(HttpRequest *request, const char *head, gsize length
         status = soup_headers_parse_request(head, (int)length, headers, &request->method, &target,
                                             &version);
     if (status != SOUP_STATUS_OK)
-        return problem(error, PROBLEM_BAD_REQUEST, "%s", why_unreadable(head, length, status));
+        return http_fail(error, HTTP_ERROR_BAD_REQUEST, "%s", why_unreadable(head, length, status));
 
     request->is_http_1_0 = version == SOUP_HTTP_1_0;
     request->wants_html = accepts_html(headers);
     split_target(request, target);
     if (has_body(headers))
-        return problem(error, PROBLEM_BODY, "this API is read-only: use GET or HEAD, with no body");
+        return http_fail(error, HTTP_ERROR_BODY_NOT_ALLOWED,
+                         "this API is read-only: use GET or HEAD, with no body");
     if (!request->is_http_1_0 && !has_valid_host(headers))
-        return problem(error, PROBLEM_BAD_REQUEST, "the Host header is missing or names no host");
+        return http_fail(error, HTTP_ERROR_BAD_REQUEST,
+                         "the Host header is missing or names no host");
     if (strstr(request->path, "//") || strstr(request->path, "/."))
-        return problem(error, PROBLEM_NOT_FOUND,
-                       "no route has // or /. in its path; /openapi.json lists them");
+        return http_fail(error, HTTP_ERROR_NOT_FOUND,
+                         "no route has // or /. in its path; /openapi.json lists them");
     return TRUE;
 }
 

@@ -21,7 +21,8 @@ gboolean route_events(RouteContext *context, GError **error)
     WebState *state = context->state;
     const Query *query = &context->query;
     if (feeds_count(state->feeds) >= state->max_feeds)
-        return problem(error, PROBLEM_FULL, "all %u feeds are in use", state->max_feeds);
+        return http_fail(error, HTTP_ERROR_SERVER_FULL, "all %u feeds are in use",
+                         state->max_feeds);
     g_autoptr(GString) snapshots = g_string_new(NULL);
     if (!append_snapshots(state, query, snapshots, error))
         return FALSE;

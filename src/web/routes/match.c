@@ -12,7 +12,7 @@ static Match *find_named(RouteContext *context, GError **error)
     if (text_to_number(context->path_argument, 0, G_MAXINT64, &id, NULL))
         return web_state_find_match(context->state, id, error);
     g_autofree char *quoted = text_quote(context->path_argument, -1);
-    problem(error, PROBLEM_NOT_FOUND, "there is no match %s: an id is a number", quoted);
+    http_fail(error, HTTP_ERROR_NOT_FOUND, "there is no match %s: an id is a number", quoted);
     return NULL;
 }
 
@@ -115,9 +115,9 @@ gboolean route_review(RouteContext *context, GError **error)
     if (!match)
         return FALSE;
     if (!match->board.rules->is_solved)
-        return problem(error, PROBLEM_NOT_SOLVED,
-                       "%s is not a solved game, so its matches have no review",
-                       match->board.rules->name);
+        return http_fail(error, HTTP_ERROR_NOT_SOLVED,
+                         "%s is not a solved game, so its matches have no review",
+                         match->board.rules->name);
     Review review;
     review_match(context->state->solver, match, &review);
     if (route_wants_text(context))

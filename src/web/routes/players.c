@@ -112,7 +112,7 @@ static PlayerRecord *find_named(RouteContext *context, GError **error)
     player = player ? player : find_in_first_match(context);
     if (!player) {
         g_autofree char *quoted = text_quote(context->path_argument, -1);
-        problem(error, PROBLEM_NOT_FOUND, "nobody called %s has played here", quoted);
+        http_fail(error, HTTP_ERROR_NOT_FOUND, "nobody called %s has played here", quoted);
     }
     return player;
 }

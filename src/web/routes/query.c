@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "games/registry.h"
-#include "web/http/problem.h"
+#include "web/http/http_error.h"
 
 #include <string.h>
 
@@ -123,8 +123,8 @@ static gboolean refuse_unknown(const char *name, guint allowed, GError **error)
             g_string_append_printf(known, "%s%s", known->len ? ", " : "", specs[i].name);
     }
     g_autofree char *quoted = text_quote(name, -1);
-    return problem(error, PROBLEM_BAD_PARAMETER, "unknown parameter %s: this route takes %s",
-                   quoted, known->len ? known->str : "none");
+    return http_fail(error, HTTP_ERROR_BAD_PARAMETER, "unknown parameter %s: this route takes %s",
+                     quoted, known->len ? known->str : "none");
 }
 
 /* Splits a pair in place. */
@@ -144,8 +144,8 @@ static gboolean parse_value(const ParameterSpec *spec, const char *encoded, Quer
     g_autoptr(GError) cause = NULL;
     if (value && spec->parse(value, (char *)query + spec->offset, &cause))
         return TRUE;
-    return problem(error, PROBLEM_BAD_PARAMETER, "%s: %s", spec->name,
-                   value ? cause->message : "holds a NUL byte or a broken % escape");
+    return http_fail(error, HTTP_ERROR_BAD_PARAMETER, "%s: %s", spec->name,
+                     value ? cause->message : "holds a NUL byte or a broken % escape");
 }
 
 gboolean query_parse(const char *text, guint allowed, Query *query, GError **error)
@@ -164,13 +164,13 @@ gboolean query_parse(const char *text, guint allowed, Query *query, GError **err
             return refuse_unknown(*pair, allowed, error);
         }
         if (given & spec->bit)
-            return problem(error, PROBLEM_BAD_PARAMETER, "%s: given twice", spec->name);
+            return http_fail(error, HTTP_ERROR_BAD_PARAMETER, "%s: given twice", spec->name);
         given |= spec->bit;
         if (!parse_value(spec, value, query, error))
             return FALSE;
     }
     if (query->format == FORMAT_CSV && !(allowed & PARAMETER_LIMIT))
-        return problem(error, PROBLEM_BAD_PARAMETER, "format: only lists come as csv");
+        return http_fail(error, HTTP_ERROR_BAD_PARAMETER, "format: only lists come as csv");
     return TRUE;
 }
 

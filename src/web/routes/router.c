@@ -54,7 +54,8 @@ static gboolean path_matches(const char *pattern, const char *path, char **path_
 gboolean router_answer(void *state, const HttpRequest *request, HttpResponse *reply, GError **error)
 {
     if (strcmp(request->method, "GET") != 0 && strcmp(request->method, "HEAD") != 0)
-        return problem(error, PROBLEM_METHOD, "this API is read-only: use GET or HEAD");
+        return http_fail(error, HTTP_ERROR_METHOD_NOT_ALLOWED,
+                         "this API is read-only: use GET or HEAD");
     for (size_t i = 0; i < G_N_ELEMENTS(routes); i++) {
         g_autofree char *path_argument = NULL;
         if (!path_matches(routes[i].path, request->path, &path_argument))
@@ -71,8 +72,8 @@ gboolean router_answer(void *state, const HttpRequest *request, HttpResponse *re
         return is_answered;
     }
     g_autofree char *quoted = text_quote(request->path, -1);
-    return problem(error, PROBLEM_NOT_FOUND, "there is no route %s; /openapi.json lists them",
-                   quoted);
+    return http_fail(error, HTTP_ERROR_NOT_FOUND, "there is no route %s; /openapi.json lists them",
+                     quoted);
 }
 
 gboolean route_wants_text(RouteContext *context)

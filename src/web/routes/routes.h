@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/json_writer.h"
-#include "web/http/problem.h"
+#include "web/http/http_error.h"
 #include "web/routes/query.h"
 #include "web/state.h"
 

@@ -34,7 +34,7 @@ static gboolean send_file(RouteContext *context, const char *name, GError **erro
         }
     }
     g_autofree char *quoted = text_quote(name, -1);
-    return problem(error, PROBLEM_NOT_FOUND, "the page has no file %s", quoted);
+    return http_fail(error, HTTP_ERROR_NOT_FOUND, "the page has no file %s", quoted);
 }
 
 gboolean route_root(RouteContext *context, GError **error)

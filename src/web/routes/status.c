@@ -99,7 +99,7 @@ gboolean route_status(RouteContext *context, GError **error)
 gboolean route_health(RouteContext *context, GError **error)
 {
     if (!update_queue_metrics(context->state->updates).healthy)
-        return problem(error, PROBLEM_UNAVAILABLE, UNHEALTHY_TEXT);
+        return http_fail(error, HTTP_ERROR_UNAVAILABLE, UNHEALTHY_TEXT);
     if (route_wants_text(context))
         g_string_append(context->reply->body, "ok");
     else
