@@ -223,8 +223,8 @@ void schema_check_columns(Db *db)
     /* The steps themselves say what should be there, when run on an empty database. */
     sqlite3 *model = NULL;
     sqlite3_open(":memory:", &model);
-    gint64 n_steps = MIN(schema_version_of(db), schema_current_version());
-    for (gint64 i = 0; i < n_steps; i++)
+    gint64 n_steps = schema_version_of(db);
+    for (size_t i = 0; i < G_N_ELEMENTS(steps) && n_steps-- > 0; i++)
         sqlite3_exec(model, steps[i], NULL, NULL, NULL);
 
     sqlite3_stmt *probes = NULL;
