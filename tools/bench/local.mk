@@ -1,6 +1,5 @@
 # `make bench` runs them all. `make check` only builds them.
-bench_programs = bin/bench-fill-store bin/bench-floor bin/bench-load bin/bench-read-store \
-	bin/bench-search
+bench_programs = bin/bench-fill-store bin/bench-floor bin/bench-load bin/bench-search
 check_PROGRAMS += $(bench_programs)
 EXTRA_DIST += tools/bench/play.py tools/bench/servers.py tools/bench/web.py
 
@@ -12,9 +11,6 @@ bin_bench_floor_LDADD = $(NET_LINK)
 
 bin_bench_load_SOURCES = tools/bench/load.c tools/soak/latency.c
 bin_bench_load_LDADD = $(NET_LINK)
-
-bin_bench_read_store_SOURCES = tools/bench/read_store.c
-bin_bench_read_store_LDADD = $(STORE_LINK)
 
 bin_bench_search_SOURCES = tools/bench/search.c
 bin_bench_search_LDADD = $(CORE_LINK)

@@ -5,13 +5,12 @@ import subprocess
 from contextlib import ExitStack
 from statistics import median
 
-from servers import BIN_DIR, Server, connect, daemon, floor, running, scratch_dir
-from servers import run_measures
+from servers import BIN_DIR, STORED_MATCHES, Server, connect, daemon, floor, large_store
+from servers import run_measures, running
 
 ROUNDS = 7
 IDLE_CONNECTIONS = 10_000
 LIVE_MATCHES = 9_000
-STORED_MATCHES = 1_000_000
 
 
 def load(server: Server, pairs: int, seconds: int) -> dict[str, float]:
@@ -82,12 +81,9 @@ def latency() -> None:
 
 def stored() -> None:
     """CPU per move and start-up time with a large store"""
-    with scratch_dir() as state_dir:
-        fill = [BIN_DIR / "bench-fill-store", "--state-dir", state_dir]
-        subprocess.check_output([*map(str, fill), "--matches", str(STORED_MATCHES)])
-        with daemon() as empty, daemon(state_dir) as full:
-            compare_costs({"empty": empty, f"{STORED_MATCHES:,} matches": full})
-            print(f"  start-up: {empty.start_up_ms:.0f} ms empty, {full.start_up_ms:.0f} ms full")
+    with large_store() as state_dir, daemon() as empty, daemon(state_dir) as full:
+        compare_costs({"empty": empty, f"{STORED_MATCHES:,} matches": full})
+        print(f"  start-up: {empty.start_up_ms:.0f} ms empty, {full.start_up_ms:.0f} ms full")
 
 
 def main() -> None:

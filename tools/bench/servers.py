@@ -18,6 +18,8 @@ from urllib.request import ProxyHandler, build_opener
 # `make bench` runs in the build folder.
 BIN_DIR = Path("bin").resolve()
 DESCRIPTOR_LIMIT = 20_000
+STORED_MATCHES = 1_000_000
+STORED_PLAYERS = 100_000
 
 
 @dataclass
@@ -85,6 +87,14 @@ def scratch_dir() -> Iterator[str]:
     """Beside the build, because /tmp may be memory, where a commit costs nothing."""
     with tempfile.TemporaryDirectory(prefix="bench-", dir=".") as path:
         yield path
+
+
+@contextmanager
+def large_store() -> Iterator[str]:
+    with scratch_dir() as state_dir:
+        sizes = ["--matches", str(STORED_MATCHES), "--players", str(STORED_PLAYERS)]
+        subprocess.check_output([BIN_DIR / "bench-fill-store", "--state-dir", state_dir, *sizes])
+        yield state_dir
 
 
 @contextmanager

@@ -3,16 +3,15 @@
 import json
 import random
 import socket
-import subprocess
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from statistics import median, quantiles
 
-from servers import BIN_DIR, Server, connect, daemon, run_measures, running, scratch_dir
+from servers import BIN_DIR, STORED_PLAYERS, Server, connect, daemon, large_store, run_measures
+from servers import running
 
-STORED_MATCHES = 1_000_000
-PAGE_REPEATS = 15
+PAGES_OF_EACH_KIND = 400
 TIMED_MOVES = 300
 FEEDS = 1_000
 ROUNDS = 9
@@ -36,28 +35,42 @@ def seconds_to_read(server: Server, path: str, each: Callable[[bytes], object] =
     return time.perf_counter() - start
 
 
+def page_requests(server: Server) -> dict[str, Callable[[], str]]:
+    """For each kind of page, a function that makes up a request for one."""
+    rng = random.Random(1)
+    games = [game["name"] for game in server.get("/games")["games"]]
+    newest = server.get("/matches?limit=1")["matches"][0]["id"]
+
+    def name() -> str:
+        # Half of the time it is the house or one of the busiest players.
+        number = rng.randrange(rng.choice([4, STORED_PLAYERS // 10]))
+        return f"bot{number}" if number else "player1"
+
+    def moment() -> str:
+        return str(server.get(f"/matches/{rng.randint(1, newest)}")["started_at"])
+
+    def matches() -> str:
+        since, until = sorted([moment(), moment()])
+        filters = [f"player={name()}", f"game={rng.choice(games)}", f"since={since}"]
+        filters += [f"until={until}", f"before={rng.randint(1, newest)}"]
+        return "&".join(["/matches?limit=200", *rng.sample(filters, rng.randint(0, len(filters)))])
+
+    return {
+        "matches, by any mix of filters": matches,
+        "players": lambda: f"/players?limit=200&after={name()}",
+        "a rating history": lambda: f"/players/{name()}/ratings?game={rng.choice(games)}",
+        "the leaderboard, at any depth": lambda: (
+            f"/leaderboard?limit=200&game={games[0]}&after_rank={rng.randrange(STORED_PLAYERS)}"
+        ),
+    }
+
+
 def measure_pages(server: Server) -> None:
-    middle = server.get("/matches?limit=1")["matches"][0]["id"] // 2
-    moment = server.get(f"/matches?limit=1&before={middle}")["matches"][0]["started_at"]
-    print(f"  {'a page of 200':72}first ms  median ms")
-    for query in [
-        "/matches?state=finished",
-        f"/matches?before={middle}",
-        "/matches?before=300",
-        "/matches?game=ultimate",
-        "/matches?player=player1",
-        f"/matches?player=bot900&before={middle}",
-        "/matches?player=player1&game=ultimate",
-        "/matches?player=nobody",
-        f"/matches?until={moment}",
-        f"/matches?player=bot1&game=connect4&since={moment}",
-        "/matches?game=ultimate&format=text",
-        "/players?after=bot5",
-        "/leaderboard?game=tictactoe",
-        "/leaderboard?after_rank=700",
-    ]:
-        times = [1000 * seconds_to_read(server, f"{query}&limit=200") for _ in range(PAGE_REPEATS)]
-        print(f"  {query:72}{times[0]:8.1f} {median(times):10.1f}")
+    for kind, make_path in page_requests(server).items():
+        paths = [make_path() for _ in range(PAGES_OF_EACH_KIND)]
+        times = [1000 * seconds_to_read(server, path) for path in paths]
+        worst, slowest_path = max(zip(times, paths))
+        print(f"  {kind:34}median {median(times):.1f} ms, worst {worst:.1f} ms ({slowest_path})")
 
 
 def measure_csv(server: Server) -> None:
@@ -75,12 +88,9 @@ def measure_csv(server: Server) -> None:
 
 def lists() -> None:
     """Lists with a large store"""
-    with scratch_dir() as state_dir:
-        fill = [BIN_DIR / "bench-fill-store", "--state-dir", state_dir]
-        subprocess.check_output([*map(str, fill), "--matches", str(STORED_MATCHES)])
-        with daemon(state_dir) as server:
-            measure_pages(server)
-            measure_csv(server)
+    with large_store() as state_dir, daemon(state_dir) as server:
+        measure_pages(server)
+        measure_csv(server)
 
 
 class UltimatePlayer:
