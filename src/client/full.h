@@ -20,7 +20,6 @@ typedef struct {
     gboolean was_welcomed;
     char *resume;          /* The secret for the next hello, or NULL. */
     gboolean is_forgotten; /* The host no longer knows our seat or series. */
-    gint64 due_ms;         /* Deadline of the reconnect, welcome, ping or pong. */
     gint64 give_up_at_ms;  /* When to stop reconnecting; else TIME_NEVER. */
     gint64 backoff_ms;
     gboolean is_pinging;

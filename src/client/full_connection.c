@@ -10,7 +10,7 @@
 static void full_init(ClientProtocol *protocol)
 {
     FullClient *full = (FullClient *)protocol;
-    full->due_ms = full->give_up_at_ms = TIME_NEVER;
+    full->protocol.due_ms = full->give_up_at_ms = TIME_NEVER;
 }
 
 static void full_clear(ClientProtocol *protocol)
@@ -22,7 +22,8 @@ static void enter(FullClient *full, FullPhase phase, gint64 wait_ms)
 {
     full->phase = phase;
     full->is_pinging = FALSE;
-    full->due_ms = wait_ms == TIME_NEVER ? TIME_NEVER : protocol_now_ms(&full->protocol) + wait_ms;
+    full->protocol.due_ms =
+        wait_ms == TIME_NEVER ? TIME_NEVER : protocol_now_ms(&full->protocol) + wait_ms;
 }
 
 static void full_connected(ClientProtocol *protocol)
@@ -219,16 +220,11 @@ static gboolean full_step(ClientProtocol *protocol)
         return TRUE;
     if (protocol->end_of_input)
         full_reconnect(full, protocol->end_of_input);
-    else if (protocol_now_ms(protocol) >= full->due_ms)
+    else if (protocol_now_ms(protocol) >= full->protocol.due_ms)
         on_due(full);
     else
         return FALSE;
     return TRUE;
-}
-
-static gint64 full_due_ms(const ClientProtocol *protocol)
-{
-    return ((const FullClient *)protocol)->due_ms;
 }
 
 static ClientState full_state(const ClientProtocol *protocol)
@@ -249,7 +245,6 @@ const ClientLevel full_client_level = {
     .clear = full_clear,
     .connected = full_connected,
     .step = full_step,
-    .due_ms = full_due_ms,
     .request = full_request,
     .move = full_move,
     .state = full_state,

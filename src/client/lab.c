@@ -20,7 +20,6 @@ typedef struct {
     size_t seen_bytes;  /* Of the input. */
     gint64 quiet_at_ms; /* When the input will have been still for long enough. */
     gint64 hint_at_ms;
-    gint64 wake_at_ms;
 } LabClient;
 
 static void lab_init(ClientProtocol *protocol)
@@ -50,7 +49,7 @@ static gboolean is_due(LabClient *lab, gint64 time_ms)
 {
     if (protocol_now_ms(&lab->protocol) >= time_ms)
         return TRUE;
-    lab->wake_at_ms = MIN(lab->wake_at_ms, time_ms);
+    lab->protocol.due_ms = MIN(lab->protocol.due_ms, time_ms);
     return FALSE;
 }
 
@@ -303,7 +302,7 @@ static void end_of_input(LabClient *lab)
 static gboolean lab_step(ClientProtocol *protocol)
 {
     LabClient *lab = (LabClient *)protocol;
-    lab->wake_at_ms = TIME_NEVER;
+    lab->protocol.due_ms = TIME_NEVER;
     if (protocol->input->len != lab->seen_bytes) {
         lab->seen_bytes = protocol->input->len;
         lab->quiet_at_ms = protocol_now_ms(protocol) + LIMIT_LAB_QUIET_MS;
@@ -317,11 +316,6 @@ static gboolean lab_step(ClientProtocol *protocol)
     else
         return FALSE;
     return TRUE;
-}
-
-static gint64 lab_due_ms(const ClientProtocol *protocol)
-{
-    return ((const LabClient *)protocol)->wake_at_ms;
 }
 
 static void lab_request(ClientProtocol *protocol, const ClientRequest *request)
@@ -363,7 +357,6 @@ const ClientLevel lab_client_level = {
     .clear = lab_clear,
     .connected = lab_connected,
     .step = lab_step,
-    .due_ms = lab_due_ms,
     .request = lab_request,
     .move = lab_move,
     .state = lab_state,

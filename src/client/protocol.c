@@ -278,6 +278,5 @@ gint64 protocol_due_ms(const ClientProtocol *protocol)
 {
     if (protocol->is_closed)
         return TIME_NEVER;
-    return MIN(protocol->quit_by_ms,
-               protocol->has_connected ? protocol->level->due_ms(protocol) : TIME_NEVER);
+    return MIN(protocol->quit_by_ms, protocol->has_connected ? protocol->due_ms : TIME_NEVER);
 }

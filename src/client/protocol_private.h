@@ -10,7 +10,6 @@ typedef struct {
     void (*connected)(ClientProtocol *protocol);
     /* Does the next thing that input or time calls for. Returns FALSE if there is none. */
     gboolean (*step)(ClientProtocol *protocol);
-    gint64 (*due_ms)(const ClientProtocol *protocol);
     void (*request)(ClientProtocol *protocol, const ClientRequest *request);
     /* The caller has checked that the move is legal and that it is our turn. */
     void (*move)(ClientProtocol *protocol, Move move);
@@ -35,6 +34,7 @@ struct ClientProtocol {
     char *end_of_input; /* Why no more will come on this connection, or NULL. */
     gboolean has_started;
     gboolean has_connected;
+    gint64 due_ms;     /* When the level must step again, even without input. */
     gint64 quit_by_ms; /* TIME_NEVER unless we are closing. */
     gboolean is_closed;
 
