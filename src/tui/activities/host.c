@@ -63,32 +63,28 @@ static void play_as_host(Ui *ui, int fd, const Dialect *dialect)
     host_connection_close(&conn);
 }
 
-/* Both of these replace the address with the one that was bound. */
-static gboolean open_game_port(Server *server, Address *address, Dialect *dialect, GError **error)
+/* Replaces the address with the one that was bound. */
+static int listen_at(Address *address, const char *flag, GError **error)
 {
-    int fd = socket_listen(address, "--listen", error);
-    if (fd < 0)
-        return FALSE;
-    *address = socket_local_address(fd);
-    return server_listen(server, fd, dialect_host_speaks_first(dialect) ? dialect : NULL, error);
-}
-
-static gboolean open_http_port(Server *server, Address *address, GError **error)
-{
-    int fd = socket_listen(address, "--http", error);
-    if (fd < 0)
-        return FALSE;
-    *address = socket_local_address(fd);
-    return server_serve_http(server, fd, error);
+    int fd = socket_listen(address, flag, error);
+    if (fd >= 0)
+        *address = socket_local_address(fd);
+    return fd;
 }
 
 static gboolean run_server(Ui *ui, ActivityArgs *args, Server *server,
                            const ServerSettings *settings, GError **error)
 {
-    if (!open_game_port(server, &args->listen, settings->dialect, error) ||
-        (args->is_http_given && !open_http_port(server, &args->http, error)))
+    Dialect *opener = dialect_host_speaks_first(settings->dialect) ? settings->dialect : NULL;
+    int fd = listen_at(&args->listen, "--listen", error);
+    if (fd < 0 || !server_listen(server, fd, opener, error))
         return FALSE;
-    int fd = server_open_host_seat(server, error);
+    if (args->is_http_given) {
+        fd = listen_at(&args->http, "--http", error);
+        if (fd < 0 || !server_serve_http(server, fd, error))
+            return FALSE;
+    }
+    fd = server_open_host_seat(server, error);
     if (fd < 0)
         return FALSE;
 

@@ -20,9 +20,10 @@ static void show_match(HostConnection *conn, UiChange change, const ClientEvent 
     ui_show_match(conn->ui, change, event->match, client_seat(conn->client));
 }
 
-static void on_match_event(HostConnection *conn, const ClientEvent *event)
+static void apply_event(HostConnection *conn, const ClientEvent *event)
 {
-    UiState *state = &conn->ui->state;
+    Ui *ui = conn->ui;
+    UiState *state = &ui->state;
     switch (event->kind) {
     case CLIENT_START:
         conn->is_waiting = conn->has_offer = FALSE;
@@ -38,17 +39,8 @@ static void on_match_event(HostConnection *conn, const ClientEvent *event)
     case CLIENT_OVER:
         show_match(conn, CHANGE_OVER, event);
         if (!event->recorded)
-            ui_warn(conn->ui, "the host has not been able to save this result yet");
+            ui_warn(ui, "the host has not been able to save this result yet");
         break;
-    default:
-        break;
-    }
-}
-
-static void on_opponent_event(HostConnection *conn, const ClientEvent *event)
-{
-    Ui *ui = conn->ui;
-    switch (event->kind) {
     case CLIENT_WAITING:
         conn->is_waiting = TRUE;
         break;
@@ -72,14 +64,6 @@ static void on_opponent_event(HostConnection *conn, const ClientEvent *event)
         else
             ui_say(ui, "%s has left.", event->name);
         break;
-    default:
-        break;
-    }
-}
-
-static void on_connection_event(HostConnection *conn, const ClientEvent *event)
-{
-    switch (event->kind) {
     case CLIENT_WELCOMED:
         conn->is_welcomed = TRUE;
         break;
@@ -88,16 +72,16 @@ static void on_connection_event(HostConnection *conn, const ClientEvent *event)
         break;
     case CLIENT_COMMENT:
         if (client_is_lab(conn->client))
-            ui_warn(conn->ui, event->text);
+            ui_warn(ui, event->text);
         break;
     case CLIENT_RECONNECTING:
         conn->is_reconnecting = TRUE;
-        ui_warn(conn->ui, event->text);
+        ui_warn(ui, event->text);
         break;
     case CLIENT_RESUMED:
         conn->is_reconnecting = FALSE;
         if (!conn->has_left)
-            ui_say(conn->ui, "Connected again.");
+            ui_say(ui, "Connected again.");
         break;
     case CLIENT_CLOSED:
         conn->end = event->end;
@@ -111,9 +95,7 @@ static void on_connection_event(HostConnection *conn, const ClientEvent *event)
 static void on_client_event(void *data, const ClientEvent *event)
 {
     HostConnection *conn = data;
-    on_match_event(conn, event);
-    on_opponent_event(conn, event);
-    on_connection_event(conn, event);
+    apply_event(conn, event);
     if (conn->listener)
         conn->listener(conn->data, event);
     ui_wake(conn->ui);

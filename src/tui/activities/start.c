@@ -16,7 +16,7 @@ static Answer choose(Ui *ui, const char *title, const MenuChoice *choices, size_
     return ui_choose(ui, choices, (int)count, TRUE);
 }
 
-static Answer choose_game_or(Ui *ui, ActivityArgs *args, const MenuChoice *no_game)
+static AnswerKind choose_game_or(Ui *ui, ActivityArgs *args, const MenuChoice *no_game)
 {
     g_autofree MenuChoice *choices = g_new(MenuChoice, games_count() + 1);
     size_t first = 0;
@@ -27,18 +27,18 @@ static Answer choose_game_or(Ui *ui, ActivityArgs *args, const MenuChoice *no_ga
     Answer answer = choose(ui, "Which game?", choices, first + games_count());
     size_t index = answer.value;
     args->client.seek.rules = index < first ? NULL : games_at(index - first);
-    return answer;
+    return answer.kind;
 }
 
 static AnswerKind choose_game(Ui *ui, ActivityArgs *args)
 {
-    return choose_game_or(ui, args, NULL).kind;
+    return choose_game_or(ui, args, NULL);
 }
 
 static AnswerKind choose_game_at_host(Ui *ui, ActivityArgs *args)
 {
     MenuChoice hosts = {"The host's game", "Whatever a friend is hosting; else tic-tac-toe."};
-    return choose_game_or(ui, args, &hosts).kind;
+    return choose_game_or(ui, args, &hosts);
 }
 
 static AnswerKind choose_level(Ui *ui, ActivityArgs *args)
