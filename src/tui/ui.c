@@ -51,7 +51,12 @@ void ui_show_page(Ui *ui, const char *title, const char *body_or_null)
 void ui_show_match(Ui *ui, UiChange change, const Match *match, Seat seat)
 {
     UiState *state = &ui->state;
-    ui_state_set_match(state, match, seat);
+    state->has_match = TRUE;
+    state->match = *match;
+    state->match.detail = NULL;
+    state->seat = seat;
+    state->deadline_us = 0;
+    state->has_review = FALSE;
     ui_state_set_note(state, NULL, FALSE);
     /* Two people at one keyboard have no seat, but one of them has lost. */
     gboolean has_lost = match->reason == REASON_RULES && match->winner != SEAT_NONE &&

@@ -37,16 +37,6 @@ void ui_state_set_note(UiState *state, const char *text_or_null, gboolean is_war
     state->is_warning = is_warning;
 }
 
-void ui_state_set_match(UiState *state, const Match *match, Seat seat)
-{
-    state->has_match = TRUE;
-    state->match = *match;
-    state->match.detail = NULL;
-    state->seat = seat;
-    state->deadline_us = 0;
-    state->has_review = FALSE;
-}
-
 void ui_state_review(UiState *state)
 {
     state->has_review = state->match.board.rules->is_solved;

@@ -31,7 +31,6 @@ void ui_state_clear(UiState *state);
 /* These replace unprintable bytes, so that no text can send commands to the terminal. */
 void ui_state_set_page(UiState *state, const char *title, const char *body);
 void ui_state_set_note(UiState *state, const char *text_or_null, gboolean is_warning);
-void ui_state_set_match(UiState *state, const Match *match, Seat seat);
 
 /* Judges the match being shown, if the game is solved. */
 void ui_state_review(UiState *state);

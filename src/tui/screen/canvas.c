@@ -188,26 +188,6 @@ int canvas_button(Canvas *canvas, int row, int column, const char *label, int ke
     return end;
 }
 
-void canvas_picture(const Canvas *canvas, Rect rect, Style style, const Picture *picture)
-{
-    static const char *const halves[] = {"", "▀", "▄", "█"};
-    int size = picture->size;
-    /* The rectangle's spare pixels are shared between the top and the bottom. */
-    int offset = MAX(2 * rect.height - size, 0) / 2;
-    for (int row = 0; row < rect.height; row++) {
-        for (int x = 0; x < size; x++) {
-            int lit = 0;
-            for (int half = 0; half < 2; half++) {
-                int y = 2 * row + half - offset;
-                if (y >= 0 && y < size && picture->is_lit(picture->shape, size, x, y))
-                    lit |= 1 << half;
-            }
-            if (lit)
-                canvas_text(canvas, rect.top + row, rect.left + x, style, halves[lit]);
-        }
-    }
-}
-
 void canvas_on_click(Canvas *canvas, Rect rect, ClickKind kind, int value)
 {
     ClickArea click = {rect, kind, value};

@@ -93,16 +93,6 @@ void canvas_frame(const Canvas *canvas, Rect rect, Style style);
 int canvas_button(Canvas *canvas, int row, int column, const char *label, int key,
                   gboolean has_focus);
 
-/* A picture of square pixels, two to a character: `size` wide and high, from the rectangle's top
- * left. It needs Unicode. */
-typedef gboolean (*PixelFunc)(int shape, int size, int x, int y);
-typedef struct {
-    PixelFunc is_lit;
-    int shape;
-    int size;
-} Picture;
-void canvas_picture(const Canvas *canvas, Rect rect, Style style, const Picture *picture);
-
 void canvas_on_click(Canvas *canvas, Rect rect, ClickKind kind, int value);
 ClickArea canvas_click_at(const Canvas *canvas, int row, int column);
 

@@ -7,6 +7,29 @@
 #define DIGIT_WIDTH 3
 #define DIGIT_HEIGHT 5
 
+typedef gboolean (*PixelFunc)(int shape, int size, int x, int y);
+
+/* Square pixels, two to a character: `size` wide and high, from the rectangle's top left. */
+static void draw_pixels(const Canvas *canvas, Rect rect, Style style, PixelFunc is_lit, int shape,
+                        int size)
+{
+    static const char *const halves[] = {"", "▀", "▄", "█"};
+    /* The rectangle's spare pixels are shared between the top and the bottom. */
+    int offset = MAX(2 * rect.height - size, 0) / 2;
+    for (int row = 0; row < rect.height; row++) {
+        for (int x = 0; x < size; x++) {
+            int lit = 0;
+            for (int half = 0; half < 2; half++) {
+                int y = 2 * row + half - offset;
+                if (y >= 0 && y < size && is_lit(shape, size, x, y))
+                    lit |= 1 << half;
+            }
+            if (lit)
+                canvas_text(canvas, rect.top + row, rect.left + x, style, halves[lit]);
+        }
+    }
+}
+
 static gboolean mark_is_lit(int mark, int size, int x, int y)
 {
     int stroke = size < 8 ? 1 : 2 + size / 16;
@@ -41,8 +64,7 @@ void picture_mark(const Canvas *canvas, Rect rect, Style style, Seat mark)
         draw_ascii_mark(canvas, rect, style, mark);
     } else {
         int size = 2 * rect.height - (rect.height >= 4 ? 2 : 0);
-        Picture picture = {mark_is_lit, mark, size};
-        canvas_picture(canvas, rect_centre(rect, rect.height, size), style, &picture);
+        draw_pixels(canvas, rect_centre(rect, rect.height, size), style, mark_is_lit, mark, size);
     }
 }
 
@@ -61,7 +83,7 @@ void picture_number(const Canvas *canvas, Rect rect, Style style, int number)
     Rect place = rect_centre(rect, BIG_NUMBER_ROWS, (int)strlen(digits) * (DIGIT_WIDTH + 1) - 1);
     for (const char *c = digits; *c; c++) {
         if (g_ascii_isdigit(*c))
-            canvas_picture(canvas, place, style, &(Picture){digit_is_lit, *c - '0', DIGIT_HEIGHT});
+            draw_pixels(canvas, place, style, digit_is_lit, *c - '0', DIGIT_HEIGHT);
         else
             canvas_text(canvas, place.top + 1, place.left, style, "▀▀▀");
         place.left += DIGIT_WIDTH + 1;

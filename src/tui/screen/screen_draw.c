@@ -9,55 +9,13 @@
 #define FULL_HINTS_COLUMNS 56
 #define BAR_ROWS 2
 #define TRACE_ROWS 4
-#define MAX_HINTS 6
 
 typedef struct {
+    gboolean applies;
     const char *keys;
     const char *meaning;
     int key; /* What a click on it presses, or 0. */
 } KeyHint;
-
-typedef struct {
-    KeyHint items[MAX_HINTS];
-    int count;
-} KeyHints;
-
-static void add_hint(KeyHints *hints, const char *keys, const char *meaning, int key)
-{
-    g_assert(hints->count < MAX_HINTS);
-    hints->items[hints->count++] = (KeyHint){keys, meaning, key};
-}
-
-static void add_question_hints(const Screen *screen, KeyHints *hints, const char *ways_to_move)
-{
-    const Canvas *canvas = &screen->canvas;
-    switch (screen->question.kind) {
-    case ASK_MOVE:
-        add_hint(hints, ways_to_move, "play", 0);
-        break;
-    case ASK_YES_NO:
-        add_hint(hints, "y", "yes", 'y');
-        add_hint(hints, "n", "no", 'n');
-        break;
-    case ASK_FIELDS:
-        add_hint(hints, "Enter", "go on", '\n');
-        add_hint(hints, "Tab", "next field", '\t');
-        break;
-    case ASK_CHOICE:
-        add_hint(hints, "Enter", "choose", '\n');
-        add_hint(hints, canvas_glyph(canvas, "↑↓", "up/down"), "move", 0);
-        break;
-    case ASK_BROWSE:
-        add_hint(hints, canvas_glyph(canvas, "→", "right"), "next", KEY_RIGHT);
-        add_hint(hints, canvas_glyph(canvas, "←", "left"), "back", KEY_LEFT);
-        add_hint(hints, "Home", "start", KEY_HOME);
-        add_hint(hints, "End", "result", KEY_END);
-        break;
-    case ASK_ANY_KEY:
-    case ASK_NOTHING:
-        break;
-    }
-}
 
 static int hint_width(const KeyHint *hint)
 {
@@ -89,26 +47,39 @@ static void draw_hints(Screen *screen, Rect row)
 {
     const Question *question = &screen->question;
     g_autofree char *ways_to_move = describe_ways_to_move(&screen->ui.state, row.width);
-    KeyHints hints = {0};
-    add_question_hints(screen, &hints, ways_to_move);
-    if (question->kind != ASK_BROWSE && screen_can_look_back(screen))
-        add_hint(&hints, canvas_glyph(&screen->canvas, "↑↓", "up/down"), "look back", KEY_UP);
-    if (question->may_go_back)
-        add_hint(&hints, "Esc", "back", ESCAPE_KEY);
-    if (question->may_resign)
-        add_hint(&hints, "r", "resign", 'r');
-    KeyHint leave = {"q", "quit", QUIT_BUTTON_KEY};
+    const Canvas *canvas = &screen->canvas;
+    const char *up_down = canvas_glyph(canvas, "↑↓", "up/down");
+    QuestionKind kind = question->kind;
+    const KeyHint hints[] = {
+        {kind == ASK_MOVE, ways_to_move, "play", 0},
+        {kind == ASK_YES_NO, "y", "yes", 'y'},
+        {kind == ASK_YES_NO, "n", "no", 'n'},
+        {kind == ASK_FIELDS, "Enter", "go on", '\n'},
+        {kind == ASK_FIELDS, "Tab", "next field", '\t'},
+        {kind == ASK_CHOICE, "Enter", "choose", '\n'},
+        {kind == ASK_CHOICE, up_down, "move", 0},
+        {kind == ASK_BROWSE, canvas_glyph(canvas, "→", "right"), "next", KEY_RIGHT},
+        {kind == ASK_BROWSE, canvas_glyph(canvas, "←", "left"), "back", KEY_LEFT},
+        {kind == ASK_BROWSE, "Home", "start", KEY_HOME},
+        {kind == ASK_BROWSE, "End", "result", KEY_END},
+        {kind != ASK_BROWSE && screen_can_look_back(screen), up_down, "look back", KEY_UP},
+        {question->may_go_back, "Esc", "back", ESCAPE_KEY},
+        {question->may_resign, "r", "resign", 'r'},
+    };
+    KeyHint leave = {TRUE, "q", "quit", QUIT_BUTTON_KEY};
     if (question->kind == ASK_FIELDS)
         leave.keys = question->may_go_back ? "Ctrl-C" : "Esc";
     if (question->kind == ASK_ANY_KEY)
-        leave = (KeyHint){"Press any key", "to leave", QUIT_BUTTON_KEY};
+        leave = (KeyHint){TRUE, "Press any key", "to leave", QUIT_BUTTON_KEY};
 
     canvas_fill(&screen->canvas, row, BG_BAR);
-    for (int i = 0; i < hints.count; i++) {
-        if (row.left + hint_width(&hints.items[i]) + hint_width(&leave) - 2 > row.width)
+    for (size_t i = 0; i < G_N_ELEMENTS(hints); i++) {
+        if (!hints[i].applies)
+            continue;
+        if (row.left + hint_width(&hints[i]) + hint_width(&leave) - 2 > row.width)
             break;
-        draw_hint(screen, row, &hints.items[i]);
-        row.left += hint_width(&hints.items[i]);
+        draw_hint(screen, row, &hints[i]);
+        row.left += hint_width(&hints[i]);
     }
     draw_hint(screen, row, &leave);
 }
