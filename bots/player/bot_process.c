@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "bots/player/supervisor.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -24,22 +23,9 @@
 #define IDLE_CHECKS 3
 #define CHECK_INTERVAL_MS 10
 
-typedef struct {
+struct WatchedPipe {
     ReactorWatch watch;
     BotProcess *process;
-} WatchedPipe;
-
-struct BotProcess {
-    BotProcessSettings settings;
-    gint64 started_at_us;
-    Supervisor supervisor;
-    int input_fd;
-    WatchedPipe *stdout_pipe; /* These two are NULL once they have ended. */
-    WatchedPipe *stderr_pipe;
-    WatchedPipe *status_pipe;
-    GString *output;
-    gboolean has_ended;
-    int status;
 };
 
 static void pipe_free(WatchedPipe *watched)
@@ -64,6 +50,7 @@ static void read_stdout(BotProcess *process)
         if (process->output->len > LIMIT_BOT_TURN_OUTPUT_BYTES)
             g_clear_pointer(&process->stdout_pipe, pipe_free);
     }
+    process->has_closed_output = !process->stdout_pipe;
 }
 
 /* One read empties the pipe, and a flood gets no more than that in a turn. */
@@ -235,10 +222,8 @@ BotProcess *bot_process_start(const BotProcessSettings *settings, GError **error
 
 void bot_process_free(BotProcess *process)
 {
-    if (process->supervisor.socket >= 0) {
+    if (process->supervisor.socket >= 0)
         supervisor_finish(&process->supervisor);
-        close(process->supervisor.socket);
-    }
     read_stderr(process);
     if (process->input_fd >= 0)
         close(process->input_fd);
@@ -294,26 +279,6 @@ void bot_process_close_input(BotProcess *process)
     gint64 until_us = g_get_monotonic_time() + LIMIT_BOT_EXIT_MS * 1000;
     while (!process->has_ended && g_get_monotonic_time() < until_us)
         await_end(process, CHECK_INTERVAL_MS);
-}
-
-GString *bot_process_output(BotProcess *process)
-{
-    return process->output;
-}
-
-gboolean bot_process_has_closed_output(const BotProcess *process)
-{
-    return !process->stdout_pipe;
-}
-
-gboolean bot_process_has_ended(const BotProcess *process)
-{
-    return process->has_ended;
-}
-
-gboolean bot_process_has_succeeded(const BotProcess *process)
-{
-    return process->has_ended && process->status == 0;
 }
 
 char *bot_process_describe_end(const BotProcess *process)

@@ -2,9 +2,10 @@
 #pragma once
 
 #include "bots/player/stderr_log.h"
+#include "bots/player/supervisor.h"
 #include "net/reactor.h"
 
-typedef struct BotProcess BotProcess;
+typedef struct WatchedPipe WatchedPipe;
 
 typedef struct {
     Reactor *reactor;
@@ -15,6 +16,22 @@ typedef struct {
     void (*changed)(void *data);
     void *data;
 } BotProcessSettings;
+
+typedef struct {
+    BotProcessSettings settings;
+    GString *output; /* Erase what is dealt with: past LIMIT_BOT_TURN_OUTPUT_BYTES none is read. */
+    gboolean has_closed_output;
+    gboolean has_ended;
+    int status; /* From wait(), once it has ended. */
+
+    /* The rest is private. */
+    gint64 started_at_us;
+    Supervisor supervisor;
+    int input_fd;
+    WatchedPipe *stdout_pipe; /* These are NULL once they have ended. */
+    WatchedPipe *stderr_pipe;
+    WatchedPipe *status_pipe;
+} BotProcess;
 
 BotProcess *bot_process_start(const BotProcessSettings *settings, GError **error);
 /* Kills it and its descendants, and returns once they are gone and the log has their last words. */
@@ -31,12 +48,5 @@ void bot_process_close_input(BotProcess *process);
 /* Takes in all that has happened, without waiting for the reactor. */
 void bot_process_refresh(BotProcess *process);
 
-/* What it has printed. Erase what is dealt with: past LIMIT_BOT_TURN_OUTPUT_BYTES no more is read.
- */
-GString *bot_process_output(BotProcess *process);
-gboolean bot_process_has_closed_output(const BotProcess *process);
-
-gboolean bot_process_has_ended(const BotProcess *process);
-gboolean bot_process_has_succeeded(const BotProcess *process);
 /* Of one that has ended: "exited with status 3". */
 char *bot_process_describe_end(const BotProcess *process);

@@ -108,5 +108,5 @@ void player_end(BotPlayer *player, const Match *match)
 
 char *player_stderr_tail(BotPlayer *player)
 {
-    return player->kind->stderr_tail ? player->kind->stderr_tail(player) : g_strdup("");
+    return player->log ? stderr_log_tail(player->log) : g_strdup("");
 }

@@ -96,7 +96,7 @@ static void ask(ProgramPlayer *self)
     self->allowed_ms = (own_ms ? own_ms : deadline_ms + LIMIT_RECORDING_MS) +
                        (self->is_new_process ? LIMIT_BOT_START_UP_MS : 0);
 
-    self->early_bytes = self->process ? bot_process_output(self->process)->len : 0;
+    self->early_bytes = self->process ? self->process->output->len : 0;
     send_event(self, (PeerEvent){.kind = EVENT_TURN, .time_ms = self->limit_ms});
     self->is_thinking = TRUE;
     self->awaits_status = FALSE;
@@ -105,7 +105,7 @@ static void ask(ProgramPlayer *self)
     self->asked_at_us = g_get_monotonic_time();
     timer_start(&self->timer, self->allowed_ms + LIMIT_BOT_MARGIN_MS);
     if (!self->process || self->is_input_full || self->early_bytes > 0 ||
-        bot_process_has_closed_output(self->process) || bot_process_has_ended(self->process))
+        self->process->has_closed_output || self->process->has_ended)
         player_wake(&self->player);
 }
 
@@ -132,13 +132,13 @@ static void forfeit(ProgramPlayer *self, Reason reason, const char *format, ...)
     va_start(arguments, format);
     g_string_vprintf(detail, format, arguments);
     va_end(arguments);
-    if (reason != REASON_CRASHED && bot_process_has_ended(self->process)) {
+    if (reason != REASON_CRASHED && self->process->has_ended) {
         g_autofree char *end = bot_process_describe_end(self->process);
         g_string_append_printf(detail, "; it %s", end);
     }
     stop_process(self);
-    stderr_log_note(self->process_settings.log, detail->str);
-    g_autofree char *tail = stderr_log_tail(self->process_settings.log);
+    stderr_log_note(self->player.log, detail->str);
+    g_autofree char *tail = stderr_log_tail(self->player.log);
     answer(self,
            &(PlayerAnswer){
                .move = MOVE_NONE, .forfeit = reason, .detail = detail->str, .stderr_tail = tail});
@@ -166,13 +166,13 @@ static void judge_line(ProgramPlayer *self, GString *line)
 /* The next line that is neither blank nor a comment, or NULL. */
 static GString *take_line(ProgramPlayer *self)
 {
-    GString *output = bot_process_output(self->process);
+    GString *output = self->process->output;
     GString *line = NULL;
     size_t start = 0;
     while (!line && start < output->len) {
         const char *text = output->str + start;
         const char *end = memchr(text, '\n', output->len - start);
-        if (!end && !bot_process_has_ended(self->process))
+        if (!end && !self->process->has_ended)
             break;
         size_t length = end ? (size_t)(end - text) : output->len - start;
         start += length + (end != NULL);
@@ -189,7 +189,7 @@ static GString *take_line(ProgramPlayer *self)
 static void judge_end(ProgramPlayer *self)
 {
     /* A bot may exit after `over`, and be gone only when the next match has begun. */
-    if (bot_process_has_succeeded(self->process) && self->may_exit && !self->has_moved) {
+    if (self->process->status == 0 && self->may_exit && !self->has_moved) {
         restart_process(self);
         send_event(self, (PeerEvent){.kind = EVENT_START});
         ask(self);
@@ -206,8 +206,7 @@ static gboolean judge(ProgramPlayer *self)
         forfeit(self, REASON_CRASHED, "%s", self->start_error ? self->start_error : "is gone");
         return TRUE;
     }
-    if (self->skipped_bytes + bot_process_output(self->process)->len >
-        LIMIT_BOT_TURN_OUTPUT_BYTES) {
+    if (self->skipped_bytes + self->process->output->len > LIMIT_BOT_TURN_OUTPUT_BYTES) {
         forfeit(self, REASON_ILLEGAL_MOVE, "flooded its output: more than %d KiB for one move",
                 LIMIT_BOT_TURN_OUTPUT_BYTES / KIB_BYTES);
         return TRUE;
@@ -217,7 +216,7 @@ static gboolean judge(ProgramPlayer *self)
         forfeit(self, REASON_TIMEOUT, "has stopped reading its input");
     else if (line)
         judge_line(self, line);
-    else if (bot_process_has_ended(self->process))
+    else if (self->process->has_ended)
         judge_end(self);
     else
         return FALSE;
@@ -230,7 +229,7 @@ static void on_changed(void *data)
     if (!self->is_thinking || judge(self))
         return;
     /* A dying process closes its pipes a moment before there is an exit status to tell. */
-    if (bot_process_has_closed_output(self->process) && !self->awaits_status) {
+    if (self->process->has_closed_output && !self->awaits_status) {
         self->awaits_status = TRUE;
         timer_start(&self->timer, LIMIT_BOT_EXIT_MS);
     }
@@ -244,7 +243,7 @@ static void on_time_up(void *data)
     if (judge(self))
         return;
     gint64 left_ms = self->allowed_ms + LIMIT_BOT_MARGIN_MS - elapsed_ms(self);
-    const GString *output = bot_process_output(self->process);
+    const GString *output = self->process->output;
     g_autofree char *limit =
         self->limit_ms % SECOND_MS
             ? g_strdup_printf("%" G_GINT64_FORMAT " ms", self->limit_ms)
@@ -261,11 +260,6 @@ static void on_time_up(void *data)
                 self->is_new_process ? " (does it flush its output, or is it slow to start?)" : "");
 }
 
-static void woken(BotPlayer *player)
-{
-    on_changed(player);
-}
-
 static void begin(BotPlayer *player, const Match *match, Seat seat, guint64 seed)
 {
     ProgramPlayer *self = (ProgramPlayer *)player;
@@ -275,11 +269,11 @@ static void begin(BotPlayer *player, const Match *match, Seat seat, guint64 seed
     if (self->process && self->may_exit) {
         bot_process_refresh(self->process);
         /* What it said about the last match must not pass for a move in this one. */
-        g_string_truncate(bot_process_output(self->process), 0);
-        if (bot_process_has_ended(self->process) || bot_process_has_closed_output(self->process))
+        g_string_truncate(self->process->output, 0);
+        if (self->process->has_ended || self->process->has_closed_output)
             stop_process(self);
     }
-    stderr_log_begin_match(self->process_settings.log, match->id);
+    stderr_log_begin_match(self->player.log, match->id);
     if (!self->process)
         restart_process(self);
     send_event(self, (PeerEvent){.kind = EVENT_START});
@@ -311,11 +305,6 @@ static gboolean confirm_start(BotPlayer *player, GError **error)
     return bot_process_confirm_start(((ProgramPlayer *)player)->process, error);
 }
 
-static char *stderr_tail(BotPlayer *player)
-{
-    return stderr_log_tail(((ProgramPlayer *)player)->process_settings.log);
-}
-
 static void free_player(BotPlayer *player)
 {
     ProgramPlayer *self = (ProgramPlayer *)player;
@@ -323,7 +312,7 @@ static void free_player(BotPlayer *player)
         bot_process_close_input(self->process);
     stop_process(self);
     timer_stop(&self->timer);
-    stderr_log_free(self->process_settings.log);
+    stderr_log_free(self->player.log);
     g_free(self->command);
     g_free(self->start_error);
     g_free(self);
@@ -337,15 +326,14 @@ BotPlayer *program_player_new(Reactor *reactor, const PlayerSettings *settings,
         .begin = begin,
         .think = think,
         .end = end,
-        .woken = woken,
+        .woken = on_changed,
         .confirm_start = confirm_start,
-        .stderr_tail = stderr_tail,
     };
     StderrLog *log = stderr_log_new(settings->log_dir, settings->name, error);
     if (!log)
         return NULL;
     ProgramPlayer *self = g_new0(ProgramPlayer, 1);
-    self->player.kind = &kind;
+    self->player = (BotPlayer){.kind = &kind, .log = log};
     self->protocol = protocol;
     self->command = g_strdup(command);
     self->process_settings = (BotProcessSettings){

@@ -55,9 +55,10 @@ static void think(BotPlayer *player, const Match *match, gint64 deadline_ms)
     search_pool_submit(self->pool, &request);
 }
 
-static void woken(BotPlayer *player)
+static void woken(void *data)
 {
-    player->answered(player->data, &(PlayerAnswer){.move = ((SearchPlayer *)player)->move});
+    SearchPlayer *self = data;
+    self->player.answered(self->player.data, &(PlayerAnswer){.move = self->move});
 }
 
 static void begin(BotPlayer *player, const Match *match, Seat seat, guint64 seed)

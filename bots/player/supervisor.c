@@ -173,4 +173,5 @@ void supervisor_finish(const Supervisor *supervisor)
     shutdown(supervisor->socket, SHUT_WR);
     while (waitpid(supervisor->pid, NULL, 0) < 0 && errno == EINTR)
         continue;
+    close(supervisor->socket);
 }

@@ -20,5 +20,5 @@ gboolean supervisor_await_status(const Supervisor *supervisor, int timeout_ms, i
 /* Whether every thread under the supervisor sleeps, as those of a bot that waits for input do. */
 gboolean supervisor_is_idle(const Supervisor *supervisor);
 
-/* Returns when all are gone. The socket is still the caller's to close. */
+/* Returns when all are gone, and closes the socket. */
 void supervisor_finish(const Supervisor *supervisor);

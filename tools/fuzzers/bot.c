@@ -62,18 +62,16 @@ static void check_exec_question(const BotFuzzer *fuzzer, const char *told)
 
 static void ask(BotFuzzer *fuzzer)
 {
-    BotProcess *process = fuzzer->reactor.process;
-    if (process)
-        g_string_truncate(process->input, 0);
+    const GString *told = g_string_truncate(fuzzer->reactor.input, 0);
     fuzzer->is_thinking = TRUE;
     player_think(fuzzer->player, &fuzzer->match, 0);
-    if (!process)
+    if (!fuzzer->reactor.process)
         return;
-    fuzz_trace("told:", process->input->str, -1);
+    fuzz_trace("told:", told->str, -1);
     if (fuzzer->is_codingame)
-        check_codingame_question(fuzzer, process->input->str);
+        check_codingame_question(fuzzer, told->str);
     else
-        check_exec_question(fuzzer, process->input->str);
+        check_exec_question(fuzzer, told->str);
 }
 
 static void end_match(BotFuzzer *fuzzer, Reason reason, Seat winner)
@@ -209,15 +207,14 @@ static void run_closes(void *fuzzer, const Step *step)
         return;
     process->has_closed_output = TRUE;
     process->has_ended = step->length > 0;
-    process->status = step->number;
+    process->status = (int)step->number;
     process->settings.changed(process->settings.data);
 }
 
 static void run_deaf(void *fuzzer, const Step *step)
 {
-    BotProcess *process = await_bot(fuzzer);
-    if (process)
-        process->is_input_full = TRUE;
+    if (await_bot(fuzzer))
+        ((BotFuzzer *)fuzzer)->reactor.is_input_full = TRUE;
 }
 
 static void run_vanishes(void *data, const Step *step)
@@ -273,7 +270,8 @@ static const StepKind kinds[] = {
 void fuzz_one(const char *bytes, size_t size)
 {
     g_autoptr(Timers) timers = timers_new();
-    BotFuzzer fuzzer = {.reactor.timers = timers, .rules = &tictactoe_rules};
+    g_autoptr(GString) input = g_string_new(NULL);
+    BotFuzzer fuzzer = {.reactor = {.timers = timers, .input = input}, .rules = &tictactoe_rules};
     steps_run(bytes, size, kinds, NULL, &fuzzer);
     timers_pass(timers, LIMIT_DURATION_MS);
     EXPECT(!fuzzer.is_thinking, "every turn ends");

@@ -21,15 +21,14 @@ BotProcess *bot_process_start(const BotProcessSettings *settings, GError **error
         return NULL;
     }
     BotProcess *process = settings->reactor->process = g_new(BotProcess, 1);
-    *process = (BotProcess){
-        .settings = *settings, .input = g_string_new(NULL), .output = g_string_new(NULL)};
+    *process = (BotProcess){.settings = *settings, .output = g_string_new(NULL)};
+    settings->reactor->is_input_full = FALSE;
     return process;
 }
 
 void bot_process_free(BotProcess *process)
 {
     process->settings.reactor->process = NULL;
-    g_string_free(process->input, TRUE);
     g_string_free(process->output, TRUE);
     g_free(process);
 }
@@ -41,8 +40,8 @@ gboolean bot_process_confirm_start(BotProcess *process, GError **error)
 
 gboolean bot_process_send(BotProcess *process, const GString *text)
 {
-    g_string_append(process->input, text->str);
-    return !process->is_input_full;
+    g_string_append(process->settings.reactor->input, text->str);
+    return !process->settings.reactor->is_input_full;
 }
 
 void bot_process_close_input(BotProcess *process)
@@ -53,27 +52,7 @@ void bot_process_refresh(BotProcess *process)
 {
 }
 
-GString *bot_process_output(BotProcess *process)
-{
-    return process->output;
-}
-
-gboolean bot_process_has_closed_output(const BotProcess *process)
-{
-    return process->has_closed_output;
-}
-
-gboolean bot_process_has_ended(const BotProcess *process)
-{
-    return process->has_ended;
-}
-
-gboolean bot_process_has_succeeded(const BotProcess *process)
-{
-    return process->has_ended && process->status == 0;
-}
-
 char *bot_process_describe_end(const BotProcess *process)
 {
-    return g_strdup_printf("exited with status %u", process->status);
+    return g_strdup_printf("exited with status %d", process->status);
 }

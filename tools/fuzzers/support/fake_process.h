@@ -8,15 +8,7 @@
 struct Reactor {
     Timers *timers;
     BotProcess *process; /* The one that is running, or NULL. */
-    gboolean cannot_start;
-};
-
-struct BotProcess {
-    BotProcessSettings settings;
-    GString *input; /* What it has been told. */
-    GString *output;
+    GString *input;      /* What it has been told. */
     gboolean is_input_full;
-    gboolean has_closed_output;
-    gboolean has_ended;
-    guint status;
+    gboolean cannot_start;
 };
