@@ -41,6 +41,10 @@ extern const StoreObserver arena_store_observer;
 /* Starts as many matches as the jobs and the window allow. */
 void arena_start_matches(Arena *arena);
 
+/* The file of --csv. Closing fails if any row was not written. */
+gboolean arena_open_csv(Arena *arena, GError **error);
+gboolean arena_close_csv(Arena *arena, GError **error);
+
 /* Adds the next match to the scores and the CSV file. */
 void arena_count(Arena *arena, const Match *match);
 

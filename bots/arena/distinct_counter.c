@@ -14,11 +14,6 @@ DistinctCounter *distinct_new(guint n_slots)
     return distinct;
 }
 
-void distinct_free(DistinctCounter *distinct)
-{
-    g_free(distinct);
-}
-
 /* The slot that holds the hash, or the free one where it belongs. */
 static guint64 *slot_for(DistinctCounter *distinct, guint64 hash)
 {

@@ -7,8 +7,7 @@
 typedef struct DistinctCounter DistinctCounter;
 
 DistinctCounter *distinct_new(guint n_slots);
-void distinct_free(DistinctCounter *distinct);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(DistinctCounter, distinct_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(DistinctCounter, g_free)
 
 /* Takes a well-mixed hash, and returns what to add to the count. While the count is exact, that is
  * 1 for a new hash and 0 for a known one. */

@@ -5,8 +5,6 @@ bots_libarena_a_SOURCES = \
 	bots/arena/conclusions.h \
 	bots/arena/distinct_counter.c \
 	bots/arena/distinct_counter.h \
-	bots/arena/match_csv.c \
-	bots/arena/match_csv.h \
 	bots/arena/match_queue.c \
 	bots/arena/match_runner.c \
 	bots/arena/match_runner.h \

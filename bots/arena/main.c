@@ -2,7 +2,6 @@
 #include "bots/arena/arena.h"
 
 #include "base/log.h"
-#include "bots/arena/match_csv.h"
 #include "bots/arena/report.h"
 #include "bots/arena/resume.h"
 #include "net/socket.h"
@@ -70,12 +69,6 @@ static gboolean serve_http(Arena *arena, GError **error)
     return TRUE;
 }
 
-static gboolean open_csv(Arena *arena, GError **error)
-{
-    arena->csv = match_csv_open(arena->options->csv_path, error);
-    return arena->csv != NULL;
-}
-
 /* Does all that can fail before a match: starts the bots, resumes, and listens. */
 static Arena *arena_open(ArenaOptions *options, GError **error)
 {
@@ -87,7 +80,7 @@ static Arena *arena_open(ArenaOptions *options, GError **error)
     /* The CSV file comes late, so that a run that is refused leaves the old one alone. */
     gboolean is_ready = open_store(arena, options, error) && start_bots(arena, error) &&
                         (!options->has_http || serve_http(arena, error)) &&
-                        (!options->csv_path || open_csv(arena, error)) &&
+                        (!options->csv_path || arena_open_csv(arena, error)) &&
                         (!options->state_dir || resume_run(arena, error));
     return is_ready ? g_steal_pointer(&arena) : NULL;
 }
@@ -123,8 +116,7 @@ static void finish_run(Arena *arena)
     if (arena->n_saved < arena->scores->played)
         store_close(g_steal_pointer(&arena->store), LIMIT_ARENA_CLOSE_MS, first_failure(arena));
     if (arena->csv)
-        match_csv_close(g_steal_pointer(&arena->csv), arena->options->csv_path,
-                        first_failure(arena));
+        arena_close_csv(arena, first_failure(arena));
     arena_drop_matches(arena);
 }
 

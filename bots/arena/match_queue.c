@@ -2,7 +2,8 @@
 #include "bots/arena/arena.h"
 
 #include "base/error.h"
-#include "bots/arena/match_csv.h"
+
+#include <errno.h>
 
 static Match *match_numbered(const Arena *arena, guint64 number)
 {
@@ -65,11 +66,34 @@ void arena_drop_matches(Arena *arena)
         release_oldest(arena, MATCH_UNRECORDED);
 }
 
+gboolean arena_open_csv(Arena *arena, GError **error)
+{
+    arena->csv = fopen(arena->options->csv_path, "we");
+    if (!arena->csv)
+        return fail(error, "cannot write %s: %s", arena->options->csv_path, g_strerror(errno));
+    fputs("number,first,second,winner,reason,moves\n", arena->csv);
+    return TRUE;
+}
+
+gboolean arena_close_csv(Arena *arena, GError **error)
+{
+    const char *path = arena->options->csv_path;
+    gboolean lost_rows = ferror(arena->csv);
+    if (fclose(g_steal_pointer(&arena->csv)) != 0)
+        return fail(error, "cannot write %s: %s", path, g_strerror(errno));
+    return !lost_rows || fail(error, "cannot write %s: some rows were lost", path);
+}
+
 void arena_count(Arena *arena, const Match *match)
 {
     scores_add(arena->scores, match);
-    if (arena->csv)
-        match_csv_add(arena->csv, arena->scores->played, match);
+    if (!arena->csv)
+        return;
+    /* A row holds only names, moves and our own words, none of which needs quoting. */
+    g_autofree char *moves = match_moves_text(match);
+    fprintf(arena->csv, "%" G_GUINT64_FORMAT ",%s,%s,%s,%s,%s\n", arena->scores->played,
+            match->names[SEAT_FIRST], match->names[SEAT_SECOND], seat_name(match->winner),
+            reason_name(match->reason), moves);
 }
 
 static void count_ended_matches(Arena *arena)
@@ -90,7 +114,7 @@ static void show_forfeit(Arena *arena, const ScheduledMatch *scheduled, const Ma
     guint *shown = &arena->shown_forfeits[scheduled->bots[loser]];
     if (*shown == LIMIT_ARENA_SHOWN_FORFEITS)
         return;
-    g_autofree char *moves = moves_text(&match->board);
+    g_autofree char *moves = match_moves_text(match);
     progress_clear(&arena->progress);
     fprintf(stderr, "%s forfeits match %" G_GUINT64_FORMAT " against %s (%s): %s\n",
             match->names[loser], scheduled->number + 1, match->names[match->winner],

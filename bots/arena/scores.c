@@ -2,19 +2,16 @@
 
 Scores *scores_new(const Schedule *schedule)
 {
-    gsize n_results = (gsize)schedule->n_bots * schedule->n_bots;
     Scores *scores = g_new0(Scores, 1);
     scores->schedule = schedule;
-    scores->results = g_new0(BotResults, n_results);
-    scores->unpaired = g_new0(Result, n_results);
+    scores->results = g_new0(BotResults, (gsize)schedule->n_bots * schedule->n_bots);
     scores->matches_seen = distinct_new(LIMIT_ARENA_DISTINCT_BYTES / sizeof(guint64));
     return scores;
 }
 
 void scores_free(Scores *scores)
 {
-    distinct_free(scores->matches_seen);
-    g_free(scores->unpaired);
+    g_free(scores->matches_seen);
     g_free(scores->results);
     g_free(scores);
 }
@@ -32,22 +29,20 @@ static gsize half_points(Result result)
     return result == RESULT_WIN ? 2 : result == RESULT_TIE;
 }
 
-static guint index_of(const Scores *scores, guint bot, guint opponent)
+static BotResults *results_of(const Scores *scores, guint bot, guint opponent)
 {
-    return bot * scores->schedule->n_bots + opponent;
+    return &scores->results[bot * scores->schedule->n_bots + opponent];
 }
 
-static void add_for_seat(Scores *scores, guint index, const Match *match, Seat seat)
+static void add_for_seat(BotResults *results, const Match *match, Seat seat)
 {
-    BotResults *results = &scores->results[index];
-    Result *earlier = &scores->unpaired[index];
     Result result = match_result_for(match, seat);
     tally_add(&results->tally, result);
     results->forfeits[match->reason] += result == RESULT_LOSS && match->reason != REASON_RULES;
     results->overruns += match->late_moves[seat];
-    if (*earlier != RESULT_NONE)
-        results->pairs.counts[half_points(*earlier) + half_points(result)]++;
-    *earlier = *earlier == RESULT_NONE ? result : RESULT_NONE;
+    if (results->unpaired != RESULT_NONE)
+        results->pairs.counts[half_points(results->unpaired) + half_points(result)]++;
+    results->unpaired = results->unpaired == RESULT_NONE ? result : RESULT_NONE;
 }
 
 void scores_add(Scores *scores, const Match *match)
@@ -56,13 +51,14 @@ void scores_add(Scores *scores, const Match *match)
     ScheduledMatch scheduled = schedule_match(schedule, scores->played++);
     guint64 novelty = distinct_add(scores->matches_seen, hash_match(&scheduled, &match->board));
     for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++) {
-        guint index = index_of(scores, scheduled.bots[seat], scheduled.bots[seat_other(seat)]);
-        add_for_seat(scores, index, match, seat);
-        scores->results[index].distinct += novelty;
+        BotResults *results =
+            results_of(scores, scheduled.bots[seat], scheduled.bots[seat_other(seat)]);
+        add_for_seat(results, match, seat);
+        results->distinct += novelty;
     }
     tally_add(&scores->first_seat, match_result_for(match, SEAT_FIRST));
     if (schedule->has_sprt && scheduled.pairing == 0 && scheduled.round % 2 == 1) {
-        scores->llr = sprt_llr(&schedule->sprt, &scores->results[index_of(scores, 0, 1)].pairs);
+        scores->llr = sprt_llr(&schedule->sprt, &results_of(scores, 0, 1)->pairs);
         scores->verdict = sprt_verdict(scores->llr);
     }
 }
@@ -75,10 +71,9 @@ gboolean scores_are_final(const Scores *scores)
 
 BotResults scores_between(const Scores *scores, guint bot, guint opponent)
 {
-    BotResults results = scores->results[index_of(scores, bot, opponent)];
-    Result lone = scores->unpaired[index_of(scores, bot, opponent)];
-    if (lone != RESULT_NONE)
-        results.pairs.counts[2 * half_points(lone)] += 0.5;
+    BotResults results = *results_of(scores, bot, opponent);
+    if (results.unpaired != RESULT_NONE)
+        results.pairs.counts[2 * half_points(results.unpaired)] += 0.5;
     results.distinct = MIN(results.distinct, results.tally.played); /* An estimate may overshoot. */
     return results;
 }

@@ -9,6 +9,7 @@
 typedef struct {
     Tally tally;
     PairCounts pairs;
+    Result unpaired;  /* Of a pair's first match, until its second is counted. */
     guint64 distinct; /* Matches that differ in their moves, or in who sat where. */
     guint64 forfeits[N_REASONS];
     guint64 overruns;
@@ -22,7 +23,6 @@ typedef struct {
     SprtVerdict verdict;
 
     BotResults *results; /* By bot, then opponent; read them with scores_between(). */
-    Result *unpaired;    /* Likewise: the result of a pair's first match. */
     DistinctCounter *matches_seen;
 } Scores;
 

@@ -90,6 +90,16 @@ const char *match_last_mover(const Match *match)
     return seat == SEAT_NONE ? NULL : match->names[seat];
 }
 
+char *match_moves_text(const Match *match)
+{
+    GString *text = g_string_new(NULL);
+    for (int ply = 0; ply < match->board.n_moves; ply++) {
+        g_string_append(text, ply ? " " : "");
+        g_string_append(text, board_move_name(&match->board, ply));
+    }
+    return g_string_free(text, FALSE);
+}
+
 gboolean match_counts(const Match *match)
 {
     return match->reason != REASON_NONE && match->reason != REASON_ABORTED;

@@ -82,6 +82,9 @@ Seat match_turn(const Match *match);
 /* The name of whoever made the latest move, or NULL. */
 const char *match_last_mover(const Match *match);
 
+/* The names of its moves, with spaces between. */
+char *match_moves_text(const Match *match);
+
 /* Whether it has ended with a result that counts in the totals. */
 gboolean match_counts(const Match *match);
 

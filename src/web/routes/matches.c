@@ -57,12 +57,7 @@ static void put_match(const WebState *state, const Query *query, const void *mat
 static void fill_row(const WebState *state, const Query *query, const void *item, RowWriter *row)
 {
     const Match *match = item;
-    g_autoptr(GString) moves = g_string_new(NULL);
-    for (int ply = 0; ply < match->board.n_moves; ply++) {
-        if (ply)
-            g_string_append_c(moves, ' ');
-        g_string_append(moves, board_move_name(&match->board, ply));
-    }
+    g_autofree char *moves = match_moves_text(match);
     row_add_number(row, (gint64)match->id);
     row_add(row, match->board.rules->name);
     row_add(row,
@@ -71,7 +66,7 @@ static void fill_row(const WebState *state, const Query *query, const void *item
     row_add(row, match->names[SEAT_SECOND]);
     row_add(row, match->winner == SEAT_NONE ? NULL : seat_name(match->winner));
     row_add(row, reason_name(match->reason));
-    row_add(row, moves->str);
+    row_add(row, moves);
     row_add(row, time_text(match->started_at_ms).text);
     row_add(row, match->reason == REASON_NONE ? NULL : time_text(match->ended_at_ms).text);
     row_add(row, match->detail);
