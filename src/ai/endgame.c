@@ -41,11 +41,6 @@ Endgame *endgame_new(void)
     return g_new0(Endgame, 1);
 }
 
-void endgame_free(Endgame *endgame)
-{
-    g_free(endgame);
-}
-
 static int score_of(Outcome outcome, Seat mover)
 {
     if (outcome == OUTCOME_TIE)

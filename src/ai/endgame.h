@@ -8,8 +8,7 @@
 typedef struct Endgame Endgame;
 
 Endgame *endgame_new(void);
-void endgame_free(Endgame *endgame);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Endgame, endgame_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Endgame, g_free)
 
 /* The outcome under perfect play, or OUTCOME_OPEN if it was stopped or ran out of positions. Counts
  * `positions_left` down. */

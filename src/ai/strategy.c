@@ -56,7 +56,7 @@ void searcher_free(Searcher *searcher)
 void searcher_forget(Searcher *searcher)
 {
     g_clear_pointer(&searcher->tree, mcts_free);
-    g_clear_pointer(&searcher->endgame, endgame_free);
+    g_clear_pointer(&searcher->endgame, g_free);
 }
 
 Move searcher_best_move(const Searcher *searcher)

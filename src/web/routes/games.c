@@ -21,7 +21,7 @@ static char *name_of(const void *game)
     return g_strdup(((const GameRules *)game)->name);
 }
 
-static void put_game(const WebState *state, const Query *query, const void *item, JsonWriter *json)
+static void put_game(const RouteContext *context, const void *item, JsonWriter *json)
 {
     const GameRules *game = item;
     json_put_text(json, "name", game->name);
@@ -31,8 +31,7 @@ static void put_game(const WebState *state, const Query *query, const void *item
     json_put_bool(json, "solved", game->is_solved);
 }
 
-static void fill_game_row(const WebState *state, const Query *query, const void *item,
-                          RowWriter *row)
+static void fill_game_row(const RouteContext *context, const void *item, RowWriter *row)
 {
     const GameRules *game = item;
     row_add(row, game->name);

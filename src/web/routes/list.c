@@ -44,15 +44,15 @@ static void end_csv_line(GString *csv)
 
 typedef struct {
     HttpStream stream;
-    WebState *state;
     const ListSpec *spec;
-    Query query; /* Its cursor moves on with each piece. */
+    RouteContext context; /* Only its state and its query, whose cursor moves with each piece. */
     gboolean has_headings;
 } CsvDownload;
 
 static gboolean next_csv_piece(HttpStream *stream, GString *piece, GError **error)
 {
     CsvDownload *download = (CsvDownload *)stream;
+    RouteContext *context = &download->context;
     const ListSpec *spec = download->spec;
     RowWriter row = {.csv = piece};
     if (!download->has_headings) {
@@ -61,18 +61,18 @@ static gboolean next_csv_piece(HttpStream *stream, GString *piece, GError **erro
         end_csv_line(piece);
         download->has_headings = TRUE;
     }
-    web_state_refresh(download->state);
+    web_state_refresh(context->state);
     g_autoptr(GPtrArray) items =
-        spec->fetch(download->state, &download->query, LIMIT_CSV_PIECE_ROWS, error);
+        spec->fetch(context->state, &context->query, LIMIT_CSV_PIECE_ROWS, error);
     if (!items)
         return FALSE;
     for (guint i = 0; i < items->len; i++) {
-        spec->fill_row(download->state, &download->query, items->pdata[i], &row);
+        spec->fill_row(context, items->pdata[i], &row);
         end_csv_line(piece);
     }
     if (items->len > 0) {
         g_autofree char *cursor = spec->cursor_after(items->pdata[items->len - 1]);
-        query_set(&download->query, spec->cursor, cursor);
+        query_set(&context->query, spec->cursor, cursor);
     }
     return TRUE;
 }
@@ -86,9 +86,8 @@ static void start_download(RouteContext *context, const ListSpec *spec)
 {
     CsvDownload *download = g_new(CsvDownload, 1);
     *download = (CsvDownload){.stream = {.next = next_csv_piece, .free = free_download},
-                              .state = context->state,
                               .spec = spec,
-                              .query = context->query};
+                              .context = {.state = context->state, .query = context->query}};
     context->reply->stream = &download->stream;
     context->reply->content_type = "text/csv; charset=utf-8";
     context->reply->csv_name = spec->path + strlen("/");
@@ -105,8 +104,7 @@ static void append_text(RouteContext *context, const ListSpec *spec, const GPtrA
     } else {
         g_autoptr(Table) table = table_new_from_list(spec->columns);
         for (guint i = 0; i < items->len; i++)
-            spec->fill_row(context->state, &context->query, items->pdata[i],
-                           &(RowWriter){.table = table});
+            spec->fill_row(context, items->pdata[i], &(RowWriter){.table = table});
         table_render(table, out);
     }
     if (next)
@@ -120,7 +118,7 @@ static void put_page(RouteContext *context, const ListSpec *spec, const GPtrArra
     json_open_array(json, spec->key);
     for (guint i = 0; i < items->len; i++) {
         json_open_object(json, NULL);
-        spec->put_json(context->state, &context->query, items->pdata[i], json);
+        spec->put_json(context, items->pdata[i], json);
         json_close(json);
     }
     json_close(json);

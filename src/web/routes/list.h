@@ -22,8 +22,8 @@ typedef struct {
     GPtrArray *(*fetch)(WebState *state, const Query *query, guint most, GError **error);
     char *(*cursor_after)(const void *item);
     /* Adds the members of the item's object. */
-    void (*put_json)(const WebState *state, const Query *query, const void *item, JsonWriter *json);
-    void (*fill_row)(const WebState *state, const Query *query, const void *item, RowWriter *row);
+    void (*put_json)(const RouteContext *context, const void *item, JsonWriter *json);
+    void (*fill_row)(const RouteContext *context, const void *item, RowWriter *row);
     /* Optional, where the columns are too many for a terminal. */
     void (*append_text)(const GPtrArray *items, GString *out);
 } ListSpec;

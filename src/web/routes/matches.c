@@ -1,5 +1,4 @@
 /* /matches: the list of live and finished matches. */
-#include "base/table.h"
 #include "games/board_text.h"
 #include "web/match_json.h"
 #include "web/routes/list.h"
@@ -48,20 +47,23 @@ static char *cursor_after(const void *match)
     return g_strdup_printf("%" G_GUINT64_FORMAT, ((const Match *)match)->id);
 }
 
-static void put_match(const WebState *state, const Query *query, const void *match,
-                      JsonWriter *json)
+static gboolean is_shown_live(const RouteContext *context, const Match *match)
 {
-    match_put_json(json, match, query->state != STATE_FINISHED && web_state_is_live(state, match));
+    return context->query.state != STATE_FINISHED && web_state_is_live(context->state, match);
 }
 
-static void fill_row(const WebState *state, const Query *query, const void *item, RowWriter *row)
+static void put_match(const RouteContext *context, const void *match, JsonWriter *json)
+{
+    match_put_json(json, match, is_shown_live(context, match));
+}
+
+static void fill_row(const RouteContext *context, const void *item, RowWriter *row)
 {
     const Match *match = item;
     g_autofree char *moves = match_moves_text(match);
     row_add_number(row, (gint64)match->id);
     row_add(row, match->board.rules->name);
-    row_add(row,
-            match_state_name(query->state != STATE_FINISHED && web_state_is_live(state, match)));
+    row_add(row, match_state_name(is_shown_live(context, match)));
     row_add(row, match->names[SEAT_FIRST]);
     row_add(row, match->names[SEAT_SECOND]);
     row_add(row, match->winner == SEAT_NONE ? NULL : seat_name(match->winner));

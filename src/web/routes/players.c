@@ -1,5 +1,4 @@
 /* /players, each player, and /leaderboard. */
-#include "base/table.h"
 #include "base/text.h"
 #include "games/registry.h"
 #include "web/match_json.h"
@@ -46,8 +45,7 @@ static char *name_of(const void *player)
     return g_strdup(((const PlayerRecord *)player)->name);
 }
 
-static void put_player(const WebState *state, const Query *query, const void *item,
-                       JsonWriter *json)
+static void put_player(const RouteContext *context, const void *item, JsonWriter *json)
 {
     const PlayerRecord *player = item;
     json_put_text(json, "name", player->name);
@@ -62,8 +60,7 @@ static void put_player(const WebState *state, const Query *query, const void *it
     json_close(json);
 }
 
-static void fill_player_row(const WebState *state, const Query *query, const void *item,
-                            RowWriter *row)
+static void fill_player_row(const RouteContext *context, const void *item, RowWriter *row)
 {
     const PlayerRecord *player = item;
     row_add(row, player->name);
@@ -142,7 +139,7 @@ gboolean route_player(RouteContext *context, GError **error)
     if (route_wants_text(context))
         append_player_text(context->reply->body, player);
     else
-        put_player(context->state, &context->query, player, route_json(context));
+        put_player(context, player, route_json(context));
     return TRUE;
 }
 
@@ -197,24 +194,22 @@ static char *rank_of(const void *leader)
     return g_strdup_printf("%" G_GUINT64_FORMAT, ((const Leader *)leader)->rank);
 }
 
-static void put_leader(const WebState *state, const Query *query, const void *item,
-                       JsonWriter *json)
+static void put_leader(const RouteContext *context, const void *item, JsonWriter *json)
 {
     const Leader *leader = item;
     json_put_int(json, "rank", (gint64)leader->rank);
     json_put_text(json, "name", leader->name);
     json_put_bool(json, "registered", leader->registered);
-    json_put_text(json, "game", game_of(query)->name);
+    json_put_text(json, "game", game_of(&context->query)->name);
     put_standing(json, &leader->standing);
 }
 
-static void fill_leader_row(const WebState *state, const Query *query, const void *item,
-                            RowWriter *row)
+static void fill_leader_row(const RouteContext *context, const void *item, RowWriter *row)
 {
     const Leader *leader = item;
     row_add_number(row, (gint64)leader->rank);
     row_add(row, leader->name);
-    row_add(row, game_of(query)->name);
+    row_add(row, game_of(&context->query)->name);
     add_standing(row, &leader->standing);
 }
 
