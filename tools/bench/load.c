@@ -46,10 +46,10 @@ typedef struct {
     guint64 moves;
     LatencyHistogram latency;
     const char *failure;
-} Load;
+} LoadResults;
 
 typedef struct {
-    Load *load;
+    LoadResults *load;
     Connection *connection;
     int seat;
     int n_moves;
@@ -118,7 +118,7 @@ static gboolean join(LoadPlayer *player, guint index, Reactor *reactor, const Ad
     return TRUE;
 }
 
-static void print_report(const Load *load)
+static void print_report(const LoadResults *load)
 {
     g_autoptr(JsonWriter) json = json_begin(NULL);
     json_put_int(json, "moves", (gint64)load->moves);
@@ -132,7 +132,7 @@ static void on_time_up(void *is_over)
     *(gboolean *)is_over = TRUE;
 }
 
-static void play(const Load *load, Reactor *reactor, gint64 duration_ms)
+static void play(const LoadResults *load, Reactor *reactor, gint64 duration_ms)
 {
     gboolean is_over = FALSE;
     Timer end;
@@ -155,7 +155,7 @@ int main(int argc, char **argv)
     socket_raise_descriptor_limit();
     g_autoptr(Reactor) reactor = reactor_new(NULL, &error);
 
-    Load load = {0};
+    LoadResults load = {0};
     guint n_players = 2 * (guint)settings.pairs;
     g_autofree LoadPlayer *players = g_new0(LoadPlayer, n_players);
     for (guint i = 0; i < n_players && !error; i++) {

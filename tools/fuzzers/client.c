@@ -26,11 +26,11 @@ typedef struct {
     Seat seat;
     Naive game;
     Tally series;
-} User;
+} ClientUser;
 
 static void on_dial(void *data)
 {
-    User *user = data;
+    ClientUser *user = data;
     EXPECT(!user->is_connected, "there is one connection at a time");
     user->is_connected = !user->is_unreachable;
     if (user->is_connected)
@@ -41,12 +41,12 @@ static void on_dial(void *data)
 
 static void on_hang_up(void *user)
 {
-    ((User *)user)->is_connected = FALSE;
+    ((ClientUser *)user)->is_connected = FALSE;
 }
 
 static void on_send(void *data, const char *bytes, size_t length)
 {
-    User *user = data;
+    ClientUser *user = data;
     fuzz_trace("sent:", bytes, (gssize)length);
     EXPECT(length > 0 && !user->is_closed, "nothing is sent after the end");
     if (user->options.dialect)
@@ -72,7 +72,7 @@ static void expect_name(const char *name)
            name);
 }
 
-static void follow_match(User *user, const ClientEvent *event)
+static void follow_match(ClientUser *user, const ClientEvent *event)
 {
     const Match *match = event->match;
     const Tally *series = &protocol_play_state(user->protocol)->series.tally;
@@ -109,7 +109,7 @@ static void follow_match(User *user, const ClientEvent *event)
     }
 }
 
-static void on_event(User *user, const ClientEvent *event)
+static void on_event(ClientUser *user, const ClientEvent *event)
 {
     fuzz_trace("event:", event->text ?: event->name ?: "", -1);
     EXPECT(!user->is_closed, "no event follows the last");
@@ -144,7 +144,7 @@ static void on_event(User *user, const ClientEvent *event)
 
 static void take_events(void *data)
 {
-    User *user = data;
+    ClientUser *user = data;
     if (!user->protocol)
         return;
     const ClientEvent *event = NULL;
@@ -158,7 +158,7 @@ static void take_events(void *data)
            "the end is told, and hangs up");
 }
 
-static ClientProtocol *protocol_of(User *user)
+static ClientProtocol *protocol_of(ClientUser *user)
 {
     if (!user->protocol) {
         user->protocol =
@@ -168,7 +168,7 @@ static ClientProtocol *protocol_of(User *user)
     return user->protocol;
 }
 
-static void feed(User *user, const char *bytes, size_t length)
+static void feed(ClientUser *user, const char *bytes, size_t length)
 {
     ClientProtocol *protocol = protocol_of(user);
     for (size_t at = 0; at < length && user->is_connected; at += LIMIT_READ_BYTES) {
@@ -196,7 +196,7 @@ static void run_floods(void *user, const Step *step)
 
 static void run_drops(void *data, const Step *step)
 {
-    User *user = data;
+    ClientUser *user = data;
     ClientProtocol *protocol = protocol_of(user);
     user->is_unreachable = step_is(step, "for good");
     if (user->is_connected)
@@ -204,7 +204,7 @@ static void run_drops(void *data, const Step *step)
     user->is_connected = FALSE;
 }
 
-static void pass_time(User *user, gint64 duration_ms)
+static void pass_time(ClientUser *user, gint64 duration_ms)
 {
     ClientProtocol *protocol = protocol_of(user);
     gint64 end_ms = timers_now_ms(user->clock) + duration_ms;
@@ -250,7 +250,7 @@ static void run_ask(void *user, const Step *step)
 
 static void run_move(void *data, const Step *step)
 {
-    User *user = data;
+    ClientUser *user = data;
     ClientProtocol *protocol = protocol_of(user);
     Move move = game_find_move(user->game.rules, step->text);
     EXPECT(protocol_move(protocol, move) ||
@@ -261,7 +261,7 @@ static void run_move(void *data, const Step *step)
 
 static void run_dialect(void *data, const Step *step)
 {
-    User *user = data;
+    ClientUser *user = data;
     g_autoptr(Dialect) dialect = step_dialect(step);
     if (dialect && !dialect_is_auto(dialect) && !user->protocol && !user->options.dialect)
         user->options.dialect = g_steal_pointer(&dialect);
@@ -269,7 +269,7 @@ static void run_dialect(void *data, const Step *step)
 
 static void run_once(void *user, const Step *step)
 {
-    ((User *)user)->may_reconnect = FALSE;
+    ((ClientUser *)user)->may_reconnect = FALSE;
 }
 
 static const StepKind kinds[] = {
@@ -288,7 +288,7 @@ static const StepKind kinds[] = {
 void fuzz_one(const char *bytes, size_t size)
 {
     g_autoptr(Timers) clock = timers_new();
-    User user = {
+    ClientUser user = {
         .clock = clock,
         .options = {.name = "ann", .token = g_strdup(TOKEN), .seek.seat = SEAT_NONE, .trace = TRUE},
         .may_reconnect = TRUE,

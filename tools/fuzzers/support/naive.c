@@ -9,7 +9,7 @@
 #define DRAWN '-'
 #define NO_CELL (-1)
 
-struct Twin {
+struct NaiveRules {
     const char *name;
     int n_cells;
     gboolean (*allows)(const Naive *game, const char *move);
@@ -166,7 +166,7 @@ static Outcome replay_play(Naive *game, const char *move)
     return game->replay.outcome;
 }
 
-static const Twin twins[] = {
+static const NaiveRules all_naive_rules[] = {
     {.name = "tictactoe", .n_cells = 9, .allows = tictactoe_allows, .play = tictactoe_play},
     {.name = "eight", .allows = eight_allows, .play = eight_play},
     {.name = "connect4", .n_cells = 42, .allows = connect4_allows, .play = connect4_play},
@@ -177,16 +177,16 @@ static const Twin twins[] = {
 Naive naive_start(const GameRules *rules)
 {
     Naive game = {.rules = rules,
-                  .twin = twins,
+                  .naive_rules = all_naive_rules,
                   .position = "0,0", /* Eight's. A grid covers it. */
                   .last_cell = NO_CELL,
                   .small_boards = ".........",
                   .outcome = OUTCOME_OPEN,
                   .replay = board_start(rules)};
-    while (game.twin->name && strcmp(game.twin->name, rules->name) != 0)
-        game.twin++;
-    memset(game.position, FREE, game.twin->n_cells);
-    if (!game.twin->name)
+    while (game.naive_rules->name && strcmp(game.naive_rules->name, rules->name) != 0)
+        game.naive_rules++;
+    memset(game.position, FREE, game.naive_rules->n_cells);
+    if (!game.naive_rules->name)
         board_write_position(&game.replay, game.position);
     return game;
 }
@@ -200,13 +200,13 @@ Seat naive_turn(const Naive *game)
 
 gboolean naive_allows(const Naive *game, const char *move)
 {
-    return game->outcome == OUTCOME_OPEN && game->twin->allows(game, move);
+    return game->outcome == OUTCOME_OPEN && game->naive_rules->allows(game, move);
 }
 
 void naive_play(Naive *game, const char *move)
 {
     EXPECT(naive_allows(game, move), "only legal moves are played: %s at %s", move, game->position);
-    game->outcome = game->twin->play(game, move);
+    game->outcome = game->naive_rules->play(game, move);
     game->n_moves++;
 }
 

@@ -1,24 +1,24 @@
 /* The rules a second time, written the plainest way: a position is its text and a move is its name.
  * Nothing is shared with src/games, so that each shows up the other's mistakes. A game that has no
- * twin here is held only to a replay by its own rules. */
+ * naive rules here is held only to a replay by its own rules. */
 #pragma once
 
 #include "games/board.h"
 
 #include <glib.h>
 
-typedef struct Twin Twin;
+typedef struct NaiveRules NaiveRules;
 
 /* Plain bytes. */
 typedef struct {
     const GameRules *rules;
-    const Twin *twin;
+    const NaiveRules *naive_rules;
     char position[GAME_POSITION_SIZE];
     int n_moves;
     int last_cell;         /* Of the position, or -1. */
     char small_boards[10]; /* Ultimate's, as a position. */
     Outcome outcome;
-    Board replay; /* Only where there is no twin. */
+    Board replay; /* Only where there are no naive rules. */
 } Naive;
 
 Naive naive_start(const GameRules *rules);
