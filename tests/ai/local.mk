@@ -5,3 +5,7 @@ tests_ai_search_test_SOURCES = tests/ai/search.c
 tests_ai_search_test_LDADD = $(BOARDS_LINK)
 tests_ai_pool_test_SOURCES = tests/ai/pool.c
 tests_ai_pool_test_LDADD = $(BOARDS_LINK)
+
+unit_tests += tests/ai/review.test
+tests_ai_review_test_SOURCES = tests/ai/review.c
+tests_ai_review_test_LDADD = $(CHECK_LINK) $(CORE_LINK)

@@ -1,7 +1,3 @@
-unit_tests += tests/web/review.test
-tests_web_review_test_SOURCES = tests/web/review.c
-tests_web_review_test_LDADD = $(CHECK_LINK) $(CORE_LINK)
-
 unit_tests += tests/web/http_server.test
 tests_web_http_server_test_SOURCES = tests/web/http_server.c
 tests_web_http_server_test_LDADD = $(CHECK_LINK) $(WEB_LINK)
