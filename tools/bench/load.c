@@ -7,7 +7,6 @@
 #include "net/socket.h"
 #include "tools/soak/latency.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
