@@ -8,8 +8,6 @@ src_libdaemon_a_SOURCES = \
 	src/daemon/control_request.h \
 	src/daemon/control_socket.c \
 	src/daemon/control_socket.h \
-	src/daemon/daemon.c \
-	src/daemon/daemon.h \
 	src/daemon/log_queue.c \
 	src/daemon/log_queue.h \
 	src/daemon/log_writer.c \

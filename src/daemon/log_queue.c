@@ -66,16 +66,6 @@ static void append(LogQueue *queue, const LogLine *line, gint64 now_ms)
     g_ptr_array_add(queue->entries, entry);
 }
 
-static RateLimit *rate_limit_for(LogQueue *queue, const char *event)
-{
-    RateLimit *limit = g_hash_table_lookup(queue->limits, event);
-    if (!limit) {
-        limit = g_new0(RateLimit, 1);
-        g_hash_table_insert(queue->limits, g_strdup(event), limit);
-    }
-    return limit;
-}
-
 static gboolean spend(RateLimit *limit, gint64 now_ms)
 {
     gint64 paid_until_ms = MAX(limit->paid_until_ms, now_ms) + LINE_COST_MS;
@@ -87,7 +77,11 @@ static gboolean spend(RateLimit *limit, gint64 now_ms)
 
 void log_queue_add(LogQueue *queue, const LogLine *line, gint64 now_ms)
 {
-    RateLimit *limit = rate_limit_for(queue, line->event);
+    RateLimit *limit = g_hash_table_lookup(queue->limits, line->event);
+    if (!limit) {
+        limit = g_new0(RateLimit, 1);
+        g_hash_table_insert(queue->limits, g_strdup(line->event), limit);
+    }
     if (limit->n_waiting < LIMIT_LOG_QUEUE_LINES &&
         (line->kind == LOG_KIND_TRACE || spend(limit, now_ms))) {
         limit->n_waiting++;

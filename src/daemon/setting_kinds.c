@@ -8,11 +8,6 @@
 
 #include <string.h>
 
-static gboolean is_word(const char *text, const char *word)
-{
-    return g_ascii_strcasecmp(text, word) == 0;
-}
-
 static void format_switch(const void *field, GPtrArray *values)
 {
     g_ptr_array_add(values, g_strdup(*(const gboolean *)field ? "yes" : "no"));
@@ -31,7 +26,7 @@ static gboolean parse_number_or_auto(const CliOption *option, const char *text, 
                                      GError **error)
 {
     *(guint64 *)field = 0;
-    return is_word(text, "auto") || cli_number(option, text, field, error);
+    return g_ascii_strcasecmp(text, "auto") == 0 || cli_number(option, text, field, error);
 }
 
 static void format_number_or_auto(const void *field, GPtrArray *values)
@@ -98,7 +93,7 @@ const SettingKind kind_http = {.parse = parse_http, .format = format_http};
 static gboolean parse_seed(const CliOption *option, const char *text, void *field, GError **error)
 {
     SeedSetting *seed = field;
-    seed->is_fixed = !is_word(text, "random");
+    seed->is_fixed = g_ascii_strcasecmp(text, "random") != 0;
     return !seed->is_fixed || cli_number(option, text, &seed->value, error);
 }
 
@@ -112,8 +107,6 @@ static void format_seed(const void *field, GPtrArray *values)
 }
 
 const SettingKind kind_seed = {.parse = parse_seed, .format = format_seed};
-
-const SettingKind kind_text = {.parse = cli_text};
 
 /* No shell expands a ~ in a config file, or after the = of a flag. */
 static char *resolve_path(const DaemonSettings *settings, const char *path)
