@@ -176,11 +176,9 @@ static void run(Session *session, gboolean may_wait)
 {
     if (!session->handler && !session->is_closing)
         detect_level(session, may_wait);
-    if (session->handler) {
-        /* The pause lets the loop serve everyone else, and so slows a flood. */
-        if (take_steps(session))
-            timer_start(&session->work, 1);
-    }
+    /* The pause lets the loop serve everyone else, and so slows a flood. */
+    if (session->handler && take_steps(session))
+        timer_start(&session->work, 1);
     tidy_input(session);
 }
 

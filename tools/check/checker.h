@@ -18,7 +18,7 @@ typedef enum {
 typedef struct {
     LabSide own_side;
     Address address;
-    int listener; /* As host; else -1. */
+    int listener; /* Only as host. */
     Dialect *dialect;
     gint64 timeout_ms;
     gint64 silence_ms; /* 0 to go by the pace of its moves. */

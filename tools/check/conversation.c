@@ -3,7 +3,7 @@
 #include "base/name.h"
 #include "proto/lab/guess.h"
 #include "proto/line.h"
-#include "tools/check/dialect_text.h"
+#include "tools/check/dialect_writer.h"
 
 #include <string.h>
 
@@ -15,14 +15,9 @@ void conv_init(Conversation *conv, const Checker *checker, int fd)
                 checker->own_side == SIDE_HOST ? HOUSE_NAME : CHECKER_NAME);
 }
 
-static void drop_other_reading(Conversation *conv)
-{
-    g_clear_pointer(&conv->other_reading.dialect, dialect_unref);
-}
-
 void conv_clear(Conversation *conv)
 {
-    drop_other_reading(conv);
+    g_clear_pointer(&conv->other_reading.dialect, dialect_unref);
     script_clear(&conv->script);
     sock_clear(&conv->sock);
 }
@@ -147,7 +142,7 @@ static ParsedMessage read_input(Conversation *conv, const LabInput *input)
         conv->script = conv->other_reading;
         conv->other_reading = wrong;
     }
-    drop_other_reading(conv);
+    g_clear_pointer(&conv->other_reading.dialect, dialect_unref);
     return is_out ? other : parsed;
 }
 

@@ -2,7 +2,7 @@
  * cells have been clicked. Where cells are numbered, two clicks give them all. Otherwise the host
  * can only play cells that it has seen, and the client must be restarted whenever it has none. */
 #include "tools/check/conversation.h"
-#include "tools/check/dialect_text.h"
+#include "tools/check/dialect_writer.h"
 
 #include <string.h>
 
@@ -122,7 +122,7 @@ static LearnStep on_client_lost(DialectLearner *learner, const Conversation *con
                    "and give that as --dialect: see noughts-dialect(5)");
 }
 
-/* NULL, with the outcome in `turn`, unless a message of text comes. */
+/* NULL, with the outcome in `step`, unless a message of text comes. */
 static char *receive_text(DialectLearner *learner, Conversation *conv, const char *prompt,
                           LearnStep *step)
 {

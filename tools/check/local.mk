@@ -5,8 +5,8 @@ bin_noughts_check_SOURCES = \
 	tools/check/conversation.c \
 	tools/check/conversation.h \
 	tools/check/diagnose.c \
-	tools/check/dialect_text.c \
-	tools/check/dialect_text.h \
+	tools/check/dialect_writer.c \
+	tools/check/dialect_writer.h \
 	tools/check/learn.c \
 	tools/check/logged_socket.c \
 	tools/check/logged_socket.h \

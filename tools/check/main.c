@@ -10,19 +10,17 @@
 #include <unistd.h>
 
 typedef struct {
-    Address listen;
+    Checker checker;
     char *dialect;
     char *save_dialect;
-    gint64 timeout_ms;
-    gint64 silence_ms;
     gboolean glued;
     gboolean disconnect;
     gboolean json;
-    gboolean trace;
 } CheckerSettings;
 
 static void settings_clear(CheckerSettings *settings)
 {
+    g_clear_pointer(&settings->checker.dialect, dialect_unref);
     g_free(settings->dialect);
     g_free(settings->save_dialect);
 }
@@ -32,7 +30,7 @@ static const CliOption options[] = {
     {.name = "listen",
      .value_name = "ADDR",
      .help = "Where to wait for the client (default: 127.0.0.1:7333)",
-     .offset = offsetof(CheckerSettings, listen),
+     .offset = offsetof(CheckerSettings, checker.address),
      .parse = cli_address},
     {.name = "dialect",
      .value_name = "DIALECT",
@@ -56,13 +54,13 @@ static const CliOption options[] = {
     {.name = "timeout",
      .value_name = "D",
      .help = "How long to wait for each message (default: 2m)",
-     .offset = offsetof(CheckerSettings, timeout_ms),
+     .offset = offsetof(CheckerSettings, checker.timeout_ms),
      .parse = cli_duration,
      .min = 1},
     {.name = "silence",
      .value_name = "D",
      .help = "How long to listen where nothing is due (default: 500ms to 5s)",
-     .offset = offsetof(CheckerSettings, silence_ms),
+     .offset = offsetof(CheckerSettings, checker.silence_ms),
      .parse = cli_duration,
      .min = 1},
     {.name = "json",
@@ -71,7 +69,7 @@ static const CliOption options[] = {
      .parse = cli_switch},
     {.name = "trace",
      .help = "Show every message sent and received",
-     .offset = offsetof(CheckerSettings, trace),
+     .offset = offsetof(CheckerSettings, checker.trace),
      .parse = cli_switch},
     {0},
 };
@@ -166,30 +164,23 @@ static gboolean test_client(Checker *checker, const char *save_path, GError **er
 
 int main(int argc, char **argv)
 {
-    g_auto(CheckerSettings) settings = {.listen = {DEFAULT_HOST, DEFAULT_GAME_PORT},
-                                        .timeout_ms = LIMIT_CHECK_TIMEOUT_MS};
+    g_auto(CheckerSettings) settings = {.checker = {.address = {DEFAULT_HOST, DEFAULT_GAME_PORT},
+                                                    .timeout_ms = LIMIT_CHECK_TIMEOUT_MS}};
     g_autoptr(CliArguments) arguments = cli_parse(&program, argc, argv, &settings);
 
     g_auto(CheckReport) report = {.is_learning = settings.save_dialect != NULL};
-    Checker checker = {.address = settings.listen,
-                       .listener = -1,
-                       .timeout_ms = settings.timeout_ms,
-                       .silence_ms = settings.silence_ms,
-                       .trace = settings.trace,
-                       .prompts = settings.json ? stderr : stdout,
-                       .report = &report};
+    Checker *checker = &settings.checker;
+    checker->prompts = settings.json ? stderr : stdout;
+    checker->report = &report;
     g_autoptr(GError) error = NULL;
-    gboolean is_understood = read_command(arguments, &settings, &checker, &error);
-    G_GNUC_UNUSED g_autoptr(Dialect) dialect = checker.dialect;
-    if (!is_understood)
+    if (!read_command(arguments, &settings, checker, &error))
         return cli_usage_error(&program, "%s", error->message);
 
-    if (checker.own_side == SIDE_HOST && !test_client(&checker, settings.save_dialect, &error))
+    if (checker->own_side == SIDE_HOST && !test_client(checker, settings.save_dialect, &error))
         return cli_failure(&program, "%s", error->message);
-    if (checker.own_side == SIDE_CLIENT && series_test_run(&checker))
-        probes_run(&checker);
-    g_autofree char *text = settings.json ? report_as_json(&report) : report_as_text(&report);
-    fputs(text, stdout);
+    if (checker->own_side == SIDE_CLIENT && series_test_run(checker))
+        probes_run(checker);
+    (settings.json ? report_print_json : report_print_text)(&report);
     return cli_finish_output(&program,
                              report_count(&report, STATUS_FAIL) ? EXIT_FAILURE : EXIT_SUCCESS);
 }

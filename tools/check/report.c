@@ -3,6 +3,8 @@
 #include "base/json_writer.h"
 #include "base/limits.h"
 
+#include <stdio.h>
+
 static const char *const check_names[N_CHECKS] = {
     [CHECK_CONNECTION] = "connection",
     [CHECK_NAMES] = "name-exchange",
@@ -97,39 +99,36 @@ static const char *text_of(const CheckFinding *finding)
     return finding->text ?: "the conversation did not get this far";
 }
 
-static void append_problem(GString *out, Check check, const CheckFinding *finding)
+static void print_problem(Check check, const CheckFinding *finding)
 {
-    g_string_append_printf(out, "\n%s %s: %s\n", status_names[finding->status], check_names[check],
-                           finding->text);
+    printf("\n%s %s: %s\n", status_names[finding->status], check_names[check], finding->text);
     guint count = g_strv_length(finding->transcript);
     guint first = count - MIN(count, LIMIT_CHECK_SHOWN_LINES);
     if (first > 0)
-        g_string_append(out, "    ... (--trace shows every message)\n");
+        printf("    ... (--trace shows every message)\n");
     for (guint i = first; i < count; i++)
-        g_string_append_printf(out, "    %s\n", finding->transcript[i]);
-    g_string_append_printf(out, "  hint: %s\n", finding->hint);
+        printf("    %s\n", finding->transcript[i]);
+    printf("  hint: %s\n", finding->hint);
 }
 
-char *report_as_text(const CheckReport *report)
+void report_print_text(const CheckReport *report)
 {
-    GString *out = g_string_new(NULL);
     for (Check check = 0; check < N_CHECKS; check++) {
         const CheckFinding *finding = &report->findings[check];
         if (is_shown(report, check))
-            g_string_append_printf(out, "%s  %-14s  %s\n", status_names[finding->status],
-                                   check_names[check], text_of(finding));
+            printf("%s  %-14s  %s\n", status_names[finding->status], check_names[check],
+                   text_of(finding));
     }
     /* Failures come last, where they stay on the screen. */
     for (CheckStatus status = STATUS_WARN; status <= STATUS_FAIL; status++) {
         for (Check check = 0; check < N_CHECKS; check++) {
             if (is_shown(report, check) && report_has(report, check, status))
-                append_problem(out, check, &report->findings[check]);
+                print_problem(check, &report->findings[check]);
         }
     }
-    g_string_append_printf(out, "\n%d passed, %d failed, %d warned, %d skipped\n",
-                           report_count(report, STATUS_PASS), report_count(report, STATUS_FAIL),
-                           report_count(report, STATUS_WARN), report_count(report, STATUS_SKIP));
-    return g_string_free(out, FALSE);
+    printf("\n%d passed, %d failed, %d warned, %d skipped\n", report_count(report, STATUS_PASS),
+           report_count(report, STATUS_FAIL), report_count(report, STATUS_WARN),
+           report_count(report, STATUS_SKIP));
 }
 
 static void put_finding(JsonWriter *json, Check check, const CheckFinding *finding)
@@ -146,7 +145,7 @@ static void put_finding(JsonWriter *json, Check check, const CheckFinding *findi
     json_close(json);
 }
 
-char *report_as_json(const CheckReport *report)
+void report_print_json(const CheckReport *report)
 {
     g_autoptr(JsonWriter) json = json_begin(NULL);
     json_open_array(json, "checks");
@@ -155,5 +154,5 @@ char *report_as_json(const CheckReport *report)
             put_finding(json, check, &report->findings[check]);
     }
     json_close(json);
-    return g_strconcat(json_end(json), "\n", NULL);
+    json_print(json);
 }

@@ -54,5 +54,5 @@ void report_problem(CheckReport *report, Check check, CheckStatus status, const 
 gboolean report_has(const CheckReport *report, Check check, CheckStatus status);
 int report_count(const CheckReport *report, CheckStatus status);
 
-char *report_as_text(const CheckReport *report);
-char *report_as_json(const CheckReport *report);
+void report_print_text(const CheckReport *report);
+void report_print_json(const CheckReport *report);

@@ -2,7 +2,7 @@
 
 #include "base/name.h"
 #include "proto/line.h"
-#include "tools/check/dialect_text.h"
+#include "tools/check/dialect_writer.h"
 #include "tools/check/probes.h"
 
 #include <string.h>
@@ -39,10 +39,10 @@ static const char *announcement(const SeriesTest *test)
     return check == CHECK_STOPS_AT_WIN ? "You have won." : "You have lost.";
 }
 
-static void pass_stop(SeriesTest *test, Check check)
+static void pass_stop(SeriesTest *test)
 {
-    g_autofree char *text = g_strconcat("it stopped when ", describe_ending(check), NULL);
-    report_pass(test->report, check, text);
+    g_autofree char *text = g_strconcat("it stopped when ", describe_ending(test->last_stop), NULL);
+    report_pass(test->report, test->last_stop, text);
 }
 
 static void finish_match(SeriesTest *test)
@@ -264,7 +264,7 @@ static void pass_move(SeriesTest *test, Move move)
 {
     planner_observe(test->planner, &test->conv.script.board, move);
     if (!test->has_moved && test->n_rematches > 0)
-        pass_stop(test, test->last_stop);
+        pass_stop(test);
     test->has_moved = TRUE;
     report_pass(test->report, CHECK_FIRST_MOVE,
                 conv_we_move_first(&test->conv) ? "it waited for the first move"
@@ -302,7 +302,7 @@ static TestStep receive_due_message(SeriesTest *test)
     check_case(test, &received.parsed);
     if (stage == STAGE_ANSWER) {
         finish_match(test);
-        pass_stop(test, test->last_stop);
+        pass_stop(test);
     } else if (stage == STAGE_MOVE && choice != CHOICE_QUIT) {
         pass_move(test, (Move)choice);
     }

@@ -300,4 +300,4 @@ static void free_state(void *state)
     g_free(full);
 }
 
-const SoakBotLevel full_bot_level = {.begin = begin, .read = read_lines, .free = free_state};
+const SoakBotProtocol full_bot_level = {.begin = begin, .read = read_lines, .free = free_state};

@@ -183,4 +183,4 @@ static void free_state(void *state)
     g_free(lab);
 }
 
-const SoakBotLevel lab_bot_level = {.begin = begin, .read = proceed, .free = free_state};
+const SoakBotProtocol lab_bot_level = {.begin = begin, .read = proceed, .free = free_state};

@@ -2,6 +2,8 @@ bin_PROGRAMS += bin/noughts-soak
 bin_noughts_soak_SOURCES = \
 	tools/soak/chaos_connection.c \
 	tools/soak/chaos_connection.h \
+	tools/soak/compare_totals.c \
+	tools/soak/compare_totals.h \
 	tools/soak/full_bot.c \
 	tools/soak/lab_bot.c \
 	tools/soak/latency.c \
@@ -14,9 +16,7 @@ bin_noughts_soak_SOURCES = \
 	tools/soak/report.c \
 	tools/soak/report.h \
 	tools/soak/soak.c \
-	tools/soak/soak.h \
-	tools/soak/totals.c \
-	tools/soak/totals.h
+	tools/soak/soak.h
 bin_noughts_soak_LDADD = $(CLIENT_LINK) $(SOUP_LIBS)
 
 dist_man_MANS += man/noughts-soak.1

@@ -1,11 +1,12 @@
 /* noughts-soak: many bots at once against a daemon, with every reply refereed. */
 #include "base/cli.h"
 #include "base/error.h"
+#include "base/progress.h"
 #include "base/secret.h"
 #include "base/stop_signals.h"
 #include "net/socket.h"
+#include "tools/soak/compare_totals.h"
 #include "tools/soak/report.h"
-#include "tools/soak/totals.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -74,24 +75,29 @@ typedef struct {
     GTimer *clock;
     Progress progress;
     StopSignals stop_signals;
-} SoakRun;
+} SoakLoop;
 
 static gboolean on_tick(void *data)
 {
-    SoakRun *run = data;
+    SoakLoop *run = data;
+    Soak *soak = run->soak;
     double seconds = g_timer_elapsed(run->clock, NULL);
-    if (seconds * SECOND_MS >= (double)run->soak->settings->duration_ms)
-        run->soak->is_stopping = TRUE;
+    if (seconds * SECOND_MS >= (double)soak->settings->duration_ms)
+        soak->is_stopping = TRUE;
     for (guint i = 0; i < run->pairs->len; i++)
         pair_check_timeout(run->pairs->pdata[i]);
-    report_progress(run->soak, &run->progress, seconds);
+    progress_show(&run->progress, (guint64)(seconds * SECOND_MS),
+                  (guint64)soak->settings->duration_ms,
+                  "%" G_GUINT64_FORMAT " matches, %.0f moves/s, p99 %.1f ms%s", soak->tally.played,
+                  (double)soak->moves / seconds, latency_percentile_ms(&soak->move_latency, 99),
+                  soak->is_stopping ? ", finishing" : "");
     return G_SOURCE_CONTINUE;
 }
 
 /* The first signal ends the run early, with its report; a second finds no handler. */
 static gboolean on_interrupt(void *data)
 {
-    SoakRun *run = data;
+    SoakLoop *run = data;
     run->soak->is_stopping = TRUE;
     stop_signals_release(&run->stop_signals);
     return G_SOURCE_CONTINUE;
@@ -106,7 +112,7 @@ static double play(Soak *soak, GPtrArray *pairs)
         g_ptr_array_add(pairs, pair_new(soak, prefix, i, i / PAIRS_STARTED_PER_MS));
 
     g_autoptr(GTimer) clock = g_timer_new();
-    SoakRun run = {.soak = soak, .pairs = pairs, .clock = clock, .progress = progress_begin(0)};
+    SoakLoop run = {.soak = soak, .pairs = pairs, .clock = clock, .progress = progress_begin(0)};
     guint tick_source = g_timeout_add(TICK_MS, on_tick, &run);
     run.stop_signals = stop_signals_catch(on_interrupt, &run);
     while (soak->n_pairs_playing > 0)

@@ -4,7 +4,7 @@
 #include "proto/line.h"
 
 typedef struct {
-    const SoakBotLevel *level;
+    const SoakBotProtocol *level;
     const char *house; /* NULL where the two bots play each other. */
     guint32 most_matches;
 } SeriesKind;
@@ -96,22 +96,17 @@ void pair_free(BotPair *pair)
     g_free(pair);
 }
 
-static void fail_for_silence(SoakBot *bot)
-{
-    const GString *sent = bot->conn.last_sent;
-    g_autofree char *shown = line_for_trace(sent->str, sent->len);
-    bot_fail(bot, "heard nothing for %d seconds at the %s level, after sending: %s",
-             LIMIT_SOAK_SILENCE_MS / SECOND_MS, bot->pair->level == &lab_bot_level ? "lab" : "full",
-             shown);
-}
-
 void pair_check_timeout(BotPair *pair)
 {
     gint64 now_ms = timers_now_ms(reactor_timers(pair->soak->reactor));
     for (int i = 0; i < 2; i++) {
         SoakBot *bot = &pair->bots[i];
-        if (bot->is_playing && now_ms - bot->conn.active_at_ms > LIMIT_SOAK_SILENCE_MS)
-            fail_for_silence(bot);
+        if (!bot->is_playing || now_ms - bot->conn.active_at_ms <= LIMIT_SOAK_SILENCE_MS)
+            continue;
+        g_autofree char *shown = line_for_trace(bot->conn.last_sent->str, bot->conn.last_sent->len);
+        bot_fail(bot, "heard nothing for %d seconds at the %s level, after sending: %s",
+                 LIMIT_SOAK_SILENCE_MS / SECOND_MS, pair->level == &lab_bot_level ? "lab" : "full",
+                 shown);
     }
 }
 

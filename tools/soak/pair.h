@@ -12,10 +12,10 @@ typedef struct {
     void *(*begin)(SoakBot *bot); /* On an open connection. Returns the bot's state. */
     void (*read)(void *state);
     void (*free)(void *state);
-} SoakBotLevel;
+} SoakBotProtocol;
 
-extern const SoakBotLevel full_bot_level;
-extern const SoakBotLevel lab_bot_level;
+extern const SoakBotProtocol full_bot_level;
+extern const SoakBotProtocol lab_bot_level;
 
 struct SoakBot {
     BotPair *pair;
@@ -32,7 +32,7 @@ struct BotPair {
     Soak *soak;
     SoakBot bots[2];
     guint series_number;
-    const SoakBotLevel *level;
+    const SoakBotProtocol *level;
     const GameRules *rules;
     gboolean is_against_house;
     guint matches_left;

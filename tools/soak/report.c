@@ -11,14 +11,6 @@ static const struct {
     double percent;
 } percentiles[] = {{"p50", 50}, {"p90", 90}, {"p99", 99}, {"p999", 99.9}, {"max", 100}};
 
-void report_progress(const Soak *soak, Progress *progress, double seconds)
-{
-    progress_show(progress, (guint64)(seconds * SECOND_MS), (guint64)soak->settings->duration_ms,
-                  "%" G_GUINT64_FORMAT " matches, %.0f moves/s, p99 %.1f ms%s", soak->tally.played,
-                  (double)soak->moves / seconds, latency_percentile_ms(&soak->move_latency, 99),
-                  soak->is_stopping ? ", finishing" : "");
-}
-
 static void add_latency_row(Table *table, const char *name, const LatencyHistogram *latency)
 {
     table_add(table, "%s", name);

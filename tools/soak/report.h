@@ -1,9 +1,7 @@
-/* What a soak prints. */
+/* What a soak prints at its end. */
 #pragma once
 
-#include "base/progress.h"
 #include "tools/soak/soak.h"
 
-void report_progress(const Soak *soak, Progress *progress, double seconds);
 void report_text(const Soak *soak, double seconds, gboolean were_totals_compared);
 void report_json(const Soak *soak, double seconds, gboolean were_totals_compared);

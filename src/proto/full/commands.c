@@ -17,6 +17,7 @@ typedef struct {
     const char *fields[MOST_FIELDS + 1];
     gboolean works_unnamed;
     gboolean (*run)(FullSession *full, const Line *line, GError **error);
+    void (*answer)(FullSession *full); /* In place of `run`, for a question that cannot fail. */
 } FullCommand;
 
 static gboolean bad_field(GError **error, const char *key, const GError *cause)
@@ -159,34 +160,9 @@ static gboolean run_unwatch(FullSession *full, const Line *line, GError **error)
     return TRUE;
 }
 
-static gboolean run_board(FullSession *full, const Line *line, GError **error)
-{
-    full_show_board(full);
-    return TRUE;
-}
-
-static gboolean run_who(FullSession *full, const Line *line, GError **error)
-{
-    full_show_who(full);
-    return TRUE;
-}
-
-static gboolean run_help(FullSession *full, const Line *line, GError **error)
-{
-    full_show_help(full);
-    return TRUE;
-}
-
-static gboolean run_stats(FullSession *full, const Line *line, GError **error)
-{
-    full_send_stats(full);
-    return TRUE;
-}
-
-static gboolean run_ping(FullSession *full, const Line *line, GError **error)
+static void send_pong(FullSession *full)
 {
     full_send_word(full, "pong");
-    return TRUE;
 }
 
 /* The goodbye is sent once any result has been announced. */
@@ -244,15 +220,15 @@ static const FullCommand commands[] = {
      .max_arguments = 1,
      .run = run_watch},
     {.name = "unwatch", .help = "stop watching", .run = run_unwatch},
-    {.name = "board", .help = "show the board", .run = run_board},
-    {.name = "who", .help = "list players and live matches", .run = run_who},
-    {.name = "stats", .help = "show this series' statistics", .run = run_stats},
-    {.name = "ping", .help = "check the connection", .works_unnamed = TRUE, .run = run_ping},
+    {.name = "board", .help = "show the board", .answer = full_show_board},
+    {.name = "who", .help = "list players and live matches", .answer = full_show_who},
+    {.name = "stats", .help = "show this series' statistics", .answer = full_send_stats},
+    {.name = "ping", .help = "check the connection", .works_unnamed = TRUE, .answer = send_pong},
     {.name = "help",
      .help = "show this list",
      .max_arguments = 1,
      .works_unnamed = TRUE,
-     .run = run_help},
+     .answer = full_show_help},
     {.name = "quit", .help = "resign any match and leave", .works_unnamed = TRUE, .run = run_quit},
 };
 
@@ -323,7 +299,11 @@ gboolean full_run_command(FullSession *full, Line *line, GError **error)
             continue;
         if (!full->peer && !command->works_unnamed)
             return refuse(error, REFUSAL_BAD_NAME, "say hello NAME first");
-        return check_form(command, line, error) && command->run(full, line, error);
+        if (!check_form(command, line, error))
+            return FALSE;
+        if (command->answer)
+            command->answer(full);
+        return !command->run || command->run(full, line, error);
     }
     if (looks_like_move(line->word))
         return refuse(error, REFUSAL_UNKNOWN_COMMAND, "a move is one word; help shows each game's");

@@ -12,12 +12,6 @@ static void *create(Session *session)
     return full;
 }
 
-static Peer *take_peer(FullSession *full)
-{
-    session_set_peer(full->session, NULL);
-    return g_steal_pointer(&full->peer);
-}
-
 static void destroy(void *data)
 {
     FullSession *full = data;
@@ -38,7 +32,8 @@ void full_on_event(void *data, const PeerEvent *event)
 {
     FullSession *full = data;
     if (event->kind == EVENT_REPLACED || event->kind == EVENT_KICKED) {
-        take_peer(full);
+        full->peer = NULL;
+        session_set_peer(full->session, NULL);
         session_send_error(full->session, REFUSAL_REPLACED,
                            event->text ? event->text : "another connection has resumed your seat");
         session_close(full->session);

@@ -80,21 +80,17 @@ static gboolean drop_blanks(LabHandler *lab)
     return count > 0;
 }
 
-/* The name was a line after all, and its end came late: finish our own line too. */
-static gboolean take_late_line_end(LabHandler *lab)
-{
-    drop_blanks(lab);
-    lab_send(lab, "\n", 1);
-    peer_confirm_board(lab->peer, &lab->script.board);
-    lab_switch_to_lines(lab);
-    return TRUE;
-}
-
 static gboolean learn_format(LabHandler *lab)
 {
     const PendingInput *input = &lab->input;
-    if (input->bytes[0] == '\n' || input->bytes[0] == '\r')
-        return take_late_line_end(lab);
+    if (input->bytes[0] == '\n' || input->bytes[0] == '\r') {
+        /* The name was a line after all, and its end came late: finish our own line too. */
+        drop_blanks(lab);
+        lab_send(lab, "\n", 1);
+        peer_confirm_board(lab->peer, &lab->script.board);
+        lab_switch_to_lines(lab);
+        return TRUE;
+    }
 
     MoveFormat format = {0};
     const char *line_end = memchr(input->bytes, '\n', input->length);

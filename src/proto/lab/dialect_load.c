@@ -9,14 +9,12 @@
 
 static void explain_unknown_name(const char *name, GError **error)
 {
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_autoptr(GString) names = g_string_new(NULL);
     for (size_t i = 0; dialect_built_in_name(i); i++)
-        g_strv_builder_add(builder, dialect_built_in_name(i));
-    g_auto(GStrv) names = g_strv_builder_end(builder);
-    g_autofree char *list = g_strjoinv(", ", names);
+        g_string_append_printf(names, "%s%s", i ? ", " : "", dialect_built_in_name(i));
     g_autofree char *quoted = text_quote(name, -1);
     fail(error, "there is no dialect or file called %s; give a JSON file, or one of %s", quoted,
-         list);
+         names->str);
 }
 
 Dialect *dialect_load(const char *name_or_path, GError **error)

@@ -106,6 +106,7 @@ static void close_refused(LabHandler *lab, Refusal refusal, const char *why)
 static gboolean join(LabHandler *lab, GError **error)
 {
     Hub *hub = session_hub(lab->session);
+    choose_name(lab);
     if (hub_settings(hub)->registered_only)
         return refuse(error, REFUSAL_BAD_TOKEN,
                       "only registered players may play here, and the lab level has no tokens");
@@ -131,7 +132,6 @@ static gboolean play_house(LabHandler *lab, GError **error)
 void lab_join(LabHandler *lab)
 {
     g_autoptr(GError) error = NULL;
-    choose_name(lab);
     lab->phase = PHASE_AWAITING_MATCH;
     lab->is_first_match_due = join(lab, &error);
     if (error)
@@ -174,13 +174,10 @@ static void abort_a_match(LabHandler *lab, const char *detail)
 {
     if (hub_settings(session_hub(lab->session))->house_is_person)
         return;
-    if (lab->phase == PHASE_AWAITING_NAME) {
-        choose_name(lab);
-        if (join(lab, NULL))
-            play_house(lab, NULL);
-    } else {
+    if (lab->phase != PHASE_AWAITING_NAME)
         peer_again(lab->peer, NULL);
-    }
+    else if (join(lab, NULL))
+        play_house(lab, NULL);
     session_set_peer(lab->session, NULL);
     if (lab->peer)
         peer_leave(g_steal_pointer(&lab->peer), detail);

@@ -1,4 +1,4 @@
-#include "tools/soak/totals.h"
+#include "tools/soak/compare_totals.h"
 
 #include "base/error.h"
 #include "client/http_get.h"

@@ -1,4 +1,4 @@
-#include "tools/check/dialect_text.h"
+#include "tools/check/dialect_writer.h"
 
 #include "base/json_writer.h"
 #include "base/name.h"
