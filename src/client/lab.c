@@ -168,7 +168,7 @@ static void reject(LabClient *lab, size_t length, const char *what_is_wrong)
     g_autofree char *text =
         g_strdup_printf("the host sent %s, but %s; if it does not speak the dialect %s, choose "
                         "another with --dialect (see noughts-dialect(5))",
-                        quoted, what_is_wrong, dialect_name(lab->script.dialect));
+                        quoted, what_is_wrong, lab->script.dialect->name);
     abort_and_close(lab, CLIENT_END_GARBLED, text);
 }
 
@@ -294,7 +294,7 @@ static void end_of_input(LabClient *lab)
         g_autofree char *text = g_strdup_printf(
             "%s; a lab host does that when it cannot read a message, so check that it speaks the "
             "dialect %s (--trace shows every message)",
-            protocol->end_of_input, dialect_name(lab->script.dialect));
+            protocol->end_of_input, lab->script.dialect->name);
         abort_and_close(lab, CLIENT_END_LOST, text);
     }
 }

@@ -162,7 +162,7 @@ void client_options_clear(ClientOptions *options)
 static const char *flag_unsupported_in_lab(const ClientOptions *options)
 {
     const Seek *seek = &options->seek;
-    Seat hosts_seat = dialect_host_moves_first(options->dialect) ? SEAT_FIRST : SEAT_SECOND;
+    Seat hosts_seat = options->dialect->host_moves_first ? SEAT_FIRST : SEAT_SECOND;
     if (seek->rules && seek->rules != &tictactoe_rules)
         return "--game";
     if (seek->opponent.kind != OPPONENT_HOUSE)

@@ -154,7 +154,7 @@ static void announce(const ListeningPort *port)
     if (port->kind == PORT_GAME)
         printf("listening for players on %s\n", address);
     else if (port->kind == PORT_LAB)
-        printf("listening for lab clients on %s (%s)\n", address, dialect_name(port->lab));
+        printf("listening for lab clients on %s (%s)\n", address, port->lab->name);
     else
         printf("serving HTTP on http://%s/%s\n", address,
                *port->address.host ? "" : " and on every other interface");

@@ -153,7 +153,7 @@ static gboolean parse_dialect(const CliOption *option, const char *text, void *f
         return fail(error,
                     "in %s the host speaks first, which needs a port of its own: use "
                     "--lab ADDR=DIALECT",
-                    dialect_name(dialect));
+                    dialect->name);
     g_clear_pointer(&settings->server.dialect, dialect_unref);
     settings->server.dialect = g_steal_pointer(&dialect);
     return TRUE;
@@ -161,8 +161,7 @@ static gboolean parse_dialect(const CliOption *option, const char *text, void *f
 
 static void format_dialect(const void *field, GPtrArray *values)
 {
-    g_ptr_array_add(values,
-                    g_strdup(dialect_name(((const DaemonSettings *)field)->server.dialect)));
+    g_ptr_array_add(values, g_strdup(((const DaemonSettings *)field)->server.dialect->name));
 }
 
 const SettingKind kind_dialect = {.parse = parse_dialect, .format = format_dialect};
@@ -191,7 +190,7 @@ static void format_lab(const void *field, GPtrArray *values)
     for (guint i = 0; i < labs->len; i++) {
         const LabPortSetting *lab = &g_array_index(labs, LabPortSetting, i);
         g_autofree char *address = address_format(&lab->address);
-        g_ptr_array_add(values, g_strconcat(address, "=", dialect_name(lab->dialect), NULL));
+        g_ptr_array_add(values, g_strconcat(address, "=", lab->dialect->name, NULL));
     }
 }
 

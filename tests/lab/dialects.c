@@ -34,7 +34,7 @@ static void built_ins_spell_their_cells_and_are_listed(void)
         g_autoptr(Dialect) dialect = dialect_load(shouted, NULL);
         REQUIRE(dialect);
         check_phrases(dialect, PHRASE_CELLS, spellings[i][1]);
-        CHECK_STR(dialect_terminator(dialect), i == 0 ? "\n" : "");
+        CHECK_STR(dialect->terminator, i == 0 ? "\n" : "");
         CHECK_CONTAINS(list, spellings[i][0]);
     }
     CHECK_CONTAINS(list, "\"0,0\" ... \"2,2\"");
@@ -51,7 +51,7 @@ static void fields_left_out_are_the_labs(void)
     check_phrases(dialect, PHRASE_AGAIN, "Play Again");
     check_phrases(dialect, PHRASE_QUIT, "Fun Times");
     CHECK_INT(dialect_gap_ms(dialect), 200);
-    CHECK(!dialect_host_moves_first(dialect));
+    CHECK(!dialect->host_moves_first);
 }
 
 static void a_terminator_needs_no_pause(void)

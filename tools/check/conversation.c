@@ -77,7 +77,7 @@ ReceivedKind conv_receive_any(Conversation *conv, const char *prompt)
 
 size_t conv_message_length(const Conversation *conv)
 {
-    const char *terminator = dialect_terminator(conv->script.dialect);
+    const char *terminator = conv->script.dialect->terminator;
     const GString *input = conv->sock.input;
     return input->len - (g_str_has_suffix(input->str, terminator) ? strlen(terminator) : 0);
 }
@@ -185,7 +185,7 @@ Received conv_receive(Conversation *conv, gint64 timeout_ms, const char *prompt)
     gint64 waited_ms = monotonic_ms() - start_ms;
     gboolean is_move = conv->script.stage == STAGE_MOVE;
     received.was_glued = conv->received_last && waited_ms < LIMIT_CHECK_GLANCE_MS &&
-                         !*dialect_terminator(conv->script.dialect);
+                         !*conv->script.dialect->terminator;
     if (is_move)
         conv->slowest_ms = MAX(conv->slowest_ms, waited_ms);
     if (is_move && conv->must_learn && conv->sock.input->len > 0) {
@@ -208,7 +208,7 @@ static void take_line_end(Conversation *conv, const ParsedMessage *parsed)
         Dialect *lined = dialect_changed(conv->script.dialect, &changes, NULL);
         dialect_unref(conv->script.dialect);
         conv->script.dialect = lined;
-    } else if (!*dialect_terminator(conv->script.dialect)) {
+    } else if (!*conv->script.dialect->terminator) {
         warn_of_blanks(conv);
     }
 }

@@ -40,12 +40,12 @@ char *dialect_text(const Dialect *base, const DialectChanges *changes)
         if (phrase == PHRASE_CELLS || !g_strv_equal(texts, usual))
             put_phrases(json, phrase, texts);
     }
-    const char *terminator = changes->terminator ?: dialect_terminator(base);
+    const char *terminator = changes->terminator ?: base->terminator;
     if (*terminator)
         json_put_text(json, "terminator", terminator);
     else if (dialect_gap_ms(base) != DIALECT_DEFAULT_GAP_MS)
         json_put_int(json, "gap_ms", dialect_gap_ms(base));
-    if (dialect_host_moves_first(base))
+    if (base->host_moves_first)
         json_put_text(json, "first", "host");
     return g_strconcat(json_end(json), "\n", NULL);
 }
@@ -87,7 +87,7 @@ static gboolean is_nonstandard(const Dialect *dialect, const Dialect *plain, Phr
 char *dialect_nonstandard_fields(const Dialect *dialect)
 {
     g_autoptr(Dialect) plain = dialect_built_in("digits1");
-    GString *fields = g_string_new(dialect_host_moves_first(dialect) ? "first" : "");
+    GString *fields = g_string_new(dialect->host_moves_first ? "first" : "");
     for (Phrase phrase = 0; phrase < N_PHRASES; phrase++) {
         if (is_nonstandard(dialect, plain, phrase))
             g_string_append_printf(fields, "%s%s", fields->len ? ", " : "",

@@ -198,7 +198,7 @@ static LearnStep reply(DialectLearner *learner, Conversation *conv)
             continue;
         g_autofree char *phrase = phrase_for(learner, spelling_of(learner, cell), SIDE_HOST);
         g_autofree char *filled = script_fill(&conv->script, phrase);
-        g_autofree char *message = g_strconcat(filled, dialect_terminator(learner->base), NULL);
+        g_autofree char *message = g_strconcat(filled, learner->base->terminator, NULL);
         conv_send(conv, message);
         script_advance(&conv->script, cell);
         learner->is_guessing = !learner->clicked[cell];

@@ -109,7 +109,7 @@ static gboolean read_client_command(const CliArguments *arguments, Checker *chec
         return fail(error, "--glued is for testing a host");
     if (cli_was_given(arguments, "save-dialect") && checker->ending == ENDING_DISCONNECT)
         return fail(error, "--save-dialect runs no checks, so it takes no --disconnect");
-    if (cli_was_given(arguments, "save-dialect") && dialect_host_moves_first(checker->dialect))
+    if (cli_was_given(arguments, "save-dialect") && checker->dialect->host_moves_first)
         return fail(error, "--save-dialect needs a client that moves first");
     return TRUE;
 }

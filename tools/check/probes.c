@@ -35,7 +35,7 @@ static gboolean reach(Conversation *conv, ScriptStage stage, int n_moves)
 
 static gboolean can_glue(const Checker *checker)
 {
-    if (!dialect_host_moves_first(checker->dialect) &&
+    if (!checker->dialect->host_moves_first &&
         !dialect_phrases(checker->dialect, PHRASE_AGAIN_REPLY)[0])
         return TRUE;
     report_skip(checker->report, CHECK_GLUED,

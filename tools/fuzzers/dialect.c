@@ -84,7 +84,7 @@ static gboolean clashes_with_host_name(const Dialect *dialect)
         if (g_ascii_isalnum(*mark) || *mark == '{')
             return TRUE;
     }
-    return strcasestr(text->str, HOUSE_NAME) || strpbrk(dialect_terminator(dialect), HOUSE_NAME);
+    return strcasestr(text->str, HOUSE_NAME) || strpbrk(dialect->terminator, HOUSE_NAME);
 }
 
 void fuzz_one(const char *bytes, size_t size)

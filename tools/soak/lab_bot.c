@@ -51,7 +51,7 @@ static gboolean make_mistakes(LabBot *lab)
         bot_finish(lab->bot);
         return FALSE;
     }
-    if (dialect_can_refuse(script->dialect) && soak_inject_fault(soak, FAULT_ILLEGAL)) {
+    if (script->dialect->can_refuse && soak_inject_fault(soak, FAULT_ILLEGAL)) {
         g_autofree char *taken = script_spell(script, script->board.moves[0]);
         chaos_send(&lab->bot->conn, taken);
         lab->refusals_due++;
@@ -80,8 +80,8 @@ static gboolean reject_input(LabBot *lab, const char *expected)
 {
     const ChaosConnection *conn = &lab->bot->conn;
     g_autofree char *parsed = text_quote(conn->input->str, (gssize)conn->input->len);
-    bot_fail(lab->bot, "in the dialect %s, expected %s, but heard %s%s",
-             dialect_name(lab->script.dialect), expected, parsed,
+    bot_fail(lab->bot, "in the dialect %s, expected %s, but heard %s%s", lab->script.dialect->name,
+             expected, parsed,
              conn->has_input_ended ? " before the daemon closed the connection" : "");
     return FALSE;
 }

@@ -33,8 +33,7 @@ char *advice_for_message(const Script *script, const char *bytes, size_t length)
 {
     if (length > 0 && (guchar)bytes[0] == 0x80)
         return g_strdup("that looks like a pickle: send plain text, with str.encode()");
-    if (strchr(dialect_terminator(script->dialect), '\n') && length > 0 &&
-        !memchr(bytes, '\n', length))
+    if (strchr(script->dialect->terminator, '\n') && length > 0 && !memchr(bytes, '\n', length))
         return g_strdup(ADVICE_LINE_END);
     if (script->stage == STAGE_MOVE)
         return advice_for_move(script, bytes, length);

@@ -1,5 +1,5 @@
 /* The built-in dialects, and their list for --list-dialects. */
-#include "proto/lab/dialect_private.h"
+#include "proto/lab/dialect.h"
 
 #define LIST_ROW "%-8s %-19s %s\n"
 

@@ -4,7 +4,6 @@
 #include "base/json.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "proto/lab/dialect_private.h"
 
 #include <string.h>
 
@@ -254,29 +253,14 @@ void dialect_unref(Dialect *dialect)
     g_atomic_rc_box_release_full(dialect, clear);
 }
 
-const char *dialect_name(const Dialect *dialect)
-{
-    return dialect->name;
-}
-
 gboolean dialect_is_auto(const Dialect *dialect)
 {
     return dialect->is_auto;
 }
 
-gboolean dialect_can_refuse(const Dialect *dialect)
-{
-    return dialect->can_refuse;
-}
-
 gboolean dialect_host_speaks_first(const Dialect *dialect)
 {
     return dialect->phrases[PHRASE_GREETING][0] != NULL;
-}
-
-gboolean dialect_host_moves_first(const Dialect *dialect)
-{
-    return dialect->host_moves_first;
 }
 
 const char *const *dialect_phrases(const Dialect *dialect, Phrase phrase)
@@ -287,11 +271,6 @@ const char *const *dialect_phrases(const Dialect *dialect, Phrase phrase)
 const char *dialect_field_name(Phrase phrase)
 {
     return fields[phrase].name;
-}
-
-const char *dialect_terminator(const Dialect *dialect)
-{
-    return dialect->terminator;
 }
 
 int dialect_gap_ms(const Dialect *dialect)

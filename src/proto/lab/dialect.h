@@ -24,7 +24,15 @@ typedef enum {
 } Phrase;
 #define N_PHRASES (PHRASE_AGAIN_REPLY + 1)
 
-typedef struct Dialect Dialect;
+typedef struct Dialect {
+    char *name; /* The built-in name, or the path as given. */
+    GStrv phrases[N_PHRASES];
+    char *terminator;
+    int gap_ms;                /* As in the file: see dialect_gap_ms(). */
+    gboolean host_moves_first; /* The host plays X, and says `again` or `quit`. */
+    gboolean is_auto;
+    gboolean can_refuse; /* It is `lines`, where a bad move gets an `error` line and another try. */
+} Dialect;
 
 /* `auto`, a built-in name, or the path of a JSON file. It may read that file. */
 Dialect *dialect_load(const char *name_or_path, GError **error);
@@ -39,26 +47,15 @@ Dialect *dialect_ref(Dialect *dialect);
 void dialect_unref(Dialect *dialect);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dialect, dialect_unref)
 
-/* The built-in name, or the path as given. */
-const char *dialect_name(const Dialect *dialect);
-
 /* Only the house can guess: a client and a human host must refuse `auto`. */
 gboolean dialect_is_auto(const Dialect *dialect);
-
-/* Whether it is `lines`, where a bad move gets an `error` line and another try. */
-gboolean dialect_can_refuse(const Dialect *dialect);
 
 /* Such a dialect needs a port that serves the lab level alone. */
 gboolean dialect_host_speaks_first(const Dialect *dialect);
 
-/* Whether the host plays X, and says `again` or `quit`. */
-gboolean dialect_host_moves_first(const Dialect *dialect);
-
 /* With {name} and {host} unfilled, and no terminator. The list ends with NULL. */
 const char *const *dialect_phrases(const Dialect *dialect, Phrase phrase);
 const char *dialect_field_name(Phrase phrase);
-
-const char *dialect_terminator(const Dialect *dialect);
 
 /* The pause between two messages in a row from one side; 0 where there is a terminator. */
 int dialect_gap_ms(const Dialect *dialect);

@@ -61,7 +61,7 @@ static void reject(LabHandler *lab, const ParsedMessage *parsed, const char *ref
 {
     const Script *script = &lab->script;
     lab_consume(lab, parsed->length);
-    if (!dialect_can_refuse(script->dialect)) {
+    if (!script->dialect->can_refuse) {
         g_autofree char *due = script_expectation(script);
         g_autofree char *expected = g_strconcat(due, refusal ? ", to a free cell" : "", NULL);
         g_autofree char *advice =

@@ -90,7 +90,7 @@ static gboolean step(void *state, const PendingInput *input)
 static void say_goodbye(void *state, const char *why)
 {
     LabHandler *lab = state;
-    if (dialect_can_refuse(lab->script.dialect))
+    if (lab->script.dialect->can_refuse)
         session_send_error(lab->session, REFUSAL_UNAVAILABLE, why);
 }
 

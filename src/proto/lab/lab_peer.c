@@ -17,7 +17,7 @@ static char *quote(const GString *bytes)
 static void note_failure(LabHandler *lab, const char *detail)
 {
     session_note(lab->session, "lab-failure", "%s (dialect %s): %s",
-                 *lab->name ? lab->name : "a client", dialect_name(lab->script.dialect), detail);
+                 *lab->name ? lab->name : "a client", lab->script.dialect->name, detail);
 }
 
 static void set_end_reason(LabHandler *lab, const char *why)
@@ -97,7 +97,7 @@ static void choose_name(LabHandler *lab)
  * a move. */
 static void close_refused(LabHandler *lab, Refusal refusal, const char *why)
 {
-    if (lab->script.stage <= STAGE_REPLY || dialect_can_refuse(lab->script.dialect))
+    if (lab->script.stage <= STAGE_REPLY || lab->script.dialect->can_refuse)
         session_send_error(lab->session, refusal, why);
     session_note(lab->session, "lab-closed", "%s: %s", lab->name, why);
     session_close(lab->session);
@@ -202,7 +202,7 @@ static char *explain_silence(const LabHandler *lab, const char *expected)
     g_autofree char *received = quote(lab->received);
     const char *advice = "it may be waiting too, for a line end or another message, or be unable "
                          "to read ours: run noughts-check client, and state its --dialect";
-    if (dialect_can_refuse(lab->script.dialect))
+    if (lab->script.dialect->can_refuse)
         advice = lab->input.length > 0 ? ADVICE_LINE_END : "move in time";
     else if (lab->input.length > 0)
         advice = "that is only the start of a message: send the rest, or state another --dialect";
@@ -220,7 +220,7 @@ static void note_stall(LabHandler *lab, const char *detail)
         return;
     lab->has_noted_stall = TRUE;
     session_note(lab->session, "lab-stalled", "%s (dialect %s) has stalled: %s", lab->name,
-                 dialect_name(lab->script.dialect), detail);
+                 lab->script.dialect->name, detail);
 }
 
 gboolean lab_wait(LabHandler *lab, const char *expected)
@@ -254,7 +254,7 @@ void lab_leave(LabHandler *lab)
         return;
     const Match *match = peer_match(lab->peer);
     gboolean is_mid_match = lab->phase == PHASE_PLAYING && match_turn(match) != SEAT_NONE;
-    gboolean is_program = !dialect_can_refuse(lab->script.dialect);
+    gboolean is_program = !lab->script.dialect->can_refuse;
     g_autofree char *detail = is_mid_match && is_program ? explain_leaving(lab) : NULL;
     /* To close at the start of a rematch is an ordinary way to end a series. */
     if (detail && (match->board.n_moves > (int)script_seat(&lab->script, SIDE_CLIENT) ||

@@ -6,7 +6,6 @@ src_libproto_a_SOURCES += \
 	src/proto/lab/dialect.c \
 	src/proto/lab/dialect.h \
 	src/proto/lab/dialect_load.c \
-	src/proto/lab/dialect_private.h \
 	src/proto/lab/explicit_dialect.c \
 	src/proto/lab/guess.c \
 	src/proto/lab/guess.h \

@@ -158,7 +158,7 @@ void move_format_spell(MoveFormat *format, MoveDigits digits)
 static gboolean spells_example(const Dialect *dialect, const MoveFormat *format)
 {
     for (const char *const *cell = dialect_phrases(dialect, PHRASE_CELLS); *cell; cell++) {
-        g_autofree char *message = g_strconcat(*cell, dialect_terminator(dialect), NULL);
+        g_autofree char *message = g_strconcat(*cell, dialect->terminator, NULL);
         if (strlen(message) == format->length && memcmp(message, format->text, format->length) == 0)
             return TRUE;
     }
@@ -171,7 +171,7 @@ char *move_format_dialect_names(const MoveFormat *format)
     for (size_t i = 0; dialect_built_in_name(i); i++) {
         g_autoptr(Dialect) dialect = dialect_built_in(dialect_built_in_name(i));
         if (!dialect_is_auto(dialect) && spells_example(dialect, format))
-            g_string_append_printf(names, "%s%s", names->len ? " or " : "", dialect_name(dialect));
+            g_string_append_printf(names, "%s%s", names->len ? " or " : "", dialect->name);
     }
     return g_string_free(names, names->len == 0);
 }

@@ -60,7 +60,7 @@ void script_clear(Script *script)
 
 Seat script_seat(const Script *script, LabSide side)
 {
-    gboolean is_first = (side == SIDE_HOST) == dialect_host_moves_first(script->dialect);
+    gboolean is_first = (side == SIDE_HOST) == script->dialect->host_moves_first;
     return is_first ? SEAT_FIRST : SEAT_SECOND;
 }
 
@@ -111,7 +111,7 @@ char *script_spell(const Script *script, int choice)
             ? dialect_phrases(script->dialect, PHRASE_QUIT)[0]
             : script_phrases(script)[script->stage == STAGE_MOVE ? (guint)choice : script->index];
     g_autofree char *filled = script_fill(script, text);
-    return g_strconcat(filled, dialect_terminator(script->dialect), NULL);
+    return g_strconcat(filled, script->dialect->terminator, NULL);
 }
 
 static void pass_move(Script *script, Move move)

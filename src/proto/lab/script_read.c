@@ -252,7 +252,7 @@ static ParsedMessage read_terminated(const Script *script, const LabInput *input
 
 ParsedMessage script_read(const Script *script, const LabInput *input)
 {
-    const char *terminator = dialect_terminator(script->dialect);
+    const char *terminator = script->dialect->terminator;
     if (input->length == 0)
         return (ParsedMessage){.status = PARSE_INCOMPLETE};
     if (script->stage == STAGE_DONE)

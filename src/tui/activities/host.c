@@ -56,7 +56,7 @@ static void play_as_host(Ui *ui, int fd, const Dialect *dialect)
     ClientOptions options = {.name = HOUSE_NAME};
     if (host_connection_open(&conn, &options, fd)) {
         if (accept_challenger(&conn))
-            play_series(&conn, dialect_host_moves_first(dialect) ? REMATCH_ASK : REMATCH_AGREE);
+            play_series(&conn, dialect->host_moves_first ? REMATCH_ASK : REMATCH_AGREE);
     } else if (conn.close_reason) {
         ui_fail(ui, conn.close_reason);
     }

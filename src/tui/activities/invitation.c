@@ -8,7 +8,7 @@ static void append_command(GString *text, const Address *address, const Dialect 
     g_autofree char *command = join_command(address);
     g_string_append_printf(text, "  %s", command);
     if (dialect_host_speaks_first(dialect))
-        g_string_append_printf(text, " --dialect %s", dialect_name(dialect));
+        g_string_append_printf(text, " --dialect %s", dialect->name);
     g_string_append_c(text, '\n');
 }
 
@@ -25,7 +25,7 @@ char *invitation_text(const Address *game, const Address *http, const Dialect *d
         append_command(text, &(Address){DEFAULT_HOST, game->port}, dialect);
     }
     g_string_append_printf(text, "\nA lab program: host %s, port %u, dialect %s", first->host,
-                           first->port, dialect_name(dialect));
+                           first->port, dialect->name);
     if (!dialect_host_speaks_first(dialect))
         g_string_append_printf(text, "\nWith netcat: nc %s %u, then type help", first->host,
                                first->port);

@@ -97,7 +97,7 @@ static char *describe_cells(const char *dialect_word)
     const char *const *cells = dialect_phrases(dialect, PHRASE_CELLS);
     return g_strdup_printf("The top left cell is sent as \"%s\" and the bottom right as \"%s\"%s.",
                            cells[0], cells[DIALECT_CELLS - 1],
-                           *dialect_terminator(dialect) ? ", each on a line" : "");
+                           *dialect->terminator ? ", each on a line" : "");
 }
 
 static AnswerKind choose_dialect(Ui *ui, ActivityArgs *args)
