@@ -61,7 +61,7 @@ static gboolean parse_dialect(const CliOption *option, const char *text, void *d
     g_autoptr(Dialect) dialect = dialect_load(text, error);
     if (!dialect)
         return FALSE;
-    if (dialect_is_auto(dialect))
+    if (dialect->is_auto)
         return fail(error, "a client cannot guess: name the host's dialect, such as digits1");
     Dialect **field = dialect_field;
     g_clear_pointer(field, dialect_unref);

@@ -9,7 +9,7 @@
 
 void conv_init(Conversation *conv, const Checker *checker, int fd)
 {
-    *conv = (Conversation){.checker = checker, .must_learn = dialect_is_auto(checker->dialect)};
+    *conv = (Conversation){.checker = checker, .must_learn = checker->dialect->is_auto};
     sock_init(&conv->sock, fd, checker->trace);
     script_init(&conv->script, checker->dialect, checker->own_side,
                 checker->own_side == SIDE_HOST ? HOUSE_NAME : CHECKER_NAME);
@@ -203,7 +203,7 @@ static void take_line_end(Conversation *conv, const ParsedMessage *parsed)
     const char *end = conv->sock.input->str + parsed->name_start + parsed->name_length;
     if (*end != '\n' && *end != '\r')
         return;
-    if (dialect_is_auto(conv->script.dialect)) {
+    if (conv->script.dialect->is_auto) {
         DialectChanges changes = {.terminator = *end == '\r' ? "\r\n" : "\n"};
         Dialect *lined = dialect_changed(conv->script.dialect, &changes, NULL);
         dialect_unref(conv->script.dialect);

@@ -123,7 +123,7 @@ static Diagnosis diagnose_move(const SeriesTest *test, ReceivedKind kind)
         return (Diagnosis){CHECK_REMATCH, "in the middle of the first rematch", HINT_CLEAR};
     if (kind == RECEIVED_UNEXPECTED)
         return (Diagnosis){CHECK_LEGAL_MOVES, "in the middle of a match", NULL};
-    if (dialect_is_auto(test->conv.checker->dialect) && test->conv.script.board.n_moves == 2 &&
+    if (test->conv.checker->dialect->is_auto && test->conv.script.board.n_moves == 2 &&
         test->n_rematches == 0)
         return (Diagnosis){CHECK_LEGAL_MOVES, "after the checker's first move",
                            "if it could not read that move, " ADVICE_DIALECT_FILE};

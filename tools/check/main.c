@@ -92,7 +92,7 @@ static gboolean read_host_command(const CliArguments *arguments, Checker *checke
     checker->own_side = SIDE_CLIENT;
     if (cli_was_given(arguments, "listen") || cli_was_given(arguments, "save-dialect"))
         return fail(error, "--listen and --save-dialect are for testing a client");
-    if (dialect_is_auto(checker->dialect))
+    if (checker->dialect->is_auto)
         return fail(error, "the checker moves first, so it cannot guess a host's dialect: name "
                            "one, such as digits1");
     if (!arguments->words[1])

@@ -263,7 +263,7 @@ static void run_dialect(void *data, const Step *step)
 {
     ClientUser *user = data;
     g_autoptr(Dialect) dialect = step_dialect(step);
-    if (dialect && !dialect_is_auto(dialect) && !user->protocol && !user->options.dialect)
+    if (dialect && !dialect->is_auto && !user->protocol && !user->options.dialect)
         user->options.dialect = g_steal_pointer(&dialect);
 }
 

@@ -22,7 +22,7 @@ static gboolean add_dialect(Soak *soak, const char *name, GError **error)
     if (!dialect)
         return FALSE;
     g_ptr_array_add(soak->dialects, dialect);
-    if (dialect_is_auto(dialect) || dialect_host_speaks_first(dialect) || dialect->host_moves_first)
+    if (dialect->is_auto || dialect_host_speaks_first(dialect) || dialect->host_moves_first)
         return fail(error, "choose a stated dialect in which the client speaks and moves first");
     return TRUE;
 }

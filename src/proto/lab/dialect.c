@@ -253,11 +253,6 @@ void dialect_unref(Dialect *dialect)
     g_atomic_rc_box_release_full(dialect, clear);
 }
 
-gboolean dialect_is_auto(const Dialect *dialect)
-{
-    return dialect->is_auto;
-}
-
 gboolean dialect_host_speaks_first(const Dialect *dialect)
 {
     return dialect->phrases[PHRASE_GREETING][0] != NULL;

@@ -30,7 +30,7 @@ typedef struct Dialect {
     char *terminator;
     int gap_ms;                /* As in the file: see dialect_gap_ms(). */
     gboolean host_moves_first; /* The host plays X, and says `again` or `quit`. */
-    gboolean is_auto;
+    gboolean is_auto;          /* Only the house can guess: a client and a human host refuse it. */
     gboolean can_refuse; /* It is `lines`, where a bad move gets an `error` line and another try. */
 } Dialect;
 
@@ -46,9 +46,6 @@ Dialect *dialect_parse(const char *name, const char *text, GError **error);
 Dialect *dialect_ref(Dialect *dialect);
 void dialect_unref(Dialect *dialect);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dialect, dialect_unref)
-
-/* Only the house can guess: a client and a human host must refuse `auto`. */
-gboolean dialect_is_auto(const Dialect *dialect);
 
 /* Such a dialect needs a port that serves the lab level alone. */
 gboolean dialect_host_speaks_first(const Dialect *dialect);

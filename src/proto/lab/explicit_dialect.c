@@ -96,7 +96,7 @@ static void act_on(LabHandler *lab, const LabInput *input, const ParsedMessage *
     } else if (stage == STAGE_MOVE) {
         lab_play(lab, (Move)parsed->choice);
     } else if (stage == STAGE_NAME) {
-        if (dialect_is_auto(lab->script.dialect) && input->bytes[parsed->length - 1] == '\n')
+        if (lab->script.dialect->is_auto && input->bytes[parsed->length - 1] == '\n')
             lab_switch_to_lines(lab);
         lab_join(lab);
     }

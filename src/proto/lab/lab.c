@@ -57,7 +57,7 @@ static void *create(Session *session)
     timer_init(&lab->wake_timer, hub_timers(hub), wake, lab);
     /* A human host cannot follow two readings, so it uses the numbering that `auto` finds
      * likeliest. */
-    if (dialect_is_auto(settings->dialect) && !hub_settings(hub)->house_is_person)
+    if (settings->dialect->is_auto && !hub_settings(hub)->house_is_person)
         lab->learner = auto_dialect_new(settings->seed);
     return lab;
 }

@@ -170,7 +170,7 @@ char *move_format_dialect_names(const MoveFormat *format)
     GString *names = g_string_new(NULL);
     for (size_t i = 0; dialect_built_in_name(i); i++) {
         g_autoptr(Dialect) dialect = dialect_built_in(dialect_built_in_name(i));
-        if (!dialect_is_auto(dialect) && spells_example(dialect, format))
+        if (!dialect->is_auto && spells_example(dialect, format))
             g_string_append_printf(names, "%s%s", names->len ? " or " : "", dialect->name);
     }
     return g_string_free(names, names->len == 0);

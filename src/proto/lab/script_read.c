@@ -140,7 +140,7 @@ static gboolean next_message_follows(const Script *script, const char *bytes, si
     SpellingSearch search = {.bytes = bytes + name_length, .length = length - name_length};
     if (is_separate_read && awaits_digits(name) && could_end_a_name(search.bytes, search.length))
         return FALSE;
-    if (is_separate_read && dialect_is_auto(script->dialect))
+    if (is_separate_read && script->dialect->is_auto)
         return looks_like_a_move(search.bytes, search.length);
     try_due_spellings(&search, &ahead);
     if (search.best.length == 0 || search.best.choice == CHOICE_QUIT)
