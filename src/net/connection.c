@@ -53,7 +53,7 @@ static const Transport plain_transport = {
 static void drop_output(Connection *connection)
 {
     if (connection->output)
-        g_string_free(g_steal_pointer(&connection->output), TRUE);
+        reactor_return_buffer(connection->watch.reactor, g_steal_pointer(&connection->output));
 }
 
 int connection_release_socket(Connection *connection)
@@ -242,7 +242,8 @@ void connection_send(Connection *connection, const char *bytes, size_t length)
     else if (connection->output)
         g_string_append_len(connection->output, bytes, (gssize)length);
     else if (length > 0)
-        connection->output = g_string_new_len(bytes, (gssize)length);
+        connection->output = g_string_append_len(reactor_take_buffer(connection->watch.reactor),
+                                                 bytes, (gssize)length);
     reactor_queue_flush(&connection->watch);
 }
 

@@ -18,6 +18,7 @@ struct Reactor {
     gint64 clock_us;
     GPtrArray *to_flush;
     GPtrArray *released;
+    GPtrArray *spare_buffers; /* GString. */
     gboolean is_woken;
     ReactorTurnFunc on_turn;
     void *turn_data;
@@ -109,6 +110,11 @@ static gboolean dispatch(GSource *source, GSourceFunc callback, gpointer data)
     return G_SOURCE_CONTINUE;
 }
 
+static void free_buffer(void *buffer)
+{
+    g_string_free(buffer, TRUE);
+}
+
 Reactor *reactor_new(GMainContext *context, GError **error)
 {
     static const GSourceFuncs funcs = {.prepare = prepare, .check = check, .dispatch = dispatch};
@@ -125,6 +131,7 @@ Reactor *reactor_new(GMainContext *context, GError **error)
     reactor->clock_read_at_us = g_get_monotonic_time();
     reactor->to_flush = g_ptr_array_new();
     reactor->released = g_ptr_array_new_with_free_func(g_free);
+    reactor->spare_buffers = g_ptr_array_new_with_free_func(free_buffer);
     /* Otherwise GLib takes the descriptor out of its poll set and back on every turn, and each
      * change costs a wake-up. No handler runs a loop of its own. */
     g_source_set_can_recurse(&reactor->source, TRUE);
@@ -141,6 +148,7 @@ void reactor_free(Reactor *reactor)
     timers_free(reactor->timers);
     g_ptr_array_unref(reactor->to_flush);
     g_ptr_array_unref(reactor->released);
+    g_ptr_array_unref(reactor->spare_buffers);
     g_source_unref(&reactor->source);
 }
 
@@ -158,6 +166,21 @@ void reactor_on_turn(Reactor *reactor, ReactorTurnFunc func, void *data)
 void reactor_wake(Reactor *reactor)
 {
     reactor->is_woken = TRUE;
+}
+
+GString *reactor_take_buffer(Reactor *reactor)
+{
+    GPtrArray *spare = reactor->spare_buffers;
+    return spare->len ? g_ptr_array_steal_index_fast(spare, spare->len - 1) : g_string_new(NULL);
+}
+
+void reactor_return_buffer(Reactor *reactor, GString *buffer)
+{
+    if (reactor->spare_buffers->len < LIMIT_SPARE_BUFFERS &&
+        buffer->allocated_len <= LIMIT_SPARE_BUFFER_BYTES)
+        g_ptr_array_add(reactor->spare_buffers, g_string_truncate(buffer, 0));
+    else
+        free_buffer(buffer);
 }
 
 static gboolean update_epoll(ReactorWatch *watch, int operation, guint32 events)

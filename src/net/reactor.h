@@ -26,6 +26,11 @@ void reactor_on_turn(Reactor *reactor, ReactorTurnFunc func, void *data);
 void reactor_wake(Reactor *reactor);
 
 /* The rest is for connections and listeners. */
+
+/* Most output is written in the turn that made it, so the connections share their buffers. */
+GString *reactor_take_buffer(Reactor *reactor);
+void reactor_return_buffer(Reactor *reactor, GString *buffer);
+
 typedef struct ReactorWatch ReactorWatch;
 
 /* Must be the first member of its owner. */
