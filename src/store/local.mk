@@ -6,9 +6,9 @@ src_libstore_a_SOURCES = \
 	src/store/db.h \
 	src/store/glicko.c \
 	src/store/glicko.h \
+	src/store/key_values.c \
 	src/store/match_row.c \
 	src/store/match_row.h \
-	src/store/notes.c \
 	src/store/queued_write.h \
 	src/store/read_matches.c \
 	src/store/read_players.c \

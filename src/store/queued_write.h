@@ -1,4 +1,4 @@
-/* How a file of this folder has the store's thread write something. notes.c is an example. */
+/* How a file of this folder has the store's thread write something. key_values.c is an example. */
 #pragma once
 
 #include "store/db.h"

@@ -9,7 +9,7 @@ typedef enum {
     ORDER_NEWEST,
     ORDER_OLDEST,
     ORDER_LAST_ENDED,
-} SearchOrder;
+} MatchOrder;
 
 typedef struct {
     gint64 id;
@@ -19,7 +19,7 @@ typedef struct {
 /* A MatchFilter in the terms of the tables. */
 typedef struct {
     const char *sql; /* Gives the FoundMatch rows of one block. */
-    SearchOrder order;
+    MatchOrder order;
     const char *game; /* Or NULL. */
     gint64 player;    /* Or 0. */
     gint64 lowest_id;
@@ -29,9 +29,9 @@ typedef struct {
     gint64 ended_after; /* These two are end orders, and are not included. */
     gint64 ended_before;
     guint most;
-} Search;
+} MatchQuery;
 
-/* search_block() lists the parameters. ?2 spares reading a row only to check its start time. */
+/* query_block() lists the parameters. ?2 spares reading a row only to check its start time. */
 #define IN_RANGE                                                                                   \
     " AND id BETWEEN ?3 AND ?4 AND end_order > ?5 AND end_order < ?6"                              \
     " AND (?2 OR started_at >= ?7 AND started_at < ?8)"
@@ -49,17 +49,17 @@ typedef struct {
         [ORDER_LAST_ENDED] = sql " ORDER BY end_order DESC LIMIT ?11",                             \
     }
 
-static void search_block(Db *db, const Search *search, gint64 block, gboolean is_all_in_time,
-                         GArray *found)
+static void query_block(Db *db, const MatchQuery *query, gint64 block, gboolean is_all_in_time,
+                        GArray *found)
 {
     gint64 first_id = block * MATCH_BLOCK_IDS;
-    guint most = search->most - (search->order == ORDER_LAST_ENDED ? 0 : found->len);
-    sqlite3_stmt *rows = DB_QUERY(db, search->sql, DB_INT(block), DB_INT(is_all_in_time),
-                                  DB_INT(MAX(search->lowest_id, first_id)),
-                                  DB_INT(MIN(search->highest_id, first_id + (MATCH_BLOCK_IDS - 1))),
-                                  DB_INT(search->ended_after), DB_INT(search->ended_before),
-                                  DB_INT(search->since_ms), DB_INT(search->until_ms),
-                                  DB_TEXT(search->game), DB_INT(search->player), DB_INT(most));
+    guint most = query->most - (query->order == ORDER_LAST_ENDED ? 0 : found->len);
+    sqlite3_stmt *rows = DB_QUERY(db, query->sql, DB_INT(block), DB_INT(is_all_in_time),
+                                  DB_INT(MAX(query->lowest_id, first_id)),
+                                  DB_INT(MIN(query->highest_id, first_id + (MATCH_BLOCK_IDS - 1))),
+                                  DB_INT(query->ended_after), DB_INT(query->ended_before),
+                                  DB_INT(query->since_ms), DB_INT(query->until_ms),
+                                  DB_TEXT(query->game), DB_INT(query->player), DB_INT(most));
     while (db_next(db, rows)) {
         FoundMatch match = {.id = sqlite3_column_int64(rows, 0),
                             .end_order = sqlite3_column_int64(rows, 1)};
@@ -74,21 +74,21 @@ static int last_ended_first(const void *one, const void *other)
     return (a < b) - (a > b);
 }
 
-static void sort_and_trim(const Search *search, GArray *found)
+static void sort_and_trim(const MatchQuery *query, GArray *found)
 {
-    if (search->order == ORDER_LAST_ENDED)
+    if (query->order == ORDER_LAST_ENDED)
         g_array_sort(found, last_ended_first);
-    g_array_set_size(found, MIN(found->len, search->most));
+    g_array_set_size(found, MIN(found->len, query->most));
 }
 
 /* A long match ends after those of later blocks, so in that order a full page may still change. */
-static gboolean is_page_final(const Search *search, GArray *found, gint64 next_blocks_last_end)
+static gboolean is_page_final(const MatchQuery *query, GArray *found, gint64 next_blocks_last_end)
 {
-    if (found->len < search->most)
+    if (found->len < query->most)
         return FALSE;
-    if (search->order != ORDER_LAST_ENDED || search->most == 0)
+    if (query->order != ORDER_LAST_ENDED || query->most == 0)
         return TRUE;
-    sort_and_trim(search, found);
+    sort_and_trim(query, found);
     return g_array_index(found, FoundMatch, found->len - 1).end_order > next_blocks_last_end;
 }
 
@@ -98,7 +98,7 @@ static gboolean is_page_final(const Search *search, GArray *found, gint64 next_b
     " AND last_end > ?5 AND first_end < ?6 ORDER BY "
 
 /* Of FoundMatch. */
-static GArray *run_search(Db *db, const Search *search)
+static GArray *run_query(Db *db, const MatchQuery *query)
 {
     static const char *const blocks_in_order[] = {
         [ORDER_NEWEST] = BLOCKS "block DESC",
@@ -107,23 +107,23 @@ static GArray *run_search(Db *db, const Search *search)
     };
     GArray *found = g_array_new(FALSE, FALSE, sizeof(FoundMatch));
     sqlite3_stmt *blocks = DB_QUERY(
-        db, blocks_in_order[search->order], DB_INT(search->since_ms), DB_INT(search->until_ms),
-        DB_INT(search->lowest_id / MATCH_BLOCK_IDS), DB_INT(search->highest_id / MATCH_BLOCK_IDS),
-        DB_INT(search->ended_after), DB_INT(search->ended_before));
-    while (db_next(db, blocks) && !is_page_final(search, found, sqlite3_column_int64(blocks, 2)))
-        search_block(db, search, sqlite3_column_int64(blocks, 0), sqlite3_column_int(blocks, 1),
-                     found);
-    sort_and_trim(search, found);
+        db, blocks_in_order[query->order], DB_INT(query->since_ms), DB_INT(query->until_ms),
+        DB_INT(query->lowest_id / MATCH_BLOCK_IDS), DB_INT(query->highest_id / MATCH_BLOCK_IDS),
+        DB_INT(query->ended_after), DB_INT(query->ended_before));
+    while (db_next(db, blocks) && !is_page_final(query, found, sqlite3_column_int64(blocks, 2)))
+        query_block(db, query, sqlite3_column_int64(blocks, 0), sqlite3_column_int(blocks, 1),
+                    found);
+    sort_and_trim(query, found);
     return found;
 }
 
-static Search search_from_filter(Db *db, const MatchFilter *filter, guint most)
+static MatchQuery query_from_filter(Db *db, const MatchFilter *filter, guint most)
 {
     static const char *const of_all[] = IN_EACH_ORDER(ALL_MATCHES);
     static const char *const of_game[] = IN_EACH_ORDER(BY_INDEX("first"));
     static const char *const of_player[] =
         IN_EACH_ORDER(AS_PLAYER("first") " UNION " AS_PLAYER("second"));
-    Search search = {
+    MatchQuery query = {
         .order = filter->oldest_first ? ORDER_OLDEST : ORDER_NEWEST,
         .game = filter->game ? filter->game->name : NULL,
         .lowest_id = (gint64)MIN(filter->after_id, G_MAXINT64 - 1) + 1,
@@ -134,20 +134,20 @@ static Search search_from_filter(Db *db, const MatchFilter *filter, guint most)
         .most = most,
     };
     if (filter->last_ended_first)
-        search.order = ORDER_LAST_ENDED;
+        query.order = ORDER_LAST_ENDED;
     if (filter->before_id && filter->last_ended_first)
-        search.ended_before =
+        query.ended_before =
             DB_NUMBER(db, "SELECT end_order FROM matches WHERE id = ?", DB_INT(filter->before_id));
     else if (filter->before_id)
-        search.highest_id = (gint64)MIN(filter->before_id - 1, G_MAXINT64);
-    search.sql = filter->game ? of_game[search.order] : of_all[search.order];
+        query.highest_id = (gint64)MIN(filter->before_id - 1, G_MAXINT64);
+    query.sql = filter->game ? of_game[query.order] : of_all[query.order];
     if (filter->player) {
-        search.sql = of_player[search.order];
-        search.player =
+        query.sql = of_player[query.order];
+        query.player =
             DB_NUMBER(db, "SELECT id FROM players WHERE name = ?", DB_TEXT(filter->player));
-        search.most = search.player ? most : 0;
+        query.most = query.player ? most : 0;
     }
-    return search;
+    return query;
 }
 
 static Match *load_match(Db *db, guint64 id)
@@ -173,8 +173,8 @@ GPtrArray *reader_matches(Reader *db, const MatchFilter *filter, guint most, GEr
 {
     g_autoptr(GPtrArray) matches = g_ptr_array_new_with_free_func((GDestroyNotify)match_free);
     db_begin_reading(db);
-    Search search = search_from_filter(db, filter, most);
-    g_autoptr(GArray) found = run_search(db, &search);
+    MatchQuery query = query_from_filter(db, filter, most);
+    g_autoptr(GArray) found = run_query(db, &query);
     for (guint i = 0; i < found->len; i++) {
         gint64 id = g_array_index(found, FoundMatch, i).id;
         Match *match = load_match(db, id);
@@ -208,15 +208,15 @@ GArray *reader_rating_history(Reader *db, const char *name, const GameRules *gam
     g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(RatingPoint));
     db_begin_reading(db);
     MatchFilter filter = {.player = name, .game = game, .last_ended_first = TRUE};
-    Search search = search_from_filter(db, &filter, LIMIT_HISTORY_MATCHES);
-    search.sql = AS_RATED_PLAYER("first") " UNION ALL " AS_RATED_PLAYER("second");
-    search.ended_after =
-        DB_NUMBER(db, "SELECT rated_after FROM players WHERE id = ?", DB_INT(search.player));
-    g_autoptr(GArray) found = run_search(db, &search);
+    MatchQuery query = query_from_filter(db, &filter, LIMIT_HISTORY_MATCHES);
+    query.sql = AS_RATED_PLAYER("first") " UNION ALL " AS_RATED_PLAYER("second");
+    query.ended_after =
+        DB_NUMBER(db, "SELECT rated_after FROM players WHERE id = ?", DB_INT(query.player));
+    g_autoptr(GArray) found = run_query(db, &query);
     guint n_points = MIN(most, found->len);
     for (guint64 i = n_points; i-- > 0;) {
         guint64 index = i * (found->len - 1) / MAX(n_points - 1, 1);
-        add_rating_point(db, points, search.player, g_array_index(found, FoundMatch, index).id);
+        add_rating_point(db, points, query.player, g_array_index(found, FoundMatch, index).id);
     }
     return db_end(db, error) ? g_steal_pointer(&points) : NULL;
 }

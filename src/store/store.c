@@ -15,29 +15,29 @@ void queued_write_free(QueuedWrite *write)
     g_free(write);
 }
 
-static Completion *take_completion(Store *store)
+static WriteOutcome *take_outcome(Store *store)
 {
     pthread_mutex_lock(&store->mutex);
-    Completion *completion = g_queue_pop_head(&store->completions);
+    WriteOutcome *outcome = g_queue_pop_head(&store->outcomes);
     pthread_mutex_unlock(&store->mutex);
-    return completion;
+    return outcome;
 }
 
-static gboolean deliver_completions(void *data)
+static gboolean deliver_outcomes(void *data)
 {
     Store *store = data;
     const StoreObserver *observer = &store->observer;
-    for (Completion *completion; (completion = take_completion(store)); g_free(completion)) {
-        const GArray *ids = completion->match_ids;
-        if (completion->write)
-            completion->write->done(completion->write->done_data, completion->error);
+    for (WriteOutcome *outcome; (outcome = take_outcome(store)); g_free(outcome)) {
+        const GArray *ids = outcome->match_ids;
+        if (outcome->write)
+            outcome->write->done(outcome->write->done_data, outcome->error);
         else if (ids && observer->recorded)
-            observer->recorded(store->data, (guint64 *)ids->data, ids->len, completion->commit_us);
+            observer->recorded(store->data, (guint64 *)ids->data, ids->len, outcome->commit_us);
         else if (!ids && observer->failed)
-            observer->failed(store->data, completion->error->message);
-        g_clear_pointer(&completion->write, queued_write_free);
-        g_clear_pointer(&completion->match_ids, g_array_unref);
-        g_clear_error(&completion->error);
+            observer->failed(store->data, outcome->error->message);
+        g_clear_pointer(&outcome->write, queued_write_free);
+        g_clear_pointer(&outcome->match_ids, g_array_unref);
+        g_clear_error(&outcome->error);
     }
     return G_SOURCE_CONTINUE;
 }
@@ -151,7 +151,7 @@ static Store *store_new(const char *state_dir, guint kept_matches, const StoreOb
         store_free(store);
         return NULL;
     }
-    g_source_set_callback(store->wakeup, deliver_completions, store, NULL);
+    g_source_set_callback(store->wakeup, deliver_outcomes, store, NULL);
     g_source_attach(store->wakeup, g_main_context_get_thread_default());
     return store;
 }
@@ -182,7 +182,7 @@ gboolean store_close(Store *store, gint64 patience_ms, GError **error)
     gboolean has_ended = pthread_clockjoin_np(store->thread, NULL, CLOCK_MONOTONIC, &last) == 0;
 
     store->observer = (StoreObserver){0};
-    deliver_completions(store);
+    deliver_outcomes(store);
     g_source_destroy(store->wakeup);
 
     pthread_mutex_lock(&store->mutex);

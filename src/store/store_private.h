@@ -27,7 +27,7 @@ typedef struct {
     gint64 commit_us;
     QueuedWrite *write;
     GError *error;
-} Completion;
+} WriteOutcome;
 
 struct Store {
     /* The caller's. */
@@ -36,7 +36,7 @@ struct Store {
     char *state_dir; /* NULL in a temporary store. */
     int lock_fd;
     pthread_t thread;
-    GSource *wakeup; /* The thread makes it ready when there are completions. */
+    GSource *wakeup; /* The thread makes it ready when there are outcomes. */
 
     /* The thread's. */
     Db *db;
@@ -50,7 +50,7 @@ struct Store {
     pthread_cond_t wake;
     GQueue queued;
     guint writes_to_wake; /* The thread sleeps until this many wait. */
-    GQueue completions;
+    GQueue outcomes;
     guint64 next_id;
     guint64 reserved_below;
     guint n_unsaved;    /* Results handed in and not on disk. */

@@ -19,7 +19,7 @@ typedef struct {
     Tally tally;
     guint64 rated;
     Glicko glicko;
-} Recomputed;
+} ExpectedStanding;
 
 typedef struct {
     Db *db;
@@ -28,7 +28,7 @@ typedef struct {
     VerifyReport *report;
     guint64 next_id;
     Totals *totals;      /* By game. */
-    GHashTable *players; /* By name, an array of Recomputed by game. */
+    GHashTable *players; /* By name, an array of ExpectedStanding by game. */
     gint64 version_1_matches;
     gint64 last_end_order;
     sqlite3_stmt *baseline; /* The next one to apply, or NULL. */
@@ -66,11 +66,12 @@ static const char *fault_of_result(const Match *match)
     return match->winner == SEAT_NONE ? "it was forfeited, yet has no winner" : NULL;
 }
 
-static Recomputed *recomputed_for(Verifier *verifier, const char *name, const GameRules *game)
+static ExpectedStanding *expected_standing(Verifier *verifier, const char *name,
+                                           const GameRules *game)
 {
-    Recomputed *by_game = g_hash_table_lookup(verifier->players, name);
+    ExpectedStanding *by_game = g_hash_table_lookup(verifier->players, name);
     if (!by_game) {
-        by_game = g_new0(Recomputed, games_count());
+        by_game = g_new0(ExpectedStanding, games_count());
         for (size_t i = 0; i < games_count(); i++)
             by_game[i].glicko = GLICKO_UNRATED;
         g_hash_table_insert(verifier->players, g_strdup(name), by_game);
@@ -84,7 +85,7 @@ static void apply_baselines_before(Verifier *verifier, gint64 end_order)
          (row = verifier->baseline) && sqlite3_column_int64(row, 0) < end_order;) {
         const GameRules *game = games_find(db_text(row, 2));
         if (game) {
-            Recomputed *standing = recomputed_for(verifier, db_text(row, 1), game);
+            ExpectedStanding *standing = expected_standing(verifier, db_text(row, 1), game);
             standing->rated = sqlite3_column_int64(row, 3);
             standing->glicko = glicko_from_row(row, 4);
         }
@@ -93,7 +94,7 @@ static void apply_baselines_before(Verifier *verifier, gint64 end_order)
 }
 
 /* Returns whether the row has the ratings that result. */
-static gboolean rate_again(Recomputed *const standings[2], Seat winner, sqlite3_stmt *row)
+static gboolean rate_again(ExpectedStanding *const standings[2], Seat winner, sqlite3_stmt *row)
 {
     glicko_rate_match(&standings[SEAT_FIRST]->glicko, &standings[SEAT_SECOND]->glicko, winner);
     gboolean agrees = TRUE;
@@ -116,9 +117,9 @@ static void check_match(Verifier *verifier, sqlite3_stmt *row)
     const GameRules *game = match->board.rules;
     totals_add(&verifier->report->totals, match);
     totals_add(&verifier->totals[games_index_of(game)], match);
-    Recomputed *standings[2];
+    ExpectedStanding *standings[2];
     for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++) {
-        standings[seat] = recomputed_for(verifier, match->names[seat], game);
+        standings[seat] = expected_standing(verifier, match->names[seat], game);
         tally_add(&standings[seat]->tally, match_result_for(match, seat));
     }
     gint64 end_order = sqlite3_column_int64(row, COLUMN_END_ORDER);
@@ -197,7 +198,7 @@ static char *describe_tally(const Tally *tally)
                            tally->wins, tally->losses, tally->ties);
 }
 
-static gboolean rating_agrees(const Recomputed *standing, guint64 rated, Glicko stored)
+static gboolean rating_agrees(const ExpectedStanding *standing, guint64 rated, Glicko stored)
 {
     return rated == standing->rated &&
            fabs(stored.rating - standing->glicko.rating) <= RATING_TOLERANCE &&
@@ -216,7 +217,7 @@ static void check_standings(Verifier *verifier, const GameRules *game)
         Tally tally = tally_from_row(rows, 0);
         g_autofree char *name = text_escape(db_text(rows, 3), -1);
         g_autofree char *stored = describe_tally(&tally);
-        const Recomputed *standing = recomputed_for(verifier, db_text(rows, 3), game);
+        const ExpectedStanding *standing = expected_standing(verifier, db_text(rows, 3), game);
         g_autofree char *recomputed = describe_tally(&standing->tally);
         if (strcmp(stored, recomputed) != 0)
             problem(verifier, "%s has %s in %s, but the matches give %s", name, stored, game->name,

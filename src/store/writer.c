@@ -27,9 +27,9 @@ static int wait_for_lock(void *data, int n_waits)
     return TRUE;
 }
 
-static void send_completion(Store *store, Completion completion)
+static void send_outcome(Store *store, WriteOutcome outcome)
 {
-    g_queue_push_tail(&store->completions, g_memdup2(&completion, sizeof completion));
+    g_queue_push_tail(&store->outcomes, g_memdup2(&outcome, sizeof outcome));
 }
 
 static void take_queued(Store *store)
@@ -82,15 +82,15 @@ static void report_success(Store *store, guint n_writes, gint64 commit_us)
             g_array_append_val(ids, write->match->id);
         if (write->done) {
             results_clear_cache(store->results);
-            send_completion(store, (Completion){.write = write});
+            send_outcome(store, (WriteOutcome){.write = write});
         } else {
             queued_write_free(write);
         }
     }
     store->n_unsaved -= ids->len;
     if (ids->len)
-        send_completion(store,
-                        (Completion){.match_ids = g_steal_pointer(&ids), .commit_us = commit_us});
+        send_outcome(store,
+                     (WriteOutcome){.match_ids = g_steal_pointer(&ids), .commit_us = commit_us});
 }
 
 /* The observer hears of a failure once for each result, not at every retry. */
@@ -103,13 +103,13 @@ static void report_failure(Store *store, const GError *error)
         next = link->next;
         if (write->done) {
             g_queue_unlink(&store->taken, link);
-            send_completion(store, (Completion){.write = write, .error = g_error_copy(error)});
+            send_outcome(store, (WriteOutcome){.write = write, .error = g_error_copy(error)});
         } else if (write->match && !write->has_failed) {
             is_news = write->has_failed = TRUE;
         }
     }
     if (is_news)
-        send_completion(store, (Completion){.error = g_error_copy(error)});
+        send_outcome(store, (WriteOutcome){.error = g_error_copy(error)});
     g_free(store->last_failure);
     store->last_failure = g_strdup(error->message);
 }

@@ -3,8 +3,8 @@
 #include "base/limits.h"
 #include "base/log.h"
 #include "net/listener.h"
-#include "web/http/encoder.h"
 #include "web/http/http_error.h"
+#include "web/http/response_writer.h"
 
 #include <netinet/in.h>
 #include <netinet/tcp.h>
@@ -13,7 +13,7 @@
 struct HttpServer {
     Reactor *reactor;
     Listener *listener;
-    GMainContext *encoder_context;
+    GMainContext *writer_context;
     HttpHandler handler;
     void *data;
     guint max_connections;
@@ -30,15 +30,15 @@ typedef struct {
     Connection *connection;
     GString *received; /* NULL once the response has begun. */
     HttpStream *stream;
-    HttpEncoder *encoder; /* Kept only while a download has more to come. */
-    GString *output;      /* Encoded, and not yet given to the connection. */
+    ResponseWriter *writer; /* Kept only while a download has more to come. */
+    GString *output;        /* Encoded, and not yet given to the connection. */
     Timer deadline;
     Timer next_piece;
 } HttpConnection;
 
 static void end_stream(HttpConnection *client)
 {
-    g_clear_pointer(&client->encoder, http_encoder_free);
+    g_clear_pointer(&client->writer, response_writer_free);
     if (client->stream)
         client->stream->free(client->stream);
     client->stream = NULL;
@@ -73,7 +73,7 @@ static void encode_next_piece(HttpConnection *client)
     g_autoptr(GString) piece = g_string_new(NULL);
     g_autoptr(GError) error = NULL;
     if (client->stream->next(client->stream, piece, &error))
-        http_encoder_add(client->encoder, piece, client->output);
+        response_writer_add(client->writer, piece, client->output);
     else
         log_event(LOG_KIND_WARNING, "http-failed", "a download was cut short: %s", error->message);
     if (error || piece->len == 0)
@@ -104,7 +104,7 @@ static void on_drained(void *data)
 }
 
 static void send_response(HttpConnection *client, const HttpResponse *response,
-                          HttpEncoderOptions options)
+                          ResponseOptions options)
 {
     g_string_free(g_steal_pointer(&client->received), TRUE);
     if (client->queue == &client->server->reading) {
@@ -113,14 +113,14 @@ static void send_response(HttpConnection *client, const HttpResponse *response,
         g_queue_push_tail_link(client->queue, &client->link);
     }
     client->stream = response->stream;
-    client->encoder =
-        http_encoder_new(client->server->encoder_context, response, options, client->output);
+    client->writer =
+        response_writer_new(client->server->writer_context, response, options, client->output);
     if (options.is_head || !client->stream)
         end_stream(client);
     timer_start(&client->deadline, LIMIT_HTTP_STALL_MS);
     send_next_piece(client);
     if (is_feed(client)) {
-        g_clear_pointer(&client->encoder, http_encoder_free);
+        g_clear_pointer(&client->writer, response_writer_free);
         client->stream->attach(client->stream, client->connection);
     }
 }
@@ -148,7 +148,7 @@ static void respond(HttpConnection *client, gsize head_length)
     g_autoptr(GString) body = g_string_new(NULL);
     g_autoptr(GError) error = NULL;
     HttpResponse response = {.content_type = TYPE_JSON, .body = body};
-    HttpEncoderOptions options = {.status = 200};
+    ResponseOptions options = {.status = 200};
     if (!read_request(client, head_length, &request, &error) ||
         !server->handler(server->data, &request, &response, &error)) {
         if (error->domain != HTTP_ERROR)
@@ -265,7 +265,7 @@ HttpServer *http_server_new(Reactor *reactor, int fd, guint max_connections, Htt
     server->listener = listener_new(reactor, fd, on_accepted, server, error);
     if (!server->listener)
         return NULL;
-    server->encoder_context = g_main_context_new();
+    server->writer_context = g_main_context_new();
     return g_steal_pointer(&server);
 }
 
@@ -281,7 +281,7 @@ void http_server_free(HttpServer *server)
     drop_all(&server->reading);
     drop_all(&server->responding);
     drop_all(&server->over_limit);
-    g_main_context_unref(server->encoder_context);
+    g_main_context_unref(server->writer_context);
     g_free(server);
 }
 

@@ -4,19 +4,19 @@
 
 #include "web/http/response.h"
 
-typedef struct HttpEncoder HttpEncoder;
+typedef struct ResponseWriter ResponseWriter;
 
 typedef struct {
     guint status;
     gboolean is_head; /* The response to HEAD has no body. */
     gboolean is_http_1_0;
-} HttpEncoderOptions;
+} ResponseOptions;
 
-/* Appends the head, and the body unless that is a stream. The context is for encoders alone, which
+/* Appends the head, and the body unless that is a stream. The context is for writers alone, which
  * run it only inside their own calls. */
-HttpEncoder *http_encoder_new(GMainContext *context, const HttpResponse *response,
-                              HttpEncoderOptions options, GString *out);
-void http_encoder_free(HttpEncoder *encoder);
+ResponseWriter *response_writer_new(GMainContext *context, const HttpResponse *response,
+                                    ResponseOptions options, GString *out);
+void response_writer_free(ResponseWriter *writer);
 
 /* Appends a piece of a download. An empty piece ends it. */
-void http_encoder_add(HttpEncoder *encoder, const GString *piece, GString *out);
+void response_writer_add(ResponseWriter *writer, const GString *piece, GString *out);

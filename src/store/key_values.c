@@ -1,4 +1,4 @@
-/* Small named texts, such as the terms of an arena's run. */
+/* The `notes` table: small texts stored under a key, such as the terms of an arena run. */
 #include "store/queued_write.h"
 
 typedef struct {

@@ -1,4 +1,4 @@
-#include "web/http/encoder.h"
+#include "web/http/response_writer.h"
 
 #include <libsoup/soup.h>
 
@@ -6,47 +6,47 @@
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "                    \
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 
-struct HttpEncoder {
+struct ResponseWriter {
     GMainContext *context;
     SoupServer *server;
     SoupServerMessage *message; /* NULL once libsoup has written all of it. */
     GMemoryOutputStream *output;
 };
 
-static void on_finished(HttpEncoder *encoder)
+static void on_finished(ResponseWriter *writer)
 {
-    g_clear_object(&encoder->message);
+    g_clear_object(&writer->message);
 }
 
 static void hold_message(SoupServer *server, SoupServerMessage *message, const char *path,
                          GHashTable *query, gpointer data)
 {
-    HttpEncoder *encoder = data;
-    encoder->message = g_object_ref(message);
-    g_signal_connect_swapped(message, "finished", G_CALLBACK(on_finished), encoder);
+    ResponseWriter *writer = data;
+    writer->message = g_object_ref(message);
+    g_signal_connect_swapped(message, "finished", G_CALLBACK(on_finished), writer);
     soup_server_message_pause(message);
 }
 
 /* libsoup writes only in answer to a request, so it gets a minimal one. The real one may be
  * unreadable, and libsoup would answer a Range, an Expect or a bad URL in it by itself. */
-static void begin_message(HttpEncoder *encoder, HttpEncoderOptions options)
+static void begin_message(ResponseWriter *writer, ResponseOptions options)
 {
     char *request = g_strdup_printf("%s / HTTP/1.%d\r\nHost: localhost\r\n\r\n",
                                     options.is_head ? "HEAD" : "GET", options.is_http_1_0 ? 0 : 1);
     g_autoptr(GInputStream) input = g_memory_input_stream_new_from_data(request, -1, g_free);
-    g_autoptr(GIOStream) stream = g_simple_io_stream_new(input, G_OUTPUT_STREAM(encoder->output));
+    g_autoptr(GIOStream) stream = g_simple_io_stream_new(input, G_OUTPUT_STREAM(writer->output));
     g_autoptr(GInetAddress) host = g_inet_address_new_loopback(G_SOCKET_FAMILY_IPV4);
     g_autoptr(GSocketAddress) unused = g_inet_socket_address_new(host, 0);
-    soup_server_add_handler(encoder->server, NULL, hold_message, encoder, NULL);
-    g_main_context_push_thread_default(encoder->context);
-    soup_server_accept_iostream(encoder->server, stream, unused, unused, NULL);
-    while (!encoder->message)
-        g_main_context_iteration(encoder->context, TRUE);
-    g_main_context_pop_thread_default(encoder->context);
+    soup_server_add_handler(writer->server, NULL, hold_message, writer, NULL);
+    g_main_context_push_thread_default(writer->context);
+    soup_server_accept_iostream(writer->server, stream, unused, unused, NULL);
+    while (!writer->message)
+        g_main_context_iteration(writer->context, TRUE);
+    g_main_context_pop_thread_default(writer->context);
 }
 
 static void set_head(SoupServerMessage *message, const HttpResponse *response,
-                     HttpEncoderOptions options)
+                     ResponseOptions options)
 {
     /* libsoup has no phrase for 431. */
     soup_server_message_set_status(message, options.status,
@@ -74,55 +74,54 @@ static void set_head(SoupServerMessage *message, const HttpResponse *response,
 }
 
 /* libsoup pauses again by itself when it needs more of the body. */
-static void encode(HttpEncoder *encoder, const GString *piece, gboolean is_last, GString *out)
+static void encode(ResponseWriter *writer, const GString *piece, gboolean is_last, GString *out)
 {
-    SoupMessageBody *body = soup_server_message_get_response_body(encoder->message);
+    SoupMessageBody *body = soup_server_message_get_response_body(writer->message);
     if (piece->len > 0)
         soup_message_body_append(body, SOUP_MEMORY_COPY, piece->str, piece->len);
     if (is_last)
         soup_message_body_complete(body);
-    g_main_context_push_thread_default(encoder->context);
-    soup_server_message_unpause(encoder->message);
+    g_main_context_push_thread_default(writer->context);
+    soup_server_message_unpause(writer->message);
     /* The end is waited for, since libsoup writes the last chunk on one of GIO's threads. */
-    while (encoder->message && (is_last || g_main_context_pending(encoder->context)))
-        g_main_context_iteration(encoder->context, is_last);
-    g_main_context_pop_thread_default(encoder->context);
-    g_string_append_len(out, g_memory_output_stream_get_data(encoder->output),
-                        (gssize)g_memory_output_stream_get_data_size(encoder->output));
-    if (encoder->message) {
-        g_seekable_seek(G_SEEKABLE(encoder->output), 0, G_SEEK_SET, NULL, NULL);
-        g_seekable_truncate(G_SEEKABLE(encoder->output), 0, NULL, NULL);
+    while (writer->message && (is_last || g_main_context_pending(writer->context)))
+        g_main_context_iteration(writer->context, is_last);
+    g_main_context_pop_thread_default(writer->context);
+    g_string_append_len(out, g_memory_output_stream_get_data(writer->output),
+                        (gssize)g_memory_output_stream_get_data_size(writer->output));
+    if (writer->message) {
+        g_seekable_seek(G_SEEKABLE(writer->output), 0, G_SEEK_SET, NULL, NULL);
+        g_seekable_truncate(G_SEEKABLE(writer->output), 0, NULL, NULL);
     }
 }
 
-HttpEncoder *http_encoder_new(GMainContext *context, const HttpResponse *response,
-                              HttpEncoderOptions options, GString *out)
+ResponseWriter *response_writer_new(GMainContext *context, const HttpResponse *response,
+                                    ResponseOptions options, GString *out)
 {
-    HttpEncoder *encoder = g_new0(HttpEncoder, 1);
-    encoder->context = context;
-    encoder->server = soup_server_new(NULL, NULL);
-    encoder->output = G_MEMORY_OUTPUT_STREAM(g_memory_output_stream_new_resizable());
-    begin_message(encoder, options);
-    set_head(encoder->message, response, options);
-    soup_message_body_set_accumulate(soup_server_message_get_response_body(encoder->message),
-                                     FALSE);
-    encode(encoder, response->body, !response->stream, out);
-    return encoder;
+    ResponseWriter *writer = g_new0(ResponseWriter, 1);
+    writer->context = context;
+    writer->server = soup_server_new(NULL, NULL);
+    writer->output = G_MEMORY_OUTPUT_STREAM(g_memory_output_stream_new_resizable());
+    begin_message(writer, options);
+    set_head(writer->message, response, options);
+    soup_message_body_set_accumulate(soup_server_message_get_response_body(writer->message), FALSE);
+    encode(writer, response->body, !response->stream, out);
+    return writer;
 }
 
-void http_encoder_add(HttpEncoder *encoder, const GString *piece, GString *out)
+void response_writer_add(ResponseWriter *writer, const GString *piece, GString *out)
 {
-    encode(encoder, piece, piece->len == 0, out);
+    encode(writer, piece, piece->len == 0, out);
 }
 
-void http_encoder_free(HttpEncoder *encoder)
+void response_writer_free(ResponseWriter *writer)
 {
-    if (encoder->message) {
+    if (writer->message) {
         /* This is how libsoup is told to let go of an unfinished response. */
-        g_object_unref(soup_server_message_steal_connection(encoder->message));
-        g_object_unref(encoder->message);
+        g_object_unref(soup_server_message_steal_connection(writer->message));
+        g_object_unref(writer->message);
     }
-    g_object_unref(encoder->server);
-    g_object_unref(encoder->output);
-    g_free(encoder);
+    g_object_unref(writer->server);
+    g_object_unref(writer->output);
+    g_free(writer);
 }
