@@ -82,6 +82,8 @@
 #define LIMIT_HISTORY_MATCHES 20000
 #define LIMIT_CHECKED_AT_START_BYTES (4096 * KIB_BYTES)
 #define LIMIT_VERIFY_PROBLEMS 100
+#define LIMIT_FILE_CHECK_MS 250 /* How often an idle store looks for damage to its files. */
+#define LIMIT_CHECKPOINT_PAGES 1000
 
 /* The control socket. */
 #define LIMIT_CONTROL_CONNECTIONS 32
@@ -104,7 +106,6 @@
 #define LIMIT_HTTP_KERNEL_BYTES (512 * KIB_BYTES)
 #define LIMIT_HEARTBEAT_MS (10 * SECOND_MS)
 #define LIMIT_CSV_PIECE_ROWS 200
-/* So that the snapshots of the largest boards stay well within a feed's buffer. */
 #define LIMIT_FEED_SNAPSHOT_MATCHES 100
 #define LIMIT_RATING_POINTS 200
 #define LIMIT_QUEUED_UPDATES 16384
@@ -112,6 +113,21 @@
 /* While moves keep coming, feeds get them in batches this far apart, and the game loop makes no
  * system call for them. */
 #define LIMIT_FEED_BATCH_MS 10
+/* Up to this many feeds are served at once and in large pieces. More take turns with requests. */
+#define LIMIT_FEW_FEEDS 8
+#define LIMIT_FEED_PIECE_BYTES (12 * KIB_BYTES)
+#define LIMIT_FEED_KERNEL_BYTES (32 * KIB_BYTES)
+/* The unsent events of one feed: an equal share of the first figure, but at least the second. */
+#define LIMIT_ALL_FEEDS_BACKLOG 65536
+#define LIMIT_FEED_BACKLOG 512
+#define LIMIT_HELD_EVENTS 8192 /* Different events, which the feeds share. */
+/* The web thread looks at its sockets again after this much work. */
+#define LIMIT_HTTP_SLICE_US 1000
+#define LIMIT_HTTP_SLICE_JOBS 32
+/* While play is this fast, HTTP gets a share of one processor, after a first burst. */
+#define LIMIT_BUSY_MOVES_PER_SECOND 1000
+#define LIMIT_HTTP_BUSY_PERCENT 10
+#define LIMIT_HTTP_BURST_MS 20
 
 /* The terminal client. */
 #define LIMIT_ESCAPE_WAIT_MS 50

@@ -53,6 +53,8 @@ void hub_recorded(Hub *hub, guint64 match_id);
 /* Saving failed: waiting results are announced as unrecorded, and no match starts until they are
  * all on disk. */
 void hub_recording_failed(Hub *hub);
+/* Nothing will be saved again, so no match starts from here on. */
+void hub_recording_stopped(Hub *hub);
 gboolean hub_is_healthy(const Hub *hub);
 
 void hub_search_done(Hub *hub, guint64 match_id, int ply, Move move);

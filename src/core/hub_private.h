@@ -44,6 +44,7 @@ struct Hub {
     GHashTable *matches; /* Id to open LiveMatch. */
     GQueue match_order;  /* The same, newest first. */
     guint n_unrecorded;  /* Matches in PHASE_UNRECORDED. */
+    gboolean has_recording_stopped;
     guint64 spare_id;
     gboolean is_draining;
 };

@@ -22,7 +22,7 @@ void live_match_report(LiveMatch *live, MatchChange change)
 
 gboolean hub_is_healthy(const Hub *hub)
 {
-    return hub->n_unrecorded == 0;
+    return hub->n_unrecorded == 0 && !hub->has_recording_stopped;
 }
 
 gboolean live_match_check_available(const Hub *hub, GError **error)
@@ -164,6 +164,12 @@ void hub_recording_failed(Hub *hub)
         if (((LiveMatch *)link->data)->phase == PHASE_RECORDING)
             live_match_recording_overdue(link->data);
     }
+}
+
+void hub_recording_stopped(Hub *hub)
+{
+    hub->has_recording_stopped = TRUE;
+    hub_recording_failed(hub);
 }
 
 static void release_names(LiveMatch *live)

@@ -44,7 +44,7 @@ static void health_changed(void *data)
     server_publish_metrics(server);
     if (hub_is_healthy(server->hub))
         log_event(LOG_KIND_WARNING, "store-recovered", "every result is saved; matches may start");
-    else
+    else if (!server->is_store_damaged)
         log_event(LOG_KIND_WARNING, "store-behind",
                   "results are waiting to be saved; no match starts until they are");
 }
@@ -99,8 +99,20 @@ static void recorded(void *data, const guint64 *match_ids, guint n_ids, gint64 c
 
 static void failed(void *data, const char *why)
 {
-    log_event(LOG_KIND_ERROR, "store-failed", "cannot save results: %s; trying again", why);
-    hub_recording_failed(((Server *)data)->hub);
+    Server *server = data;
+    log_event(LOG_KIND_ERROR, "store-failed", "cannot save results: %s%s", why,
+              server->is_store_damaged ? "" : "; trying again, so do not restart");
+    hub_recording_failed(server->hub);
 }
 
-const StoreObserver server_store_observer = {.recorded = recorded, .failed = failed};
+static void damaged(void *data, const char *why)
+{
+    Server *server = data;
+    server->is_store_damaged = TRUE;
+    hub_recording_stopped(server->hub);
+    server_publish_metrics(server);
+    log_event(LOG_KIND_ERROR, "store-damaged", "%s", why);
+}
+
+const StoreObserver server_store_observer = {
+    .recorded = recorded, .failed = failed, .damaged = damaged};

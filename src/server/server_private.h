@@ -17,6 +17,7 @@ struct Server {
     NameLookup *names;
     Store *store;
     gboolean is_store_temporary;
+    gboolean is_store_damaged;
     Web *web;
     ServerMetrics metrics;
     Rng session_seeds;

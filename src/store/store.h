@@ -15,6 +15,9 @@ typedef struct {
     /* A commit failed. The store keeps its results and tries again until recorded() follows.
      * Retries fail silently, unless they take in a new result. */
     void (*failed)(void *data, const char *why);
+    /* The store's files are damaged, so it writes no more. Called once; failed() still follows
+     * for each result that is lost. The text says what to do. */
+    void (*damaged)(void *data, const char *why);
 } StoreObserver;
 
 /* Whether the directory has a database, sound or not. */
