@@ -11,6 +11,8 @@ src_libproto_a_SOURCES += \
 	src/proto/lab/guess.h \
 	src/proto/lab/lab.c \
 	src/proto/lab/lab.h \
+	src/proto/lab/lab_name.c \
+	src/proto/lab/lab_name.h \
 	src/proto/lab/lab_peer.c \
 	src/proto/lab/move_format.c \
 	src/proto/lab/move_format.h \
@@ -18,4 +20,6 @@ src_libproto_a_SOURCES += \
 	src/proto/lab/quit_message.h \
 	src/proto/lab/script.c \
 	src/proto/lab/script.h \
-	src/proto/lab/script_read.c
+	src/proto/lab/script_read.c \
+	src/proto/lab/silence.c \
+	src/proto/lab/silence.h

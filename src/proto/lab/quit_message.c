@@ -42,3 +42,10 @@ gboolean is_quit_message(const char *bytes, size_t length)
            strstr(text, "funtime") || g_str_has_prefix(text, "quit") ||
            g_str_has_suffix(text, "quit");
 }
+
+gboolean is_again_message(const char *bytes, size_t length)
+{
+    g_autofree char *text = g_strndup(bytes, length);
+    return g_regex_match_simple("^\\W*(y|yes|true)\\W*$|again|rematch|replay|restart|reset", text,
+                                G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}

@@ -2,6 +2,7 @@
 #include "proto/lab/script.h"
 #include "base/name.h"
 #include "games/registry.h"
+#include "proto/lab/lab_name.h"
 #include "proto/line.h"
 
 #include <string.h>
@@ -44,10 +45,28 @@ static void enter(Script *script, ScriptStage stage)
         enter(script, next_stages[stage]);
 }
 
+static gboolean greets_by_name(const Dialect *dialect)
+{
+    for (const char *const *text = dialect_phrases(dialect, PHRASE_GREETING); *text; text++) {
+        if (strstr(*text, DIALECT_HOST_MARK))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void make_host_name_differ(Script *script, const char *client_name)
+{
+    g_autofree char *stated = script->names[SIDE_HOST];
+    if (stated)
+        script->names[SIDE_HOST] = g_strdup(lab_host_name(stated, client_name));
+}
+
 void script_init(Script *script, Dialect *dialect, LabSide own_side, const char *own_name)
 {
     *script = (Script){.dialect = dialect_ref(dialect), .board = board_start(&tictactoe_rules)};
     script->names[own_side] = g_strdup(own_name);
+    /* The dialect may fix the client's name. */
+    make_host_name_differ(script, dialect_phrases(dialect, PHRASE_NAME)[0]);
     enter(script, STAGE_GREETING);
 }
 
@@ -151,6 +170,8 @@ void script_accept(Script *script, const LabInput *input, const ParsedMessage *p
     if (parsed->has_name)
         script->names[script_sender(script)] =
             g_strndup(input->bytes + parsed->name_start, parsed->name_length);
+    if (parsed->has_name && script->stage == STAGE_NAME && !greets_by_name(script->dialect))
+        make_host_name_differ(script, script->names[SIDE_CLIENT]);
     script_advance(script, parsed->choice);
 }
 

@@ -45,7 +45,8 @@ typedef struct {
     char *names[2]; /* By side, as sent, so not safe to show; NULL until known. */
 } Script;
 
-/* The other side's name is learnt from its messages. Takes a reference to the dialect. */
+/* The other side's name is learnt from its messages, and a host's own gives way to it: see
+ * lab_host_name(). Takes a reference to the dialect. */
 void script_init(Script *script, Dialect *dialect, LabSide own_side, const char *own_name);
 void script_clear(Script *script);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Script, script_clear)
