@@ -126,7 +126,7 @@ class MatchPage {
     refill(this.state,
       html("h3", {}, describeState(match)),
       match.detail !== null && html("p", { class: "notice" }, match.detail),
-      match.provisional && note("This board is the likelier reading of a lab client's moves."),
+      match.provisional && note("This board is a guess: cells may count from 0 or from 1."),
       html("p", {}, `${gameTitle(this.view, match.game)}, ${describeTime(match.started_at)}`),
       game ? note(game.summary) : null);
     fill(this.moves, ...match.moves.map((move, ply) => {

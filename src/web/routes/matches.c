@@ -23,8 +23,9 @@ void match_text_append(GString *out, const Match *match)
     g_string_append_printf(out, "Match %" G_GUINT64_FORMAT ", %s: %s (X) against %s (O)\n\n%s\n",
                            match->id, match->board.rules->name, match->names[SEAT_FIRST],
                            match->names[SEAT_SECOND], board_text(&match->board, "  ").text);
-    g_string_append_printf(out, "%s%s\n", state,
-                           match->provisional ? " (the board is provisional)" : "");
+    g_string_append_printf(
+        out, "%s%s\n", state,
+        match->provisional ? " (the board is a guess: cells may count from 0 or from 1)" : "");
     if (match->detail)
         g_string_append_printf(out, "%s\n", match->detail);
 }
