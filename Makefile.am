@@ -22,7 +22,7 @@ EXTRA_DIST = autogen.sh
 %: %.o
 
 # What a program links in order to use a layer: that layer, and those it stands on.
-BASE_LINK = src/libbase.a $(JSON_LIBS) $(GLIB_LIBS) -lm
+BASE_LINK = src/libbase.a $(CSV_LIBS) $(JSON_LIBS) $(GLIB_LIBS) -lm
 MODEL_LINK = src/libmodel.a src/libgames.a $(BASE_LINK)
 CORE_LINK = src/libcore.a src/libai.a $(MODEL_LINK)
 PROTO_LINK = src/libproto.a $(CORE_LINK)

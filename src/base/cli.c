@@ -109,7 +109,7 @@ static int read_arguments(CliArguments *arguments, int argc, char **argv, void *
     gboolean understood = g_option_context_parse(context, &argc, &rest, &error);
     g_set_print_handler(usual);
     if (!understood) {
-        g_autofree char *message = text_escape(error->message, -1);
+        g_autofree char *message = text_readable(error->message);
         return cli_usage_error(program, "%s", message);
     }
     if (version) {

@@ -11,6 +11,17 @@
 #define LIMIT_DURATION_MS (24 * HOUR_MS)
 #define LIMIT_USER_FILE_BYTES (64 * KIB_BYTES)
 #define LIMIT_JSON_DEPTH_LEVELS 16
+#define LIMIT_CSV_ROWS 100000
+#define LIMIT_CSV_SAMPLE_ROWS 100 /* These show the separator, and hold the headings. */
+
+/* A course. */
+#define LIMIT_CLASS_LIST_BYTES (8 * KIB_BYTES * KIB_BYTES)
+#define LIMIT_CLASS_STUDENTS 20000
+#define LIMIT_STUDENT_TEXT_BYTES 256 /* An id, or a display name. */
+#define LIMIT_WRONG_CODES 10         /* Beyond these, right codes wait as wrong ones do. */
+#define LIMIT_WRONG_CODE_MEMORY_MS (6 * SECOND_MS) /* One is forgotten this often. */
+#define LIMIT_WRONG_CODE_WAIT_MS SECOND_MS
+#define LIMIT_MISSING_CODE_SAVE_MS SECOND_MS /* Between two writes for one name. */
 
 /* One player's connection. */
 #define LIMIT_LINE_BYTES 1024

@@ -5,6 +5,8 @@ src_libbase_a_SOURCES = \
 	src/base/cli.c \
 	src/base/cli.h \
 	src/base/cli_values.c \
+	src/base/csv_table.c \
+	src/base/csv_table.h \
 	src/base/duration.c \
 	src/base/duration.h \
 	src/base/error.c \
@@ -13,6 +15,8 @@ src_libbase_a_SOURCES = \
 	src/base/json.h \
 	src/base/json_writer.c \
 	src/base/json_writer.h \
+	src/base/lab_code.c \
+	src/base/lab_code.h \
 	src/base/limits.h \
 	src/base/log.c \
 	src/base/log.h \

@@ -6,29 +6,66 @@
 
 #define QUOTED_BYTES 80
 
-char *text_escape(const char *bytes, gssize length)
+/* The length of the UTF-8 character at the front, if a reader would see it there; else 0. */
+static size_t visible_length(const char *bytes, size_t size)
+{
+    gunichar character = g_utf8_get_char_validated(bytes, (gssize)size);
+    gboolean is_visible = g_unichar_validate(character) && g_unichar_isgraph(character) &&
+                          !g_unichar_isspace(character);
+    return is_visible ? (size_t)g_unichar_to_utf8(character, NULL) : 0;
+}
+
+static void append_escaped_byte(GString *out, char byte)
 {
     static const char special[] = "\n\r\t\\\"";
     static const char letters[] = "nrt\\\"";
+    const char *found = memchr(special, byte, sizeof special - 1);
+    if (found)
+        g_string_append_printf(out, "\\%c", letters[found - special]);
+    else if (g_ascii_isprint(byte))
+        g_string_append_c(out, byte);
+    else
+        g_string_append_printf(out, "\\x%02x", (guchar)byte);
+}
+
+/* Takes whole characters until it has passed `most` bytes. Returns how many bytes it took. */
+static size_t append_readable(GString *out, const char *bytes, size_t size, size_t most)
+{
+    size_t at = 0;
+    while (at < MIN(size, most)) {
+        size_t n_visible = visible_length(bytes + at, size - at);
+        if (n_visible > 1)
+            g_string_append_len(out, bytes + at, (gssize)n_visible);
+        else
+            append_escaped_byte(out, bytes[at]);
+        at += MAX(n_visible, 1);
+    }
+    return at;
+}
+
+char *text_escape(const char *bytes, gssize length)
+{
     size_t size = length < 0 ? strlen(bytes) : (size_t)length;
     GString *escaped = g_string_sized_new(size);
-    for (size_t i = 0; i < size; i++) {
-        const char *found = memchr(special, bytes[i], sizeof special - 1);
-        if (found)
-            g_string_append_printf(escaped, "\\%c", letters[found - special]);
-        else if (g_ascii_isprint(bytes[i]))
-            g_string_append_c(escaped, bytes[i]);
-        else
-            g_string_append_printf(escaped, "\\x%02x", (guchar)bytes[i]);
-    }
+    for (size_t i = 0; i < size; i++)
+        append_escaped_byte(escaped, bytes[i]);
     return g_string_free(escaped, FALSE);
+}
+
+char *text_readable(const char *text)
+{
+    GString *readable = g_string_new(NULL);
+    append_readable(readable, text, strlen(text), G_MAXSIZE);
+    return g_string_free(readable, FALSE);
 }
 
 char *text_quote(const char *bytes, gssize length)
 {
     size_t size = length < 0 ? strlen(bytes) : (size_t)length;
-    g_autofree char *escaped = text_escape(bytes, (gssize)MIN(size, QUOTED_BYTES));
-    return g_strdup_printf("\"%s\"%s", escaped, size > QUOTED_BYTES ? "..." : "");
+    GString *quoted = g_string_new("\"");
+    gboolean is_whole = append_readable(quoted, bytes, size, QUOTED_BYTES) == size;
+    g_string_append(quoted, is_whole ? "\"" : "\"...");
+    return g_string_free(quoted, FALSE);
 }
 
 gboolean text_to_number(const char *text, guint64 min, guint64 max, guint64 *number, GError **error)

@@ -7,7 +7,10 @@
  * C string. */
 char *text_escape(const char *bytes, gssize length);
 
-/* The escaped bytes in double quotes, cut short with ... where they would swamp a message. */
+/* The same for a person to read: visible characters of any script stay as they are. */
+char *text_readable(const char *text);
+
+/* That in double quotes, cut short with ... where it would swamp a message. */
 char *text_quote(const char *bytes, gssize length);
 
 /* Decimal digits only: no sign, space or separator. */

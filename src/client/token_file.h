@@ -4,5 +4,6 @@
 
 #include "base/name.h"
 
-/* The token for the name. If it `may_rename`, a list of one player supplies the name too. */
+/* The token for the name. The last line for it counts. If it `may_rename`, a list of one player
+ * supplies the name too. */
 char *token_file_read(const char *path, char name[NAME_SIZE], gboolean may_rename, GError **error);

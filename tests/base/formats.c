@@ -101,7 +101,7 @@ static void a_file_that_is_not_text_is_refused_by_name(void)
     CHECK(!text_file_decode("f", BYTES("ok\ncaf\xe9\n"), &error));
     CHECK_ERROR(error, "f:2: the byte 0xe9");
     CHECK(!text_file_decode("f", BYTES("\xff\xfex"), &error));
-    CHECK_ERROR(error, "f:1: this starts as UTF-16");
+    CHECK_ERROR(error, "f:1: this is not UTF-16LE text");
     CHECK(!text_file_read("/dev/zero", &error));
     CHECK_ERROR(error, "/dev/zero: too large: the limit is 64 KiB");
     CHECK(!text_file_read("/", &error));

@@ -9,3 +9,11 @@ tests_base_formats_test_LDADD = $(CHECK_LINK) $(BASE_LINK)
 unit_tests += tests/base/timers.test
 tests_base_timers_test_SOURCES = tests/base/timers.c
 tests_base_timers_test_LDADD = $(CHECK_LINK) $(BASE_LINK)
+
+unit_tests += tests/base/csv_table.test
+tests_base_csv_table_test_SOURCES = tests/base/csv_table.c
+tests_base_csv_table_test_LDADD = $(CHECK_LINK) $(BASE_LINK)
+
+unit_tests += tests/base/lab_code.test
+tests_base_lab_code_test_SOURCES = tests/base/lab_code.c
+tests_base_lab_code_test_LDADD = $(CHECK_LINK) $(BASE_LINK)

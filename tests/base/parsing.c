@@ -89,6 +89,16 @@ static void escaping_shows_every_byte(void)
     CHECK_STR(escaped, "a\\x00\\r\\n\\x1b[\\\\\\\"\\xff");
 }
 
+static void a_quote_keeps_what_a_reader_can_see(void)
+{
+    g_autofree char *quoted = text_quote("José 王\u00a0\u202e\xc2\x9b\xc3", -1);
+    CHECK_STR(quoted, "\"José 王\\xc2\\xa0\\xe2\\x80\\xae\\xc2\\x9b\\xc3\"");
+    g_autofree char *padding = g_strnfill(79, 'a');
+    g_autofree char *text = g_strconcat(padding, "éé", NULL);
+    g_autofree char *cut = text_quote(text, -1);
+    CHECK(g_str_has_suffix(cut, "aé\"..."));
+}
+
 static void the_nearest_word_has_the_fewest_edits(void)
 {
     const char *const keys[] = {"listen", "http", "turn-time", NULL};
@@ -99,4 +109,5 @@ static void the_nearest_word_has_the_fewest_edits(void)
 SUITE(TEST(durations_take_a_unit), TEST(bad_durations_are_explained),
       TEST(a_clock_reads_back_in_its_largest_units), TEST(addresses_take_four_forms),
       TEST(bad_addresses_are_explained), TEST(names_are_letters_and_digits),
-      TEST(escaping_shows_every_byte), TEST(the_nearest_word_has_the_fewest_edits))
+      TEST(escaping_shows_every_byte), TEST(a_quote_keeps_what_a_reader_can_see),
+      TEST(the_nearest_word_has_the_fewest_edits))

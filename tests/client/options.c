@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#define HEADINGS "id,display,name,token,lab_code\n"
+
 /* Returns NAME,TOKEN or the error. */
 static char *read_token_file(const char *name, const char *contents)
 {
@@ -41,11 +43,22 @@ static void every_spelling_gives_the_token(void)
         {"ann", "ann,\xc2\xa0"
                 "f00d\xc2\xa0\n"},
         {"ann", "token,name\nbeef,bob\nf00d,ann\n"},
+        {NULL, "ann,beef\nann,f00d\n"},
+        {NULL,
+         HEADINGS "a.l,\"Lee; Ann, Dr\",ann,beef,x\n" HEADINGS "a.l,\"Lee, Ann\",ann,f00d,y\n"},
+        {"ann", HEADINGS "a.l,,ann,beef,x\nann,f00d\n"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
         g_autofree char *found = read_token_file(files[i].name, files[i].contents);
         CHECK_STR(found, "ann,f00d");
     }
+}
+
+static void lines_above_later_headings_still_count(void)
+{
+    g_autofree char *found = read_token_file(
+        "ann", "ann,0123456789abcdef0123456789abcdef\n" HEADINGS "b.f,,bob,beef,x\n");
+    CHECK_STR(found, "ann,0123456789abcdef0123456789abcdef");
 }
 
 static void a_doubtful_file_is_refused_without_showing_a_token(void)
@@ -58,7 +71,6 @@ static void a_doubtful_file_is_refused_without_showing_a_token(void)
         {"ann", "bob,f00d\n", "no token for ann"},
         {NULL, "f00d,ann\n", "--name"},
         {NULL, "ann,f00d\nbob,beef\n", "--name"},
-        {"ann", "ann,f00d\nann,beef\n", "token:2: a second token for ann"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
         g_autofree char *error = read_token_file(files[i][0], files[i][1]);
@@ -67,5 +79,5 @@ static void a_doubtful_file_is_refused_without_showing_a_token(void)
     }
 }
 
-SUITE(TEST(every_spelling_gives_the_token),
+SUITE(TEST(every_spelling_gives_the_token), TEST(lines_above_later_headings_still_count),
       TEST(a_doubtful_file_is_refused_without_showing_a_token))

@@ -1,8 +1,8 @@
-/* Text from outside, on its way in as a query and on its way out as CSV. */
+/* Text from outside, on its way in as a query. */
 #include "games/registry.h"
 #include "tests/support/check.h"
 #include "web/match_json.h"
-#include "web/routes/list.h"
+#include "web/routes/query.h"
 
 #define EVERY_PARAMETER (PARAMETER_OTHERS - 1)
 
@@ -72,24 +72,6 @@ static void the_next_page_keeps_the_filters(void)
     CHECK_STR(text, "game=eight&before=4");
 }
 
-static void a_csv_cell_is_never_a_formula(void)
-{
-    static const char *const cases[][2] = {
-        {"ann", "ann"},         {"", ""},
-        {"=1+1", "\"'=1+1\""},  {"+1", "\"'+1\""},
-        {"-1", "\"'-1\""},      {"@SUM(A1)", "\"'@SUM(A1)\""},
-        {" =1", "\"' =1\""},    {"\t=1", "\"'\t=1\""},
-        {"a,=1", "\"a,=1\""},   {"a;=1", "\"a;=1\""},
-        {"a\n=1", "\"a\n=1\""}, {"a\"b", "\"a\"\"b\""},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autoptr(GString) cell = g_string_new(NULL);
-        csv_append_cell(cell, cases[i][0]);
-        CHECK_STR(cell->str, cases[i][1]);
-    }
-}
-
 SUITE(TEST(values_are_decoded_and_ignore_case), TEST(times_take_offsets_and_dates),
       TEST(every_time_that_is_written_reads_back),
-      TEST(a_refusal_names_the_parameter_and_the_cause), TEST(the_next_page_keeps_the_filters),
-      TEST(a_csv_cell_is_never_a_formula))
+      TEST(a_refusal_names_the_parameter_and_the_cause), TEST(the_next_page_keeps_the_filters))

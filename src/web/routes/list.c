@@ -1,23 +1,8 @@
 #include "web/routes/list.h"
 
-#include <string.h>
+#include "base/csv_table.h"
 
-void csv_append_cell(GString *out, const char *text)
-{
-    char lead = text[strspn(text, " ")];
-    gboolean is_formula = lead && strchr("=+-@\t\r\n", lead);
-    if (!is_formula && !strpbrk(text, "\",;\r\n")) {
-        g_string_append(out, text);
-        return;
-    }
-    g_string_append(out, is_formula ? "\"'" : "\"");
-    for (const char *c = text; *c; c++) {
-        if (*c == '"')
-            g_string_append_c(out, '"');
-        g_string_append_c(out, *c);
-    }
-    g_string_append_c(out, '"');
-}
+#include <string.h>
 
 void row_add(RowWriter *row, const char *text)
 {

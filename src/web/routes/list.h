@@ -29,6 +29,3 @@ typedef struct {
 } ListSpec;
 
 gboolean list_answer(RouteContext *context, const ListSpec *spec, GError **error);
-
-/* Quoted where RFC 4180 needs it, and never a formula to a spreadsheet. */
-void csv_append_cell(GString *out, const char *text);

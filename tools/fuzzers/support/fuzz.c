@@ -26,8 +26,8 @@ void fuzz_trace(const char *label, const char *bytes, gssize length)
 
 gboolean is_printable(const char *text)
 {
-    while (g_ascii_isprint(*text))
-        text++;
+    while (g_unichar_isprint(g_utf8_get_char_validated(text, -1)))
+        text = g_utf8_next_char(text);
     return !*text;
 }
 

@@ -15,7 +15,7 @@ G_NORETURN void fuzz_fail(const char *place, const char *format, ...) G_GNUC_PRI
 /* Prints the bytes, escaped, if NOUGHTS_FUZZ_TRACE is set. A length of -1 means a C string. */
 void fuzz_trace(const char *label, const char *bytes, gssize length);
 
-/* ASCII with no control character, so no line end either. */
+/* UTF-8 with no control character, so no line end either. */
 gboolean is_printable(const char *text);
 
 /* That a file reader's error starts with the file's name, and is one line that is safe to show. */
