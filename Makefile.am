@@ -24,7 +24,7 @@ EXTRA_DIST = autogen.sh
 # What a program links in order to use a layer: that layer, and those it stands on.
 BASE_LINK = src/libbase.a $(CSV_LIBS) $(JSON_LIBS) $(GLIB_LIBS) -lm
 MODEL_LINK = src/libmodel.a src/libgames.a $(BASE_LINK)
-CORE_LINK = src/libcore.a src/libai.a $(MODEL_LINK)
+CORE_LINK = src/libcore.a src/libtournament.a src/libai.a $(MODEL_LINK)
 PROTO_LINK = src/libproto.a $(CORE_LINK)
 NET_LINK = src/libnet.a $(PROTO_LINK)
 STORE_LINK = src/libstore.a $(NET_LINK) $(SQLITE_LIBS)
@@ -36,6 +36,7 @@ include src/base/local.mk
 include src/games/local.mk
 include src/model/local.mk
 include src/ai/local.mk
+include src/tournament/local.mk
 include src/core/local.mk
 include src/proto/local.mk
 include src/proto/lab/local.mk

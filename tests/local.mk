@@ -24,6 +24,7 @@ CHECK_LINK = tests/libsupport.a $(CUNIT_LIBS)
 include tests/base/local.mk
 include tests/games/local.mk
 include tests/ai/local.mk
+include tests/tournament/local.mk
 include tests/proto/local.mk
 include tests/lab/local.mk
 include tests/net/local.mk

@@ -224,3 +224,7 @@
 #define LIMIT_SOAK_PAIRS 1000000
 #define LIMIT_SOAK_SILENCE_MS MINUTE_MS
 #define LIMIT_SOAK_KEPT_MISMATCHES 20
+
+/* Tournaments. A Swiss with nearly as many rounds as entrants is slow to pair in a large field. */
+#define LIMIT_TOURNAMENT_ENTRANTS 1000
+#define LIMIT_SWISS_ROUNDS 100

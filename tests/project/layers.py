@@ -6,9 +6,11 @@ import unittest
 
 from harness import BUILD_DIR, SOURCE_DIR
 
-SRC_LAYERS = "base games model ai core proto net store web server daemon client tui".split()
+SRC_LAYERS = """
+    base games model ai tournament core proto net store web server daemon client tui
+""".split()
 LAYERS = [*SRC_LAYERS, "bots", "tools"]
-PURE_LAYERS = ["games", "model", "ai", "core", "proto"]
+PURE_LAYERS = ["games", "model", "ai", "tournament", "core", "proto"]
 # The only files in those layers that may start a thread or read a file.
 IMPURE_OBJECTS = {"search_pool.o", "dialect_load.o"}
 # What the files under each path prefix must not include, directly or through another header.

@@ -1,0 +1,10 @@
+noinst_LIBRARIES += src/libtournament.a
+src_libtournament_a_SOURCES = \
+	src/tournament/formats.c \
+	src/tournament/matching.c \
+	src/tournament/matching.h \
+	src/tournament/standings.c \
+	src/tournament/swiss.c \
+	src/tournament/tournament.c \
+	src/tournament/tournament.h \
+	src/tournament/tournament_private.h
