@@ -1,5 +1,7 @@
 noinst_LIBRARIES += src/libmodel.a
 src_libmodel_a_SOURCES = \
+	src/model/lab_series.c \
+	src/model/lab_series.h \
 	src/model/level.c \
 	src/model/level.h \
 	src/model/match.c \

@@ -34,6 +34,7 @@ typedef struct {
     Seat winner;          /* SEAT_NONE while live, in a tie and when aborted. */
     gboolean rated;       /* Moves ratings, unless it is aborted. */
     gboolean provisional; /* The board is only the likelier reading of a lab client's moves. */
+    gboolean discarded;   /* It was aborted, and is not worth storing. */
     gint64 started_at_ms; /* Since 1970, in UTC. */
     gint64 ended_at_ms;   /* 0 while live. */
     char *detail;         /* Printable ASCII that explains an unusual end, or NULL. Owned. */

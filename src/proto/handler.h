@@ -49,3 +49,8 @@ void session_send_error(Session *session, Refusal refusal, const char *text);
 
 /* A sentence for the log, under a constant event name. */
 void session_note(Session *session, const char *event, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+void session_report_series(Session *session, const LabSeries *series);
+
+/* Why the session closed itself, or ENDING_NONE if it did not. */
+Ending session_ending(const Session *session, const char **why);

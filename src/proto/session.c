@@ -23,6 +23,7 @@ struct Session {
     gboolean has_input_ended;
     gboolean is_paused;
     gboolean is_closing;
+    Ending ending; /* Only if it closed itself. */
 
     Timer work; /* Ends the wait for a prefix; later, runs the handler. */
     Timer silence;
@@ -138,6 +139,7 @@ static gboolean close_if_too_long(Session *session, gboolean is_handler_stuck)
                        "a message may have " G_STRINGIFY(LIMIT_LINE_BYTES) " bytes at most");
     session_note(session, "line-too-long", "closed: a message of more than %d bytes",
                  LIMIT_LINE_BYTES);
+    session->ending = ENDING_CUT_OFF;
     session_close(session);
     return TRUE;
 }
@@ -224,6 +226,7 @@ static void on_silence(void *data)
                  session->handler ? ""
                                   : "; a lab client that waits for the host to speak first needs "
                                     "--lab with a dialect that has a greeting");
+    session->ending = ENDING_TIMEOUT;
     close_with_goodbye(session, why);
 }
 
@@ -279,6 +282,8 @@ void session_end_input(Session *session)
 
 void session_dismiss(Session *session)
 {
+    if (!session->is_closing)
+        session->ending = ENDING_ABORTED;
     close_with_goodbye(session, "the server is stopping");
 }
 
@@ -356,4 +361,21 @@ void session_note(Session *session, const char *event, const char *format, ...)
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     session->driver->note(session->data, event, text);
+}
+
+void session_report_series(Session *session, const LabSeries *series)
+{
+    if (session->driver->series_changed)
+        session->driver->series_changed(session->data, series);
+}
+
+Ending session_ending(const Session *session, const char **why)
+{
+    static const char *const reasons[] = {
+        [ENDING_CUT_OFF] = "the client sent a message that was too long",
+        [ENDING_TIMEOUT] = "the client was silent for too long",
+        [ENDING_ABORTED] = "the server stopped; run the client again",
+    };
+    *why = reasons[session->ending];
+    return session->ending;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/peer.h"
+#include "model/lab_series.h"
 
 typedef struct Session Session;
 typedef struct Dialect Dialect;
@@ -18,6 +19,8 @@ typedef struct {
     void (*note)(void *data, const char *event, const char *text);
     void (*trace)(void *data, gboolean is_sent, const char *text); /* Only when tracing. */
     void (*refused)(void *data, Refusal refusal);
+    /* A lab client's series has changed or ended. It has no times yet. May be NULL. */
+    void (*series_changed)(void *data, const LabSeries *series);
 } SessionDriver;
 
 typedef enum {

@@ -250,6 +250,7 @@ static gboolean listen_to_client(LabHandler *lab)
     } else if (guess_count_finished(&learner->guess) > 0 && match == FORMAT_MISMATCH) {
         take_answer(lab);
     } else if (lab->phase == PHASE_OVER) {
+        lab_end_series(lab, ENDING_CLOSED, "the connection closed in the middle of a move");
         lab_quit(lab);
     } else {
         end_on_words(lab);
@@ -298,6 +299,7 @@ gboolean auto_dialect_step(LabHandler *lab)
      * which match a move would now belong to. */
     if (lab->phase == PHASE_OVER && !guess_is_settled(&learner->guess) &&
         guess_count_finished(&learner->guess) < N_READINGS) {
+        lab_end_series(lab, ENDING_TIMEOUT, "the client sent nothing more in time");
         lab_quit(lab);
         return TRUE;
     }

@@ -62,6 +62,15 @@ static void *create(Session *session)
     return lab;
 }
 
+static gboolean is_blank(const PendingInput *input)
+{
+    for (size_t i = 0; i < input->length; i++) {
+        if (!g_ascii_isspace(input->bytes[i]))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 static gboolean step(void *state, const PendingInput *input)
 {
     LabHandler *lab = state;
@@ -75,6 +84,8 @@ static gboolean step(void *state, const PendingInput *input)
         lab->sent_last = FALSE;
     }
     lab->n_seen = input->length;
+    if (lab->phase != PHASE_AWAITING_NAME && !is_blank(input))
+        lab->record.has_sent_more_than_name = TRUE;
 
     /* This also keeps back the move that ends a match, until the result is on disk. */
     if (lab->peer && peer_is_held(lab->peer))
@@ -97,7 +108,12 @@ static void say_goodbye(void *state, const char *why)
 static void destroy(void *state)
 {
     LabHandler *lab = state;
+    const char *why = NULL;
+    Ending ending = session_ending(lab->session, &why);
+    if (ending != ENDING_NONE)
+        lab_end_series(lab, ending, lab->record.problem ? NULL : why);
     lab_leave(lab);
+    lab_finish_series(lab);
     timer_stop(&lab->wake_timer);
     g_free(lab->learner);
     script_clear(&lab->script);

@@ -13,6 +13,16 @@ typedef enum {
 
 typedef struct AutoDialect AutoDialect;
 
+/* What is known so far for the LabSeries. */
+typedef struct {
+    gboolean is_registered;
+    gboolean has_sent_more_than_name;
+    Tally tally;
+    guint64 n_on_board; /* Matches that the rules ended. */
+    Ending ending;
+    char *problem;
+} SeriesRecord;
+
 typedef struct {
     Session *session;
     Script script;
@@ -23,6 +33,7 @@ typedef struct {
     LabPhase phase;
     Board board;      /* As the hub last told it. */
     char *end_reason; /* Why the host's side has ended the series, or NULL. */
+    SeriesRecord record;
 
     PendingInput input; /* Only during a step. */
     size_t n_seen;      /* How many input bytes an earlier step saw. */
@@ -70,3 +81,14 @@ gboolean lab_wait(LabHandler *lab, const char *expected);
 
 /* Gives up the peer, if there still is one. */
 void lab_leave(LabHandler *lab);
+
+/* The record of the series, in lab_series.c. */
+/* Shown at once, and kept when the series ends. NULL withdraws it. */
+void lab_set_problem(LabHandler *lab, const char *detail);
+/* The first call wins. With no problem, any earlier one stands. */
+void lab_end_series(LabHandler *lab, Ending ending, const char *problem);
+/* Takes the totals from the peer, which must still be there. */
+void lab_count_matches(LabHandler *lab);
+/* Likewise, and saves what a student should not lose in a crash. */
+void lab_save_progress(LabHandler *lab);
+void lab_finish_series(LabHandler *lab);

@@ -16,6 +16,7 @@ static char *quote(const GString *bytes)
 
 static void note_failure(LabHandler *lab, const char *detail)
 {
+    lab_set_problem(lab, detail);
     session_note(lab->session, "lab-failure", "%s (dialect %s): %s",
                  *lab->name ? lab->name : "a client", lab->script.dialect->name, detail);
 }
@@ -30,8 +31,15 @@ static void on_match_over(LabHandler *lab, const Match *match)
 {
     lab->phase = PHASE_OVER;
     lab->board = match->board;
-    if (match->reason == REASON_RULES)
+    if (match->reason == REASON_RULES) {
+        lab_save_progress(lab);
         return;
+    }
+    if (match_result_for(match, peer_stats(lab->peer).seat) == RESULT_LOSS &&
+        match->reason == REASON_TIMEOUT)
+        lab_end_series(lab, ENDING_TIMEOUT, "the client did not move in time");
+    else
+        lab_end_series(lab, ENDING_ABORTED, match->detail);
     if (match->reason == REASON_TIMEOUT && match->detail)
         note_failure(lab, match->detail);
     g_autofree char *why = g_strdup_printf("the match has ended: %s", reason_name(match->reason));
@@ -59,6 +67,8 @@ static void on_peer_event(void *data, const PeerEvent *event)
         break;
     case EVENT_REPLACED:
     case EVENT_KICKED:
+        lab_count_matches(lab);
+        lab_end_series(lab, ENDING_ABORTED, event->text);
         lab->peer = NULL;
         session_set_peer(lab->session, NULL);
         set_end_reason(lab, event->text ?: "the seat was taken over");
@@ -99,6 +109,7 @@ static void close_refused(LabHandler *lab, Refusal refusal, const char *why)
 {
     if (lab->script.stage <= STAGE_REPLY || lab->script.dialect->can_refuse)
         session_send_error(lab->session, refusal, why);
+    lab_end_series(lab, ENDING_ABORTED, why);
     session_note(lab->session, "lab-closed", "%s: %s", lab->name, why);
     session_close(lab->session);
 }
@@ -115,6 +126,7 @@ static gboolean join(LabHandler *lab, GError **error)
     if (!lab->peer)
         return FALSE;
     session_set_peer(lab->session, lab->peer);
+    lab->record.is_registered = hub_name_is_registered(hub, lab->name);
     if (lab->learner)
         peer_use_provisional_boards(lab->peer);
     peer_welcome(lab->peer, &identity);
@@ -163,6 +175,7 @@ void lab_play(LabHandler *lab, Move move)
 
 void lab_quit(LabHandler *lab)
 {
+    lab_end_series(lab, ENDING_QUIT, NULL);
     if (lab->peer)
         peer_give_up(lab->peer);
     session_close(lab->session);
@@ -179,8 +192,10 @@ static void abort_a_match(LabHandler *lab, const char *detail)
     else if (join(lab, NULL))
         play_house(lab, NULL);
     session_set_peer(lab->session, NULL);
-    if (lab->peer)
-        peer_leave(g_steal_pointer(&lab->peer), detail);
+    if (!lab->peer)
+        return;
+    lab_count_matches(lab);
+    peer_leave(g_steal_pointer(&lab->peer), detail);
 }
 
 void lab_fail(LabHandler *lab, const char *expected, const char *advice)
@@ -188,6 +203,7 @@ void lab_fail(LabHandler *lab, const char *expected, const char *advice)
     g_autofree char *received = quote(lab->received);
     g_autofree char *detail =
         g_strdup_printf("received %s; expected %s; likely cure: %s", received, expected, advice);
+    lab_end_series(lab, ENDING_CUT_OFF, NULL);
     if (lab->phase == PHASE_AWAITING_NAME || (lab->peer && lab->phase == PHASE_OVER))
         abort_a_match(lab, detail);
     else if (lab->peer)
@@ -260,6 +276,7 @@ void lab_leave(LabHandler *lab)
     if (detail && (match->board.n_moves > (int)script_seat(&lab->script, SIDE_CLIENT) ||
                    peer_stats(lab->peer).tally.played == 0))
         note_failure(lab, detail);
+    lab_count_matches(lab);
     session_set_peer(lab->session, NULL);
     peer_leave(g_steal_pointer(&lab->peer), detail);
 }

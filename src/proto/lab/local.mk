@@ -14,6 +14,7 @@ src_libproto_a_SOURCES += \
 	src/proto/lab/lab_name.c \
 	src/proto/lab/lab_name.h \
 	src/proto/lab/lab_peer.c \
+	src/proto/lab/lab_series.c \
 	src/proto/lab/move_format.c \
 	src/proto/lab/move_format.h \
 	src/proto/lab/quit_message.c \
