@@ -22,6 +22,9 @@ static gboolean write_copy(Db *db, const char *path, GError **error)
     DB_RUN(db, "VACUUM INTO ?", DB_TEXT(draft));
     if (db_end(db, error) && file_rename_durably(draft, path, error))
         return TRUE;
+    /* SQLite leaves its journal behind when it cannot roll the copy back. */
+    g_autofree char *journal = g_strconcat(draft, "-journal", NULL);
+    unlink(journal);
     unlink(draft);
     return FALSE;
 }

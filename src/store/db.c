@@ -10,6 +10,7 @@ struct Db {
     sqlite3 *handle;
     GHashTable *statements; /* By the address of their SQL. */
     GError *failure;
+    DbCorruption *corruption;     /* Or NULL. */
     pthread_mutex_t in_use;       /* Held from db_begin_*() to db_end(). */
     pthread_mutex_t next_in_line; /* Keeps a busy thread from taking every turn. */
     gboolean has_begun;
@@ -34,6 +35,8 @@ static void note_failure(Db *db)
     int code = sqlite3_errcode(db->handle) & 0xff;
     int cause = system_errno(db->handle);
     const char *message = sqlite3_errmsg(db->handle);
+    if (db->corruption && (code == SQLITE_CORRUPT || code == SQLITE_NOTADB))
+        g_atomic_int_set(&db->corruption->is_seen, TRUE);
     if (cause && (code == SQLITE_IOERR || code == SQLITE_CANTOPEN))
         db->failure = g_error_new(DB_ERROR, code, "%s (%s)", message, g_strerror(cause));
     else
@@ -110,6 +113,7 @@ static void close_db(void *data)
     g_hash_table_unref(db->statements);
     sqlite3_close(db->handle);
     g_clear_error(&db->failure);
+    g_clear_pointer(&db->corruption, g_atomic_rc_box_release);
     pthread_mutex_destroy(&db->in_use);
     pthread_mutex_destroy(&db->next_in_line);
 }
@@ -117,6 +121,11 @@ static void close_db(void *data)
 void db_unref(Db *db)
 {
     g_atomic_rc_box_release_full(db, close_db);
+}
+
+void db_share_corruption(Db *db, DbCorruption *corruption)
+{
+    db->corruption = g_atomic_rc_box_acquire(corruption);
 }
 
 sqlite3 *db_handle(const Db *db)

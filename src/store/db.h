@@ -30,6 +30,14 @@ Db *db_ref(Db *db);
 void db_unref(Db *db);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Db, db_unref)
 
+/* Where the connections to one file leave word that SQLite has found it corrupt. It is an atomic
+ * reference-counted box, which db_share_corruption() takes a reference to. */
+typedef struct {
+    gint is_seen;
+} DbCorruption;
+
+void db_share_corruption(Db *db, DbCorruption *corruption);
+
 sqlite3 *db_handle(const Db *db);
 
 typedef struct {

@@ -2,6 +2,8 @@ noinst_LIBRARIES += src/libstore.a
 src_libstore_a_SOURCES = \
 	src/store/backup.c \
 	src/store/backup.h \
+	src/store/damage_check.c \
+	src/store/damage_check.h \
 	src/store/db.c \
 	src/store/db.h \
 	src/store/glicko.c \
@@ -14,6 +16,8 @@ src_libstore_a_SOURCES = \
 	src/store/read_players.c \
 	src/store/reader.h \
 	src/store/registrations.c \
+	src/store/restore.c \
+	src/store/restore.h \
 	src/store/results.c \
 	src/store/results.h \
 	src/store/schema.c \

@@ -11,7 +11,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define RESTORE_ADVICE "restore a backup, or move it away to start afresh"
+#define RESTORE_ADVICE                                                                             \
+    "restore a backup with noughtsctl restore FILE, or move it away to start afresh"
+#define LARGEST_BELIEVED_ID (G_GINT64_CONSTANT(1) << 48)
 
 int state_dir_lock(const char *state_dir, GError **error)
 {
@@ -35,7 +37,7 @@ int state_dir_lock(const char *state_dir, GError **error)
     return -1;
 }
 
-static gboolean sync_path(const char *path)
+gboolean path_sync(const char *path)
 {
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0)
@@ -48,7 +50,7 @@ static gboolean sync_path(const char *path)
 gboolean file_rename_durably(const char *draft, const char *path, GError **error)
 {
     g_autofree char *directory = g_path_get_dirname(path);
-    if (sync_path(draft) && rename(draft, path) == 0 && sync_path(directory))
+    if (path_sync(draft) && rename(draft, path) == 0 && path_sync(directory))
         return TRUE;
     return fail(error, "%s", g_strerror(errno));
 }
@@ -122,29 +124,33 @@ static Db *open_ours(const char *path, DbMode mode, GError **error)
     return NULL;
 }
 
-/* A backup that was copied over a crashed database would have that one's log played into it. Its
- * header gives it away: byte 18 is 2 in any file that has had a log of its own. */
+/* A backup that was copied over a crashed database would have that one's log played into it. */
 static gboolean has_foreign_log(const char *path)
 {
     int fd = file_size(path, "-wal") > 0 ? open(path, O_RDONLY | O_CLOEXEC) : -1;
     if (fd < 0)
         return FALSE;
     guint8 write_version = 0;
-    gboolean is_foreign = pread(fd, &write_version, 1, 18) == 1 && write_version == 1;
+    gboolean is_foreign = pread(fd, &write_version, 1, DATABASE_WRITE_VERSION_OFFSET) == 1 &&
+                          write_version == DATABASE_WRITE_VERSION_WAL - 1;
     close(fd);
     return is_foreign;
 }
 
+static DbMode mode_to_inspect(const char *path)
+{
+    return file_size(path, "-wal") <= 0 || has_foreign_log(path) ? DB_READ_IMMUTABLE : DB_READ;
+}
+
 /* Read-only, because merely closing a writable connection moves the log into the file. */
-static gboolean inspect(const char *path, GError **error)
+static gboolean inspect(const char *path, gboolean was_damaged, GError **error)
 {
     if (has_foreign_log(path))
         return fail(error,
                     "%s-wal is the log of another database than the one beside it; after restoring "
-                    "a backup, move the log away",
-                    path);
-    DbMode mode = file_size(path, "-wal") < 0 ? DB_READ_IMMUTABLE : DB_READ;
-    g_autoptr(Db) db = open_ours(path, mode, error);
+                    "a backup by hand, move the log away, or run noughtsctl restore %s",
+                    path, path);
+    g_autoptr(Db) db = open_ours(path, mode_to_inspect(path), error);
     if (!db)
         return FALSE;
     db_begin_reading(db);
@@ -155,8 +161,10 @@ static gboolean inspect(const char *path, GError **error)
     DB_NUMBER(db, "SELECT max(id) FROM matches");
     /* Reading every page of a larger file would slow the start; that is left to `verify`.
      * The pragma gets no argument, which SQLite 3.46 and later would take for a table's name. */
-    if (file_size(path, "") <= LIMIT_CHECKED_AT_START_BYTES &&
-        !DB_NUMBER(db, "SELECT quick_check = 'ok' FROM pragma_quick_check LIMIT 1"))
+    if ((was_damaged || file_size(path, "") <= LIMIT_CHECKED_AT_START_BYTES) &&
+        !DB_NUMBER(db, was_damaged
+                           ? "SELECT integrity_check = 'ok' FROM pragma_integrity_check LIMIT 1"
+                           : "SELECT quick_check = 'ok' FROM pragma_quick_check LIMIT 1"))
         db_damaged(db, "it fails SQLite's integrity check");
     return end_or_explain(db, path, error);
 }
@@ -195,7 +203,8 @@ Db *state_dir_open_to_write(const char *state_dir, UpgradeProgressFunc report, v
 {
     g_autofree char *path = database_path(state_dir);
     gboolean is_missing = access(path, F_OK) < 0 && errno == ENOENT;
-    if (!(is_missing ? create(path, error) : inspect(path, error)))
+    gboolean was_damaged = state_dir_marked_next_id(state_dir) > 0;
+    if (!(is_missing ? create(path, error) : inspect(path, was_damaged, error)))
         return NULL;
     g_autoptr(Db) db = open_ours(path, DB_WRITE, error);
     if (!db)
@@ -219,38 +228,70 @@ Db *state_dir_open_to_write(const char *state_dir, UpgradeProgressFunc report, v
     return g_steal_pointer(&db);
 }
 
-/* O_PATH, because closing any other kind of descriptor would drop SQLite's locks. */
-FileWatch file_watch_start(const char *state_dir)
+void state_dir_mark_damaged(const char *state_dir, guint64 next_id, const char *why)
 {
+    g_autofree char *path = g_build_filename(state_dir, STATE_DAMAGE_NAME, NULL);
+    g_autofree char *text = g_strdup_printf("%" G_GUINT64_FORMAT "\n%s\n", next_id, why);
+    g_file_set_contents_full(
+        path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, 0600, NULL);
+}
+
+guint64 state_dir_marked_next_id(const char *state_dir)
+{
+    g_autofree char *path = g_build_filename(state_dir, STATE_DAMAGE_NAME, NULL);
+    g_autofree char *text = NULL;
+    return g_file_get_contents(path, &text, NULL, NULL) ? g_ascii_strtoull(text, NULL, 10) : 0;
+}
+
+void state_dir_clear_mark(const char *state_dir)
+{
+    g_autofree char *path = g_build_filename(state_dir, STATE_DAMAGE_NAME, NULL);
+    unlink(path);
+}
+
+guint64 state_dir_guess_next_id(const char *state_dir)
+{
+    static const char *const queries[] = {"SELECT next_match_id FROM counters",
+                                          "SELECT next_match_id FROM marks",
+                                          "SELECT max(id) + 1 FROM matches"};
+    guint64 next_id = state_dir_marked_next_id(state_dir);
     g_autofree char *path = database_path(state_dir);
-    g_autofree char *log = g_strconcat(path, "-wal", NULL);
-    return (FileWatch){.database_fd = open(path, O_PATH | O_CLOEXEC),
-                       .log_fd = open(log, O_PATH | O_CLOEXEC)};
-}
-
-void file_watch_stop(const FileWatch *watch)
-{
-    if (watch->database_fd >= 0)
-        close(watch->database_fd);
-    if (watch->log_fd >= 0)
-        close(watch->log_fd);
-}
-
-static gboolean is_deleted(int fd)
-{
-    struct stat status;
-    return fstat(fd, &status) == 0 && status.st_nlink == 0;
-}
-
-void file_watch_check(const FileWatch *watch, Db *db)
-{
-    if (is_deleted(watch->database_fd)) {
-        db_damaged(db, "the database has been deleted or replaced, which needs a restart");
-    } else if (is_deleted(watch->log_fd)) {
-        /* What only the log holds would go with this process. */
-        db_script(db, "PRAGMA wal_checkpoint");
-        db_damaged(db, STATE_DATABASE_NAME "-wal has been deleted, which needs a restart");
+    g_autoptr(Db) db = open_ours(path, mode_to_inspect(path), NULL);
+    for (size_t i = 0; db && i < G_N_ELEMENTS(queries); i++) {
+        gint64 found = DB_NUMBER(db, queries[i]);
+        /* A damaged page may hold any number. */
+        if (db_end(db, NULL) && found > 0 && found < LARGEST_BELIEVED_ID)
+            next_id = MAX(next_id, (guint64)found);
     }
+    return next_id;
+}
+
+Db *database_open_backup(const char *path, GError **error)
+{
+    g_autofree char *absolute = path_make_absolute(path);
+    if (access(absolute, R_OK) < 0) {
+        fail(error, "%s", g_strerror(errno));
+        return NULL;
+    }
+    if (!g_file_test(absolute, G_FILE_TEST_IS_REGULAR)) {
+        fail(error, "it is not a file; name one that noughtsctl backup wrote");
+        return NULL;
+    }
+    g_autoptr(Db) db = db_open(
+        absolute, file_size(absolute, "") ? mode_to_inspect(absolute) : DB_READ_IMMUTABLE, error);
+    if (!db)
+        return NULL;
+    gint64 application = DB_NUMBER(db, "PRAGMA application_id");
+    gint64 version = schema_version_of(db);
+    if (!db_end(db, error))
+        g_prefix_error(error, "it is damaged, or is not a backup: ");
+    else if (application != SCHEMA_APPLICATION_ID || version < 1)
+        fail(error, "it is not a Noughts database");
+    else if (version > schema_current_version())
+        fail(error, "it is from a newer release; upgrade Noughts");
+    else
+        return g_steal_pointer(&db);
+    return NULL;
 }
 
 Db *state_dir_open_to_read(const char *state_dir, GError **error)

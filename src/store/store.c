@@ -31,6 +31,8 @@ static gboolean deliver_outcomes(void *data)
         const GArray *ids = outcome->match_ids;
         if (outcome->write)
             outcome->write->done(outcome->write->done_data, outcome->error);
+        else if (outcome->is_damage && observer->damaged)
+            observer->damaged(store->data, outcome->error->message);
         else if (ids && observer->recorded)
             observer->recorded(store->data, (guint64 *)ids->data, ids->len, outcome->commit_us);
         else if (!ids && observer->failed)
@@ -57,7 +59,8 @@ static void store_free(Store *store)
     g_source_unref(store->wakeup);
     pthread_cond_destroy(&store->wake);
     pthread_mutex_destroy(&store->mutex);
-    file_watch_stop(&store->watch);
+    g_clear_pointer(&store->damage_check, damage_check_free);
+    g_atomic_rc_box_release(store->corruption);
     if (store->lock_fd >= 0)
         close(store->lock_fd);
     g_free(store->last_failure);
@@ -72,6 +75,8 @@ static gboolean reserve_first_ids(Store *store, guint kept_matches, GError **err
     store->next_id =
         DB_NUMBER(store->db, "SELECT max(next_match_id,"
                              " (SELECT coalesce(max(id), 0) + 1 FROM matches)) FROM counters");
+    if (store->state_dir)
+        store->next_id = MAX(store->next_id, state_dir_marked_next_id(store->state_dir));
     store->reserved_below = store->next_id + LIMIT_RESERVED_IDS;
     store_save_next_id(store, store->reserved_below);
     return results_commit(store->results, error);
@@ -85,11 +90,14 @@ static gboolean open_state_dir(Store *store, GError **error)
     store->db = state_dir_open_to_write(store->state_dir, NULL, NULL, error);
     if (!store->db)
         return FALSE;
-    store->watch = file_watch_start(store->state_dir);
-    if (reserve_first_ids(store, 0, error))
-        return TRUE;
-    g_prefix_error(error, "cannot write to %s/" STATE_DATABASE_NAME ": ", store->state_dir);
-    return FALSE;
+    db_share_corruption(store->db, store->corruption);
+    if (!reserve_first_ids(store, 0, error)) {
+        g_prefix_error(error, "cannot write to %s/" STATE_DATABASE_NAME ": ", store->state_dir);
+        return FALSE;
+    }
+    state_dir_clear_mark(store->state_dir);
+    store->damage_check = damage_check_new(store->db);
+    return TRUE;
 }
 
 static gboolean open_in_memory(Store *store, guint kept_matches, GError **error)
@@ -139,7 +147,7 @@ static Store *store_new(const char *state_dir, guint kept_matches, const StoreOb
     Store *store = g_new0(Store, 1);
     store->observer = *observer;
     store->data = data;
-    store->watch = (FileWatch){.database_fd = -1, .log_fd = -1};
+    store->corruption = g_atomic_rc_box_new0(DbCorruption);
     store->state_dir = g_strdup(state_dir);
     store->wakeup = g_source_new((GSourceFuncs *)&wakeup_funcs, sizeof(GSource));
     pthread_mutex_init(&store->mutex, NULL);
@@ -169,7 +177,12 @@ Store *store_open_temporary(guint kept_matches, const StoreObserver *observer, v
 
 Reader *store_open_reader(Store *store, GError **error)
 {
-    return store->state_dir ? reader_open(store->state_dir, error) : db_ref(store->db);
+    if (!store->state_dir)
+        return db_ref(store->db);
+    Reader *reader = reader_open(store->state_dir, error);
+    if (reader)
+        db_share_corruption(reader, store->corruption);
+    return reader;
 }
 
 gboolean store_close(Store *store, gint64 patience_ms, GError **error)
@@ -190,13 +203,16 @@ gboolean store_close(Store *store, gint64 patience_ms, GError **error)
     if (n_unsaved)
         fail(error, "%u result%s could not be saved: %s", n_unsaved, n_unsaved == 1 ? "" : "s",
              has_ended ? store->last_failure : "the disk does not answer");
+    else if (store->damage)
+        fail(error, "%s; " DAMAGE_ADVICE, store->damage);
+    gboolean is_sound = n_unsaved == 0 && !store->damage;
     pthread_mutex_unlock(&store->mutex);
     /* A thread that is stuck in the kernel still uses the store, so both are left to the exit. */
     if (has_ended)
         store_free(store);
     else
         pthread_detach(store->thread);
-    return n_unsaved == 0;
+    return is_sound;
 }
 
 guint64 store_take_match_id(Store *store)

@@ -1,11 +1,16 @@
 /* What the store's caller (store.c) and its thread (writer.c) share. */
 #pragma once
 
+#include "store/damage_check.h"
 #include "store/queued_write.h"
 #include "store/results.h"
 #include "store/state_files.h"
 
 #include <pthread.h>
+
+#define DAMAGE_ADVICE                                                                              \
+    "stop this program and start it again, which checks the whole database; if that finds "        \
+    "damage, run noughtsctl restore BACKUP"
 
 /* An ended match, or else the arguments of store_queue_write(). */
 typedef struct {
@@ -27,6 +32,7 @@ typedef struct {
     gint64 commit_us;
     QueuedWrite *write;
     GError *error;
+    gboolean is_damage;
 } WriteOutcome;
 
 struct Store {
@@ -40,7 +46,8 @@ struct Store {
 
     /* The thread's. */
     Db *db;
-    FileWatch watch;
+    DamageCheck *damage_check; /* NULL in a temporary store. */
+    DbCorruption *corruption;  /* Shared with the readers. */
     ResultWriter *results;
     GQueue taken; /* QueuedWrite. */
     gint64 locked_since_us;
@@ -56,6 +63,7 @@ struct Store {
     guint n_unsaved;    /* Results handed in and not on disk. */
     gint64 close_by_us; /* 0 until store_close(). */
     char *last_failure;
+    const char *damage; /* Once this is set, nothing more is written. */
 };
 
 /* With the mutex held. */

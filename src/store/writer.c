@@ -1,9 +1,11 @@
 /* The store's thread: commits the queued writes in batches, and tries again after a failure. */
+#include "base/error.h"
 #include "store/store_private.h"
 
 #define MS_US 1000
 
-/* Everything below that touches shared fields holds the mutex, which only commit() lets go. */
+/* Everything below that touches shared fields holds the mutex, which only commit() and
+ * check_files() let go. */
 
 static void sleep_until(Store *store, gint64 when_us)
 {
@@ -57,11 +59,55 @@ static void apply(Store *store, const QueuedWrite *write)
         write->kind->apply(store->db, write->data);
 }
 
-/* Commits the first of the taken writes, and the next free match id unless that is 0. */
+/* Without the mutex. */
+static const char *find_damage(Store *store)
+{
+    if (!store->damage_check)
+        return NULL;
+    const char *damage = damage_check_run(store->damage_check);
+    if (!damage && g_atomic_int_get(&store->corruption->is_seen))
+        return "SQLite reports that the database is corrupt";
+    if (!damage && damage_check_checkpoint(store->damage_check))
+        return damage_check_run(store->damage_check);
+    return damage;
+}
+
+static void stop_writing(Store *store, const char *damage)
+{
+    store->damage = damage;
+    /* Closing would otherwise write the log into whatever the file now holds, and delete it. */
+    sqlite3_db_config(db_handle(store->db), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, TRUE, NULL);
+    WriteOutcome outcome = {.is_damage = TRUE};
+    fail(&outcome.error, "no more results can be saved in %s: %s; " DAMAGE_ADVICE, store->state_dir,
+         damage);
+    guint64 next_id = store->reserved_below;
+    pthread_mutex_unlock(&store->mutex);
+    state_dir_mark_damaged(store->state_dir, next_id, outcome.error->message);
+    pthread_mutex_lock(&store->mutex);
+    send_outcome(store, outcome);
+    g_source_set_ready_time(store->wakeup, 0);
+}
+
+/* Fails for good once the files are damaged. */
+static gboolean check_files(Store *store, GError **error)
+{
+    if (!store->damage) {
+        pthread_mutex_unlock(&store->mutex);
+        const char *damage = find_damage(store);
+        pthread_mutex_lock(&store->mutex);
+        if (damage)
+            stop_writing(store, damage);
+    }
+    return !store->damage || fail(error, "%s; " DAMAGE_ADVICE, store->damage);
+}
+
+/* Commits the first of the taken writes, and the next free match id unless that is 0. The check
+ * before keeps it from harming the files, and the one after shows that it will last. */
 static gboolean commit(Store *store, guint n_writes, guint64 next_id, GError **error)
 {
+    if (!check_files(store, error))
+        return FALSE;
     pthread_mutex_unlock(&store->mutex);
-    file_watch_check(&store->watch, store->db);
     results_begin(store->results);
     const GList *link = store->taken.head;
     for (guint i = 0; i < n_writes && !db_has_failed(store->db); i++, link = link->next)
@@ -70,7 +116,7 @@ static gboolean commit(Store *store, guint n_writes, guint64 next_id, GError **e
         store_save_next_id(store, next_id);
     gboolean committed = results_commit(store->results, error);
     pthread_mutex_lock(&store->mutex);
-    return committed;
+    return check_files(store, committed ? error : NULL) && committed;
 }
 
 static void report_success(Store *store, guint n_writes, gint64 commit_us)
@@ -150,13 +196,21 @@ static void pause_before_retry(Store *store)
     sleep_until(store, store->close_by_us ? MIN(until_us, store->close_by_us) : until_us);
 }
 
+static gboolean has_work(const Store *store)
+{
+    return store->queued.length || store->taken.length || store->close_by_us ||
+           store_is_short_of_ids(store);
+}
+
 /* FALSE once the store is closing with nothing left to write. */
 static gboolean wait_for_work(Store *store)
 {
     store->writes_to_wake = 1;
-    while (!store->queued.length && !store->taken.length && !store->close_by_us &&
-           !store_is_short_of_ids(store))
-        pthread_cond_wait(&store->wake, &store->mutex);
+    while (!has_work(store)) {
+        sleep_until(store, g_get_monotonic_time() + LIMIT_FILE_CHECK_MS * MS_US);
+        if (!has_work(store))
+            check_files(store, NULL);
+    }
     store->writes_to_wake = 0;
     take_queued(store);
     return store->taken.length || !store->close_by_us;
@@ -172,7 +226,8 @@ void *writer_run(void *store_data)
         guint n_writes = count_batch(&store->taken);
         if (write_batch(store, n_writes))
             wait_for_batch(store, store->taken.length ? 0 : n_writes + store->queued.length);
-        else if (store->close_by_us && g_get_monotonic_time() >= store->close_by_us)
+        else if (store->close_by_us &&
+                 (store->damage || g_get_monotonic_time() >= store->close_by_us))
             break;
         else
             pause_before_retry(store);

@@ -13,6 +13,7 @@ tests_store_ratings_test_LDADD = $(TEST_STORE_LINK)
 tests_store_temporary_test_SOURCES = tests/store/temporary.c
 tests_store_temporary_test_LDADD = $(TEST_STORE_LINK)
 
+program_tests += tests/store/damage.py
 program_tests += tests/store/durability.py tests/store/refusals.py tests/store/versions.py
 EXTRA_DIST += \
 	tests/store/version1/arena/answers.json \

@@ -1,7 +1,8 @@
-/* backup and verify. */
+/* backup, restore and verify. */
 #include "base/error.h"
 #include "base/progress.h"
 #include "store/backup.h"
+#include "store/restore.h"
 #include "store/verify.h"
 #include "tools/ctl/ctl.h"
 
@@ -30,6 +31,35 @@ gboolean ctl_backup(const Invocation *invocation, GError **error)
 static void show_progress(void *progress, const char *stage, guint64 done, guint64 total)
 {
     progress_show(progress, done, total, "%s", stage);
+}
+
+gboolean ctl_restore(const Invocation *invocation, GError **error)
+{
+    const char *path = invocation->arguments[0];
+    Progress progress = progress_begin(0);
+    RestoreReport report;
+    gboolean is_restored =
+        restore_store(invocation->state_dir, path, show_progress, &progress, &report, error);
+    progress_clear(&progress);
+    g_autofree char *kept_dir = report.kept_dir;
+    if (!is_restored)
+        return FALSE;
+    if (invocation->json) {
+        g_autoptr(JsonWriter) json = json_begin(NULL);
+        json_put_text(json, "file", path);
+        json_put_int(json, "matches", (gint64)report.n_matches);
+        json_put_int(json, "next_match_id", (gint64)report.next_match_id);
+        json_put_text(json, "kept", kept_dir);
+        json_print(json);
+        return TRUE;
+    }
+    printf("restored %" G_GUINT64_FORMAT " match%s from %s to %s; the next match is number "
+           "%" G_GUINT64_FORMAT "\n",
+           report.n_matches, report.n_matches == 1 ? "" : "es", path, invocation->state_dir,
+           report.next_match_id);
+    if (kept_dir)
+        printf("the files that it replaced are in %s\n", kept_dir);
+    return TRUE;
 }
 
 static void print_report_as_json(const VerifyReport *report)

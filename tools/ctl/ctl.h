@@ -18,6 +18,7 @@ gboolean ctl_player_add(const Invocation *invocation, GError **error);
 gboolean ctl_player_remove(const Invocation *invocation, GError **error);
 gboolean ctl_player_list(const Invocation *invocation, GError **error);
 gboolean ctl_backup(const Invocation *invocation, GError **error);
+gboolean ctl_restore(const Invocation *invocation, GError **error);
 gboolean ctl_verify(const Invocation *invocation, GError **error);
 
 /* The domain of the error when no daemon listens, so that a request was not sent. */

@@ -41,6 +41,7 @@ static const CliProgram program = {
                "  kick NAME                 Close the connections that use a name\n"
                "  drain                     Have it finish live matches, start none, and exit\n"
                "  backup FILE               Copy the database, consistently, to a new file\n"
+               "  restore FILE              Check a backup, and put it in the database's place\n"
                "  verify                    Replay every stored match and recompute the totals",
     .epilogue = "Without a NAME, add and remove read one name a line from standard input.\n"
                 "Only status, kick and drain need a running daemon. See noughtsctl(1).",
@@ -63,6 +64,7 @@ static const Command commands[] = {
     {.name = "kick", .run = ctl_kick, .argument = "NAME"},
     {.name = "drain", .run = ctl_drain},
     {.name = "backup", .run = ctl_backup, .argument = "FILE"},
+    {.name = "restore", .run = ctl_restore, .argument = "FILE"},
     {.name = "verify", .run = ctl_verify},
 };
 
