@@ -64,6 +64,11 @@
 #define LIMIT_QUEUED_NAME_LOOKUPS 16384
 #define LIMIT_RESUME_MS (5 * MINUTE_MS)
 #define LIMIT_RESUMABLE_PEERS 10000
+/* A change is saved once it is this old, with the next batch. The rest of 250 ms is the disk's. */
+#define LIMIT_SAVE_AGE_MS 80
+#define LIMIT_SAVE_BATCH_MS 40
+#define LIMIT_RESTART_GRACES 3 /* Restored players get the grace time this many times over. */
+#define LIMIT_LEAST_RESTART_GRACE_MS (10 * SECOND_MS)
 #define LIMIT_UNANSWERED_CHALLENGES 32
 #define LIMIT_HOUSE_SEARCH_MS 500
 #define LIMIT_HOUSE_WAIT_MS (3 * SECOND_MS)

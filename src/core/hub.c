@@ -16,12 +16,14 @@ Hub *hub_new(const HubSettings *settings, Timers *timers, guint64 seed, const Hu
     hub->resumable = g_hash_table_new(g_str_hash, g_str_equal);
     hub->matches =
         g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, (GDestroyNotify)live_match_unref);
+    timer_init(&hub->save_timer, timers, saving_on_timer, hub);
     return hub;
 }
 
 void hub_free(Hub *hub)
 {
     g_assert(g_queue_is_empty(&hub->peers[PRESENCE_CONNECTED]));
+    saving_stop(hub);
     hub_abort_matches(hub);
     for (Presence presence = 0; presence < PRESENCE_NONE; presence++) {
         while (!g_queue_is_empty(&hub->peers[presence]))
@@ -62,6 +64,11 @@ void hub_drain(Hub *hub)
     }
 }
 
+void hub_cancel_drain(Hub *hub)
+{
+    hub->is_draining = FALSE;
+}
+
 void hub_abort_matches(Hub *hub)
 {
     hub_drain(hub);
@@ -80,6 +87,14 @@ guint hub_count_open_matches(const Hub *hub)
 guint hub_count_live_matches(const Hub *hub)
 {
     return hub->match_order.length - hub->n_unrecorded;
+}
+
+guint hub_count_running_matches(const Hub *hub)
+{
+    guint n_running = 0;
+    for (GList *link = hub->match_order.head; link; link = link->next)
+        n_running += ((LiveMatch *)link->data)->phase == PHASE_PLAYING;
+    return n_running;
 }
 
 GPtrArray *hub_list_matches(const Hub *hub, guint most)

@@ -35,6 +35,10 @@ typedef struct {
     /* The driver answers with hub_search_done(), unless it is cancelled first. */
     void (*start_search)(void *data, const Match *match, gint64 budget_ms, guint64 seed);
     void (*cancel_search)(void *data, guint64 match_id);
+    /* These two are called only after hub_start_saving(). What is saved must reach the disk in
+     * order: with the result if MATCH_ENDED comes next, and otherwise at the flush. */
+    void (*save)(void *data, const SavedMatch *saved, SaveParts parts);
+    void (*flush_saves)(void *data);
 } HubDriver;
 
 Hub *hub_new(const HubSettings *settings, Timers *timers, guint64 seed, const HubDriver *driver,
@@ -61,6 +65,7 @@ void hub_search_done(Hub *hub, guint64 match_id, int ply, Move move);
 
 /* Starts no more matches. */
 void hub_drain(Hub *hub);
+void hub_cancel_drain(Hub *hub);
 /* Drains, and aborts every match being played. */
 void hub_abort_matches(Hub *hub);
 
@@ -68,8 +73,21 @@ void hub_abort_matches(Hub *hub);
 guint hub_count_open_matches(const Hub *hub);
 /* The same, but for those whose players have been told that the result is not on disk. */
 guint hub_count_live_matches(const Hub *hub);
+/* Only those being played. */
+guint hub_count_running_matches(const Hub *hub);
 /* The open matches, newest first, at most `most`. The elements are const Match. */
 GPtrArray *hub_list_matches(const Hub *hub, guint most);
+
+/* From here on the driver is handed each change to a series, within LIMIT_SAVE_AGE_MS and
+ * LIMIT_SAVE_BATCH_MS together. Call it before restoring any. */
+void hub_start_saving(Hub *hub);
+/* The first step of a stop that keeps the matches: clocks stand, commands wait for good, and lab
+ * clients' matches are aborted. Results on their way to the disk are still announced. */
+void hub_suspend(Hub *hub);
+gboolean hub_is_suspended(const Hub *hub);
+/* The second: hands over the last changes. The driver hears no more of the matches being played,
+ * whatever their players do. */
+void hub_finish_saving(Hub *hub);
 
 /* Returns FALSE unless the match is being played. */
 gboolean hub_save_match(const Hub *hub, guint64 match_id, SavedMatch *saved);
@@ -77,7 +95,8 @@ gboolean hub_save_match(const Hub *hub, guint64 match_id, SavedMatch *saved);
 /* Carries on with a saved match, and reports it as MATCH_STARTED. Its players are absent until they
  * resume, and a player's clock stands until then. After `wait_ms`, a match that nobody came back to
  * is aborted; in any other, whoever is still absent has just dropped. A match with a seat that
- * cannot be resumed is aborted at once. */
+ * cannot be resumed is aborted at once. One that has ended is not reported: its players can resume
+ * to hear the result, and go on with the series. Restore in the order of the matches' ids. */
 gboolean hub_restore_match(Hub *hub, const SavedMatch *saved, gint64 wait_ms, GError **error);
 
 /* The spelling is NULL for a name that has never been stored. */

@@ -47,6 +47,11 @@ struct Hub {
     gboolean has_recording_stopped;
     guint64 spare_id;
     gboolean is_draining;
+
+    gboolean is_saving;
+    gboolean is_suspended;
+    GQueue changed; /* Series with changes that are not saved, the oldest change first. */
+    Timer save_timer;
 };
 
 struct Peer {
@@ -102,6 +107,14 @@ struct Series {
     Level house_level;
     gboolean is_over;
     LiveMatch *current; /* Until its result is announced. */
+
+    guint64 id;       /* Of its first match. */
+    Peer *members[2]; /* By seat: those whose latest series it is, even once it is over. */
+    guint is_saved : 1;
+    guint is_match_saved : 1;
+    guint have_seats_changed : 1;
+    gint64 changed_at_ms;
+    GList changed_link; /* In hub->changed, unless its data is NULL. */
 };
 
 typedef enum {
@@ -119,6 +132,8 @@ struct LiveMatch {
     MatchPhase phase;
     guint is_searching : 1;
     guint is_arranged : 1;
+    guint is_put_away : 1;     /* Saved for the next start, so nothing here counts any more. */
+    guint may_be_outdated : 1; /* Restored, and its players may have seen a later match start. */
     /* Of the turn, and then of the recording. It is stopped while the mover is expected. */
     Timer deadline;
     gint64 turn_started_ms; /* The match's clock is as of this moment. */
@@ -169,6 +184,8 @@ Seat series_house_seat(const Series *series);
 void series_begin(Peer *peer, Seat seat, Peer *opponent, const Seek *seek);
 void series_unref(Series *series);
 void series_leave(Peer *peer);
+void series_release(Peer *peer);
+void series_restore_as_over(Series *series);
 void series_match_announced(Series *series);
 void series_catch_up(Peer *peer);
 Peer *series_opponent(const Peer *peer);
@@ -176,6 +193,8 @@ Peer *series_opponent(const Peer *peer);
 /* live_match.c */
 gboolean live_match_check_available(const Hub *hub, GError **error);
 gboolean live_match_reserve(Hub *hub, GError **error);
+LiveMatch *live_match_find_running(const Hub *hub, guint64 match_id);
+LiveMatch *live_match_new(Series *series, const Match *match);
 LiveMatch *live_match_open(Series *series, const Match *match);
 LiveMatch *live_match_start(Series *series, const GameRules *rules, TimeControl clock);
 void live_match_add_player(LiveMatch *live, Peer *peer);
@@ -188,10 +207,20 @@ void live_match_recording_overdue(LiveMatch *live);
 /* referee.c */
 void referee_next_turn(LiveMatch *live);
 void referee_continue_turn(LiveMatch *live);
+void referee_stop_turn(LiveMatch *live);
 void referee_send_turn(LiveMatch *live);
 void referee_on_deadline(void *live_match);
 void referee_leave_match(Peer *peer, Reason reason, const char *detail);
 LiveMatch *referee_running_match(const Peer *peer);
+
+/* saving.c */
+void saving_on_timer(void *data);
+void saving_note_change(Series *series);
+void saving_note_seats(Series *series);
+void saving_note_result(Series *series);
+void saving_note_restored(Series *series);
+void saving_forget(Series *series);
+void saving_stop(Hub *hub);
 
 /* watch.c */
 void watch_notify_all(LiveMatch *live, PeerEvent event);

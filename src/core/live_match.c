@@ -17,6 +17,12 @@ void live_match_unref(LiveMatch *live)
 void live_match_report(LiveMatch *live, MatchChange change)
 {
     Hub *hub = live->series->hub;
+    if (live->is_put_away)
+        return;
+    if (change == MATCH_ENDED)
+        saving_note_result(live->series);
+    else if (live->phase == PHASE_PLAYING)
+        saving_note_change(live->series);
     hub->driver->match_changed(hub->data, &live->match, change);
 }
 
@@ -53,15 +59,29 @@ void live_match_add_player(LiveMatch *live, Peer *peer)
     peer->state = PEER_PLAYING;
 }
 
+LiveMatch *live_match_find_running(const Hub *hub, guint64 match_id)
+{
+    LiveMatch *live = g_hash_table_lookup(hub->matches, &match_id);
+    return live && live->phase == PHASE_PLAYING ? live : NULL;
+}
+
+/* A copy of the match, of which neither the hub nor a player knows yet. */
+LiveMatch *live_match_new(Series *series, const Match *match)
+{
+    LiveMatch *live = g_rc_box_new0(LiveMatch);
+    live->match = *match;
+    live->series = g_rc_box_acquire(series);
+    live->order_link.data = live;
+    timer_init(&live->deadline, series->hub->timers, referee_on_deadline, live);
+    series->id = series->id ?: match->id;
+    return live;
+}
+
 /* Makes a copy of the match the series' current one, and tells everyone. No turn begins. */
 LiveMatch *live_match_open(Series *series, const Match *match)
 {
     Hub *hub = series->hub;
-    LiveMatch *live = series->current = g_rc_box_new0(LiveMatch);
-    live->match = *match;
-    live->series = g_rc_box_acquire(series);
-    live->order_link.data = live;
-    timer_init(&live->deadline, hub->timers, referee_on_deadline, live);
+    LiveMatch *live = series->current = live_match_new(series, match);
     for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++) {
         if (series->seats[seat].holder != HOLDER_PLAYER)
             continue;
@@ -108,7 +128,9 @@ static PeerEvent over_event(const LiveMatch *live, Seat seat)
 void live_match_replay(LiveMatch *live, Peer *peer, Seat seat)
 {
     const Match *match = &live->match;
-    notify(peer, (PeerEvent){.kind = EVENT_START, .match = match, .seat = seat});
+    /* A client of the first release gives up if a match starts while it is in another. */
+    if (!live->may_be_outdated)
+        notify(peer, (PeerEvent){.kind = EVENT_START, .match = match, .seat = seat});
     for (int ply = 0; ply < match->board.n_moves; ply++)
         notify(peer, (PeerEvent){.kind = EVENT_MOVED, .match = match, .seat = seat, .ply = ply});
     if (live->phase > PHASE_RECORDING)

@@ -11,6 +11,7 @@ src_libcore_a_SOURCES = \
 	src/core/peer.h \
 	src/core/provisional.c \
 	src/core/referee.c \
+	src/core/saving.c \
 	src/core/seating.c \
 	src/core/series.c \
 	src/core/watch.c

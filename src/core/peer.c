@@ -46,7 +46,7 @@ void peer_leave(Peer *peer, const char *detail)
     g_queue_unlink(&peer->name->peers, &peer->name_link);
     names_release(hub, peer->name);
     g_clear_pointer(&peer->match, live_match_unref);
-    g_clear_pointer(&peer->series, series_unref);
+    series_release(peer);
     g_free(peer->timeout_detail);
     g_free(peer);
 }
@@ -90,6 +90,8 @@ static void on_timeout(void *data)
 {
     Peer *peer = data;
     LiveMatch *live = referee_running_match(peer);
+    if (peer->hub->is_suspended)
+        return;
     if (peer->is_joining)
         hub_name_found(peer->hub, peer_name(peer), NULL);
     else if (peer->presence == PRESENCE_GONE)
@@ -273,7 +275,7 @@ const Seek *peer_seek(const Peer *peer)
 
 gboolean peer_is_held(const Peer *peer)
 {
-    if (peer->is_joining)
+    if (peer->is_joining || (peer->hub->is_suspended && !peer->is_lab))
         return TRUE;
     return peer->state == PEER_PLAYING &&
            (peer->match->phase == PHASE_RECORDING || peer->match->is_searching);

@@ -65,6 +65,8 @@ void referee_continue_turn(LiveMatch *live)
     const Match *match = &live->match;
     const SeriesSeat *mover = &series->seats[seat_at_ply(match->board.n_moves)];
     live->turn_started_ms = now_ms(live);
+    if (series->hub->is_suspended)
+        return;
     if (match->provisional) {
         timer_start(&live->deadline, match->clock.turn_left_ms);
     } else if (match->board.outcome != OUTCOME_OPEN) {
@@ -80,6 +82,23 @@ void referee_continue_turn(LiveMatch *live)
     } else {
         start_search(live);
     }
+}
+
+static void cancel_search(LiveMatch *live)
+{
+    const Hub *hub = live->series->hub;
+    if (live->is_searching)
+        hub->driver->cancel_search(hub->data, live->match.id);
+    live->is_searching = FALSE;
+}
+
+/* Charges the mover for the turn so far, and lets the clock stand. */
+void referee_stop_turn(LiveMatch *live)
+{
+    if (timer_is_running(&live->deadline))
+        match_spend_time(&live->match, now_ms(live) - live->turn_started_ms);
+    timer_stop(&live->deadline);
+    cancel_search(live);
 }
 
 void referee_next_turn(LiveMatch *live)
@@ -116,8 +135,7 @@ void referee_on_deadline(void *live_match)
         live_match_recording_overdue(live);
     } else if (live->is_searching) {
         /* The search is overdue. The house moves without it rather than lose on time. */
-        series->hub->driver->cancel_search(series->hub->data, live->match.id);
-        live->is_searching = FALSE;
+        cancel_search(live);
         play_house(live, LEVEL_EASY);
         referee_next_turn(live);
     } else if (!end_if_finished(live)) {

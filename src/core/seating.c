@@ -4,64 +4,89 @@
 
 #include "base/error.h"
 
-static SavedSeat save_seat(const SeriesSeat *seat)
+/* Whether the resume code belongs to a player who cannot have moved on to this match. */
+static gboolean is_code_taken(const Hub *hub, const char *hash, const Match *match)
 {
-    if (seat->holder == HOLDER_HOUSE)
-        return (SavedSeat){.kind = SAVED_SEAT_HOUSE};
-    if (peer_can_resume(seat->peer))
-        return (SavedSeat){.kind = SAVED_SEAT_RESUMABLE, .resume_hash = seat->peer->resume_hash};
-    return (SavedSeat){.kind = seat->peer->is_lab ? SAVED_SEAT_NOT_RESUMABLE : SAVED_SEAT_RESERVED};
-}
-
-static LiveMatch *find_running_match(const Hub *hub, guint64 match_id)
-{
-    LiveMatch *live = g_hash_table_lookup(hub->matches, &match_id);
-    return live && live->phase == PHASE_PLAYING ? live : NULL;
-}
-
-gboolean hub_save_match(const Hub *hub, guint64 match_id, SavedMatch *saved)
-{
-    const LiveMatch *live = find_running_match(hub, match_id);
-    if (!live)
-        return FALSE;
-    const Series *series = live->series;
-    *saved = (SavedMatch){
-        .match = live->match,
-        .seats = {save_seat(&series->seats[SEAT_FIRST]), save_seat(&series->seats[SEAT_SECOND])},
-        .house_level = series->house_level,
-        .is_arranged = live->is_arranged,
-        .series_tally = series->stats.tally,
-        .series_last_mover = series->stats.last_mover,
-    };
-    if (timer_is_running(&live->deadline))
-        match_spend_time(&saved->match, timers_now_ms(hub->timers) - live->turn_started_ms);
-    return TRUE;
+    const Peer *holder = g_hash_table_lookup(hub->resumable, hash);
+    return holder && (holder->presence != PRESENCE_EXPECTED || holder->state != PEER_IDLE ||
+                      holder->match->match.id >= match->id);
 }
 
 /* Why the match cannot be restored, or NULL. A saved match comes from a file, so it is checked. */
 static const char *restore_refusal(const Hub *hub, const SavedMatch *saved)
 {
-    if (saved->match.reason != REASON_NONE)
-        return "it has ended";
-    if (saved->match.id == 0 || g_hash_table_contains(hub->matches, &saved->match.id))
+    const Match *match = &saved->match;
+    if (match->id == 0 || g_hash_table_contains(hub->matches, &match->id))
         return "its number is not free";
     for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++) {
         const SavedSeat *own = &saved->seats[seat];
         const SavedSeat *other = &saved->seats[seat_other(seat)];
         const char *hash = own->resume_hash.text;
+        gboolean has_peer = own->kind == SAVED_SEAT_RESUMABLE || own->kind == SAVED_SEAT_RESERVED;
         if (own->kind == SAVED_SEAT_HOUSE && other->kind == SAVED_SEAT_HOUSE)
             return "the house has both seats";
-        if (saved->match.provisional && own->kind != SAVED_SEAT_HOUSE &&
-            own->kind != SAVED_SEAT_NOT_RESUMABLE)
+        if (match->provisional && has_peer)
             return "only a lab client's board can be provisional";
-        if (own->kind != SAVED_SEAT_HOUSE && !name_is_well_formed(saved->match.names[seat]))
+        if (has_peer ? !name_is_well_formed(match->names[seat]) : !*match->names[seat])
             return "a player's name is not valid";
-        if (own->kind == SAVED_SEAT_RESUMABLE &&
-            (!*hash || g_hash_table_contains(hub->resumable, hash) ||
-             g_str_equal(hash, other->resume_hash.text)))
+        if (own->kind == SAVED_SEAT_RESUMABLE && (!*hash || is_code_taken(hub, hash, match) ||
+                                                  g_str_equal(hash, other->resume_hash.text)))
             return "a resume code is missing or in use";
     }
     return NULL;
+}
+
+/* Returns whether someone holds the seat. */
+static gboolean restore_seat(Series *series, const SavedMatch *saved, Seat seat, gint64 wait_ms)
+{
+    Hub *hub = series->hub;
+    const SavedSeat *own = &saved->seats[seat];
+    const char *name = saved->match.names[seat];
+    if (own->kind == SAVED_SEAT_HOUSE) {
+        series->seats[seat].holder = HOLDER_HOUSE;
+    } else if (own->kind == SAVED_SEAT_RESUMABLE) {
+        /* A crash may have come before it was saved that the player left its earlier series. */
+        Peer *earlier = g_hash_table_lookup(hub->resumable, own->resume_hash.text);
+        if (earlier)
+            peer_leave(earlier, NULL);
+        series_seat_peer(series, seat, peer_expect(hub, name, &own->resume_hash, wait_ms));
+    } else if (own->kind == SAVED_SEAT_RESERVED && saved->match.reason == REASON_NONE) {
+        series_seat_peer(series, seat, peer_expect(hub, name, NULL, wait_ms));
+    }
+    return series->seats[seat].holder != HOLDER_LEFT;
+}
+
+static void restore_ended_match(Series *series, const SavedMatch *saved)
+{
+    LiveMatch *live = live_match_new(series, &saved->match);
+    live->phase = PHASE_RECORDED;
+    live->is_arranged = saved->is_arranged;
+    live->may_be_outdated = saved->may_have_rematch && saved->series_tally.played > 1;
+    for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++) {
+        if (series->members[seat])
+            series->members[seat]->match = g_rc_box_acquire(live);
+    }
+    live_match_unref(live);
+    if (series->is_over || saved->is_series_over)
+        series_restore_as_over(series);
+    saving_note_restored(series);
+}
+
+static void restore_running_match(Series *series, const SavedMatch *saved)
+{
+    LiveMatch *live = live_match_open(series, &saved->match);
+    live->is_arranged = saved->is_arranged;
+    series->is_match_saved = series->is_saved;
+    if (!series->is_over) {
+        saving_note_restored(series);
+        referee_continue_turn(live);
+    } else if (saved->seats[SEAT_FIRST].kind == SAVED_SEAT_NOT_RESUMABLE ||
+               saved->seats[SEAT_SECOND].kind == SAVED_SEAT_NOT_RESUMABLE) {
+        live_match_end(live, SEAT_NONE, REASON_ABORTED,
+                       "the server restarted, and a lab client cannot resume");
+    } else {
+        live_match_end(live, SEAT_NONE, REASON_ABORTED, "it could not go on after a restart");
+    }
 }
 
 gboolean hub_restore_match(Hub *hub, const SavedMatch *saved, gint64 wait_ms, GError **error)
@@ -72,27 +97,17 @@ gboolean hub_restore_match(Hub *hub, const SavedMatch *saved, gint64 wait_ms, GE
         return fail(error, "cannot restore match %" G_GUINT64_FORMAT ": %s", match->id, refusal);
 
     Series *series = series_new(hub, match->names[SEAT_FIRST], match->names[SEAT_SECOND]);
+    series->id = saved->series_id;
+    series->is_saved = hub->is_saving;
     series->house_level = saved->house_level;
     series->stats.tally = saved->series_tally;
     series->stats.last_mover = saved->series_last_mover;
-    for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++) {
-        const SavedSeat *saved_seat = &saved->seats[seat];
-        const SecretHash *hash =
-            saved_seat->kind == SAVED_SEAT_RESUMABLE ? &saved_seat->resume_hash : NULL;
-        if (saved_seat->kind == SAVED_SEAT_HOUSE)
-            series->seats[seat].holder = HOLDER_HOUSE;
-        else if (saved_seat->kind == SAVED_SEAT_NOT_RESUMABLE)
-            series->is_over = TRUE;
-        else
-            series_seat_peer(series, seat, peer_expect(hub, match->names[seat], hash, wait_ms));
-    }
-    LiveMatch *live = live_match_open(series, match);
-    live->is_arranged = saved->is_arranged;
-    if (series->is_over)
-        live_match_end(live, SEAT_NONE, REASON_ABORTED,
-                       "the server restarted, and a lab client cannot resume");
+    for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++)
+        series->is_over |= !restore_seat(series, saved, seat, wait_ms);
+    if (match->reason == REASON_NONE)
+        restore_running_match(series, saved);
     else
-        referee_continue_turn(live);
+        restore_ended_match(series, saved);
     series_unref(series);
     return TRUE;
 }
@@ -153,7 +168,7 @@ gboolean peer_take_seat(Peer *peer, guint64 match_id, GError **error)
 {
     if (!check_can_sit(peer, error))
         return FALSE;
-    LiveMatch *live = find_running_match(peer->hub, match_id);
+    LiveMatch *live = live_match_find_running(peer->hub, match_id);
     Peer *absent = live && live->is_arranged ? find_absent_player(live, peer_name(peer)) : NULL;
     if (!absent)
         return refuse(error, REFUSAL_NO_MATCH, "match %" G_GUINT64_FORMAT " keeps no seat for %s",

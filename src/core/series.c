@@ -3,7 +3,7 @@
 
 void series_unref(Series *series)
 {
-    g_rc_box_release(series);
+    g_rc_box_release_full(series, (GDestroyNotify)saving_forget);
 }
 
 Series *series_new(Hub *hub, const char *first, const char *second)
@@ -14,19 +14,42 @@ Series *series_new(Hub *hub, const char *first, const char *second)
     return series;
 }
 
+/* The peer is done with its latest series, and will not hear of it again. */
+void series_release(Peer *peer)
+{
+    Series *series = peer->series;
+    if (series && series->members[peer->seat] == peer) {
+        series->members[peer->seat] = NULL;
+        saving_note_seats(series);
+    }
+    g_clear_pointer(&peer->series, series_unref);
+}
+
 void series_seat_peer(Series *series, Seat seat, Peer *peer)
 {
     series_leave(peer);
-    g_clear_pointer(&peer->series, series_unref);
+    series_release(peer);
     peer->series = g_rc_box_acquire(series);
     peer->seat = seat;
     series->seats[seat] = (SeriesSeat){.holder = HOLDER_PLAYER, .peer = peer};
+    series->members[seat] = peer;
+    saving_note_seats(series);
 }
 
 static void vacate(SeriesSeat *seat)
 {
     seat->holder = HOLDER_LEFT;
     seat->peer = NULL;
+}
+
+/* For a series whose end has been reported before a restart. */
+void series_restore_as_over(Series *series)
+{
+    series->is_over = TRUE;
+    for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++) {
+        if (series->seats[seat].holder == HOLDER_PLAYER)
+            vacate(&series->seats[seat]);
+    }
 }
 
 Seat series_house_seat(const Series *series)
@@ -91,7 +114,10 @@ static void close_if_over(Series *series)
         if (peer->state == PEER_IDLE)
             lobby_make_idle(peer);
     }
-    series->hub->driver->series_ended(series->hub->data, &series->stats);
+    /* One that was saved for the next start has not really ended. */
+    Hub *hub = series->hub;
+    if (hub->is_saving || !series->is_saved)
+        hub->driver->series_ended(hub->data, &series->stats);
 }
 
 void series_leave(Peer *peer)
@@ -100,6 +126,7 @@ void series_leave(Peer *peer)
     if (!series || series->seats[peer->seat].peer != peer)
         return;
     series->is_over = TRUE;
+    saving_note_seats(series);
     /* One that may yet resume stays seated, to be set free when the result is announced. */
     if (!series->current || peer->presence == PRESENCE_NONE)
         vacate(&series->seats[peer->seat]);
@@ -109,6 +136,7 @@ void series_leave(Peer *peer)
 void series_match_announced(Series *series)
 {
     series->current = NULL;
+    saving_note_change(series);
     close_if_over(series);
 }
 

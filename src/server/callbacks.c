@@ -35,7 +35,7 @@ static void match_changed(void *data, const Match *match, MatchChange change)
     if (server->web)
         web_match_changed(server->web, match, change);
     if (change == MATCH_ENDED)
-        store_record(server->store, match);
+        store_record_with_changes(server->store, match, g_steal_pointer(&server->unsent_changes));
 }
 
 static void health_changed(void *data)
@@ -80,6 +80,8 @@ const HubDriver server_hub_driver = {
     .series_ended = series_ended,
     .start_search = start_search,
     .cancel_search = cancel_search,
+    .save = restart_on_save,
+    .flush_saves = restart_on_flush,
 };
 
 void server_on_search_done(void *server, guint64 match_id, int ply, Move move)

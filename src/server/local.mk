@@ -5,6 +5,8 @@ src_libserver_a_SOURCES = \
 	src/server/name_lookup.c \
 	src/server/name_lookup.h \
 	src/server/player_connection.c \
+	src/server/restart.c \
 	src/server/server.c \
 	src/server/server.h \
 	src/server/server_private.h
+src_libstore_a_SOURCES += src/store/saved_series.c src/store/saved_series.h

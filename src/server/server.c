@@ -39,7 +39,7 @@ static gboolean open_store(Server *server, const char *state_dir, GError **error
         return FALSE;
     Reader *reader = store_open_reader(server->store, error);
     server->names = reader ? name_lookup_new(reader, on_name_found, server->hub, error) : NULL;
-    return server->names != NULL;
+    return server->names && (!state_dir || restart_restore(server, error));
 }
 
 Server *server_new(const ServerSettings *settings, const char *state_dir, GError **error)
@@ -91,6 +91,8 @@ gboolean server_serve_http(Server *server, int fd, GError **error)
         .max_connections = admission_max_http_connections(server),
     };
     server->web = web_start(&settings, error);
+    if (server->web)
+        restart_show_matches(server);
     server_publish_metrics(server);
     return server->web != NULL;
 }
@@ -121,7 +123,8 @@ void server_drain(Server *server, ServerDrainedFunc drained, void *data)
 
 static gboolean has_announced_all(const Server *server)
 {
-    return hub_count_open_matches(server->hub) == 0 || !hub_is_healthy(server->hub);
+    return hub_count_open_matches(server->hub) == hub_count_running_matches(server->hub) ||
+           !hub_is_healthy(server->hub);
 }
 
 static gboolean has_no_connections(const Server *server)
@@ -150,9 +153,14 @@ gboolean server_close(Server *server, GError **error)
     gint64 deadline_us = g_get_monotonic_time() + (gint64)LIMIT_SHUTDOWN_MS * 1000;
     server->drained = NULL;
     g_ptr_array_set_size(server->ports, 0);
-    hub_abort_matches(server->hub);
+    if (server->is_store_temporary)
+        hub_abort_matches(server->hub);
+    else
+        hub_suspend(server->hub);
     run_until(server, has_announced_all, LIMIT_RECORDING_MS);
     hub_recording_failed(server->hub); /* Any result still on its way is announced as such. */
+    if (!server->is_store_temporary)
+        restart_save_rest(server);
     player_connections_say_goodbye(server);
     run_until(server, has_no_connections, LIMIT_FAREWELL_MS);
     player_connections_close_now(server);

@@ -18,10 +18,12 @@ typedef struct {
     gboolean trace;
 } ServerSettings;
 
-/* With no state directory, the store is a temporary one. Raises the process's descriptor limit. */
+/* Restores the matches that the state directory holds; with none, the store is a temporary one.
+ * Raises the process's descriptor limit. */
 Server *server_new(const ServerSettings *settings, const char *state_dir, GError **error);
 
-/* Aborts live matches, tells the players, saves what it can within LIMIT_SHUTDOWN_MS, and frees
+/* Saves live matches for the next start, or aborts them if the store is temporary. It tells the
+ * players, saves what it can within LIMIT_SHUTDOWN_MS, and frees
  * the server. It runs the main context meanwhile, so call it after the main loop has returned. The
  * error says what could not be saved. */
 gboolean server_close(Server *server, GError **error);

@@ -5,6 +5,7 @@
 #include "net/reactor.h"
 #include "server/name_lookup.h"
 #include "server/server.h"
+#include "store/saved_series.h"
 
 #include <sys/socket.h>
 
@@ -18,6 +19,7 @@ struct Server {
     Store *store;
     gboolean is_store_temporary;
     gboolean is_store_damaged;
+    SavedChanges *unsent_changes;
     Web *web;
     ServerMetrics metrics;
     Rng session_seeds;
@@ -38,6 +40,13 @@ extern const HubDriver server_hub_driver;
 extern const StoreObserver server_store_observer;
 void server_on_search_done(void *server, guint64 match_id, int ply, Move move);
 void server_publish_metrics(Server *server);
+
+/* restart.c: series that outlast the process. */
+gboolean restart_restore(Server *server, GError **error);
+void restart_save_rest(Server *server);
+void restart_show_matches(Server *server);
+void restart_on_save(void *server, const SavedMatch *saved, SaveParts parts);
+void restart_on_flush(void *data);
 
 /* admission.c: who gets a connection. */
 guint admission_max_http_connections(const Server *server);

@@ -19,7 +19,7 @@ void moves_to_text(const Board *board, char text[MOVES_TEXT_SIZE])
     }
 }
 
-static gboolean replay(Board *board, const char *moves, GError **error)
+gboolean moves_from_text(Board *board, const char *moves, GError **error)
 {
     while (*moves) {
         size_t length = strcspn(moves, " ");
@@ -36,7 +36,7 @@ static gboolean replay(Board *board, const char *moves, GError **error)
     return TRUE;
 }
 
-static gboolean fail_unknown(sqlite3_stmt *row, int column, GError **error)
+gboolean row_fail_unknown(sqlite3_stmt *row, int column, GError **error)
 {
     g_autofree char *quoted = text_quote(db_text(row, column), -1);
     return fail(error, "unknown %s %s", sqlite3_column_name(row, column), quoted);
@@ -46,13 +46,13 @@ static gboolean fill(Match *match, sqlite3_stmt *row, GError **error)
 {
     const GameRules *game = games_find(db_text(row, COLUMN_GAME));
     if (!game)
-        return fail_unknown(row, COLUMN_GAME, error);
+        return row_fail_unknown(row, COLUMN_GAME, error);
     if (!reason_from_name(db_text(row, COLUMN_REASON), &match->reason))
-        return fail_unknown(row, COLUMN_REASON, error);
+        return row_fail_unknown(row, COLUMN_REASON, error);
     match->winner = SEAT_NONE;
     if (!db_is_null(row, COLUMN_WINNER) &&
         !seat_from_name(db_text(row, COLUMN_WINNER), &match->winner))
-        return fail_unknown(row, COLUMN_WINNER, error);
+        return row_fail_unknown(row, COLUMN_WINNER, error);
     for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++) {
         g_strlcpy(match->names[seat], db_text(row, COLUMN_FIRST + (int)seat), NAME_SIZE);
         match->late_moves[seat] = sqlite3_column_int(row, COLUMN_FIRST_LATE_MOVES + (int)seat);
@@ -66,7 +66,7 @@ static gboolean fill(Match *match, sqlite3_stmt *row, GError **error)
     if (!db_is_null(row, COLUMN_DETAIL))
         match->detail = g_strdup(db_text(row, COLUMN_DETAIL));
     match->board = board_start(game);
-    return replay(&match->board, db_text(row, COLUMN_MOVES), error);
+    return moves_from_text(&match->board, db_text(row, COLUMN_MOVES), error);
 }
 
 Match *match_from_row(sqlite3_stmt *row, GError **error)

@@ -9,6 +9,11 @@
 #define MOVES_TEXT_SIZE (GAME_MAX_MOVES * (MOVE_NAME_MOST_BYTES + 1))
 
 void moves_to_text(const Board *board, char text[MOVES_TEXT_SIZE]);
+/* Plays them on the board, up to the first that is illegal. */
+gboolean moves_from_text(Board *board, const char *moves, GError **error);
+
+/* Sets an error that names the column and quotes its text, and returns FALSE. */
+gboolean row_fail_unknown(sqlite3_stmt *row, int column, GError **error);
 
 /* The start of a query whose rows match_from_row() reads. */
 #define SELECT_MATCHES                                                                             \

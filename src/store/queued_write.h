@@ -15,3 +15,6 @@ typedef struct {
  * standings alone, as those are cached. With `done`, it commits alone and is tried once. */
 void store_queue_write(Store *store, const WriteKind *kind, void *data, StoreDoneFunc done,
                        void *done_data);
+
+/* store_record(), with a write that shares the result's transaction. The kind may be NULL. */
+void store_record_with_write(Store *store, const Match *match, const WriteKind *kind, void *data);

@@ -11,6 +11,7 @@ program_tests += \
 	tests/daemon/limits.py \
 	tests/daemon/log.py \
 	tests/daemon/options.py \
+	tests/daemon/restarts.py \
 	tests/daemon/setup_script.py \
 	tests/daemon/signals.py \
 	tests/daemon/spelling.py \

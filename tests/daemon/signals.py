@@ -6,7 +6,7 @@ from harness import ProgramTest
 
 
 class Stopping(ProgramTest):
-    def test_live_matches_are_aborted_and_results_kept(self):
+    def test_live_matches_and_results_are_kept(self):
         for number in signal.SIGTERM, signal.SIGINT:
             daemon = self.daemon()
             cat = self.join(daemon, "cat")
@@ -17,17 +17,15 @@ class Stopping(ProgramTest):
             bob.expect("turn")
             daemon.signal(number)
             for player in ann, bob:
-                over = player.expect("over")
-                self.assertEqual((over["result"], over["reason"]), ("none", "aborted"))
-                player.expect("bye")
+                self.assertEqual(player.expect("over", "bye").line, "bye restart=yes")
             for player in ann, bob, cat:
                 player.close()
             self.assertEqual(daemon.wait(), 0)
 
             again = self.daemon("--listen", daemon.address, state_dir=daemon.state_dir)
             self.assertEqual(again.get("/status")["played"], 1)
-            aborted = again.get(f"/matches/{ann.match}")
-            self.assertEqual((aborted["reason"], aborted["moves"]), ("aborted", ["5"]))
+            kept = again.get(f"/matches/{ann.match}")
+            self.assertEqual((kept["state"], kept["moves"]), ("live", ["5"]))
 
     def test_more_signals_do_not_cut_the_stop_short(self):
         daemon = self.daemon()
@@ -36,7 +34,7 @@ class Stopping(ProgramTest):
         daemon.expect("stopping")
         daemon.signal(signal.SIGHUP)
         self.assertEqual(daemon.stop(), 0)
-        self.assertEqual(ann.expect("over")["reason"], "aborted")
+        self.assertEqual(ann.expect("over", "bye").line, "bye restart=yes")
         self.assertNotIn("reloaded", daemon.output)
 
 

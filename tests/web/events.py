@@ -42,13 +42,12 @@ class Events(SpectatorTest):
             seen = [(name, match["first"]) for name, match in (feed.event(), feed.event())]
             self.assertEqual(seen, [("snapshot", "cy"), ("moved", "cy")])
 
-    def test_a_feed_hears_its_match_end_with_the_server(self):
+    def test_a_feed_starts_from_the_matches_that_were_restored(self):
         self.begin("5 1")
-        feed = self.follow()
-        feed.event()
+        before = self.follow().event()
         self.assertEqual(self.server.stop(), 0)
-        name, match = feed.event()
-        self.assertEqual((name, match["reason"]), ("over", "aborted"))
+        self.server = self.daemon(state_dir=self.server.state_dir)
+        self.assertEqual(self.follow().event(), before)
 
     def test_a_reader_that_leaves_is_forgotten(self):
         feed = self.follow()

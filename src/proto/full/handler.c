@@ -22,10 +22,18 @@ static void destroy(void *data)
     g_free(full);
 }
 
-static void say_goodbye(void *full, const char *why)
+static void say_goodbye(void *data, const char *why)
 {
+    static const char restart_line[] = "bye restart=yes\n";
+    FullSession *full = data;
     full_hint(full, why);
-    full_send_word(full, "bye");
+    if (!hub_is_suspended(session_hub(full->session))) {
+        full_send_word(full, "bye");
+        return;
+    }
+    if (full->peer && peer_state(full->peer) == PEER_PLAYING)
+        full_hint(full, "your match is kept: when the server is back, say hello with resume=");
+    session_send(full->session, restart_line, sizeof restart_line - 1);
 }
 
 void full_on_event(void *data, const PeerEvent *event)
