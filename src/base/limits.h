@@ -57,6 +57,10 @@
 #define LIMIT_CHECK_MATCHES 12
 #define LIMIT_CHECK_TRANSCRIPT_LINES 400
 #define LIMIT_CHECK_SHOWN_LINES 24
+#define LIMIT_CHECK_RECORDED_READS 8192
+#define LIMIT_CHECK_RECORDED_BYTES (64 * KIB_BYTES)
+#define LIMIT_CHECK_LULL_MS 60 /* `between` draws the board after this much silence. */
+#define LIMIT_CHECK_STALL_MS (3 * SECOND_MS) /* And says who is waiting after this much. */
 
 /* The hub. */
 #define LIMIT_RECORDING_MS (5 * SECOND_MS)
