@@ -68,7 +68,9 @@ class CheckerTest(ProgramTest):
 
 class Sound(CheckerTest):
     def passes_in_its_dialect(self, side, kind):
-        peer = mix(broken.Steady, side)(KINDS[kind], matches=4)
+        # A client that plays O stays for as long as the host wants.
+        matches = 1000 if (side, kind) == (Client, "host first") else 4
+        peer = mix(broken.Steady, side)(KINDS[kind], matches=matches)
         findings = self.check(peer, "--dialect", save(KINDS[kind], self.temp_dir()))
         peer.finish()
         self.assertEqual((findings.status, findings.named("fail")), (0, []), findings.output)
@@ -126,7 +128,7 @@ class Sound(CheckerTest):
 class Broken(CheckerTest):
     FAULTS = [
         (broken.Mute, (Host, Client), "name-exchange", "sent nothing for 4s"),
-        (broken.WrongName, (Host, Client), "name-exchange", '"Mr. Bean"'),
+        (broken.WrongName, (Client,), "name-exchange", '"Mr. Bean"'),
         (broken.Hasty, (Host, Client), "name-exchange", ""),
         (broken.WrongOpener, (Host,), "first-move", ""),
         (broken.WrongOpenerAtOnce, (Host,), "first-move", '"player11"|"1"'),
@@ -205,7 +207,7 @@ class Broken(CheckerTest):
     def test_a_move_in_another_dialect_names_that_dialect(self):
         findings = self.check(mix(broken.Steady, Client)({"cells": pairs(base=1)}), *DIGITS)
         self.assertEqual(findings.named("fail"), ["legal-moves"])
-        self.assertIn("try --dialect comma1", findings["legal-moves"]["hint"])
+        self.assertIn("--dialect comma1", findings["legal-moves"]["hint"])
 
     def test_no_connection_fails_with_the_cure(self):
         with socket.socket() as unused:

@@ -25,15 +25,23 @@ int checker_connect_and_report(const Checker *checker)
 {
     g_autoptr(GError) error = NULL;
     int fd = checker_connect(checker, &error);
-    if (fd >= 0)
+    if (fd >= 0) {
         report_pass(checker->report, CHECK_CONNECTION, "connected");
-    else
-        report_problem(checker->report, CHECK_CONNECTION, STATUS_FAIL, NULL,
-                       checker->own_side == SIDE_CLIENT
-                           ? "start the host first, and give the address and port that it shows"
-                           : "start the client once the checker listens, or raise --timeout",
-                       "%s", error->message);
+        return fd;
+    }
+    checker->report->cut_short = "there was no connection";
+    report_problem(checker->report, CHECK_CONNECTION, STATUS_FAIL, NULL,
+                   checker->own_side == SIDE_CLIENT
+                       ? "start the host first, and give the address and port that it shows"
+                       : "start your client while the checker is waiting, and give it the address "
+                         "and port that the checker shows. For more time, add --timeout 10m",
+                   "%s", error->message);
     return fd;
+}
+
+const char *checker_subject(const Checker *checker)
+{
+    return checker->own_side == SIDE_HOST ? "your client" : "your host";
 }
 
 void checker_prompt(const Checker *checker, const char *format, ...)

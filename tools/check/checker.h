@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/address.h"
+#include "proto/lab/lab_name.h"
 #include "proto/lab/script.h"
 #include "tools/check/report.h"
 
@@ -21,7 +22,8 @@ typedef struct {
     int listener; /* Only as host. */
     Dialect *dialect;
     gint64 timeout_ms;
-    gint64 silence_ms; /* 0 to go by the pace of its moves. */
+    gint64 silence_ms;              /* 0 to go by the pace of its moves. */
+    char host_name[HOST_NAME_SIZE]; /* Empty unless it was stated. */
     gboolean trace;
     SeriesEnding ending;
     FILE *prompts;
@@ -33,6 +35,9 @@ int checker_connect(const Checker *checker, GError **error);
 
 /* The same, with the outcome in the report. */
 int checker_connect_and_report(const Checker *checker);
+
+/* "your host" or "your client". */
+const char *checker_subject(const Checker *checker);
 
 /* Prints a line for the user. */
 void checker_prompt(const Checker *checker, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -1,18 +1,21 @@
 #include "tools/check/conversation.h"
 
-#include "base/name.h"
 #include "proto/lab/guess.h"
 #include "proto/line.h"
 #include "tools/check/dialect_writer.h"
+#include "tools/check/name_check.h"
 
 #include <string.h>
+
+/* A program that crashes on a message closes sooner than this. */
+#define SLOWEST_CRASH_MS 750
 
 void conv_init(Conversation *conv, const Checker *checker, int fd)
 {
     *conv = (Conversation){.checker = checker, .must_learn = checker->dialect->is_auto};
     sock_init(&conv->sock, fd, checker->trace);
     script_init(&conv->script, checker->dialect, checker->own_side,
-                checker->own_side == SIDE_HOST ? HOUSE_NAME : CHECKER_NAME);
+                checker->own_side == SIDE_HOST ? expected_host_name(checker) : CHECKER_NAME);
 }
 
 void conv_clear(Conversation *conv)
@@ -36,8 +39,10 @@ static void warn_of_blanks(Conversation *conv)
 {
     g_autofree char *quoted = line_quote(conv->sock.latest->str, conv->sock.latest->len);
     report_problem(conv->checker->report, CHECK_LINE_ENDS, STATUS_WARN, &conv->sock,
-                   "send the message alone: many lab programs compare it without stripping it",
-                   "it sent white space around a message: %s", quoted);
+                   "send the message alone, as in text.strip(): most lab programs compare "
+                   "messages with ==, and would not understand this one",
+                   "%s sent a space or a newline around a message: %s",
+                   checker_subject(conv->checker), quoted);
 }
 
 static void drop_blanks(Conversation *conv, size_t length)
@@ -55,6 +60,12 @@ static gboolean await_input(Conversation *conv, gint64 deadline_ms, const char *
     if (prompt) {
         checker_prompt(conv->checker, "%s", prompt);
         conv->was_prompted = TRUE;
+    }
+    gint64 note_at_ms = monotonic_ms() + LIMIT_CHECK_PROBE_MS + 2 * conv->slowest_ms;
+    if (conv->delay_note && note_at_ms < deadline_ms) {
+        if (sock_receive(sock, note_at_ms))
+            return TRUE;
+        checker_prompt(conv->checker, "%s", (const char *)g_steal_pointer(&conv->delay_note));
     }
     return sock_receive(sock, deadline_ms);
 }
@@ -153,11 +164,30 @@ static LabInput input_of(const Conversation *conv, InputState input_state)
                       sock->has_ended ? INPUT_ENDED : input_state, sock->first_read};
 }
 
+/* A move that a close has cut off from its terminator was never read in time. Last words may do
+ * without one. */
+static gboolean lacks_terminator_at_close(const Conversation *conv)
+{
+    const GString *input = conv->sock.input;
+    const char *terminator = conv->script.dialect->terminator;
+    return conv->sock.has_ended && conv->script.stage == STAGE_MOVE && *terminator &&
+           input->len > 0 && !memmem(input->str, input->len, terminator, strlen(terminator));
+}
+
+/* People are slow between messages, but never within one. */
+static gint64 deadline_for_more(const Conversation *conv, gint64 deadline_ms)
+{
+    return conv->sock.input->len > 0 ? MIN(deadline_ms, monotonic_ms() + LIMIT_CHECK_PROBE_MS)
+                                     : deadline_ms;
+}
+
 static ReceivedKind read_message(Conversation *conv, gint64 deadline_ms, ParsedMessage *parsed)
 {
     LoggedSocket *sock = &conv->sock;
     for (InputState input_state = INPUT_OPEN; !sock_is_full(sock);) {
         LabInput input = input_of(conv, input_state);
+        if (lacks_terminator_at_close(conv))
+            break;
         *parsed = read_input(conv, &input);
         if (parsed->status == PARSE_MESSAGE)
             return is_taken(&conv->script, parsed) ? RECEIVED_TAKEN_CELL : RECEIVED_MESSAGE;
@@ -170,7 +200,8 @@ static ReceivedKind read_message(Conversation *conv, gint64 deadline_ms, ParsedM
                 sock_receive(sock, monotonic_ms() + LIMIT_LAB_QUIET_MS) ? INPUT_OPEN : INPUT_QUIET;
         else if (sock->has_ended)
             return RECEIVED_EOF;
-        else if (monotonic_ms() > deadline_ms || !sock_receive(sock, deadline_ms))
+        else if (monotonic_ms() > deadline_ms ||
+                 !sock_receive(sock, deadline_for_more(conv, deadline_ms)))
             return sock->input->len > 0 ? RECEIVED_UNEXPECTED : RECEIVED_NOTHING;
     }
     return RECEIVED_UNEXPECTED;
@@ -183,6 +214,7 @@ Received conv_receive(Conversation *conv, gint64 timeout_ms, const char *prompt)
     if (!await_input(conv, start_ms + timeout_ms, prompt))
         return received;
     gint64 waited_ms = monotonic_ms() - start_ms;
+    conv->waited_ms = waited_ms;
     gboolean is_move = conv->script.stage == STAGE_MOVE;
     received.was_glued = conv->received_last && waited_ms < LIMIT_CHECK_GLANCE_MS &&
                          !*conv->script.dialect->terminator;
@@ -231,6 +263,7 @@ ReceivedKind conv_expect_silence(Conversation *conv, gint64 duration_ms)
 {
     LoggedSocket *sock = &conv->sock;
     gint64 deadline_ms = monotonic_ms() + duration_ms;
+    conv->waited_ms = 0;
     do {
         size_t blanks = strspn(sock->input->str, " \t\r\n");
         if (blanks < sock->input->len)
@@ -277,7 +310,8 @@ int conv_safe_moves(const Conversation *conv, Move moves[GAME_MAX_MOVES])
 void conv_send(Conversation *conv, const char *message)
 {
     gint64 pause_ms = conv->sent_at_ms + dialect_gap_ms(conv->script.dialect) - monotonic_ms();
-    if (conv->sent_last && pause_ms > 0)
+    /* A host may reply before it has read, so its reply does not keep our messages apart. */
+    if ((conv->sent_last || conv->checker->own_side == SIDE_CLIENT) && pause_ms > 0)
         g_usleep((gulong)pause_ms * G_TIME_SPAN_MILLISECOND);
     sock_send(&conv->sock, message);
     conv->sent_at_ms = monotonic_ms();
@@ -294,6 +328,19 @@ void conv_say(Conversation *conv, int choice)
     }
     g_autofree char *message = script_say(&conv->script, choice);
     conv_send(conv, message);
+}
+
+gboolean conv_was_kept_waiting(const Conversation *conv)
+{
+    return conv->waited_ms >= SLOWEST_CRASH_MS;
+}
+
+gboolean conv_input_reads_as(const Conversation *conv, const Script *supposed, int choice)
+{
+    LabInput input = input_of(conv, INPUT_QUIET);
+    ParsedMessage parsed = script_read(supposed, &input);
+    return parsed.status == PARSE_MESSAGE && parsed.choice == choice &&
+           parsed.length == input.length;
 }
 
 gboolean conv_is_a_move(const Conversation *conv, const char *bytes, size_t length)

@@ -19,7 +19,9 @@ typedef struct {
     gboolean received_last;
     gint64 sent_at_ms;
     gint64 slowest_ms; /* Its slowest move, which shows if a person is playing. */
+    gint64 waited_ms;  /* For its latest message or close, if that was due. */
     gboolean was_prompted;
+    const char *delay_note; /* Shown if the due message is slow to come, and then set to NULL. */
 } Conversation;
 
 /* Takes the descriptor. */
@@ -36,6 +38,7 @@ typedef enum {
     RECEIVED_MESSAGE,
     RECEIVED_TAKEN_CELL, /* A move to a taken cell. */
     RECEIVED_UNEXPECTED,
+    RECEIVED_NOT_TEXT, /* A name that is a pickle. */
     RECEIVED_NOTHING,
     RECEIVED_EOF,
     RECEIVED_OUT_OF_TURN,
@@ -66,9 +69,15 @@ gint64 conv_silence_ms(const Conversation *conv);
 /* Lists our legal moves; with two readings, only those that guess_safe_replies() allows. */
 int conv_safe_moves(const Conversation *conv, Move moves[GAME_MAX_MOVES]);
 
-/* After the dialect's pause, if we also spoke last. */
+/* After the dialect's pause since our last message. A host needs it only if it spoke last. */
 void conv_say(Conversation *conv, int choice);
 void conv_send(Conversation *conv, const char *message);
+
+/* Whether the other side was silent for too long to have crashed on our last message. */
+gboolean conv_was_kept_waiting(const Conversation *conv);
+
+/* Whether the input is exactly this choice, were the conversation at that other point. */
+gboolean conv_input_reads_as(const Conversation *conv, const Script *supposed, int choice);
 
 /* Whether the bytes are exactly one move of the other side's. */
 gboolean conv_is_a_move(const Conversation *conv, const char *bytes, size_t length);

@@ -1,46 +1,17 @@
-/* Works out which check failed, and a hint, from what went wrong and when. */
+/* Diagnoses a wrong message, and words every failure. diagnose_silence.c has the other causes. */
 #include "base/duration.h"
-#include "proto/lab/advice.h"
 #include "proto/lab/quit_message.h"
+#include "proto/lab/silence.h"
 #include "proto/line.h"
-#include "tools/check/series_test.h"
+#include "tools/check/diagnosis.h"
 
-#define HINT_FIRST "the client plays X and moves first in every match, rematches included"
-#define HINT_CLEAR                                                                                 \
-    "on a rematch, clear the board behind the buttons as well as the buttons, and start again "    \
-    "with the client's move"
-#define HINT_STOP                                                                                  \
-    "after each move of either player, test all eight lines and then for a full board, and stop "  \
-    "if the match is over"
-#define HINT_SPELLING                                                                              \
-    "if it spells moves differently, state its --dialect (see --list-dialects); else look for a "  \
-    "traceback in its console"
+#include <string.h>
 
-typedef struct {
-    Check check;
-    const char *when; /* Completes "it closed the connection ...". */
-    const char *hint; /* NULL to use advice_for_message(). */
-} Diagnosis;
-
-static Diagnosis diagnose_opening(const SeriesTest *test, ReceivedKind kind)
-{
-    const Conversation *conv = &test->conv;
-    if (conv->checker->own_side == SIDE_HOST && kind == RECEIVED_OUT_OF_TURN)
-        return (Diagnosis){
-            CHECK_NAMES, "before it had the host's name",
-            "after sending the user's name, receive the host's before the first move"};
-    if (conv->checker->own_side == SIDE_HOST)
-        return (Diagnosis){CHECK_NAMES, "in the name exchange",
-                           "send the user's name first; a client that waits for the host to speak "
-                           "needs a --dialect with a greeting"};
-    if (kind == RECEIVED_OUT_OF_TURN)
-        return (Diagnosis){
-            CHECK_NAMES, "before it had the client's name",
-            "wait for the client's name before sending anything, or give a --dialect "
-            "with a greeting"};
-    return (Diagnosis){CHECK_NAMES, "in the name exchange",
-                       "receive the client's name, then send \"player1\""};
-}
+#define ADVICE_READ_NAME                                                                           \
+    "your client moves without reading the host's name, and would then take that name for a "      \
+    "move. After sending the user's name, call recv() once for the host's name, and only then "    \
+    "allow a move"
+#define SETTING_NO_REPLY "a dialect file with \"reply\": [] (no name is sent)"
 
 static gboolean sent_a_move(const SeriesTest *test)
 {
@@ -48,96 +19,187 @@ static gboolean sent_a_move(const SeriesTest *test)
     return conv_is_a_move(&test->conv, input->str, input->len);
 }
 
+static gboolean sent_an_answer(const SeriesTest *test)
+{
+    const GString *input = test->conv.sock.input;
+    return is_again_message(input->str, input->len) || is_quit_message(input->str, input->len);
+}
+
+Advice diagnose_client_name(const Conversation *conv)
+{
+    Script named = conv->script;
+    named.stage = STAGE_MOVE;
+    if (g_regex_match_simple("^[a-z][a-z0-9]*[0-3][, -]+[0-3]$", named.names[SIDE_CLIENT],
+                             G_REGEX_CASELESS | G_REGEX_RAW, 0))
+        return (Advice){.change =
+                            "the name and the first move arrived as one message: " ADVICE_READ_NAME,
+                        SETTING_NO_REPLY};
+    Silence silence = {.script = &named};
+    if (silence_kind(&silence) == SILENCE_WRAPPED_NAME)
+        return silence_advice(&silence);
+    return (Advice){
+        .change = "the lab allows only letters and digits in a name. Send the name alone, and "
+                  "ask the user for another unless name.isalnum() is true"};
+}
+
+static Diagnosis diagnose_opening(const SeriesTest *test, ReceivedKind kind)
+{
+    if (kind != RECEIVED_OUT_OF_TURN)
+        return (Diagnosis){.check = CHECK_NAMES, "in the name exchange"};
+    if (test->conv.checker->own_side == SIDE_CLIENT)
+        return (Diagnosis){
+            .check = CHECK_NAMES,
+            "before it had the client's name",
+            {.change = "in the lab the client speaks first. After accept(), call recv() for "
+                       "the client's name before you send anything",
+             "a dialect file with your host's \"greeting\""}};
+    if (test->conv.script.stage == STAGE_GREETING)
+        return (Diagnosis){
+            .check = CHECK_NAMES,
+            "before it had the greeting",
+            {.change = "this dialect has the host speak first. Call recv() for each greeting "
+                       "before you send the name",
+             "a dialect with no \"greeting\""}};
+    return (Diagnosis){.check = CHECK_NAMES,
+                       "before it had the host's name",
+                       {.change = ADVICE_READ_NAME, SETTING_NO_REPLY}};
+}
+
+static Diagnosis diagnose_echo(const char *when)
+{
+    return (Diagnosis){
+        .check = CHECK_REMATCH,
+        when,
+        {.change = "your program sends words of its own about the rematch. In the lab only "
+                   "the client sends \"Play Again\", and the host does not echo (send back) "
+                   "or answer it: it waits for the first move",
+         "a dialect file with those words under \"again_reply\""}};
+}
+
 static Diagnosis diagnose_ending(const SeriesTest *test, ReceivedKind kind)
 {
     const Conversation *conv = &test->conv;
     const GString *input = conv->sock.input;
-    Diagnosis stop = {series_test_stop_check(test), "when the match was over", HINT_STOP};
-    if (kind == RECEIVED_NOTHING || sent_a_move(test))
+    Diagnosis stop = {.check = series_test_stop_check(test), "when the match was over"};
+    if (sent_a_move(test)) {
+        stop.advice.change = ADVICE_TEST_FOR_END;
         return stop;
-    if (kind == RECEIVED_EOF && conv_we_move_first(conv))
-        return (Diagnosis){
-            CHECK_REMATCH, "at the end of a match",
-            "when a match is over, wait for \"Play Again\" or \"Fun Times\"; if it "
-            "crashed on the last move, check that --dialect counts cells as it does"};
-    if (kind == RECEIVED_EOF)
-        return (Diagnosis){CHECK_QUIT, "at the end of a match",
-                           "send \"Fun Times\" before closing; if nobody chose to quit, look for a "
-                           "traceback in its console"};
+    }
+    if (kind == RECEIVED_OUT_OF_TURN && conv_we_move_first(conv) && sent_an_answer(test))
+        return diagnose_echo("before the checker had asked for a rematch");
     if (kind == RECEIVED_OUT_OF_TURN || conv->script.stage != STAGE_ANSWER) {
-        stop.hint = "each side sees for itself that a match is over: announce nothing, or list "
-                    "the words under after_last_move in a dialect file";
+        stop.advice =
+            (Advice){.change = "in the lab each side sees for itself that a match is over. Show "
+                               "the result on your own screen, and send nothing about it",
+                     "a dialect file with the host's words under \"after_last_move\""};
         return stop;
     }
     gboolean quits = conv->sock.has_ended || is_quit_message(input->str, input->len);
-    return (Diagnosis){quits ? CHECK_QUIT : CHECK_REMATCH, "after a match", NULL};
+    return (Diagnosis){.check = quits ? CHECK_QUIT : CHECK_REMATCH, "after a match"};
 }
 
 /* Before the other side's first move of a match. */
 static Diagnosis diagnose_start(const SeriesTest *test, ReceivedKind kind)
 {
-    const Conversation *conv = &test->conv;
     gboolean is_rematch = test->n_rematches > 0;
     if (kind == RECEIVED_OUT_OF_TURN && sent_a_move(test))
-        return (Diagnosis){CHECK_FIRST_MOVE, "when the first move was the checker's", HINT_FIRST};
+        return (Diagnosis){
+            .check = CHECK_FIRST_MOVE,
+            "when the first move was the checker's",
+            {.change = ADVICE_WHO_STARTS ". Wait for the other side's move before your own",
+             is_rematch ? NULL : "a dialect file that says who is \"first\""}};
+    if (kind == RECEIVED_OUT_OF_TURN && is_rematch)
+        return diagnose_echo("before the first move of a rematch");
     if (kind == RECEIVED_OUT_OF_TURN)
-        return (Diagnosis){is_rematch ? CHECK_REMATCH : CHECK_NAMES, "before the first move",
-                           "send nothing there, or list the words under reply or again_reply in a "
-                           "dialect file"};
-    if (kind == RECEIVED_NOTHING && !conv_we_move_first(conv))
-        return (Diagnosis){CHECK_FIRST_MOVE, "when the first move was its own",
-                           HINT_FIRST
-                           "; and the move must be a write of its own, after the host's name"};
+        return (Diagnosis){.check = CHECK_NAMES,
+                           "before the first move",
+                           {.change = "after its name, your program should send nothing but moves",
+                            "a dialect file that lists all of the host's words under \"reply\""}};
     if (!is_rematch)
-        return (Diagnosis){CHECK_LEGAL_MOVES, "when its first move was due",
-                           kind == RECEIVED_UNEXPECTED ? NULL : HINT_SPELLING};
-    if (kind == RECEIVED_UNEXPECTED)
-        return (Diagnosis){CHECK_REMATCH, "at the start of a rematch",
-                           "the answer is exactly \"Play Again\", and only moves follow it"};
-    /* Rematches work, so what differs is how the last match ended. */
-    if (conv_we_move_first(conv) && report_has(test->report, CHECK_REMATCH, STATUS_PASS))
-        return (Diagnosis){test->last_stop, "at the start of the next match", HINT_STOP};
-    return (Diagnosis){CHECK_REMATCH, "at the start of a rematch",
-                       "stop when a match is over, and " HINT_CLEAR};
+        return (Diagnosis){.check = CHECK_LEGAL_MOVES, "when its first move was due"};
+    if (conv_we_move_first(&test->conv) && test->conv.script.stage == STAGE_MOVE)
+        return diagnose_echo("at the start of a rematch");
+    return (Diagnosis){
+        .check = CHECK_REMATCH,
+        "at the start of a rematch",
+        {.change = "send exactly the words for a rematch, once, and after them only moves",
+         "a dialect file with your program's own words under \"again\""}};
+}
+
+static Diagnosis diagnose_second_move(const SeriesTest *test)
+{
+    const Conversation *conv = &test->conv;
+    gboolean may_misread_name = conv->checker->own_side == SIDE_HOST && test->n_rematches == 0 &&
+                                conv->script.board.n_moves == 1;
+    return (Diagnosis){
+        .check = CHECK_LEGAL_MOVES,
+        "when the turn was the checker's",
+        {.change = "your program moved twice in a row. After sending a move, ignore clicks "
+                   "until the other player's move has arrived"},
+        may_misread_name ? "Or it took the host's name for a move: call recv() once "
+                           "for that name before you play"
+                         : NULL};
 }
 
 static Diagnosis diagnose_move(const SeriesTest *test, ReceivedKind kind)
 {
     /* In digits, "2,1" starts with a move. */
-    Diagnosis misread = {CHECK_LEGAL_MOVES, "where a move alone was due", NULL};
+    Diagnosis misread = {.check = CHECK_LEGAL_MOVES, "where a move alone was due"};
     const GString *input = test->conv.sock.input;
     if (kind == RECEIVED_TAKEN_CELL && !sent_a_move(test) &&
         !g_ascii_isspace(input->str[input->len - 1]))
         return misread;
     if (kind == RECEIVED_TAKEN_CELL)
-        return (Diagnosis){CHECK_LEGAL_MOVES, "for a cell that is taken", ADVICE_TAKEN_CELL};
+        return (Diagnosis){
+            .check = CHECK_LEGAL_MOVES, "for a cell that is taken", {.change = ADVICE_TAKEN_CELL}};
     if (!test->has_moved)
         return diagnose_start(test, kind);
-    if (kind == RECEIVED_OUT_OF_TURN && !sent_a_move(test))
-        return misread;
-    if (kind == RECEIVED_OUT_OF_TURN)
+    if (sent_an_answer(test) && test->n_rematches == 1)
         return (Diagnosis){
-            CHECK_LEGAL_MOVES, "when the turn was the checker's",
-            "after sending a move, ignore clicks until the other player's has arrived"};
-    if (test->n_rematches == 1)
-        return (Diagnosis){CHECK_REMATCH, "in the middle of the first rematch", HINT_CLEAR};
-    if (kind == RECEIVED_UNEXPECTED)
-        return (Diagnosis){CHECK_LEGAL_MOVES, "in the middle of a match", NULL};
-    if (test->conv.checker->dialect->is_auto && test->conv.script.board.n_moves == 2 &&
-        test->n_rematches == 0)
-        return (Diagnosis){CHECK_LEGAL_MOVES, "after the checker's first move",
-                           "if it could not read that move, " ADVICE_DIALECT_FILE};
-    return (Diagnosis){
-        CHECK_LEGAL_MOVES, "in the middle of a match",
-        "it may take the match for over, or have misread a move: check its test for a "
-        "line, and that --dialect counts cells from the same number as it does"};
+            .check = CHECK_REMATCH,
+            "in the middle of the first rematch",
+            {.change = "unless you pressed Quit, your program takes the match for over, and "
+                       "it is not: " ADVICE_CLEAR_BOARD}};
+    if (sent_an_answer(test))
+        return (Diagnosis){.check = CHECK_LEGAL_MOVES,
+                           "in the middle of a match",
+                           advice_on_message(&test->conv.script, input->str, input->len),
+                           is_quit_message(input->str, input->len)
+                               ? "If you pressed Quit, run the checker again and play to the end"
+                               : NULL};
+    if (kind == RECEIVED_OUT_OF_TURN)
+        return sent_a_move(test) ? diagnose_second_move(test) : misread;
+    return (Diagnosis){.check = CHECK_LEGAL_MOVES, "in the middle of a match"};
 }
 
-static char *describe(const SeriesTest *test, ReceivedKind kind)
+static gboolean lacks_promised_line_end(const Conversation *conv)
+{
+    const GString *input = conv->sock.input;
+    return conv->checker->dialect->is_auto && *conv->script.dialect->terminator && input->len > 0 &&
+           !memchr(input->str, '\n', input->len);
+}
+
+static Diagnosis diagnose(const SeriesTest *test, ReceivedKind kind)
 {
     const Conversation *conv = &test->conv;
-    if (kind == RECEIVED_EOF)
+    if (kind == RECEIVED_NOTHING || kind == RECEIVED_EOF)
+        return diagnose_silence(test, kind == RECEIVED_EOF);
+    if (conv->script.stage <= STAGE_REPLY || kind == RECEIVED_NOT_TEXT)
+        return diagnose_opening(test, kind);
+    if (kind == RECEIVED_UNEXPECTED && lacks_promised_line_end(conv))
+        return (Diagnosis){
+            .check = CHECK_LINE_ENDS, "with no line end after it", {.change = ADVICE_LINE_END}};
+    return conv->script.board.outcome != OUTCOME_OPEN ? diagnose_ending(test, kind)
+                                                      : diagnose_move(test, kind);
+}
+
+static char *describe(const Conversation *conv, ReceivedKind kind)
+{
+    if (kind == RECEIVED_EOF && !conv_was_kept_waiting(conv))
         return g_strdup("closed the connection");
+    if (kind == RECEIVED_EOF)
+        return g_strdup_printf("sent nothing for %.0fs and then closed the connection",
+                               (double)conv->waited_ms / SECOND_MS);
     if (kind == RECEIVED_NOTHING) {
         g_autofree char *timeout = duration_format(conv->checker->timeout_ms);
         return g_strconcat("sent nothing for ", timeout, NULL);
@@ -148,11 +210,51 @@ static char *describe(const SeriesTest *test, ReceivedKind kind)
 
 static char *expectation(const Conversation *conv, ReceivedKind kind)
 {
+    if (kind == RECEIVED_NOT_TEXT)
+        return g_strdup("a name in plain text");
     if (conv_is_our_turn(conv))
-        return g_strdup(kind == RECEIVED_EOF ? "it to wait" : "nothing more");
+        return g_strdup("it to wait for the checker's next message");
     if (conv->must_learn && conv->script.stage == STAGE_MOVE)
         return g_strdup("a move of one digit or two, such as \"5\", \"1,1\" or \"b5\"");
+    const char *phrase = script_phrases(&conv->script)[conv->script.index];
+    if (conv->script.stage <= STAGE_REPLY && g_str_equal(phrase, DIALECT_NAME_MARK))
+        return g_strdup("the user's name");
     return script_expectation(&conv->script);
+}
+
+static char *hint_of(const Conversation *conv, const Diagnosis *diagnosis)
+{
+    const GString *latest = conv->sock.latest;
+    Advice advice = diagnosis->advice.change
+                        ? diagnosis->advice
+                        : advice_on_message(&conv->script, latest->str, latest->len);
+    g_autofree char *text = advice_text(advice, READER_OWN_HOST);
+    return g_strjoin(". ", text, diagnosis->also, NULL);
+}
+
+char *diagnose_delay(const SeriesTest *test)
+{
+    const Conversation *conv = &test->conv;
+    if (test->has_moved && conv->script.stage == STAGE_MOVE &&
+        (test->n_rematches > 0 || conv->script.board.n_moves > 2) &&
+        !advice_has_mixed_line(&conv->script.board))
+        return NULL;
+    Diagnosis diagnosis = diagnose_silence(test, FALSE);
+    g_autofree char *expected = expectation(conv, RECEIVED_NOTHING);
+    g_autofree char *hint = hint_of(conv, &diagnosis);
+    return g_strdup_printf("Still waiting for %s. Take your time, but in case %s is stuck:\n"
+                           "  hint: %s",
+                           expected, checker_subject(conv->checker), hint);
+}
+
+/* How the match ended, for a check that is about that; else "". */
+static char *context_of(const SeriesTest *test, Check check)
+{
+    if (check < CHECK_STOPS_AT_WIN || check > CHECK_STOPS_AT_TIE)
+        return g_strdup("");
+    const char *line = planner_line_name(&test->last_board);
+    return g_strdup_printf(" (%s%s)", describe_ending(check),
+                           check == CHECK_STOPS_AT_TIE ? "" : line);
 }
 
 void diagnose_failure(SeriesTest *test, ReceivedKind kind)
@@ -161,20 +263,19 @@ void diagnose_failure(SeriesTest *test, ReceivedKind kind)
     /* A close shows that unknown words meant quitting. */
     if (kind == RECEIVED_UNEXPECTED)
         sock_await_close(&conv->sock, monotonic_ms() + LIMIT_CHECK_SHORTEST_WATCH_MS);
-    ScriptStage stage = conv->script.stage;
-    Diagnosis diagnosis = stage <= STAGE_REPLY ? diagnose_opening(test, kind)
-                          : conv->script.board.outcome != OUTCOME_OPEN ? diagnose_ending(test, kind)
-                                                                       : diagnose_move(test, kind);
-    const GString *latest = conv->sock.latest;
-    g_autofree char *advice = advice_for_message(&conv->script, latest->str, latest->len);
-    g_autofree char *action = describe(test, kind);
+    /* An odd name already has its finding, and explains why no move followed it. */
+    if (!test->has_moved && test->n_rematches == 0 && test->name_explains_silence &&
+        (kind == RECEIVED_NOTHING || kind == RECEIVED_EOF))
+        return;
+    Diagnosis diagnosis = diagnose(test, kind);
+    g_autofree char *action = describe(conv, kind);
     g_autofree char *expected = expectation(conv, kind);
-    gboolean is_stop =
-        diagnosis.check >= CHECK_STOPS_AT_WIN && diagnosis.check <= CHECK_STOPS_AT_TIE;
-    const char *line = planner_line_name(&conv->script.board);
-    g_autofree char *context =
-        is_stop ? g_strdup_printf(" (%s%s)", describe_ending(diagnosis.check), line) : g_strdup("");
-    report_problem(test->report, diagnosis.check, STATUS_FAIL, &conv->sock,
-                   diagnosis.hint ?: advice, "it %s %s%s; expected %s", action, diagnosis.when,
-                   context, expected);
+    const char *tried = kind == RECEIVED_NOTHING ? diagnose_by_trial(test, &diagnosis) : NULL;
+    g_autofree char *trial =
+        tried ? g_strdup_printf(". To find the cause, the checker then sent \"%s\"", tried) : NULL;
+    g_autofree char *context = context_of(test, diagnosis.check);
+    g_autofree char *hint = hint_of(conv, &diagnosis);
+    report_problem(test->report, diagnosis.check, STATUS_FAIL, &conv->sock, hint,
+                   "%s %s %s%s; expected %s%s", checker_subject(conv->checker), action,
+                   diagnosis.when, context, expected, trial ?: "");
 }

@@ -5,12 +5,16 @@ bin_noughts_check_SOURCES = \
 	tools/check/conversation.c \
 	tools/check/conversation.h \
 	tools/check/diagnose.c \
+	tools/check/diagnose_silence.c \
+	tools/check/diagnosis.h \
 	tools/check/dialect_writer.c \
 	tools/check/dialect_writer.h \
 	tools/check/learn.c \
 	tools/check/logged_socket.c \
 	tools/check/logged_socket.h \
 	tools/check/main.c \
+	tools/check/name_check.c \
+	tools/check/name_check.h \
 	tools/check/planner.c \
 	tools/check/planner.h \
 	tools/check/probes.c \

@@ -16,6 +16,7 @@ typedef struct {
     gboolean glued;
     gboolean disconnect;
     gboolean json;
+    gboolean strict;
 } CheckerSettings;
 
 static void settings_clear(CheckerSettings *settings)
@@ -34,17 +35,22 @@ static const CliOption options[] = {
      .parse = cli_address},
     {.name = "dialect",
      .value_name = "DIALECT",
-     .help = "How it spells moves (default: digits1 for a host, auto for a client)",
+     .help = "How your program spells moves (default: digits1 for a host, auto for a client)",
      .offset = offsetof(CheckerSettings, dialect),
      .parse = cli_text},
     LIST_DIALECTS_OPTION,
+    {.name = "host-name",
+     .value_name = "NAME",
+     .help = "What the host calls itself (default: player1)",
+     .offset = offsetof(CheckerSettings, checker.host_name),
+     .parse = cli_host_name},
     {.name = "save-dialect",
      .value_name = "FILE",
      .help = "Learn the client's spelling from guided clicks, and write it here",
      .offset = offsetof(CheckerSettings, save_dialect),
      .parse = cli_text},
     {.name = "glued",
-     .help = "Probe a host with glued messages, in place of quitting",
+     .help = "End by sending a host two messages at once, in place of quitting",
      .offset = offsetof(CheckerSettings, glued),
      .parse = cli_switch},
     {.name = "disconnect",
@@ -63,6 +69,10 @@ static const CliOption options[] = {
      .offset = offsetof(CheckerSettings, checker.silence_ms),
      .parse = cli_duration,
      .min = 1},
+    {.name = "strict",
+     .help = "Fail on a warning too, and on a test that was cut short",
+     .offset = offsetof(CheckerSettings, strict),
+     .parse = cli_switch},
     {.name = "json",
      .help = "Print the findings as one JSON object",
      .offset = offsetof(CheckerSettings, json),
@@ -168,7 +178,8 @@ int main(int argc, char **argv)
                                                     .timeout_ms = LIMIT_CHECK_TIMEOUT_MS}};
     g_autoptr(CliArguments) arguments = cli_parse(&program, argc, argv, &settings);
 
-    g_auto(CheckReport) report = {.is_learning = settings.save_dialect != NULL};
+    g_auto(CheckReport) report = {.is_learning = settings.save_dialect != NULL,
+                                  .is_strict = settings.strict};
     Checker *checker = &settings.checker;
     checker->prompts = settings.json ? stderr : stdout;
     checker->report = &report;
@@ -181,6 +192,5 @@ int main(int argc, char **argv)
     if (checker->own_side == SIDE_CLIENT && series_test_run(checker))
         probes_run(checker);
     (settings.json ? report_print_json : report_print_text)(&report);
-    return cli_finish_output(&program,
-                             report_count(&report, STATUS_FAIL) ? EXIT_FAILURE : EXIT_SUCCESS);
+    return cli_finish_output(&program, report_is_failure(&report) ? EXIT_FAILURE : EXIT_SUCCESS);
 }

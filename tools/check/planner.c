@@ -35,6 +35,7 @@ static const struct {
 #define WORTH_OF_TIE 4.0
 #define WORTH_OF_WIN 2.0
 #define WORTH_OF_NEW_LINE 1.5
+#define WORTH_OF_UNCLEAR 1.0
 #define WORTH_OF_REPEAT 0.01
 #define DISCOUNT_PER_MOVE 0.95
 #define WORTH_OF_USED_CELL 1e-6
@@ -102,8 +103,13 @@ static unsigned new_kind(const MovePlanner *planner, const Board *board)
     return is_conclusive ? kinds & ~planner->seen_kinds : 0;
 }
 
-static double worth_of(const MovePlanner *planner, Outcome outcome)
+/* A program that stops on a full board could have any of several faults. So a full board comes only
+ * as a tie, and only once a rematch has shown that it plays more than one match. */
+static double worth_of(const MovePlanner *planner, const Board *board)
 {
+    Outcome outcome = board->outcome;
+    if (board->n_moves == N_CELLS && (outcome != OUTCOME_TIE || planner->previous.n_moves == 0))
+        return planner->has_seen[outcome] ? 0 : WORTH_OF_UNCLEAR;
     if (planner->has_seen[outcome])
         return WORTH_OF_REPEAT;
     if (outcome == OUTCOME_TIE)
@@ -165,7 +171,7 @@ static double value_after(MovePlanner *planner, const Board *board, Move move)
     Board next = *board;
     board_play(&next, move);
     if (next.outcome != OUTCOME_OPEN)
-        return worth_of(planner, next.outcome) + (new_kind(planner, &next) ? WORTH_OF_NEW_LINE : 0);
+        return worth_of(planner, &next) + (new_kind(planner, &next) ? WORTH_OF_NEW_LINE : 0);
     double *value = &planner->values[position_of(&next)];
     if (*value < 0)
         *value = DISCOUNT_PER_MOVE * value_of_open(planner, &next);

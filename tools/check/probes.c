@@ -1,6 +1,9 @@
 #include "tools/check/probes.h"
 
 #define ANY_CELL "Click any free cell."
+#define ADVICE_EMPTY_RECV                                                                          \
+    "recv() returns empty bytes once the other side has gone. Test for that after every recv(), "  \
+    "end the series, and close the socket"
 
 gint64 probe_timeout_ms(const Conversation *conv)
 {
@@ -39,7 +42,7 @@ static gboolean can_glue(const Checker *checker)
         !dialect_phrases(checker->dialect, PHRASE_AGAIN_REPLY)[0])
         return TRUE;
     report_skip(checker->report, CHECK_GLUED,
-                "in this dialect no move follows the client's answer");
+                "in this dialect the client never sends a move straight after \"Play Again\"");
     return FALSE;
 }
 
@@ -54,12 +57,15 @@ void probe_glued(Conversation *conv)
     while (conv_is_our_turn(conv))
         conv_say(conv, CHOICE_NONE);
     if (take_step(conv, probe_timeout_ms(conv)))
-        report_pass(conv->checker->report, CHECK_GLUED, "it read two messages from one write");
+        report_pass(conv->checker->report, CHECK_GLUED,
+                    "it understood two messages that arrived together");
     else
-        report_problem(conv->checker->report, CHECK_GLUED, STATUS_WARN, &conv->sock,
-                       "TCP may join two sends: if the text starts with \"Play Again\", keep the "
-                       "rest as the next move",
-                       "it did not answer a move that arrived together with the rematch");
+        report_problem(
+            conv->checker->report, CHECK_GLUED, STATUS_WARN, &conv->sock,
+            "two sends can arrive in one recv(). If the text starts with \"Play Again\", "
+            "keep the rest of it as the next move",
+            "your host did not answer a move that arrived together with the words for "
+            "a rematch");
 }
 
 void probe_hang_up(Conversation *conv)
@@ -73,13 +79,15 @@ void probe_hang_up(Conversation *conv)
     while (sock_receive(sock, deadline_ms))
         continue;
     if (sock->has_ended)
-        report_pass(conv->checker->report, CHECK_DISCONNECT,
-                    "it closed when the checker hung up; its console should show no traceback");
+        report_pass(
+            conv->checker->report, CHECK_DISCONNECT,
+            "it closed when the checker hung up (a crash looks the same: check its console)");
     else
         report_problem(conv->checker->report, CHECK_DISCONNECT, STATUS_WARN, sock,
-                       "recv() returns no bytes once the other side has gone: end the series "
-                       "there, and close the socket",
-                       "it kept the connection open after the checker hung up in mid-match");
+                       ADVICE_EMPTY_RECV,
+                       "%s stayed connected after the checker hung up in the middle of a match; "
+                       "expected it to close the connection",
+                       checker_subject(conv->checker));
 }
 
 /* Connects, plays at least a move each, up to that stage, runs the probe and hangs up. */
@@ -102,11 +110,12 @@ static void probe_next_client(Conversation *conv)
     sock_hang_up(&conv->sock);
     if (probe_on_new_connection(conv->checker, STAGE_MOVE, NULL))
         report_pass(conv->checker->report, CHECK_DISCONNECT,
-                    "it served the next client after one left in mid-match");
+                    "it served the next client after one left in the middle of a match");
     else
-        report_problem(conv->checker->report, CHECK_DISCONNECT, STATUS_WARN, &conv->sock,
-                       "recv() returns no bytes once the client has gone: end the series there",
-                       "it served no further client after one left in mid-match");
+        report_problem(
+            conv->checker->report, CHECK_DISCONNECT, STATUS_WARN, &conv->sock,
+            ADVICE_EMPTY_RECV ", and then accept the next client",
+            "your host played no further client after one left in the middle of a match");
 }
 
 void probes_run(const Checker *checker)
@@ -114,9 +123,9 @@ void probes_run(const Checker *checker)
     if (checker->ending != ENDING_GLUED && can_glue(checker) &&
         !probe_on_new_connection(checker, STAGE_ANSWER, probe_glued))
         report_skip(checker->report, CHECK_GLUED,
-                    "it takes no second connection: start it again, and add --glued");
+                    "it did not play a second client: to test this, restart it and add --glued");
     else if (probe_on_new_connection(checker, STAGE_MOVE, probe_next_client))
         return;
     report_skip(checker->report, CHECK_DISCONNECT,
-                "it takes no further connection: start it again, and add --disconnect");
+                "it did not play a further client: to test this, restart it and add --disconnect");
 }

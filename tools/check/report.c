@@ -73,6 +73,8 @@ void report_problem(CheckReport *report, Check check, CheckStatus status, const 
     va_start(arguments, format);
     char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
+    if (report->is_strict)
+        status = STATUS_FAIL;
     add(report, check, (CheckFinding){status, text, g_strdup(hint), g_strv_builder_end(lines)});
 }
 
@@ -94,9 +96,14 @@ int report_count(const CheckReport *report, CheckStatus status)
     return count;
 }
 
+gboolean report_is_failure(const CheckReport *report)
+{
+    return report_count(report, STATUS_FAIL) > 0 || (report->is_strict && report->cut_short);
+}
+
 static const char *text_of(const CheckFinding *finding)
 {
-    return finding->text ?: "the conversation did not get this far";
+    return finding->text ?: "not judged, because the test ended early";
 }
 
 static void print_problem(Check check, const CheckFinding *finding)
@@ -126,6 +133,9 @@ void report_print_text(const CheckReport *report)
                 print_problem(check, &report->findings[check]);
         }
     }
+    if (report->cut_short)
+        printf("\nThe test was cut short: %s.%s\n", report->cut_short,
+               report->is_strict ? " With --strict, that is a failure." : "");
     printf("\n%d passed, %d failed, %d warned, %d skipped\n", report_count(report, STATUS_PASS),
            report_count(report, STATUS_FAIL), report_count(report, STATUS_WARN),
            report_count(report, STATUS_SKIP));
@@ -154,5 +164,7 @@ void report_print_json(const CheckReport *report)
             put_finding(json, check, &report->findings[check]);
     }
     json_close(json);
+    json_put_bool(json, "complete", !report->cut_short);
+    json_put_text(json, "cut_short", report->cut_short);
     json_print(json);
 }

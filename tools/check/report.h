@@ -39,6 +39,8 @@ typedef struct {
 typedef struct {
     CheckFinding findings[N_CHECKS];
     gboolean is_learning;
+    gboolean is_strict;    /* Warnings are failures, and so is a test that was cut short. */
+    const char *cut_short; /* Why, to follow "The test was cut short: "; NULL if it was not. */
 } CheckReport;
 
 void report_clear(CheckReport *report);
@@ -53,6 +55,8 @@ void report_problem(CheckReport *report, Check check, CheckStatus status, const 
 
 gboolean report_has(const CheckReport *report, Check check, CheckStatus status);
 int report_count(const CheckReport *report, CheckStatus status);
+
+gboolean report_is_failure(const CheckReport *report);
 
 void report_print_text(const CheckReport *report);
 void report_print_json(const CheckReport *report);

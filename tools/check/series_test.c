@@ -1,11 +1,15 @@
 #include "tools/check/series_test.h"
 
-#include "base/name.h"
 #include "proto/line.h"
+#include "tools/check/diagnosis.h"
 #include "tools/check/dialect_writer.h"
+#include "tools/check/name_check.h"
 #include "tools/check/probes.h"
 
 #include <string.h>
+
+/* A win, a loss and a tie take as many matches. */
+#define N_ENDINGS 3
 
 typedef enum {
     STEP_CONTINUE,
@@ -45,10 +49,11 @@ static void pass_stop(SeriesTest *test)
     report_pass(test->report, test->last_stop, text);
 }
 
-static void finish_match(SeriesTest *test)
+static void record_ending(SeriesTest *test)
 {
-    planner_finish_match(test->planner, &test->conv.script.board);
+    test->last_board = test->conv.script.board;
     test->last_stop = series_test_stop_check(test);
+    test->has_reached[test->last_stop] = TRUE;
     if (test->n_rematches > 0)
         report_pass(test->report, CHECK_REMATCH, "it played a rematch on a clean board");
 }
@@ -69,7 +74,7 @@ static void start_rematch(SeriesTest *test)
     test->has_moved = FALSE;
 }
 
-/* A client has no word for declining the rematch of a host that plays X. */
+/* Where the host plays X, a client declines a rematch by saying that it quits. */
 static gboolean may_leave(const SeriesTest *test)
 {
     const Conversation *conv = &test->conv;
@@ -79,12 +84,34 @@ static gboolean may_leave(const SeriesTest *test)
 
 static TestStep handle_failure(SeriesTest *test, ReceivedKind kind)
 {
-    if (kind == RECEIVED_EOF && may_leave(test)) {
-        report_skip(test->report, CHECK_QUIT, "in this dialect it is the host that quits");
-        return STEP_ENDED;
-    }
     diagnose_failure(test, kind);
     return STEP_FAILED;
+}
+
+/* Some programs send their reply to `again` before they have read it. */
+static gboolean has_replied_early(const Conversation *conv)
+{
+    if (conv->script.stage != STAGE_ANSWER && conv->script.stage != STAGE_DONE)
+        return FALSE;
+    Script replying = conv->script;
+    replying.stage = STAGE_AGAIN_REPLY;
+    return script_phrases(&replying)[0] && conv_input_reads_as(conv, &replying, CHOICE_NONE);
+}
+
+static gboolean has_sent_quit(const Conversation *conv)
+{
+    Script answering = conv->script;
+    answering.stage = STAGE_ANSWER;
+    return conv_input_reads_as(conv, &answering, CHOICE_QUIT);
+}
+
+static ReceivedKind watch_after_quit(Conversation *conv)
+{
+    ReceivedKind kind = conv_expect_silence(conv, probe_timeout_ms(conv));
+    if (kind != RECEIVED_OUT_OF_TURN || !has_replied_early(conv))
+        return kind;
+    g_string_truncate(conv->sock.input, 0);
+    return conv_expect_silence(conv, probe_timeout_ms(conv));
 }
 
 static TestStep check_host_quits(SeriesTest *test)
@@ -93,25 +120,26 @@ static TestStep check_host_quits(SeriesTest *test)
     Script afresh = conv->script;
     script_advance(&afresh, CHOICE_AGAIN);
     conv_say(conv, CHOICE_QUIT);
-    ReceivedKind kind = conv_expect_silence(conv, probe_timeout_ms(conv));
+    ReceivedKind kind = watch_after_quit(conv);
     if (kind == RECEIVED_NOTHING && afresh.stage == STAGE_MOVE) {
         g_autofree char *move = script_spell(&afresh, 0);
         conv_send(conv, move);
         kind = conv_expect_silence(conv, probe_timeout_ms(conv));
     }
     const GString *input = conv->sock.input;
+    const char *subject = checker_subject(conv->checker);
     if (kind == RECEIVED_EOF)
-        report_pass(test->report, CHECK_QUIT, "it ended the series when told to");
+        report_pass(test->report, CHECK_QUIT, "it closed the connection when the checker quit");
     else if (conv_is_a_move(conv, input->str, input->len))
         report_problem(test->report, CHECK_QUIT, STATUS_FAIL, &conv->sock,
-                       "on \"Fun Times\", show the statistics and start no other match",
-                       "it played on after the checker had quit");
+                       "when \"Fun Times\" arrives, show the statistics and start no other match",
+                       "%s played on after the checker had quit; expected it to stop", subject);
     else
         report_problem(test->report, CHECK_QUIT, STATUS_WARN, &conv->sock,
-                       "show the statistics on its own screen, and close the socket: some clients "
-                       "wait for that",
-                       kind == RECEIVED_NOTHING ? "it left the connection open after the series"
-                                                : "it sent more after the series");
+                       "when \"Fun Times\" arrives, show the statistics on your own screen, send "
+                       "nothing, and call close() on the socket: some programs wait for that",
+                       "%s %s after the checker had quit; expected it to close the connection",
+                       subject, kind == RECEIVED_NOTHING ? "stayed connected" : "sent more");
     return STEP_ENDED;
 }
 
@@ -121,7 +149,7 @@ static TestStep answer(SeriesTest *test)
 {
     SeriesEnding ending = test->conv.checker->ending;
     gboolean is_new = planner_is_new_ending(test->planner, &test->conv.script.board);
-    finish_match(test);
+    planner_finish_match(test->planner, &test->last_board);
     if (!has_enough(test) || is_new || ending == ENDING_DISCONNECT) {
         conv_say(&test->conv, CHOICE_AGAIN);
         start_rematch(test);
@@ -130,7 +158,7 @@ static TestStep answer(SeriesTest *test)
     if (ending == ENDING_QUIT)
         return check_host_quits(test);
     probe_glued(&test->conv);
-    report_skip(test->report, CHECK_QUIT, "--glued took its place");
+    report_skip(test->report, CHECK_QUIT, "with --glued the checker does not quit");
     return STEP_ENDED;
 }
 
@@ -138,8 +166,28 @@ static TestStep hang_up(SeriesTest *test)
 {
     probe_hang_up(&test->conv);
     report_skip(test->report, CHECK_QUIT,
-                test->conv.checker->ending == ENDING_DISCONNECT ? "--disconnect took its place"
-                                                                : "it always chose to play again");
+                test->conv.checker->ending == ENDING_DISCONNECT
+                    ? "with --disconnect the checker hangs up before anyone quits"
+                    : "it always chose to play again, so the checker hung up");
+    return STEP_ENDED;
+}
+
+static TestStep check_quitting(SeriesTest *test)
+{
+    Conversation *conv = &test->conv;
+    if (conv_expect_silence(conv, conv_silence_ms(conv)) == RECEIVED_OUT_OF_TURN) {
+        g_autofree char *quoted = line_quote(conv->sock.input->str, conv->sock.input->len);
+        report_problem(test->report, CHECK_QUIT, STATUS_FAIL, &conv->sock,
+                       "send exactly \"Fun Times\", and then close the socket. Or keep the "
+                       "program as it is, and use a dialect file with its whole words under "
+                       "\"quit\"",
+                       "%s sent %s after its words for quitting; expected nothing more",
+                       checker_subject(conv->checker), quoted);
+    }
+    report_pass(test->report, CHECK_QUIT, "it said that it quits");
+    if (test->n_rematches + test->has_moved < N_ENDINGS)
+        test->report->cut_short = "your program quit before a win, a loss and a tie could be "
+                                  "tested. Choose to play again until the checker says not to";
     return STEP_ENDED;
 }
 
@@ -155,7 +203,11 @@ static TestStep send_due_message(SeriesTest *test)
                        announcement(test));
     ReceivedKind kind =
         conv_expect_silence(conv, is_turning_point ? conv_silence_ms(conv) : LIMIT_CHECK_GLANCE_MS);
-    if (kind != RECEIVED_NOTHING)
+    if (kind == RECEIVED_OUT_OF_TURN && may_leave(test) && has_sent_quit(conv)) {
+        g_string_truncate(conv->sock.input, 0);
+        return check_quitting(test);
+    }
+    if (kind != RECEIVED_NOTHING && !(kind == RECEIVED_OUT_OF_TURN && has_replied_early(conv)))
         return handle_failure(test, kind);
 
     if (script->stage == STAGE_ANSWER)
@@ -196,38 +248,12 @@ static char *prompt_for(SeriesTest *test)
         return prompt_for_move(test);
     case STAGE_ANSWER:
         planner_finish_match(test->planner, &script->board);
+        test->was_asked_to_quit = has_enough(test) && test->conv.checker->ending == ENDING_QUIT;
         return g_strdup_printf("%s Choose %s.", announcement(test),
-                               has_enough(test) && test->conv.checker->ending == ENDING_QUIT
-                                   ? "not to play again"
-                                   : "to play again");
+                               test->was_asked_to_quit ? "not to play again" : "to play again");
     default:
         return NULL;
     }
-}
-
-/* A wrong name does not stop the test. A move that ran into the host's name does. */
-static TestStep check_name(SeriesTest *test)
-{
-    Conversation *conv = &test->conv;
-    gboolean is_hosts = conv->checker->own_side == SIDE_CLIENT;
-    const char *name = conv->script.names[is_hosts ? SIDE_HOST : SIDE_CLIENT];
-    g_autofree char *quoted = line_quote(name, strlen(name));
-    if (is_hosts && g_str_has_prefix(name, HOUSE_NAME)) {
-        const char *rest = name + strlen(HOUSE_NAME);
-        if (conv_we_move_first(conv) && conv_is_a_move(conv, rest, strlen(rest))) {
-            g_string_assign(conv->sock.input, rest);
-            return handle_failure(test, RECEIVED_OUT_OF_TURN);
-        }
-    }
-    if (is_hosts && !name_equal(name, HOUSE_NAME))
-        report_problem(test->report, CHECK_NAMES, STATUS_FAIL, &conv->sock,
-                       "the lab has the host send exactly \"player1\", whoever is playing",
-                       "it gave its name as %s; expected \"player1\"", quoted);
-    if (!is_hosts && (!*name || name[strspn(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS)]))
-        report_problem(test->report, CHECK_NAMES, STATUS_FAIL, &conv->sock,
-                       "send the name alone, and ask for another unless name.isalnum()",
-                       "it gave its name as %s; expected letters and digits", quoted);
-    return STEP_CONTINUE;
 }
 
 static void check_pause(SeriesTest *test, const Received *received)
@@ -235,9 +261,10 @@ static void check_pause(SeriesTest *test, const Received *received)
     Conversation *conv = &test->conv;
     if (received->was_glued)
         report_problem(test->report, CHECK_GLUED, STATUS_WARN, &conv->sock,
-                       "pause for 0.2 s between two sends: most lab programs take one recv() for "
-                       "one message",
-                       "it sent two messages with no pause between them");
+                       "two messages that are sent together can arrive in one recv(), and most "
+                       "lab programs then hang. Call time.sleep(0.2) between two sends",
+                       "%s sent two messages with no pause between them",
+                       checker_subject(conv->checker));
     else if (conv->received_last && conv->checker->own_side == SIDE_HOST)
         report_pass(test->report, CHECK_GLUED, "it kept its messages apart");
 }
@@ -246,9 +273,9 @@ static void check_pause(SeriesTest *test, const Received *received)
 static void check_case(SeriesTest *test, const ParsedMessage *parsed)
 {
     const Conversation *conv = &test->conv;
-    g_autofree char *due =
-        parsed->has_name ? g_strdup(HOUSE_NAME) : script_spell(&conv->script, parsed->choice);
-    const char *sent = conv->sock.input->str;
+    g_autofree char *due = parsed->has_name ? g_strdup(expected_host_name(conv->checker))
+                                            : script_spell(&conv->script, parsed->choice);
+    const char *sent = conv->sock.input->str + (parsed->has_name ? parsed->name_start : 0);
     size_t length = strlen(due);
     gboolean is_own_choice = parsed->has_name && conv->checker->own_side == SIDE_HOST;
     if (is_own_choice || g_ascii_strncasecmp(sent, due, length) != 0 || g_str_has_prefix(sent, due))
@@ -256,8 +283,9 @@ static void check_case(SeriesTest *test, const ParsedMessage *parsed)
     g_autofree char *quoted = line_quote(sent, length);
     g_autofree char *expected = line_quote(due, strlen(due));
     report_problem(test->report, CHECK_WORDING, STATUS_WARN, &conv->sock,
-                   "keep to the same capitals: most lab programs compare messages with ==",
-                   "it sent %s for %s", quoted, expected);
+                   "use exactly the same capital and small letters: most lab programs compare "
+                   "messages with ==, and would not understand this one",
+                   "%s sent %s; expected %s", checker_subject(conv->checker), quoted, expected);
 }
 
 static void pass_move(SeriesTest *test, Move move)
@@ -272,25 +300,26 @@ static void pass_move(SeriesTest *test, Move move)
     report_pass(test->report, CHECK_LEGAL_MOVES, "it moved in turn, and to free cells");
 }
 
-static TestStep check_quitting(SeriesTest *test)
+/* A person may take minutes, so a likely cause is shown long before the test fails. */
+static Received receive_with_note(SeriesTest *test)
 {
     Conversation *conv = &test->conv;
-    if (conv_expect_silence(conv, conv_silence_ms(conv)) == RECEIVED_OUT_OF_TURN) {
-        g_autofree char *quoted = line_quote(conv->sock.input->str, conv->sock.input->len);
-        report_problem(test->report, CHECK_QUIT, STATUS_FAIL, &conv->sock,
-                       "send exactly \"Fun Times\" and nothing after it, or list its own words "
-                       "under quit in a dialect file",
-                       "it sent %s after its words for quitting", quoted);
+    g_autofree char *prompt = prompt_for(test);
+    g_autofree char *note = diagnose_delay(test);
+    conv->delay_note = g_strcmp0(note, test->last_note) != 0 ? note : NULL;
+    Received received = conv_receive(conv, conv->checker->timeout_ms, prompt);
+    if (note && !conv->delay_note) {
+        g_free(test->last_note);
+        test->last_note = g_steal_pointer(&note);
     }
-    report_pass(test->report, CHECK_QUIT, "it said that it quits");
-    return STEP_ENDED;
+    conv->delay_note = NULL;
+    return received;
 }
 
 static TestStep receive_due_message(SeriesTest *test)
 {
     Conversation *conv = &test->conv;
-    g_autofree char *prompt = prompt_for(test);
-    Received received = conv_receive(conv, conv->checker->timeout_ms, prompt);
+    Received received = receive_with_note(test);
     ScriptStage stage = conv->script.stage;
     int choice = received.parsed.choice;
     if (received.kind != RECEIVED_MESSAGE)
@@ -301,7 +330,7 @@ static TestStep receive_due_message(SeriesTest *test)
     check_pause(test, &received);
     check_case(test, &received.parsed);
     if (stage == STAGE_ANSWER) {
-        finish_match(test);
+        test->has_answered_own_move |= test->last_stop != CHECK_STOPS_AT_LOSS;
         pass_stop(test);
     } else if (stage == STAGE_MOVE && choice != CHOICE_QUIT) {
         pass_move(test, (Move)choice);
@@ -311,7 +340,8 @@ static TestStep receive_due_message(SeriesTest *test)
         return check_quitting(test);
     if (choice == CHOICE_AGAIN)
         start_rematch(test);
-    return received.parsed.has_name ? check_name(test) : STEP_CONTINUE;
+    ReceivedKind verdict = received.parsed.has_name ? check_name(test) : RECEIVED_MESSAGE;
+    return verdict == RECEIVED_MESSAGE ? STEP_CONTINUE : handle_failure(test, verdict);
 }
 
 static void check_wording(SeriesTest *test)
@@ -319,26 +349,40 @@ static void check_wording(SeriesTest *test)
     g_autofree char *fields = dialect_nonstandard_fields(test->conv.checker->dialect);
     if (fields)
         report_problem(test->report, CHECK_WORDING, STATUS_WARN, &test->conv.sock,
-                       "to play with other students' programs, keep to the lab: the name, "
-                       "\"player1\", moves, and \"Play Again\" or \"Fun Times\"",
-                       "its dialect departs from the lab in: %s", fields);
+                       "your program works with a partner that uses the same messages, but may "
+                       "not with other students'. The lab has only these: the client's name, the "
+                       "host's name, moves, and \"Play Again\" or \"Fun Times\"",
+                       "the dialect file differs from the lab in these fields: %s", fields);
     else
-        report_pass(test->report, CHECK_WORDING,
-                    "its dialect has the lab's messages and no others");
+        report_pass(test->report, CHECK_WORDING, "it used the lab's messages and no others");
+}
+
+static void explain_skipped_ending(SeriesTest *test, Check check, const char *never)
+{
+    g_autofree char *unproven = g_strdup_printf(
+        "%s, but the test ended before it showed that it had noticed", describe_ending(check));
+    report_skip(test->report, check, test->has_reached[check] ? unproven : never);
 }
 
 static void explain_skips(SeriesTest *test)
 {
-    CheckReport *report = test->report;
-    report_skip(report, CHECK_STOPS_AT_WIN, "it won no match");
-    report_skip(report, CHECK_STOPS_AT_LOSS, "it lost no match");
-    report_skip(report, CHECK_STOPS_AT_TIE, "no match was a tie");
-    report_skip(report, CHECK_REMATCH, "it played no rematch");
-    report_pass(report, CHECK_LINE_ENDS, "it sent no stray white space");
+    explain_skipped_ending(test, CHECK_STOPS_AT_WIN, "it won no match");
+    explain_skipped_ending(test, CHECK_STOPS_AT_LOSS, "it lost no match");
+    explain_skipped_ending(test, CHECK_STOPS_AT_TIE, "no match was a tie");
+    report_skip(test->report, CHECK_REMATCH,
+                test->n_rematches > 0 ? "the test ended before a rematch was finished"
+                                      : "the test ended before any rematch");
+}
+
+/* These can be judged only from a whole series. */
+static void judge_series(SeriesTest *test)
+{
+    check_wording(test);
+    report_pass(test->report, CHECK_LINE_ENDS, "it sent no stray spaces or newlines");
     if (test->conv.checker->own_side == SIDE_HOST) {
-        report_skip(report, CHECK_GLUED, "it never sent two messages in a row");
-        report_skip(report, CHECK_DISCONNECT,
-                    "it left first: add --disconnect, and choose to play again");
+        report_skip(test->report, CHECK_GLUED, "it never sent two messages in a row");
+        report_skip(test->report, CHECK_DISCONNECT,
+                    "to test this, run the checker with --disconnect, and keep playing again");
     }
 }
 
@@ -354,12 +398,16 @@ gboolean series_test_run(const Checker *checker)
     while (step == STEP_CONTINUE) {
         if (test.conv.script.stage == STAGE_MOVE)
             report_pass(test.report, CHECK_NAMES, "the names were exchanged");
+        if (test.conv.script.board.outcome != OUTCOME_OPEN)
+            record_ending(&test);
         step = conv_is_our_turn(&test.conv) ? send_due_message(&test) : receive_due_message(&test);
     }
-    if (step == STEP_ENDED) {
-        check_wording(&test);
-        explain_skips(&test);
-    }
+    if (step == STEP_ENDED)
+        judge_series(&test);
+    else
+        test.report->cut_short = "a failure ended it. Fix that, and run the checker again";
+    explain_skips(&test);
+    g_free(test.last_note);
     planner_free(test.planner);
     conv_clear(&test.conv);
     return step == STEP_ENDED;

@@ -7,15 +7,21 @@
 /* Returns whether the series came to a proper end. */
 gboolean series_test_run(const Checker *checker);
 
-/* The rest is shared with diagnose.c. */
+/* The rest is shared with the files that judge and diagnose. */
 typedef struct {
     Conversation conv;
     MovePlanner *planner;
     CheckReport *report;
     int n_rematches;
-    Check last_stop;       /* The check that the previous match's ending belongs to. */
-    gboolean has_moved;    /* The tested program has moved in this match. */
+    Board last_board;               /* Of the latest match that has ended. */
+    Check last_stop;                /* The check that its ending belongs to. */
+    gboolean has_reached[N_CHECKS]; /* For the three endings. */
+    gboolean has_moved;             /* The tested program has moved in this match. */
+    gboolean has_answered_own_move; /* It has ended a match, and gone on with no word from us. */
+    gboolean was_asked_to_quit;
+    gboolean name_explains_silence;
     gboolean will_hang_up; /* We hang up in this match after it has moved. */
+    char *last_note;       /* On a delay, so that it is not repeated. */
 } SeriesTest;
 
 /* The check that this finished match's ending belongs to. */
@@ -23,6 +29,3 @@ Check series_test_stop_check(const SeriesTest *test);
 
 /* "it had won", for such a check. */
 const char *describe_ending(Check stop_check);
-
-/* Fails the check that most likely explains what was received at this point. */
-void diagnose_failure(SeriesTest *test, ReceivedKind kind);
