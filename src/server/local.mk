@@ -9,4 +9,3 @@ src_libserver_a_SOURCES = \
 	src/server/server.c \
 	src/server/server.h \
 	src/server/server_private.h
-src_libstore_a_SOURCES += src/store/saved_series.c src/store/saved_series.h

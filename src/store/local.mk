@@ -20,6 +20,8 @@ src_libstore_a_SOURCES = \
 	src/store/restore.h \
 	src/store/results.c \
 	src/store/results.h \
+	src/store/saved_series.c \
+	src/store/saved_series.h \
 	src/store/schema.c \
 	src/store/schema.h \
 	src/store/state_files.c \

@@ -2,6 +2,7 @@
 #include "store/glicko.h"
 #include "store/queued_write.h"
 #include "store/results.h"
+#include "store/saved_series.h"
 
 typedef struct {
     GStrv names;
@@ -28,6 +29,8 @@ static void write_registrations(Db *db, const void *data)
 {
     const Registrations *change = data;
     gint64 end_order = results_last_end_order(db);
+    /* A name that changes hands keeps no seat, even if no daemon is there to send it away. */
+    saved_series_unseat(db, (const char *const *)change->names);
     for (guint i = 0; change->names[i]; i++) {
         if (change->token_hashes)
             register_name(db, change->names[i], &change->token_hashes[i], end_order);

@@ -115,9 +115,23 @@ void store_save_changes(Store *store, SavedChanges *changes)
 
 void store_record_with_changes(Store *store, const Match *match, SavedChanges *changes)
 {
-    store_record(store, match);
-    if (changes)
-        store_save_changes(store, changes);
+    store_record_with_write(store, match, changes ? &changes_kind : NULL, changes);
+}
+
+void saved_series_unseat(Db *db, const char *const *names)
+{
+    /* A name has only letters and digits, so it needs no escaping. */
+    g_autofree char *joined = g_strjoinv("\",\"", (char **)names);
+    g_autofree char *list = g_strdup_printf("[\"%s\"]", joined);
+    DB_RUN(db,
+           "UPDATE open_series SET first_seat = 'left' WHERE id IN (SELECT series FROM live_matches"
+           " WHERE lower(first) IN (SELECT lower(value) FROM json_each(?)))",
+           DB_TEXT(list));
+    DB_RUN(
+        db,
+        "UPDATE open_series SET second_seat = 'left' WHERE id IN (SELECT series FROM live_matches"
+        " WHERE lower(second) IN (SELECT lower(value) FROM json_each(?)))",
+        DB_TEXT(list));
 }
 
 #define SELECT_SAVED                                                                               \

@@ -14,6 +14,9 @@ void saved_changes_add(SavedChanges **changes, const SavedMatch *saved, SavePart
 void store_save_changes(Store *store, SavedChanges *changes);
 void store_record_with_changes(Store *store, const Match *match, SavedChanges *changes);
 
+/* Within a transaction: the live matches of these names will be aborted when they are restored. */
+void saved_series_unseat(struct Db *db, const char *const *names);
+
 /* With a fault, only the series' id is sure. If the match still has its rules, so are its id and
  * its players, and it has the moves that could be read. */
 typedef void (*SavedMatchFunc)(void *data, const SavedMatch *saved, const GError *fault);

@@ -10,7 +10,7 @@ void queued_write_free(QueuedWrite *write)
 {
     if (write->match)
         match_free(write->match);
-    else
+    if (write->kind)
         write->kind->free_data(write->data);
     g_free(write);
 }
@@ -200,12 +200,17 @@ gboolean store_close(Store *store, gint64 patience_ms, GError **error)
 
     pthread_mutex_lock(&store->mutex);
     guint n_unsaved = store->n_unsaved;
+    gboolean has_other_writes = store->taken.length || store->queued.length;
+    const char *why = has_ended ? store->last_failure : "the disk does not answer";
     if (n_unsaved)
         fail(error, "%u result%s could not be saved: %s", n_unsaved, n_unsaved == 1 ? "" : "s",
-             has_ended ? store->last_failure : "the disk does not answer");
+             why);
     else if (store->damage)
         fail(error, "%s; " DAMAGE_ADVICE, store->damage);
-    gboolean is_sound = n_unsaved == 0 && !store->damage;
+    else if (has_other_writes)
+        fail(error, "the latest changes, such as moves of live matches, could not be saved: %s",
+             why);
+    gboolean is_sound = n_unsaved == 0 && !store->damage && !has_other_writes;
     pthread_mutex_unlock(&store->mutex);
     /* A thread that is stuck in the kernel still uses the store, so both are left to the exit. */
     if (has_ended)
@@ -239,10 +244,15 @@ static void enqueue(Store *store, const QueuedWrite *model)
         pthread_cond_signal(&store->wake);
 }
 
-void store_record(Store *store, const Match *match)
+void store_record_with_write(Store *store, const Match *match, const WriteKind *kind, void *data)
 {
     g_assert(match->reason != REASON_NONE);
-    enqueue(store, &(QueuedWrite){.match = match_copy(match)});
+    enqueue(store, &(QueuedWrite){.match = match_copy(match), .kind = kind, .data = data});
+}
+
+void store_record(Store *store, const Match *match)
+{
+    store_record_with_write(store, match, NULL, NULL);
 }
 
 void store_queue_write(Store *store, const WriteKind *kind, void *data, StoreDoneFunc done,

@@ -55,7 +55,7 @@ static void apply(Store *store, const QueuedWrite *write)
 {
     if (write->match)
         results_add_match(store->results, write->match);
-    else
+    if (write->kind)
         write->kind->apply(store->db, write->data);
 }
 
@@ -139,7 +139,7 @@ static void report_success(Store *store, guint n_writes, gint64 commit_us)
                      (WriteOutcome){.match_ids = g_steal_pointer(&ids), .commit_us = commit_us});
 }
 
-/* The observer hears of a failure once for each result, not at every retry. */
+/* The observer hears of a failure when it begins and once for each result, not at every retry. */
 static void report_failure(Store *store, const GError *error)
 {
     gboolean is_news = FALSE;
@@ -150,7 +150,7 @@ static void report_failure(Store *store, const GError *error)
         if (write->done) {
             g_queue_unlink(&store->taken, link);
             send_outcome(store, (WriteOutcome){.write = write, .error = g_error_copy(error)});
-        } else if (write->match && !write->has_failed) {
+        } else if ((write->match || !link->prev) && !write->has_failed) {
             is_news = write->has_failed = TRUE;
         }
     }

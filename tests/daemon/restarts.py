@@ -155,6 +155,19 @@ class Crashes(RestartTest):
         for path in self.host.state_dir.glob("noughts.db*"):
             self.assertNotIn(ann.welcome["resume"].encode(), path.read_bytes())
 
+    def test_a_player_who_missed_the_result_hears_it(self):
+        ann, bob = self.pair(self.host)
+        self.play(ann, bob, "1 4 2 5")
+        bob.close()
+        ann.send("3", "quit")
+        ann.expect("over")
+        self.restart(signal.SIGKILL)
+        _, lines = self.replay(bob)
+        over = next(line for line in lines if line.word == "over")
+        self.assertEqual((int(over["match"]), over["result"]), (bob.match, "loss"))
+        self.assertEqual(lines[-1]["losses"], "1")
+        self.assertEqual(self.host.get("/status")["played"], 1)
+
     def test_a_move_for_a_ply_that_was_lost_is_stale(self):
         ann, bob = self.pair(self.host)
         self.play(ann, bob, "5 1")
@@ -184,3 +197,15 @@ class RestoredSeats(RestartTest):
             self.assertEqual(self.host.get(f"/matches/{match}")["reason"], "aborted")
         self.assertEqual(int(self.resume(pairs[-1][0]).expect("turn")["match"]), sound)
         self.ctl(self.host.state_dir, "verify")
+
+    def test_registering_a_name_takes_its_seats_away(self):
+        online, _ = self.pair(self.host)
+        offline, _ = self.pair(self.host, "cy", "di")
+        self.restart()
+        self.ctl(self.host.state_dir, "player", "add", "ann")
+        self.host.stop()
+        self.ctl(self.host.state_dir, "player", "add", "CY")
+        self.start_again()
+        self.wait_for_saved()
+        for player in online, offline:
+            self.assertEqual(self.host.get(f"/matches/{player.match}")["reason"], "aborted")
