@@ -10,13 +10,19 @@
 /* One connection in this many is kept from the feeds, for other requests. */
 #define RESERVED_DIVISOR 8
 
+#define PACE_WINDOW_US 100000
+
 struct Web {
-    WebState state;
+    WebState state; /* Must be the first member: the routes and is_play_busy() get one pointer. */
     GMainContext *context;
     GSource *wakeup;
     Reactor *reactor;
     pthread_t thread;
     gint is_stopping;
+    /* The last measure of the pace of play. */
+    gint64 paced_at_us;
+    guint64 paced_moves;
+    gboolean is_play_busy;
 };
 
 static gboolean on_wakeup(GSource *source, GSourceFunc unused, gpointer data)
@@ -29,6 +35,29 @@ static gboolean on_wakeup(GSource *source, GSourceFunc unused, gpointer data)
         g_source_set_ready_time(web->wakeup, g_get_monotonic_time() + LIMIT_FEED_BATCH_MS * 1000);
     update_queue_arm_wakeup(web->state.updates, has_feeds && !had_updates);
     return G_SOURCE_CONTINUE;
+}
+
+static gboolean is_play_busy(void *data)
+{
+    Web *web = data;
+    web_state_refresh(&web->state);
+    gint64 window_us = g_get_monotonic_time() - web->paced_at_us;
+    if (window_us < PACE_WINDOW_US)
+        return web->is_play_busy;
+    guint64 moves = 0;
+    for (size_t i = 0; i < games_count(); i++)
+        moves += web->state.counts[i].moves;
+    web->is_play_busy =
+        (moves - web->paced_moves) * G_USEC_PER_SEC / window_us >= LIMIT_BUSY_MOVES_PER_SECOND;
+    web->paced_at_us += window_us;
+    web->paced_moves = moves;
+    return web->is_play_busy;
+}
+
+/* A probe that is answered late has the server taken for dead. */
+static gboolean is_probe(const HttpRequest *request)
+{
+    return g_str_has_prefix(request->path, "/healthz");
 }
 
 static void *run(void *data)
@@ -60,6 +89,8 @@ static void free_web(Web *web)
 
 static gboolean open_web(Web *web, const WebSettings *settings, GError **error)
 {
+    static const HttpHandler handler = {
+        .answer = router_answer, .is_urgent = is_probe, .is_busy = is_play_busy};
     WebState *state = &web->state;
     state->reader = store_open_reader(settings->store, error);
     web->reactor = state->reader ? reactor_new(web->context, error) : NULL;
@@ -70,8 +101,8 @@ static gboolean open_web(Web *web, const WebSettings *settings, GError **error)
     guint max_connections = settings->max_connections ?: LIMIT_HTTP_CONNECTIONS;
     state->max_feeds = max_connections - MAX(max_connections / RESERVED_DIVISOR, 1);
     state->feeds = feeds_new(reactor_timers(web->reactor), web->wakeup);
-    state->http_server = http_server_new(web->reactor, settings->listen_fd, max_connections,
-                                         router_answer, &web->state, error);
+    state->http_server =
+        http_server_new(web->reactor, settings->listen_fd, max_connections, &handler, web, error);
     if (!state->http_server)
         return FALSE;
     int cause = thread_start(&web->thread, "web", run, web);

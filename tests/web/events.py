@@ -3,9 +3,12 @@
 import socket
 from pathlib import Path
 
-from harness import eventually
+from harness import PATIENCE, eventually
 from fixtures import Feed, SpectatorTest
-from state import database
+from state import Crowd, database
+
+# So many feeds that each may hold only the least number of events.
+CROWD = 128
 
 
 class Events(SpectatorTest):
@@ -55,22 +58,42 @@ class Events(SpectatorTest):
         feed.close()
         eventually(lambda: self.metric("http_feeds") == 0, "the feed to go")
 
-    def test_a_stalled_reader_is_dropped_and_a_keen_one_is_not(self):
+    def narrow_feed(self):
         narrow = socket.socket()
+        narrow.settimeout(PATIENCE)
         narrow.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
         narrow.connect(("127.0.0.1", self.server.http_port))
-        self.addCleanup(Feed(narrow, "").close)
+        feed = Feed(narrow, "")
+        self.addCleanup(feed.close)
+        return feed
+
+    def test_a_slow_reader_in_a_crowd_skips_moves_and_ends_with_every_result(self):
+        slow, *_ = [self.narrow_feed() for _ in range(CROWD)]
         keen = self.follow()
         ann = self.join(self.server, "ann")
-        for _ in range(60):
+        results = []
+        for _ in range(30):
             ann.send("play ultimate vs=house:random")
             ann.play_out()
-            while keen.event()[0] != "over":
-                pass
-            if self.metric("http_feeds") == 1:
-                break
-        self.assertEqual(self.metric("http_feeds"), 1)
+            events = [keen.event()]
+            while events[-1][0] != "over":
+                events.append(keen.event())
+            results.append(events[-1])
+            self.assertEqual(len(events), len(results[-1][1]["moves"]) + 2)
+        heard = [slow.event()]
+        while heard[-1] != results[-1]:
+            heard.append(slow.event())
+        self.assertEqual([event for event in heard if event[0] == "over"], results)
+        self.assertLess(len(heard), sum(len(match["moves"]) for _, match in results))
+
+    def test_stalled_readers_are_dropped_once_they_would_miss_results(self):
+        for _ in range(CROWD):
+            self.narrow_feed()
+        players = Crowd(self.server)
+        eventually(lambda: self.metric("http_feeds") == 0, "the feeds to be dropped")
         self.server.expect("dropped a feed")
+        self.assertEqual(self.server.stop(), 0)
+        players.join()
 
     def test_with_no_feed_moves_do_not_wake_the_web_thread(self):
         tasks = Path(f"/proc/{self.server.pid}/task")

@@ -52,13 +52,14 @@ static void send_until_stalled(void)
 
 static void begin(Download *download)
 {
+    static const HttpHandler handler = {.answer = answer};
     static const char request[] = "GET / HTTP/1.1\r\nHost: test\r\n\r\n";
     int fd = socket_listen(&(Address){.host = "127.0.0.1"}, "--http", NULL);
     Address address = socket_local_address(fd);
     *download = (Download){.stream = {.next = next_piece, .free = note_freed},
                            .reactor = reactor_new(NULL, NULL),
                            .reader = socket_connect(&address, NULL)};
-    download->http_server = http_server_new(download->reactor, fd, 1, answer, download, NULL);
+    download->http_server = http_server_new(download->reactor, fd, 1, &handler, download, NULL);
     CHECK_INT(write(download->reader, request, strlen(request)), strlen(request));
     while (!download->has_begun)
         g_main_context_iteration(NULL, TRUE);

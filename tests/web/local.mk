@@ -2,6 +2,14 @@ unit_tests += tests/web/http_server.test
 tests_web_http_server_test_SOURCES = tests/web/http_server.c
 tests_web_http_server_test_LDADD = $(CHECK_LINK) $(WEB_LINK)
 
+unit_tests += tests/web/feeds.test
+tests_web_feeds_test_SOURCES = tests/web/feeds.c
+tests_web_feeds_test_LDADD = $(CHECK_LINK) $(WEB_LINK)
+
+unit_tests += tests/web/turns.test
+tests_web_turns_test_SOURCES = tests/web/turns.c
+tests_web_turns_test_LDADD = $(CHECK_LINK) $(WEB_LINK)
+
 unit_tests += tests/web/update_queue.test
 tests_web_update_queue_test_SOURCES = tests/web/update_queue.c
 tests_web_update_queue_test_LDADD = $(CHECK_LINK) $(WEB_LINK)

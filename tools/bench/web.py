@@ -1,15 +1,19 @@
-"""What spectating costs: list pages, CSV, the delay of a feed, and many feeds."""
+"""What spectating costs: lists, the delay of a feed, many feeds, and runaway clients."""
 
 import json
 import random
+import selectors
 import socket
+import subprocess
 import time
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from multiprocessing import Process
+from pathlib import Path
 from statistics import median, quantiles
 
 from servers import BIN_DIR, STORED_PLAYERS, Server, connect, daemon, large_store, run_measures
-from servers import running
+from servers import running, scratch_dir
 
 PAGES_OF_EACH_KIND = 400
 TIMED_MOVES = 300
@@ -17,6 +21,12 @@ FEEDS = 1_000
 ROUNDS = 9
 ROUND_SECONDS = 2
 WATCHED_MOVES_PER_SECOND = 5
+STALLED_FEEDS = 1_200
+LOOPING_CLIENTS = 200
+SLOW_PATH = "/matches?limit=200"
+RUNAWAY_ROUNDS = 3
+RUNAWAY_SECONDS = 3
+PROBE_SECONDS = 0.02
 
 
 def ask(server: Server, path: str) -> socket.socket:
@@ -166,8 +176,87 @@ def many_feeds() -> None:
         print(f"  {key:8}{alone:10g} with none, {watched:10g} with {FEEDS:,}: {change:+.1%}")
 
 
+def send_request(port: int, path: str) -> socket.socket:
+    connection = socket.create_connection(("127.0.0.1", port))
+    connection.sendall(f"GET {path} HTTP/1.0\r\n\r\n".encode())
+    return connection
+
+
+def never_read(port: int) -> None:
+    with ExitStack() as stack:
+        for _ in range(STALLED_FEEDS):
+            stack.enter_context(send_request(port, "/events"))
+        time.sleep(RUNAWAY_SECONDS)
+
+
+def ask_in_a_loop(port: int) -> None:
+    end = time.monotonic() + RUNAWAY_SECONDS
+    with selectors.DefaultSelector() as clients:
+        while time.monotonic() < end:
+            while len(clients.get_map()) < LOOPING_CLIENTS:
+                connection = send_request(port, SLOW_PATH)
+                clients.register(connection, selectors.EVENT_READ, connection)
+            for key, _ in clients.select(PROBE_SECONDS):
+                with suppress(ConnectionError):
+                    if key.data.recv(1 << 18):
+                        continue
+                clients.unregister(key.data)
+                key.data.close()
+
+
+def web_cpu_s(server: Server) -> float:
+    tasks = Path(f"/proc/{server.pid}/task").iterdir()
+    (web,) = [task for task in tasks if (task / "comm").read_text() == "web\n"]
+    return int((web / "schedstat").read_text().split()[0]) / 1e9
+
+
+def play_beside(server: Server, runaway: Callable[[int], None] | None) -> list[float]:
+    """The moves made, the slowest /healthz, the most memory, and the web thread's CPU time."""
+    flags = ["--pairs", "100", "--duration", f"{RUNAWAY_SECONDS}s"]
+    clients = Process(target=runaway, args=[server.http_port])
+    cpu_s = web_cpu_s(server)
+    with running(BIN_DIR / "bench-load", server.address, *flags) as load:
+        clients.start()
+        samples = []
+        while load.poll() is None:
+            samples.append((1000 * seconds_to_read(server, "/healthz"), server.resident_kb()))
+            time.sleep(PROBE_SECONDS)
+        cpu_s = web_cpu_s(server) - cpu_s
+        clients.join()
+        return [json.loads(load.communicate()[0])["moves"], *map(max, zip(*samples)), cpu_s]
+
+
+def measure_runaway(runaway: Callable[[int], None]) -> None:
+    with scratch_dir() as state_dir:
+        sizes = ["--matches", "20000", "--players", "1000"]
+        subprocess.check_output([BIN_DIR / "bench-fill-store", "--state-dir", state_dir, *sizes])
+        with daemon(state_dir) as server:
+            rounds = [
+                (play_beside(server, None), play_beside(server, runaway))
+                for _ in range(RUNAWAY_ROUNDS)
+            ]
+    for label, side in zip(["without them", "with them"], zip(*rounds)):
+        moves, slowest_ms, memory_kb, cpu_s = zip(*side)
+        print(
+            f"  {label:14}{median(moves) / RUNAWAY_SECONDS:8,.0f} moves a second, "
+            f"/healthz within {max(slowest_ms):.0f} ms, at most {max(memory_kb) / 1024:.0f} MB, "
+            f"web thread {median(cpu_s) / RUNAWAY_SECONDS:.0%} of a core"
+        )
+    print(f"  play: {median(after[0] / before[0] - 1 for before, after in rounds):+.1%}")
+
+
+def stalled_feeds() -> None:
+    """100 pairs at full speed, beside 1,200 feeds that never read"""
+    measure_runaway(never_read)
+
+
+def looping_clients() -> None:
+    """100 pairs at full speed, beside 200 clients that loop on a slow route"""
+    measure_runaway(ask_in_a_loop)
+
+
 def main() -> None:
-    run_measures(__doc__, [lists, delay, many_feeds])
+    run_measures(__doc__, [lists, delay, many_feeds, stalled_feeds, looping_clients])
 
 
 if __name__ == "__main__":

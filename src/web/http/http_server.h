@@ -3,16 +3,22 @@
 
 #include "web/http/request.h"
 #include "web/http/response.h"
+#include "web/http/scheduler.h"
 
 typedef struct HttpServer HttpServer;
 
-/* Fills in the response. If it fails, the error becomes the response. */
-typedef gboolean (*HttpHandler)(void *data, const HttpRequest *request, HttpResponse *response,
-                                GError **error);
+typedef struct {
+    /* Fills in the response. If it fails, the error becomes the response. */
+    gboolean (*answer)(void *data, const HttpRequest *request, HttpResponse *response,
+                       GError **error);
+    /* Optional: whether the request costs so little that it need not wait its turn. */
+    gboolean (*is_urgent)(const HttpRequest *request);
+    IsBusyFunc is_busy; /* Optional. */
+} HttpHandler;
 
 /* Takes the listening socket, even when it fails. */
-HttpServer *http_server_new(Reactor *reactor, int fd, guint max_connections, HttpHandler handler,
-                            void *data, GError **error);
+HttpServer *http_server_new(Reactor *reactor, int fd, guint max_connections,
+                            const HttpHandler *handler, void *data, GError **error);
 void http_server_free(HttpServer *server);
 
 guint http_server_connections(const HttpServer *server);

@@ -7,4 +7,6 @@ src_libweb_a_SOURCES += \
 	src/web/http/request.h \
 	src/web/http/response.h \
 	src/web/http/response_writer.c \
-	src/web/http/response_writer.h
+	src/web/http/response_writer.h \
+	src/web/http/scheduler.c \
+	src/web/http/scheduler.h

@@ -1,22 +1,30 @@
 /* What a route answers with. */
 #pragma once
 
-#include "net/connection.h"
+#include "base/timers.h"
 
 #define TYPE_JSON "application/json"
 #define TYPE_TEXT "text/plain; charset=utf-8"
 
 typedef struct HttpStream HttpStream;
+typedef struct HttpConnection HttpConnection;
 
 /* A body that is made while it is sent. Must be the first member of its owner. A download sets
- * next(), and a feed sets attach(). */
+ * next(), and a feed sets attach() and take(). */
 struct HttpStream {
     /* Appends the next piece, or nothing at the end. Called when the last piece has been sent. */
     gboolean (*next)(HttpStream *stream, GString *piece, GError **error);
-    /* From this call until free(), the stream may write to the connection at any time. */
-    void (*attach)(HttpStream *stream, Connection *connection);
+    /* From this call until free(), the stream may make the two calls below. */
+    void (*attach)(HttpStream *stream, HttpConnection *client);
+    /* Appends what the feed has, and stops once the piece is that long. Called likewise. */
+    void (*take)(HttpStream *stream, GString *piece, gsize enough);
     void (*free)(HttpStream *stream);
 };
+
+/* The feed has something to take again. */
+void http_feed_wake(HttpConnection *client);
+/* Closes the connection and frees the stream, in the reactor's next turn. */
+void http_feed_drop(HttpConnection *client);
 
 typedef struct {
     const char *content_type;

@@ -1,4 +1,8 @@
-/* The spectators of /events: Server-Sent Events, each carrying a whole match. */
+/* The spectators of /events: Server-Sent Events, each carrying a whole match.
+ *
+ * An event is kept once for all feeds, and becomes text only when a reader is ready for it. A feed
+ * that falls behind skips to each match's latest state; if even those are too many, it is dropped.
+ */
 #pragma once
 
 #include "model/match.h"
@@ -13,11 +17,10 @@ void feeds_free(Feeds *feeds);
 
 guint feeds_count(const Feeds *feeds);
 
-/* A feed of one match, player and game; 0, "" and NULL stand for any. It takes the snapshot events,
- * and sends them first. */
+/* A feed of one match, player and game; 0, "" and NULL stand for any. */
 HttpStream *feeds_subscribe(Feeds *feeds, guint64 match_id, const char *player,
-                            const GameRules *game, GString *snapshots);
+                            const GameRules *game);
+/* For a new feed: a match as it was last published, or as it is stored. */
+void feed_add_snapshot(HttpStream *stream, const Match *match, gboolean is_live);
 
 void feeds_publish(Feeds *feeds, const Match *match, MatchChange change);
-
-void event_append(GString *out, const char *name, const Match *match, gboolean is_live);
