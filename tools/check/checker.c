@@ -53,12 +53,3 @@ void checker_prompt(const Checker *checker, const char *format, ...)
     fputc('\n', checker->prompts);
     fflush(checker->prompts);
 }
-
-const char *cell_description(Move cell)
-{
-    static const char *const names[DIALECT_CELLS] = {
-        "top left",     "top middle",  "top right",     "middle left",  "centre",
-        "middle right", "bottom left", "bottom middle", "bottom right",
-    };
-    return names[cell];
-}

@@ -5,6 +5,7 @@
 #include "base/address.h"
 #include "proto/lab/lab_name.h"
 #include "proto/lab/script.h"
+#include "tools/check/cell_words.h"
 #include "tools/check/report.h"
 
 #include <stdio.h>
@@ -41,9 +42,6 @@ const char *checker_subject(const Checker *checker);
 
 /* Prints a line for the user. */
 void checker_prompt(const Checker *checker, const char *format, ...) G_GNUC_PRINTF(2, 3);
-
-/* "top left", "centre". */
-const char *cell_description(Move cell);
 
 /* --save-dialect: asks the user for one click after another, and writes down what each sends. The
  * outcome is in the checker's report. */

@@ -45,7 +45,7 @@ char *dialect_text(const Dialect *base, const DialectChanges *changes)
         json_put_text(json, "terminator", terminator);
     else if (dialect_gap_ms(base) != DIALECT_DEFAULT_GAP_MS)
         json_put_int(json, "gap_ms", dialect_gap_ms(base));
-    if (base->host_moves_first)
+    if (base->host_moves_first || changes->host_moves_first)
         json_put_text(json, "first", "host");
     return g_strconcat(json_end(json), "\n", NULL);
 }

@@ -5,8 +5,9 @@
 #include "proto/lab/move_format.h"
 
 typedef struct {
-    GStrv phrases[N_PHRASES]; /* NULL where the base's stand. */
-    const char *terminator;   /* Likewise. */
+    GStrv phrases[N_PHRASES];  /* NULL where the base's stand. */
+    const char *terminator;    /* Likewise. */
+    gboolean host_moves_first; /* Even if it does not in the base. */
 } DialectChanges;
 
 void dialect_changes_clear(DialectChanges *changes);

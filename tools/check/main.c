@@ -1,7 +1,9 @@
 /* noughts-check: plays the other side of the lab's protocol, and says what is wrong. */
 #include "base/cli.h"
 #include "base/error.h"
+#include "base/name.h"
 #include "net/socket.h"
+#include "tools/check/between.h"
 #include "tools/check/probes.h"
 #include "tools/check/series_test.h"
 
@@ -11,6 +13,8 @@
 
 typedef struct {
     Checker checker;
+    gboolean is_between;
+    BetweenOptions between;
     char *dialect;
     char *save_dialect;
     gboolean glued;
@@ -46,7 +50,7 @@ static const CliOption options[] = {
      .parse = cli_host_name},
     {.name = "save-dialect",
      .value_name = "FILE",
-     .help = "Learn the client's spelling from guided clicks, and write it here",
+     .help = "Learn the dialect of a client, or of a pair, and write it here",
      .offset = offsetof(CheckerSettings, save_dialect),
      .parse = cli_text},
     {.name = "glued",
@@ -89,8 +93,10 @@ static const CliProgram program = {
     .usage = "COMMAND",
     .summary = "Tests a tic-tac-toe lab program by playing its other side.\n\n"
                "Commands:\n"
-               "  host ADDR   Test the host at this address\n"
-               "  client      Test a client, which connects to the --listen address",
+               "  host ADDR     Test the host at this address\n"
+               "  client        Test a client, which connects to the --listen address\n"
+               "  between ADDR  Pass messages between such a client and the host at this\n"
+               "                address, and say which of them first breaks a rule",
     .epilogue = "It tells you when and where to click, and exits 1 if any check fails.\n"
                 "D is a duration: 250ms, 30s, 5m. See noughts-check(1) and noughts-dialect(5).",
     .options = options,
@@ -124,7 +130,27 @@ static gboolean read_client_command(const CliArguments *arguments, Checker *chec
     return TRUE;
 }
 
-static gboolean read_command(const CliArguments *arguments, const CheckerSettings *settings,
+static gboolean read_between_command(const CliArguments *arguments, CheckerSettings *settings,
+                                     GError **error)
+{
+    Checker *checker = &settings->checker;
+    checker->own_side = SIDE_HOST;
+    settings->is_between = TRUE;
+    settings->between =
+        (BetweenOptions){.host_name = *checker->host_name ? checker->host_name : HOUSE_NAME,
+                         .save_path = settings->save_dialect,
+                         .has_timeout = cli_was_given(arguments, "timeout"),
+                         .is_json = settings->json,
+                         .is_strict = settings->strict};
+    if (checker->ending != ENDING_QUIT)
+        return fail(error, "between only passes messages on: it takes no --glued or --disconnect");
+    if (!arguments->words[1])
+        return fail(error, "give the host's address, as in: between 127.0.0.1:5000 --listen "
+                           "127.0.0.1:5001");
+    return address_parse(arguments->words[1], DEFAULT_GAME_PORT, &settings->between.host, error);
+}
+
+static gboolean read_command(const CliArguments *arguments, CheckerSettings *settings,
                              Checker *checker, GError **error)
 {
     const char *command = arguments->words[0];
@@ -142,7 +168,9 @@ static gboolean read_command(const CliArguments *arguments, const CheckerSetting
         return read_host_command(arguments, checker, error);
     if (g_strcmp0(command, "client") == 0)
         return read_client_command(arguments, checker, error);
-    return fail(error, "say what to test: host ADDR, or client --listen ADDR");
+    if (g_strcmp0(command, "between") == 0)
+        return read_between_command(arguments, settings, error);
+    return fail(error, "say what to test: host ADDR, client --listen ADDR, or between ADDR");
 }
 
 /* Checked first, so that the user does not click through a whole session in vain. */
@@ -154,7 +182,7 @@ static gboolean check_writable(const char *path, GError **error)
     return access(folder, W_OK) == 0 || fail(error, "cannot write %s: %s", path, g_strerror(errno));
 }
 
-static gboolean test_client(Checker *checker, const char *save_path, GError **error)
+static gboolean listen_for_client(Checker *checker, const char *save_path, GError **error)
 {
     if (save_path && !check_writable(save_path, error))
         return FALSE;
@@ -164,12 +192,29 @@ static gboolean test_client(Checker *checker, const char *save_path, GError **er
     Address bound = socket_local_address(checker->listener);
     g_autofree char *address = address_format(&bound);
     checker_prompt(checker, "listening on %s\nStart your client, and connect it there.", address);
+    return TRUE;
+}
+
+static gboolean test_client(Checker *checker, const char *save_path, GError **error)
+{
+    if (!listen_for_client(checker, save_path, error))
+        return FALSE;
     if (save_path)
         learn_dialect(checker, save_path);
     else
         series_test_run(checker);
     close(checker->listener);
     return TRUE;
+}
+
+static int run_between(CheckerSettings *settings)
+{
+    g_autoptr(GError) error = NULL;
+    if (!listen_for_client(&settings->checker, settings->save_dialect, &error))
+        return cli_failure(&program, "%s", error->message);
+    gboolean is_well = between_run(&settings->checker, &settings->between);
+    close(settings->checker.listener);
+    return cli_finish_output(&program, is_well ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
 int main(int argc, char **argv)
@@ -187,6 +232,8 @@ int main(int argc, char **argv)
     if (!read_command(arguments, &settings, checker, &error))
         return cli_usage_error(&program, "%s", error->message);
 
+    if (settings.is_between)
+        return run_between(&settings);
     if (checker->own_side == SIDE_HOST && !test_client(checker, settings.save_dialect, &error))
         return cli_failure(&program, "%s", error->message);
     if (checker->own_side == SIDE_CLIENT && series_test_run(checker))
