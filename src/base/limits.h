@@ -90,6 +90,16 @@
 #define LIMIT_FAREWELL_MS 300
 #define LIMIT_SHUTDOWN_MS (8 * SECOND_MS)
 
+/* Clients that connect in a loop. A connection is wasted if it finishes no match. */
+#define LIMIT_WASTED_PER_NAME_CONNECTIONS 100
+#define LIMIT_WASTED_PER_NAME_PER_SECOND 1
+#define LIMIT_WASTED_PER_ADDRESS_CONNECTIONS 400
+#define LIMIT_WASTED_PER_ADDRESS_PER_SECOND 5
+#define LIMIT_LOOP_PAUSE_MS SECOND_MS
+#define LIMIT_BUDGET_KEYS 16384
+#define LIMIT_BANS 2000
+#define LIMIT_CLAIM_SEAT_MS (3 * SECOND_MS) /* For one let in only because seats are held. */
+
 /* The store. */
 #define LIMIT_GATHER_EACH_US 500 /* For each result that is expected to share a commit. */
 #define LIMIT_GATHER_MS 20
@@ -102,6 +112,8 @@
 #define LIMIT_HISTORY_MATCHES 20000
 #define LIMIT_CHECKED_AT_START_BYTES (4096 * KIB_BYTES)
 #define LIMIT_VERIFY_PROBLEMS 100
+#define LIMIT_LAB_SERIES_PER_NAME 100
+#define LIMIT_UNREGISTERED_LAB_SERIES 20000
 #define LIMIT_FILE_CHECK_MS 250 /* How often an idle store looks for damage to its files. */
 #define LIMIT_CHECKPOINT_PAGES 1000
 
@@ -163,6 +175,11 @@
 /* The log. */
 #define LIMIT_LOG_BURST_LINES 300
 #define LIMIT_LOG_LINES_PER_SECOND 10
+#define LIMIT_LOG_NAME_BURST_LINES 50 /* Of one event, about one name. */
+#define LIMIT_LOG_NAME_LINES_PER_SECOND 1
+#define LIMIT_LOG_ADDRESS_BURST_LINES 600 /* Of one event, about all names at one address. */
+#define LIMIT_LOG_ALL_CLIENTS_BURST_LINES 1200
+#define LIMIT_LOG_ALL_CLIENTS_LINES_PER_SECOND 20
 #define LIMIT_LOG_QUEUE_LINES 4096
 #define LIMIT_LOG_SUMMARY_MS (5 * SECOND_MS)
 #define LIMIT_LOG_FLUSH_MS SECOND_MS

@@ -51,6 +51,14 @@ void peer_leave(Peer *peer, const char *detail)
     g_free(peer);
 }
 
+void peer_abandon(Peer *peer, const char *detail, gboolean only_gave_name)
+{
+    LiveMatch *live = referee_running_match(peer);
+    if (live && only_gave_name && series_house_seat(live->series) != SEAT_NONE)
+        live->match.discarded = live->match.board.n_moves <= (int)peer->seat;
+    referee_leave_match(peer, REASON_ABANDONED, detail);
+}
+
 static void give_up_seat(Peer *peer)
 {
     if (!peer_can_resume(peer)) {

@@ -69,6 +69,9 @@ void peer_welcome(Peer *peer, const PeerIdentity *identity);
  * time; leaving abandons any match at once, with the detail (or NULL) on its record. */
 void peer_drop(Peer *peer);
 void peer_leave(Peer *peer, const char *detail);
+/* Ends any match as leaving would, but keeps the peer. If the peer `only_gave_name`, a match
+ * against the house that this aborts is not stored. */
+void peer_abandon(Peer *peer, const char *detail, gboolean only_gave_name);
 
 const char *peer_name(const Peer *peer);
 PeerState peer_state(const Peer *peer);

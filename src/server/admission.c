@@ -6,6 +6,7 @@
 #include "net/listener.h"
 #include "net/socket.h"
 #include "proto/lab/dialect.h"
+#include "store/lab_series.h"
 
 #include <string.h>
 
@@ -133,8 +134,10 @@ gboolean server_listen(Server *server, int fd, Dialect *lab_dialect, GError **er
     if (!port->listener)
         return FALSE;
     port->lab_dialect = lab_dialect ? dialect_ref(lab_dialect) : NULL;
-    if (server->ports->len == 0)
+    if (server->ports->len == 0) {
         server->game_address = address;
+        store_abort_open_lab_series(server->store);
+    }
     g_ptr_array_add(server->ports, g_steal_pointer(&port));
     return TRUE;
 }

@@ -9,6 +9,8 @@ src_libstore_a_SOURCES = \
 	src/store/glicko.c \
 	src/store/glicko.h \
 	src/store/key_values.c \
+	src/store/lab_series.c \
+	src/store/lab_series.h \
 	src/store/match_row.c \
 	src/store/match_row.h \
 	src/store/queued_write.h \

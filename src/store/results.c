@@ -176,6 +176,8 @@ static DbValue rating_value(const CachedStanding *standing, gboolean is_rated)
 
 void results_add_match(ResultWriter *results, const Match *match)
 {
+    if (match->discarded)
+        return;
     const GameRules *game = match->board.rules;
     CachedStanding *first = find_standing(results, match->names[SEAT_FIRST], game);
     CachedStanding *second = find_standing(results, match->names[SEAT_SECOND], game);

@@ -22,6 +22,14 @@ void row_add_number(RowWriter *row, gint64 number)
         g_string_append_printf(row->csv, "%" G_GINT64_FORMAT ",", number);
 }
 
+void row_add_tally(RowWriter *row, const Tally *tally)
+{
+    row_add_number(row, (gint64)tally->played);
+    row_add_number(row, (gint64)tally->wins);
+    row_add_number(row, (gint64)tally->losses);
+    row_add_number(row, (gint64)tally->ties);
+}
+
 static void end_csv_line(GString *csv)
 {
     g_string_append(g_string_truncate(csv, csv->len - 1), "\r\n");
@@ -75,7 +83,7 @@ static void start_download(RouteContext *context, const ListSpec *spec)
                               .context = {.state = context->state, .query = context->query}};
     context->reply->stream = &download->stream;
     context->reply->content_type = "text/csv; charset=utf-8";
-    context->reply->csv_name = spec->path + strlen("/");
+    context->reply->csv_name = spec->path ? spec->path + strlen("/") : spec->key;
 }
 
 static void append_text(RouteContext *context, const ListSpec *spec, const GPtrArray *items,
@@ -126,7 +134,7 @@ gboolean list_answer(RouteContext *context, const ListSpec *spec, GError **error
         g_ptr_array_set_size(items, (int)limit);
         g_autofree char *cursor = spec->cursor_after(items->pdata[limit - 1]);
         g_autofree char *query = query_text_with(context->request->query, spec->cursor, cursor);
-        next = g_strconcat(spec->path, "?", query, NULL);
+        next = g_strconcat(spec->path ?: context->request->path, "?", query, NULL);
     }
     if (route_wants_text(context))
         append_text(context, spec, items, next);

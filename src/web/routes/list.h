@@ -13,9 +13,11 @@ typedef struct {
 /* Fills the row's next cell. NULL leaves it empty. */
 void row_add(RowWriter *row, const char *text);
 void row_add_number(RowWriter *row, gint64 number);
+#define TALLY_COLUMNS ">played", ">wins", ">losses", ">ties"
+void row_add_tally(RowWriter *row, const Tally *tally);
 
 typedef struct {
-    const char *path;
+    const char *path;           /* NULL where it holds a name. */
     const char *key;            /* Of the JSON array. */
     const char *cursor;         /* The parameter that says where a page starts. */
     const char *const *columns; /* Ends with NULL. Marked as for a Table. */

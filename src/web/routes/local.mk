@@ -11,5 +11,6 @@ src_libweb_a_SOURCES += \
 	src/web/routes/query.h \
 	src/web/routes/router.c \
 	src/web/routes/routes.h \
+	src/web/routes/series.c \
 	src/web/routes/static_files.c \
 	src/web/routes/status.c

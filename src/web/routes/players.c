@@ -1,12 +1,11 @@
 /* /players, each player, and /leaderboard. */
 #include "base/text.h"
 #include "games/registry.h"
+#include "store/lab_series.h"
 #include "web/match_json.h"
 #include "web/routes/list.h"
 
 #include <math.h>
-
-#define TALLY_COLUMNS ">played", ">wins", ">losses", ">ties"
 
 static const GameRules *game_of(const Query *query)
 {
@@ -20,19 +19,11 @@ static void put_standing(JsonWriter *json, const Standing *standing)
     json_put_int(json, "deviation", lround(standing->deviation));
 }
 
-static void add_tally(RowWriter *row, const Tally *tally)
-{
-    row_add_number(row, (gint64)tally->played);
-    row_add_number(row, (gint64)tally->wins);
-    row_add_number(row, (gint64)tally->losses);
-    row_add_number(row, (gint64)tally->ties);
-}
-
 static void add_standing(RowWriter *row, const Standing *standing)
 {
     row_add_number(row, lround(standing->rating));
     row_add_number(row, lround(standing->deviation));
-    add_tally(row, &standing->tally);
+    row_add_tally(row, &standing->tally);
 }
 
 static GPtrArray *fetch_players(WebState *state, const Query *query, guint most, GError **error)
@@ -65,7 +56,7 @@ static void fill_player_row(const RouteContext *context, const void *item, RowWr
     const PlayerRecord *player = item;
     row_add(row, player->name);
     row_add(row, player->registered ? "true" : "false");
-    add_tally(row, &player->tally);
+    row_add_tally(row, &player->tally);
 }
 
 gboolean route_players(RouteContext *context, GError **error)
@@ -98,7 +89,19 @@ static PlayerRecord *find_in_first_match(RouteContext *context)
     return player;
 }
 
-static PlayerRecord *find_named(RouteContext *context, GError **error)
+/* So is a lab client that never got as far as a match. */
+static PlayerRecord *find_in_series(RouteContext *context)
+{
+    g_autoptr(GPtrArray) list =
+        reader_lab_series(context->state->reader, context->path_argument, 0, 1, NULL);
+    if (!list || list->len == 0)
+        return NULL;
+    PlayerRecord *player = g_new0(PlayerRecord, 1);
+    g_strlcpy(player->name, ((const LabSeries *)list->pdata[0])->name, NAME_SIZE);
+    return player;
+}
+
+PlayerRecord *route_find_player(RouteContext *context, GError **error)
 {
     g_autoptr(GError) cause = NULL;
     PlayerRecord *player = reader_player(context->state->reader, context->path_argument, &cause);
@@ -106,7 +109,7 @@ static PlayerRecord *find_named(RouteContext *context, GError **error)
         g_propagate_error(error, g_steal_pointer(&cause));
         return NULL;
     }
-    player = player ? player : find_in_first_match(context);
+    player = player ?: find_in_first_match(context) ?: find_in_series(context);
     if (!player) {
         g_autofree char *quoted = text_quote(context->path_argument, -1);
         http_fail(error, HTTP_ERROR_NOT_FOUND, "nobody called %s has played here", quoted);
@@ -125,7 +128,7 @@ static void append_player_text(GString *out, const PlayerRecord *player)
     row_add(&row, "all");
     row_add(&row, NULL);
     row_add(&row, NULL);
-    add_tally(&row, &player->tally);
+    row_add_tally(&row, &player->tally);
     g_string_append_printf(out, "%s%s\n\n", player->name,
                            player->registered ? " (registered)" : "");
     table_render(table, out);
@@ -133,7 +136,7 @@ static void append_player_text(GString *out, const PlayerRecord *player)
 
 gboolean route_player(RouteContext *context, GError **error)
 {
-    g_autofree PlayerRecord *player = find_named(context, error);
+    g_autofree PlayerRecord *player = route_find_player(context, error);
     if (!player)
         return FALSE;
     if (route_wants_text(context))
@@ -157,7 +160,7 @@ static void append_ratings_text(GString *out, const GArray *points)
 
 gboolean route_ratings(RouteContext *context, GError **error)
 {
-    g_autofree PlayerRecord *player = find_named(context, error);
+    g_autofree PlayerRecord *player = route_find_player(context, error);
     const GameRules *game = game_of(&context->query);
     g_autoptr(GArray) points = player ? reader_rating_history(context->state->reader, player->name,
                                                               game, LIMIT_RATING_POINTS, error)

@@ -30,6 +30,7 @@ static const Route routes[] = {
     {"/players", route_players, PARAMETERS_OF_LIST | PARAMETER_AFTER},
     {"/players/*", route_player, PARAMETER_FORMAT},
     {"/players/*/ratings", route_ratings, PARAMETER_FORMAT | PARAMETER_GAME},
+    {"/players/*/series", route_series, PARAMETERS_OF_LIST | PARAMETER_BEFORE},
     {"/leaderboard", route_leaderboard, PARAMETERS_OF_LIST | PARAMETER_GAME | PARAMETER_AFTER_RANK},
     {"/events", route_events, PARAMETER_MATCH | PARAMETER_PLAYER | PARAMETER_GAME},
 };

@@ -29,6 +29,9 @@ JsonWriter *route_json(RouteContext *context);
 /* The players, the board and how the match stands, for a terminal. */
 void match_text_append(GString *out, const Match *match);
 
+/* The player that the path names. An unknown one is an error. */
+PlayerRecord *route_find_player(RouteContext *context, GError **error);
+
 gboolean route_root(RouteContext *context, GError **error);
 gboolean route_page_file(RouteContext *context, GError **error);
 gboolean route_schema(RouteContext *context, GError **error);
@@ -44,4 +47,5 @@ gboolean route_events(RouteContext *context, GError **error);
 gboolean route_players(RouteContext *context, GError **error);
 gboolean route_player(RouteContext *context, GError **error);
 gboolean route_ratings(RouteContext *context, GError **error);
+gboolean route_series(RouteContext *context, GError **error);
 gboolean route_leaderboard(RouteContext *context, GError **error);
