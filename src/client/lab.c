@@ -16,7 +16,7 @@ typedef struct {
     gboolean is_welcomed;
     gboolean wants_match;
     int chosen_move;    /* Or CHOICE_NONE. */
-    gint64 send_at_ms;  /* Two messages in a row would reach the host's one recv() together. */
+    gint64 send_at_ms;  /* Keeps two messages out of one recv(), even if a reply came between. */
     size_t seen_bytes;  /* Of the input. */
     gint64 quiet_at_ms; /* When the input will have been still for long enough. */
     gint64 hint_at_ms;
@@ -197,7 +197,6 @@ static void accept_message(LabClient *lab, const LabInput *input, const ParsedMe
     }
     script_accept(&lab->script, input, parsed);
     drop_input(lab, parsed->length);
-    lab->send_at_ms = 0;
     expect_message(lab);
     if (is_move) {
         protocol_play_move(protocol, (Move)parsed->choice);

@@ -18,8 +18,10 @@ static void win_the_top_row(Rig *rig)
 {
     rig_move(rig, "1");
     rig_receive(rig, "4");
+    rig_wait(rig, GAP_MS);
     rig_move(rig, "2");
     rig_receive(rig, "5");
+    rig_wait(rig, GAP_MS);
     CHECK_STR(rig_move(rig, "3"), "> 3; MOVED; OVER win");
 }
 
@@ -29,6 +31,18 @@ static void two_messages_in_a_row_are_kept_apart(void)
     win_the_top_row(rig);
     CHECK_STR(rig_ask(rig, REQUEST_AGAIN), "");
     CHECK_STR(rig_wait(rig, GAP_MS), "> Play Again; START; TURN");
+    CHECK_STR(rig_move(rig, "5"), "");
+    CHECK_STR(rig_wait(rig, GAP_MS - 1), "");
+    CHECK_STR(rig_wait(rig, 1), "> 5; MOVED");
+}
+
+static void a_reply_in_between_does_not_shorten_the_gap(void)
+{
+    g_autoptr(Rig) rig = at_first_turn("{" CELLS ", \"again_reply\": \"Play Again\"}", "player1");
+    win_the_top_row(rig);
+    rig_ask(rig, REQUEST_AGAIN);
+    CHECK_STR(rig_wait(rig, GAP_MS), "> Play Again");
+    CHECK_STR(rig_receive(rig, "Play Again"), "START; TURN");
     CHECK_STR(rig_move(rig, "5"), "");
     CHECK_STR(rig_wait(rig, GAP_MS - 1), "");
     CHECK_STR(rig_wait(rig, 1), "> 5; MOVED");
@@ -99,14 +113,16 @@ static void a_host_that_moves_first_also_decides_on_a_rematch(void)
     CHECK_STR(rig_receive(rig, "hi1"), "> ann; WELCOMED");
     CHECK_STR(rig_ask(rig, REQUEST_PLAY), "START; MOVED; TURN");
     rig_move(rig, "4");
+    rig_wait(rig, GAP_MS);
     rig_receive(rig, "2");
     rig_move(rig, "5");
+    rig_wait(rig, GAP_MS);
     CHECK_STR(rig_receive(rig, "3Play Again9"), "MOVED; OVER loss; OFFER");
     CHECK_STR(rig_ask(rig, REQUEST_AGAIN), "START; MOVED; TURN");
 }
 
-SUITE(TEST(two_messages_in_a_row_are_kept_apart), TEST(a_split_move_is_one_move),
-      TEST(a_wrong_move_is_quoted_with_advice), TEST(a_lab_client_does_not_reconnect),
-      TEST(closing_between_matches_keeps_the_result), TEST(a_flood_on_our_turn_is_cut_off),
-      TEST(a_silent_host_gets_one_hint_and_all_the_time), TEST(a_hosts_name_is_made_safe),
-      TEST(a_host_that_moves_first_also_decides_on_a_rematch))
+SUITE(TEST(two_messages_in_a_row_are_kept_apart), TEST(a_reply_in_between_does_not_shorten_the_gap),
+      TEST(a_split_move_is_one_move), TEST(a_wrong_move_is_quoted_with_advice),
+      TEST(a_lab_client_does_not_reconnect), TEST(closing_between_matches_keeps_the_result),
+      TEST(a_flood_on_our_turn_is_cut_off), TEST(a_silent_host_gets_one_hint_and_all_the_time),
+      TEST(a_hosts_name_is_made_safe), TEST(a_host_that_moves_first_also_decides_on_a_rematch))
