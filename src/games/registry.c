@@ -2,6 +2,8 @@
 
 #include "games/each_game.h" /* Made from the list in local.mk. */
 
+#include <stdbool.h>
+#include <string.h>
 #include <strings.h>
 
 #define DECLARATION(name) extern const GameRules name##_rules;
@@ -31,10 +33,27 @@ size_t games_index_of(const GameRules *rules)
     return index;
 }
 
+#define SEPARATORS " -_"
+
+static bool is_same_but_for_separators(const char *a, const char *b)
+{
+    for (;; a++, b++) {
+        a += strspn(a, SEPARATORS);
+        b += strspn(b, SEPARATORS);
+        if (!*a || strncasecmp(a, b, 1) != 0)
+            return !*a && !*b;
+    }
+}
+
 const GameRules *games_find(const char *name)
 {
     for (size_t i = 0; i < games_count(); i++) {
         if (strcasecmp(name, games[i]->name) == 0)
+            return games[i];
+    }
+    for (size_t i = 0; i < games_count(); i++) {
+        if (is_same_but_for_separators(name, games[i]->name) ||
+            is_same_but_for_separators(name, games[i]->title))
             return games[i];
     }
     return NULL;

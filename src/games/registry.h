@@ -10,7 +10,8 @@ size_t games_count(void);
 const GameRules *games_at(size_t index);
 size_t games_index_of(const GameRules *rules);
 
-/* Ignores case. NULL if there is no such game. */
+/* By its name or its title, whatever the case and the separators: tic-tac-toe, connect-four. NULL
+ * if there is no such game. */
 const GameRules *games_find(const char *name);
 
 /* Every name, in order, with commas between: "tictactoe,eight". */
