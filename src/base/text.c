@@ -5,6 +5,8 @@
 #include <string.h>
 
 #define QUOTED_BYTES 80
+#define SHORTEST_PREFIX_BYTES 3
+#define BYTES_PER_SLIP 4
 
 /* The length of the UTF-8 character at the front, if a reader would see it there; else 0. */
 static size_t visible_length(const char *bytes, size_t size)
@@ -92,6 +94,38 @@ static size_t edit_distance(const char *a, const char *b)
         }
     }
     return row[width];
+}
+
+static gboolean is_one_swap_apart(const char *a, const char *b)
+{
+    while (*a && g_ascii_tolower(*a) == g_ascii_tolower(*b)) {
+        a++;
+        b++;
+    }
+    if (!a[0] || !a[1])
+        return FALSE;
+    const char swapped[] = {a[1], a[0]};
+    return g_ascii_strncasecmp(swapped, b, 2) == 0 && g_ascii_strcasecmp(a + 2, b + 2) == 0;
+}
+
+const char *text_similar(const char *word, const char *const *candidates)
+{
+    word += strspn(word, "-");
+    size_t length = strlen(word);
+    const char *best = NULL;
+    size_t least = G_MAXSIZE;
+    for (; *candidates; candidates++) {
+        size_t distance =
+            is_one_swap_apart(word, *candidates) ? 1 : edit_distance(word, *candidates);
+        gboolean is_cut_short =
+            length >= SHORTEST_PREFIX_BYTES && g_ascii_strncasecmp(word, *candidates, length) == 0;
+        if (distance < least &&
+            (is_cut_short || distance <= MAX(length, strlen(*candidates)) / BYTES_PER_SLIP)) {
+            least = distance;
+            best = *candidates;
+        }
+    }
+    return best;
 }
 
 const char *text_nearest(const char *word, const char *const *candidates)

@@ -103,8 +103,9 @@ static gboolean find_key(const ConfigParser *parser, const char *name, guint *ke
             return TRUE;
     }
     g_autofree char *quoted = text_quote(name, -1);
-    return fail(error, "unknown key %s; the nearest is %s", quoted,
-                text_nearest(name, parser->keys));
+    const char *similar = text_similar(name, parser->keys);
+    return similar ? fail(error, "unknown key %s; the nearest is %s", quoted, similar)
+                   : fail(error, "unknown key %s; noughtsd.conf(5) lists the keys", quoted);
 }
 
 static gboolean read_setting(ConfigParser *parser, const char *text, GError **error)
@@ -114,7 +115,7 @@ static gboolean read_setting(ConfigParser *parser, const char *text, GError **er
         g_autofree char *quoted = text_quote(text, -1);
         g_autofree char *first_word = g_strndup(text, strcspn(text, " \t:"));
         return fail(error, "%s has no \"=\"; write %s = VALUE, or start a comment with #", quoted,
-                    text_nearest(first_word, parser->keys));
+                    text_similar(first_word, parser->keys) ?: "KEY");
     }
     g_autofree char *name = trimmed(text, equals);
     ConfigEntry entry = {.line = parser->line};

@@ -99,15 +99,23 @@ static void a_quote_keeps_what_a_reader_can_see(void)
     CHECK(g_str_has_suffix(cut, "aé\"..."));
 }
 
-static void the_nearest_word_has_the_fewest_edits(void)
+static void only_a_similar_word_is_suggested(void)
 {
-    const char *const keys[] = {"listen", "http", "turn-time", NULL};
-    CHECK_STR(text_nearest("TURN_TIME", keys), "turn-time");
-    CHECK_STR(text_nearest("lisen", keys), "listen");
+    const char *const words[] = {"host", "listen", "turn-time", "restore", "status", "unban", NULL};
+    static const char *const slips[][2] = {{"TURN_TIME", "turn-time"},
+                                           {"lisen", "listen"},
+                                           {"hots", "host"},
+                                           {"stat", "status"},
+                                           {"--listen", "listen"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(slips); i++)
+        CHECK_STR(text_similar(slips[i][0], words), slips[i][1]);
+    static const char *const strangers[] = {"join", "restart", "stop", "list all", "s", ""};
+    for (size_t i = 0; i < G_N_ELEMENTS(strangers); i++)
+        CHECK(!text_similar(strangers[i], words));
 }
 
 SUITE(TEST(durations_take_a_unit), TEST(bad_durations_are_explained),
       TEST(a_clock_reads_back_in_its_largest_units), TEST(addresses_take_four_forms),
       TEST(bad_addresses_are_explained), TEST(names_are_letters_and_digits),
       TEST(escaping_shows_every_byte), TEST(a_quote_keeps_what_a_reader_can_see),
-      TEST(the_nearest_word_has_the_fewest_edits))
+      TEST(only_a_similar_word_is_suggested))

@@ -118,7 +118,9 @@ static gboolean read_field(Dialect *dialect, const char *key, JsonNode *node, GE
         if (g_str_equal(key, settings[i].name))
             return settings[i].read(dialect, node, error);
     }
-    return fail(error, "unknown field; the nearest is %s", text_nearest(key, known));
+    const char *similar = text_similar(key, known);
+    return similar ? fail(error, "unknown field; the nearest is %s", similar)
+                   : fail(error, "unknown field; noughts-dialect(5) lists the fields");
 }
 
 static gboolean read_fields(Dialect *dialect, JsonNode *root, GError **error)
