@@ -23,12 +23,25 @@ static void put_challenge(LineWriter *line, const PeerEvent *event)
     line_put_seat_and_clock(line, event->seek);
 }
 
+static void put_times(LineWriter *line, const MatchClock *clock)
+{
+    if (!clock->control.base_ms)
+        return;
+    g_autofree char *times =
+        g_strdup_printf("%" G_GINT64_FORMAT ",%" G_GINT64_FORMAT,
+                        MAX(clock->left_ms[SEAT_FIRST], 0), MAX(clock->left_ms[SEAT_SECOND], 0));
+    line_put(line, "times", times);
+}
+
 static void put_start(LineWriter *line, const PeerEvent *event)
 {
     line_put(line, "game", event->match->board.rules->name);
     line_put(line, "seat", seat_name(event->seat));
     line_put(line, "first", event->match->names[SEAT_FIRST]);
     line_put(line, "second", event->match->names[SEAT_SECOND]);
+    const MatchClock *clock = &event->match->clock;
+    line_put_seat_and_clock(line, &(Seek){.seat = SEAT_NONE, .clock = clock->control});
+    put_times(line, clock);
 }
 
 static void put_turn(LineWriter *line, const PeerEvent *event)
@@ -54,6 +67,7 @@ static void put_moved(LineWriter *line, const PeerEvent *event)
     line_put_number(line, "ply", (guint64)event->ply);
     line_put(line, "seat", seat_name(seat_at_ply(event->ply)));
     line_put(line, "move", board_move_name(&event->match->board, event->ply));
+    put_times(line, &event->match->clock);
 }
 
 static void put_over(LineWriter *line, const PeerEvent *event)
