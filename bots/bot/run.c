@@ -1,13 +1,13 @@
 #include "bots/bot/run.h"
 
+#include "base/duration.h"
 #include "base/error.h"
 #include "base/progress.h"
 #include "base/stop_signals.h"
 #include "client/client.h"
 
 #include <stdio.h>
-
-#define NO_PLY (-1)
+#include <string.h>
 
 typedef struct {
     const BotSettings *settings;
@@ -22,11 +22,14 @@ typedef struct {
     char *failure;
     gboolean is_interrupted;
     gboolean has_series;
+    gboolean is_reconnecting;
 
     gboolean is_in_match; /* As far as the player knows. */
     gboolean has_forfeited;
-    int asked_ply;
-    Move answer; /* For that ply; MOVE_NONE while the player thinks. */
+    /* The match as the player knows it, with its latest answer. After the host has lost moves, this
+     * is ahead of the host's. */
+    Match known;
+    gboolean is_thinking;
 
     Timer retry;         /* Of a request that the host could not serve just now. */
     Timer give_up_timer; /* Ends the wait for such a host, or for a named opponent who has left. */
@@ -70,7 +73,8 @@ static void wait_out(BotRun *run, gint64 wait_ms, const char *obstacle)
     run->give_up_ms = wait_ms;
     g_free(run->obstacle);
     run->obstacle = g_strdup(obstacle);
-    say(run, "%s; waiting up to %d s", obstacle, (int)(wait_ms / SECOND_MS));
+    g_autofree char *time = duration_format(wait_ms);
+    say(run, "%s; waiting up to %s", obstacle, time);
     timer_start(&run->give_up_timer, wait_ms);
 }
 
@@ -91,14 +95,43 @@ static void report_forfeit(BotRun *run, Reason reason, const char *detail, const
         fprintf(stderr, "  | %s\n", *line);
 }
 
+static gboolean starts_with(const Board *board, const Board *opening)
+{
+    return opening->n_moves <= board->n_moves &&
+           memcmp(board->moves, opening->moves, opening->n_moves * sizeof(Move)) == 0;
+}
+
+/* Makes the move that the player chose in the host's position, if it has been there. A turn can
+ * come twice, but the player is asked only once. */
+static gboolean play_known_move(BotRun *run)
+{
+    const Board *board = &client_match(run->client)->board;
+    const Board *known = &run->known.board;
+    if (!starts_with(known, board) || known->n_moves == board->n_moves)
+        return FALSE;
+    /* Without a connection this is refused, and the turn comes again. */
+    client_move(run->client, known->moves[board->n_moves]);
+    return TRUE;
+}
+
+/* The match has gone another way than the player knows, so for the player it starts afresh. */
+static void start_player_over(BotRun *run, const Match *match)
+{
+    run->known.reason = REASON_ABORTED;
+    player_end(run->player, &run->known);
+    run->is_thinking = FALSE;
+    run->known = *match;
+    player_begin(run->player, match, client_seat(run->client), rng_next(&run->seeds));
+}
+
 static void on_answered(void *data, const PlayerAnswer *answer)
 {
     BotRun *run = data;
     run->report->overruns += answer->overrun_ms > 0;
-    run->answer = answer->move;
+    run->is_thinking = FALSE;
     if (answer->forfeit == REASON_NONE) {
-        /* Without a connection this is refused, and the turn comes again. */
-        client_move(run->client, answer->move);
+        board_play(&run->known.board, answer->move);
+        play_known_move(run);
         return;
     }
     report_forfeit(run, answer->forfeit, answer->detail, answer->stderr_tail);
@@ -119,21 +152,46 @@ static void on_start(BotRun *run, const ClientEvent *event)
         return;
     }
     run->has_series = run->is_in_match = TRUE;
-    run->has_forfeited = FALSE;
-    run->asked_ply = NO_PLY;
+    run->has_forfeited = run->is_thinking = FALSE;
+    run->known = *event->match;
     player_begin(run->player, event->match, client_seat(run->client), rng_next(&run->seeds));
 }
 
-/* A resume repeats the turn, but the player is asked only once. */
 static void on_turn(BotRun *run, const ClientEvent *event)
 {
-    if (run->asked_ply != event->match->board.n_moves) {
-        run->asked_ply = event->match->board.n_moves;
-        run->answer = MOVE_NONE;
-        player_think(run->player, event->match, event->time_ms);
-    } else if (run->answer != MOVE_NONE) {
-        client_move(run->client, run->answer);
-    }
+    const Board *board = &event->match->board;
+    if (run->has_forfeited || play_known_move(run))
+        return;
+    if (!starts_with(board, &run->known.board))
+        start_player_over(run, event->match);
+    if (run->is_thinking)
+        return;
+    run->known = *event->match;
+    run->is_thinking = TRUE;
+    player_think(run->player, event->match, event->time_ms);
+}
+
+static void on_rewound(BotRun *run, const ClientEvent *event)
+{
+    say(run, "the host lost the end of match %" G_GUINT64_FORMAT "; playing on from move %d",
+        event->match->id, event->match->board.n_moves + 1);
+    if (run->is_in_match)
+        return;
+    tally_remove(&run->report->tally, event->result);
+    run->n_done -= event->result != RESULT_NONE || run->has_forfeited;
+    run->report->forfeits -= run->has_forfeited;
+    on_start(run, event);
+}
+
+static void end_for_player(BotRun *run, const Match *match)
+{
+    /* The player has not been told that its latest answer was played, and a match may end first. */
+    Board told = run->known.board;
+    if (board_last_mover(&told) == client_seat(run->client))
+        told = board_rewound(&told, told.n_moves - 1);
+    if (!starts_with(&match->board, &told))
+        start_player_over(run, match);
+    player_end(run->player, match);
 }
 
 static void on_over(BotRun *run, const ClientEvent *event)
@@ -144,8 +202,11 @@ static void on_over(BotRun *run, const ClientEvent *event)
         report_forfeit(run, REASON_TIMEOUT, "ran out of time on the host's clock", tail);
     }
     if (run->is_in_match)
-        player_end(run->player, match);
+        end_for_player(run, match);
     run->is_in_match = FALSE;
+    if (match->reason == REASON_ABORTED && run->is_reconnecting)
+        say(run, "match %" G_GUINT64_FORMAT " could not be resumed, and counts for nobody",
+            match->id);
     if (!event->recorded)
         say(run, "the host could not save match %" G_GUINT64_FORMAT " yet", match->id);
 
@@ -176,9 +237,12 @@ static void on_left(BotRun *run, const ClientEvent *event)
     run->has_series = FALSE;
     if (client_is_lab(run->client) || !wants_more(run))
         return;
-    g_autofree char *text = g_strconcat(event->name, " has left", NULL);
-    if (run->settings->client.seek.opponent.kind == OPPONENT_NAMED)
-        wait_out(run, LIMIT_BOT_OPPONENT_MS, text);
+    /* After an outage the opponent has its own way back to make. */
+    const ClientOptions *options = &run->settings->client;
+    g_autofree char *text =
+        g_strconcat(event->name, run->is_reconnecting ? " has not come back" : " has left", NULL);
+    if (options->seek.opponent.kind == OPPONENT_NAMED)
+        wait_out(run, run->is_reconnecting ? options->reconnect_ms : LIMIT_BOT_OPPONENT_MS, text);
     seek(run);
 }
 
@@ -186,7 +250,7 @@ static void on_refused(BotRun *run, const ClientEvent *event)
 {
     g_autofree char *text = g_strconcat("the host refused: ", event->text, NULL);
     if (event->refusal == REFUSAL_UNAVAILABLE) {
-        wait_out(run, LIMIT_BOT_UNAVAILABLE_MS, text);
+        wait_out(run, run->settings->client.reconnect_ms, text);
         timer_start(&run->retry, LIMIT_BOT_RETRY_MS);
     } else {
         give_up(run, text);
@@ -241,6 +305,9 @@ static void on_event(void *data, const ClientEvent *event)
     case CLIENT_OVER:
         on_over(run, event);
         break;
+    case CLIENT_REWOUND:
+        on_rewound(run, event);
+        break;
     case CLIENT_LEFT:
         on_left(run, event);
         break;
@@ -252,10 +319,12 @@ static void on_event(void *data, const ClientEvent *event)
         break;
     case CLIENT_RECONNECTING:
         say(run, "%s; reconnecting", event->text);
+        run->is_reconnecting = TRUE;
         timer_stop(&run->give_up_timer);
         break;
     case CLIENT_RESUMED:
         say(run, "reconnected");
+        run->is_reconnecting = FALSE;
         if (run->give_up_ms)
             timer_start(&run->give_up_timer, run->give_up_ms);
         break;

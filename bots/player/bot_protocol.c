@@ -50,10 +50,12 @@ static void codingame_write_event(GString *out, const PeerEvent *event)
     board_view(&match->board, &view);
     g_autoptr(GString) legal = g_string_new(NULL);
     int n_legal = 0;
+    Move only = event->text ? game_find_move(match->board.rules, event->text) : MOVE_NONE;
     if (match->board.n_moves == 0)
         g_string_append(out, "-1 -1\n");
     for (int i = 0; i < view.rows * view.columns; i++) {
-        gboolean is_legal = view.cells[i].move != MOVE_NONE;
+        gboolean is_legal =
+            view.cells[i].move != MOVE_NONE && (only == MOVE_NONE || view.cells[i].move == only);
         n_legal += is_legal;
         if (is_legal || view.cells[i].is_last)
             g_string_append_printf(is_legal ? legal : out, "%d %d\n", i / view.columns,

@@ -13,7 +13,8 @@ typedef struct {
 
     /* Optional. */
     gboolean (*check_game)(const GameRules *rules, GError **error);
-    /* Appends what the bot is told of a match's start, a move, its turn or the end, if anything. */
+    /* Appends what the bot is told of a match's start, a move, its turn or the end, if anything. A
+     * turn's text, if it has one, is the only move to offer. */
     void (*write_event)(GString *out, const PeerEvent *event);
     /* Takes a line that is not blank. Returns why it is no legal move, or NULL. */
     const char *(*read_answer)(char *line, const Match *match, Move *move);

@@ -23,6 +23,12 @@ typedef struct {
     Match match;
     Seat seat;
 
+    /* A bot that knows only the empty board is led through the moves of a match that it joins late.
+     * Meanwhile `match` is behind this board. */
+    Board real_board;
+    int next_ply;       /* Of the first turn of ours that the process has not answered. */
+    gboolean is_forced; /* It chose differently, so it is offered only the move that was made. */
+
     gboolean is_thinking;
     gint64 deadline_ms;
     gint64 limit_ms;   /* For this move, as the bot knows it. */
@@ -87,8 +93,18 @@ static gint64 own_limit_ms(const ProgramPlayer *self)
     return usual_ms || self->deadline_ms ? usual_ms : LIMIT_BOT_TURN_MS;
 }
 
+static gboolean is_catching_up(const ProgramPlayer *self)
+{
+    return self->protocol->plays_one_match && self->next_ply < self->real_board.n_moves;
+}
+
 static void ask(ProgramPlayer *self)
 {
+    self->match.board =
+        is_catching_up(self) ? board_rewound(&self->real_board, self->next_ply) : self->real_board;
+    const char *only_move = is_catching_up(self) && self->is_forced
+                                ? board_move_name(&self->real_board, self->next_ply)
+                                : NULL;
     gint64 own_ms = own_limit_ms(self);
     gint64 deadline_ms = self->deadline_ms;
     self->limit_ms = own_ms && deadline_ms ? MIN(own_ms, deadline_ms) : MAX(own_ms, deadline_ms);
@@ -97,7 +113,7 @@ static void ask(ProgramPlayer *self)
                        (self->is_new_process ? LIMIT_BOT_START_UP_MS : 0);
 
     self->early_bytes = self->process ? self->process->output->len : 0;
-    send_event(self, (PeerEvent){.kind = EVENT_TURN, .time_ms = self->limit_ms});
+    send_event(self, (PeerEvent){.kind = EVENT_TURN, .time_ms = self->limit_ms, .text = only_move});
     self->is_thinking = TRUE;
     self->awaits_status = FALSE;
     self->skipped_bytes = 0;
@@ -144,6 +160,25 @@ static void forfeit(ProgramPlayer *self, Reason reason, const char *format, ...)
                .move = MOVE_NONE, .forfeit = reason, .detail = detail->str, .stderr_tail = tail});
 }
 
+static void catch_up(ProgramPlayer *self, Move move)
+{
+    if (move == self->real_board.moves[self->next_ply]) {
+        self->next_ply += 2;
+    } else if (self->is_forced) {
+        forfeit(self, REASON_ILLEGAL_MOVE,
+                "was started again because the host lost some moves, and would not repeat move "
+                "%d although that was the only one offered",
+                self->next_ply + 1);
+        return;
+    } else {
+        restart_process(self);
+        self->is_forced = TRUE;
+        self->has_moved = FALSE;
+        self->next_ply = self->seat;
+    }
+    ask(self);
+}
+
 static void judge_line(ProgramPlayer *self, GString *line)
 {
     g_autofree char *quoted = text_quote(line->str, (gssize)line->len);
@@ -159,6 +194,11 @@ static void judge_line(ProgramPlayer *self, GString *line)
     }
     self->is_new_process = FALSE;
     self->has_moved = TRUE;
+    if (is_catching_up(self)) {
+        catch_up(self, move);
+        return;
+    }
+    self->next_ply += 2;
     gint64 overrun_ms = CLAMP(elapsed_ms(self) - self->allowed_ms, 0, LIMIT_BOT_MARGIN_MS);
     answer(self, &(PlayerAnswer){.move = move, .overrun_ms = overrun_ms});
 }
@@ -265,7 +305,8 @@ static void begin(BotPlayer *player, const Match *match, Seat seat, guint64 seed
     ProgramPlayer *self = (ProgramPlayer *)player;
     self->match = *match;
     self->seat = seat;
-    self->has_moved = FALSE;
+    self->next_ply = seat;
+    self->has_moved = self->is_forced = FALSE;
     if (self->process && self->may_exit) {
         bot_process_refresh(self->process);
         /* What it said about the last match must not pass for a move in this one. */
@@ -283,6 +324,7 @@ static void think(BotPlayer *player, const Match *match, gint64 deadline_ms)
 {
     ProgramPlayer *self = (ProgramPlayer *)player;
     self->match = *match;
+    self->real_board = match->board;
     self->deadline_ms = deadline_ms;
     ask(self);
 }

@@ -62,7 +62,7 @@ gboolean client_is_lab(const Client *client);
 const char *client_name(const Client *client);
 
 /* The match being played or watched, else the latest, else NULL. At the lab level the ids count
- * from 1. Its times are not kept. */
+ * from 1. Its clocks are as of the start or the latest move, and its dates are not kept. */
 const Match *client_match(const Client *client);
 /* In that match; SEAT_NONE for a watcher. */
 Seat client_seat(const Client *client);

@@ -13,20 +13,25 @@ typedef enum {
     CLIENT_CANCELLED, /* */
     CLIENT_DECLINED,  /* name */
     CLIENT_CHALLENGE, /* name, seek */
-    CLIENT_START,   /* match. A player gets it once; a watcher again when the board is replaced. */
-    CLIENT_TURN,    /* match, time_ms. Comes again after a resume, if it is still our turn. */
-    CLIENT_MOVED,   /* match, whose last move is the new one; ours too */
-    CLIENT_OVER,    /* match, result, recorded. The statistics already count it. */
-    CLIENT_OFFER,   /* name: the opponent wants a rematch */
-    CLIENT_AWAY,    /* name */
-    CLIENT_BACK,    /* name */
-    CLIENT_LEFT,    /* name: the series is over */
-    CLIENT_REFUSED, /* refusal, text: a call changed nothing */
-    CLIENT_COMMENT, /* text: a line of the answer to client_who(), or a hint */
+    CLIENT_START, /* match. A player gets it once; a watcher again when the board is replaced. */
+    CLIENT_TURN,  /* match, time_ms. Comes again after a resume, if it is still our turn. */
+    CLIENT_MOVED, /* match, whose last move is the new one; ours too */
+    CLIENT_OVER,  /* match, result, recorded. The statistics already count it. */
+    /* match, result. The host lost the latest moves in a crash, and the match goes on from this
+     * board. A result that it had not saved is lost too, and is taken out of the statistics. */
+    CLIENT_REWOUND,
+    CLIENT_MISSED_END, /* match: the one that we followed ended while the connection was down */
+    CLIENT_OFFER,      /* name: the opponent wants a rematch */
+    CLIENT_AWAY,       /* name */
+    CLIENT_BACK,       /* name */
+    CLIENT_LEFT,       /* name: the series is over */
+    CLIENT_REFUSED,    /* refusal, text: a call changed nothing */
+    CLIENT_COMMENT,    /* text: a line of the answer to client_who(), or a hint */
     /* text. The connection broke. Moves are refused until CLIENT_TURN; other calls are kept. */
     CLIENT_RECONNECTING,
     /* After whatever we missed. Waiting and watching are taken up again by themselves. If the host
-     * has forgotten us, any match was aborted, and CLIENT_LEFT ended its series. */
+     * has lost our match, it was aborted. If it has lost the series, CLIENT_LEFT ended that, unless
+     * the options say to renew it. */
     CLIENT_RESUMED,
     CLIENT_CLOSED, /* end, text. The last event. */
 } ClientEventKind;

@@ -1,5 +1,6 @@
 /* The client's side of the full level. full_connection.c keeps the connection up, full_lines.c
- * handles the host's lines, and full_requests.c writes requests. */
+ * handles the host's lines, full_resume.c holds a replay against what we knew, and full_requests.c
+ * writes requests. */
 #pragma once
 
 #include "client/protocol_private.h"
@@ -31,7 +32,16 @@ typedef struct {
     gboolean may_again_fail; /* We sent `again` just as the opponent left. */
     gboolean has_series;
     guint64 last_played_id;
+    gboolean is_result_unsaved; /* That match's `over` said recorded=no. */
+
     gboolean was_match_replayed;
+    gboolean was_end_replayed;
+    int n_replayed;              /* The moves of our board that the replay has confirmed. */
+    char *deferred_line;         /* It waits until the rewind that it caused has been taken. */
+    gboolean is_watch_narrowed;  /* A follower is watching the interrupted match by its id. */
+    gboolean is_series_doubtful; /* No match has started since the latest resume. */
+    gboolean is_series_lost;     /* The host lost it, so a rematch is asked for with `play`. */
+    gint64 renew_by_ms;          /* When to stop waiting for the opponent of such a rematch. */
 } FullClient;
 
 /* Starts or goes on reconnecting, where that is possible; else closes. */
@@ -40,6 +50,8 @@ void full_reconnect(FullClient *full, const char *why);
 void full_send_hello(FullClient *full);
 void full_send_ping(FullClient *full);
 void full_request(ClientProtocol *protocol, const ClientRequest *request);
+void full_send_watch(FullClient *full, guint64 match_id);
+void full_send_cancel(FullClient *full);
 void full_move(ClientProtocol *protocol, Move move);
 /* Sends the pending request, unless this connection has already carried it. */
 void full_send_pending(FullClient *full);
@@ -48,5 +60,18 @@ void full_send_pending(FullClient *full);
 void full_handle_line(FullClient *full, const Line *line, const char *quoted);
 /* The code and text of an `error` line. An unknown code reads as unavailable. */
 ClientEvent full_read_refusal(const Line *line);
+void full_clear_pending(FullClient *full, ClientRequestKind kind);
+const char *full_opponent(const FullClient *full);
+void full_end_series(FullClient *full);
+
+/* Call it after the welcome that follows a reconnection. */
+void full_begin_catching_up(FullClient *full);
+/* Call it before each line of the replay is handled. If the line shows that the host has lost
+ * moves, this rewinds the board and returns TRUE; offer the line again after that event. */
+gboolean full_rewind_before(FullClient *full, const Line *line);
 /* Call it when the replay ends. Ends the match and the series if the host has lost them. */
 void full_finish_catching_up(FullClient *full);
+/* The host does not know our series. Ends it, or keeps it for renewal, as the options say. */
+void full_lose_series(FullClient *full);
+/* Ends a series whose opponent has not taken up its renewal in time. */
+void full_check_renewal(FullClient *full);

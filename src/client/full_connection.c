@@ -1,6 +1,7 @@
 /* Keeping a connection at the full level: the greeting, lines, pings and resuming. */
 #include "client/full.h"
 
+#include "base/duration.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -15,7 +16,9 @@ static void full_init(ClientProtocol *protocol)
 
 static void full_clear(ClientProtocol *protocol)
 {
-    g_free(((FullClient *)protocol)->resume);
+    FullClient *full = (FullClient *)protocol;
+    g_free(full->resume);
+    g_free(full->deferred_line);
 }
 
 static void enter(FullClient *full, FullPhase phase, gint64 wait_ms)
@@ -46,12 +49,12 @@ void full_reconnect(FullClient *full, const char *why)
         return;
     }
     if (full->give_up_at_ms == TIME_NEVER) {
-        full->give_up_at_ms = protocol_now_ms(protocol) + LIMIT_RECONNECT_MS;
+        full->give_up_at_ms = protocol_now_ms(protocol) + protocol->options.reconnect_ms;
         full->backoff_ms = LIMIT_FIRST_REST_MS;
         protocol_emit(protocol, (ClientEvent){.kind = CLIENT_RECONNECTING, .text = why});
     } else if (protocol_now_ms(protocol) >= full->give_up_at_ms) {
-        protocol_close(protocol, CLIENT_END_LOST, "gave up reconnecting after %d s: %s",
-                       LIMIT_RECONNECT_MS / SECOND_MS, why);
+        g_autofree char *time = duration_format(protocol->options.reconnect_ms);
+        protocol_close(protocol, CLIENT_END_LOST, "gave up reconnecting after %s: %s", time, why);
         return;
     }
     protocol_drop_connection(protocol);
@@ -103,14 +106,16 @@ static void on_welcome(FullClient *full, const Line *line)
     const char *resume = line_field(line, "resume");
     if (name && name_is_well_formed(name))
         g_strlcpy(protocol->play.name, name, NAME_SIZE);
-    full->is_forgotten |= full->was_welcomed && !full->resume;
+    if (full->was_welcomed && !full->resume) {
+        full->is_forgotten = TRUE;
+        full->last_played_id = 0; /* A host with new state counts from 1 again. */
+    }
     g_free(full->resume);
     full->resume = resume && is_secret(resume) ? g_strdup(resume) : NULL;
 
     if (full->was_welcomed) {
-        full->was_match_replayed = FALSE;
         enter(full, FULL_CATCHING_UP, LIMIT_SILENCE_MS);
-        full_send_ping(full);
+        full_begin_catching_up(full);
         return;
     }
     full->was_welcomed = TRUE;
@@ -122,10 +127,11 @@ static void on_welcome(FullClient *full, const Line *line)
 static void on_refused_hello(FullClient *full, const Line *line)
 {
     ClientEvent refused = full_read_refusal(line);
-    gboolean is_temporary =
-        refused.refusal == REFUSAL_SERVER_FULL || refused.refusal == REFUSAL_UNAVAILABLE;
+    /* A code that we do not know, which may be a ban, also reads as unavailable. */
+    gboolean is_temporary = refused.refusal == REFUSAL_SERVER_FULL ||
+                            g_strcmp0(line_field(line, "code"), "unavailable") == 0;
     if (refused.refusal == REFUSAL_BAD_TOKEN && full->resume) {
-        /* The host has restarted, or kept our seat long enough: come back as a newcomer. */
+        /* The host has lost our seat, or kept it long enough: come back as a newcomer. */
         g_clear_pointer(&full->resume, g_free);
         full->backoff_ms = 0;
         full_reconnect(full, refused.text);
@@ -150,12 +156,15 @@ static void on_line(FullClient *full, char *text, size_t length)
         return;
     }
     g_autofree char *quoted = text_quote(text, (gssize)length);
+    g_autofree char *unparsed = full->phase == FULL_CATCHING_UP ? g_strdup(text) : NULL;
     Line line;
     line_parse(text, &line);
     if (full->phase == FULL_GREETING && strcmp(line.word, "welcome") == 0) {
         on_welcome(full, &line);
     } else if (full->phase == FULL_GREETING && strcmp(line.word, "error") == 0) {
         on_refused_hello(full, &line);
+    } else if (full->phase == FULL_CATCHING_UP && full_rewind_before(full, &line)) {
+        full->deferred_line = g_steal_pointer(&unparsed);
     } else if (full->phase == FULL_CATCHING_UP && strcmp(line.word, "pong") == 0) {
         full->give_up_at_ms = TIME_NEVER;
         enter(full, FULL_READY, LIMIT_SILENCE_MS);
@@ -169,6 +178,11 @@ static gboolean read_line(FullClient *full)
 {
     ClientProtocol *protocol = &full->protocol;
     GString *input = protocol->input;
+    if (full->deferred_line) {
+        g_autofree char *deferred = g_steal_pointer(&full->deferred_line);
+        on_line(full, deferred, strlen(deferred));
+        return TRUE;
+    }
     if (full->phase == FULL_GREETING && !could_be_greeting(input)) {
         reject_greeting(full);
         return TRUE;
@@ -206,6 +220,7 @@ static void on_due(FullClient *full)
     } else if (full->phase != FULL_READY || (full->is_pinging && protocol->may_reconnect)) {
         full_reconnect(full, "the host has gone silent");
     } else {
+        full_check_renewal(full);
         /* This also keeps the host from closing the connection as idle. */
         full_send_ping(full);
         enter(full, FULL_READY, LIMIT_SILENCE_MS);

@@ -2,6 +2,7 @@
  * an event. */
 #include "client/full.h"
 
+#include "base/text.h"
 #include "games/registry.h"
 
 #include <string.h>
@@ -31,7 +32,7 @@ static const char *emit_named(FullClient *full, ClientEventKind kind, const char
     return NULL;
 }
 
-static void clear_pending(FullClient *full, ClientRequestKind kind)
+void full_clear_pending(FullClient *full, ClientRequestKind kind)
 {
     if (full->pending.kind == kind)
         full->pending.kind = REQUEST_NONE;
@@ -39,9 +40,9 @@ static void clear_pending(FullClient *full, ClientRequestKind kind)
 
 static void stop_waiting(FullClient *full)
 {
-    clear_pending(full, REQUEST_PLAY);
-    clear_pending(full, REQUEST_AGAIN);
-    clear_pending(full, REQUEST_ACCEPT);
+    full_clear_pending(full, REQUEST_PLAY);
+    full_clear_pending(full, REQUEST_AGAIN);
+    full_clear_pending(full, REQUEST_ACCEPT);
 }
 
 static const char *on_waiting(FullClient *full, const Line *line)
@@ -50,8 +51,24 @@ static const char *on_waiting(FullClient *full, const Line *line)
     if (!seek.rules)
         return "this version of noughts does not know that game";
     full->is_pending_sent = TRUE;
-    protocol_emit(&full->protocol, (ClientEvent){.kind = CLIENT_WAITING, .seek = &seek});
+    if (full->pending.kind != REQUEST_AGAIN)
+        protocol_emit(&full->protocol, (ClientEvent){.kind = CLIENT_WAITING, .seek = &seek});
     return NULL;
+}
+
+const char *full_opponent(const FullClient *full)
+{
+    const SeriesStats *series = &full->protocol.play.series;
+    return series->names[seat_other(series->seat)];
+}
+
+void full_end_series(FullClient *full)
+{
+    full->may_again_fail =
+        full->pending.kind == REQUEST_AGAIN && full->is_pending_sent && !full->is_series_lost;
+    full->has_series = full->is_series_lost = FALSE;
+    full_clear_pending(full, REQUEST_AGAIN);
+    emit_named(full, CLIENT_LEFT, full_opponent(full), NULL);
 }
 
 static const char *on_cancelled(FullClient *full, const Line *line)
@@ -63,6 +80,10 @@ static const char *on_cancelled(FullClient *full, const Line *line)
 
 static const char *on_declined(FullClient *full, const Line *line)
 {
+    if (full->is_series_lost && full->pending.kind == REQUEST_AGAIN) {
+        full_end_series(full);
+        return NULL;
+    }
     stop_waiting(full);
     return emit_named(full, CLIENT_DECLINED, field(line, "name"), NULL);
 }
@@ -74,6 +95,9 @@ static const char *on_challenge(FullClient *full, const Line *line)
         return NULL; /* A newer host's game, which we could not play. */
     seat_from_name(field(line, "seat"), &seek.seat);
     time_control_parse(field(line, "clock"), &seek.clock, NULL);
+    if (full->is_series_lost && name_equal(field(line, "from"), full_opponent(full)) &&
+        seek.rules == full->protocol.play.match.board.rules)
+        return emit_named(full, CLIENT_OFFER, full_opponent(full), NULL);
     return emit_named(full, CLIENT_CHALLENGE, field(line, "from"), &seek);
 }
 
@@ -92,18 +116,28 @@ static const char *on_back(FullClient *full, const Line *line)
     return emit_named(full, CLIENT_BACK, field(line, "name"), NULL);
 }
 
-static const char *end_series(FullClient *full, const char *opponent)
-{
-    full->has_series = FALSE;
-    full->may_again_fail = full->pending.kind == REQUEST_AGAIN && full->is_pending_sent;
-    clear_pending(full, REQUEST_AGAIN);
-    return emit_named(full, CLIENT_LEFT, opponent, NULL);
-}
-
 static const char *on_left(FullClient *full, const Line *line)
 {
-    /* A resume may repeat it. */
-    return full->has_series ? end_series(full, field(line, "name")) : NULL;
+    /* A resume may repeat it, or tell of an earlier series if the host has lost this one. */
+    if (!full->has_series || full->is_series_lost)
+        return NULL;
+    if (full->phase == FULL_CATCHING_UP && !full->was_match_replayed)
+        full->is_forgotten = TRUE;
+    else
+        full_end_series(full);
+    return NULL;
+}
+
+/* A host of the first release sends none. */
+static void read_times(const Line *line, MatchClock *clock)
+{
+    g_auto(GStrv) times =
+        line_field(line, "times") ? g_strsplit(field(line, "times"), ",", 2) : NULL;
+    for (Seat seat = SEAT_FIRST; times && seat <= SEAT_SECOND && times[seat]; seat++) {
+        guint64 left_ms = 0;
+        if (text_to_number(times[seat], 0, G_MAXINT64, &left_ms, NULL))
+            clock->left_ms[seat] = (gint64)MIN(left_ms, LIMIT_DURATION_MS);
+    }
 }
 
 static const char *read_start(const Line *line, Match *match, Seat *seat)
@@ -114,12 +148,34 @@ static const char *read_start(const Line *line, Match *match, Seat *seat)
     if (!line_number(line, "match", &match->id) || !seat_from_name(field(line, "seat"), seat))
         return "it lacks a match or a seat";
     match->board = board_start(rules);
+    if (line_field(line, "clock"))
+        time_control_parse(field(line, "clock"), &match->clock.control, NULL);
+    read_times(line, &match->clock);
     for (Seat each = SEAT_FIRST; each <= SEAT_SECOND; each++) {
         if (!is_player_name(field(line, seat_name(each))))
             return "it has no proper name";
         g_strlcpy(match->names[each], field(line, seat_name(each)), NAME_SIZE);
     }
     return NULL;
+}
+
+static gboolean has_same_terms(const Match *a, const Match *b)
+{
+    return a->board.rules == b->board.rules &&
+           name_equal(a->names[SEAT_FIRST], b->names[SEAT_FIRST]) &&
+           name_equal(a->names[SEAT_SECOND], b->names[SEAT_SECOND]);
+}
+
+/* Whether we have had this match's start. A host that lost our match replays the one before. */
+static gboolean is_replay(const FullClient *full, const Match *match, Seat seat)
+{
+    const PlayState *play = &full->protocol.play;
+    gboolean is_catching_up = full->phase == FULL_CATCHING_UP;
+    if (seat == SEAT_NONE)
+        return is_catching_up && full->is_watch_narrowed && match->id == play->match.id &&
+               has_same_terms(match, &play->match);
+    return full->last_played_id && (match->id == full->last_played_id ||
+                                    (is_catching_up && match->id < full->last_played_id));
 }
 
 static const char *on_start(FullClient *full, const Line *line)
@@ -131,11 +187,14 @@ static const char *on_start(FullClient *full, const Line *line)
     if (problem)
         return problem;
 
-    gboolean is_replay = seat != SEAT_NONE && series_stats_has_players(&protocol->play.series) &&
-                         match.id == full->last_played_id && !full->is_forgotten;
-    gboolean is_unwatched = seat == SEAT_NONE && full->pending.kind != REQUEST_WATCH;
-    full->was_match_replayed |= is_replay;
-    if (is_replay || is_unwatched)
+    if (is_replay(full, &match, seat)) {
+        if (match.id == protocol->play.match.id)
+            protocol->play.match.clock = match.clock;
+        else if (!has_same_terms(&match, &protocol->play.match))
+            full->is_forgotten = TRUE;
+        return NULL;
+    }
+    if (seat == SEAT_NONE && full->pending.kind != REQUEST_WATCH)
         return NULL;
     if (protocol_is_playing(protocol))
         return "our match has not ended";
@@ -144,9 +203,13 @@ static const char *on_start(FullClient *full, const Line *line)
     if (seat != SEAT_NONE) {
         full->pending.kind = REQUEST_NONE;
         full->last_played_id = match.id;
-        full->has_series = full->was_match_replayed = TRUE;
+        full->has_series = TRUE;
         full->may_again_fail = full->is_move_unanswered = FALSE;
+        full->is_series_doubtful = full->is_series_lost = full->is_forgotten = FALSE;
     }
+    full->was_match_replayed = TRUE;
+    full->is_result_unsaved = FALSE;
+    full->n_replayed = 0;
     protocol_start_match(protocol, &match, seat, is_rematch);
     return NULL;
 }
@@ -178,6 +241,7 @@ static const char *on_moved(FullClient *full, const Line *line)
     if (refusal)
         return refusal;
     full->is_move_unanswered = FALSE;
+    read_times(line, &full->protocol.play.match.clock);
     protocol_play_move(&full->protocol, move);
     return NULL;
 }
@@ -199,10 +263,16 @@ static const char *on_over(FullClient *full, const Line *line)
     gboolean have_we_resigned = reason == REASON_RESIGNED && winner != full->protocol.play.seat;
     if (full->pending.kind == REQUEST_RESIGN && full->is_pending_sent && !have_we_resigned)
         full->is_move_unanswered = TRUE;
-    clear_pending(full, REQUEST_RESIGN);
+    full_clear_pending(full, REQUEST_RESIGN);
     if (full->pending.match_id == full->protocol.play.match.id)
-        clear_pending(full, REQUEST_WATCH);
-    protocol_end_match(&full->protocol, reason, winner, strcmp(field(line, "recorded"), "no") != 0);
+        full_clear_pending(full, REQUEST_WATCH);
+    if (full->is_watch_narrowed && full->phase == FULL_READY) {
+        full->is_pending_sent = FALSE;
+        full_send_pending(full);
+    }
+    full->is_watch_narrowed = FALSE;
+    full->is_result_unsaved = strcmp(field(line, "recorded"), "no") == 0;
+    protocol_end_match(&full->protocol, reason, winner, !full->is_result_unsaved);
     return NULL;
 }
 
@@ -218,8 +288,17 @@ static const char *on_error(FullClient *full, const Line *line)
 {
     ClientProtocol *protocol = &full->protocol;
     ClientEvent refused = full_read_refusal(line);
-    if (refused.refusal == REFUSAL_REPLACED) {
+    if (refused.refusal == REFUSAL_REPLACED || strcmp(field(line, "code"), "banned") == 0) {
         protocol_close_refused(protocol, CLIENT_END_REPLACED, refused.refusal, refused.text);
+        return NULL;
+    }
+    if (full->phase == FULL_CATCHING_UP && full->is_watch_narrowed)
+        return NULL; /* The match that we watched has gone; the end of the replay deals with it. */
+    if (refused.refusal == REFUSAL_NO_MATCH && full->pending.kind == REQUEST_AGAIN &&
+        full->is_series_doubtful && !full->is_move_unanswered && !full->is_series_lost) {
+        full->is_pending_sent = FALSE;
+        full_lose_series(full);
+        full_send_pending(full);
         return NULL;
     }
     /* Hide the errors for a move or an `again` that arrived too late: the user has already been
@@ -243,6 +322,8 @@ static const char *on_bye(FullClient *full, const Line *line)
 {
     if (protocol_is_closing(&full->protocol))
         protocol_close(&full->protocol, CLIENT_END_QUIT, "goodbye");
+    else if (strcmp(field(line, "restart"), "yes") == 0)
+        full_reconnect(full, "the host is restarting");
     else if (full->protocol.options.outlasts_host)
         full_reconnect(full, "the host has stopped");
     else
@@ -294,22 +375,4 @@ void full_handle_line(FullClient *full, const Line *line, const char *quoted)
                            problem);
         return;
     }
-}
-
-void full_finish_catching_up(FullClient *full)
-{
-    ClientProtocol *protocol = &full->protocol;
-    const PlayState *play = &protocol->play;
-    if (protocol_is_playing(protocol) && !full->was_match_replayed) {
-        clear_pending(full, REQUEST_RESIGN);
-        protocol_end_match(protocol, REASON_ABORTED, SEAT_NONE, TRUE);
-    }
-    if (full->is_forgotten && full->has_series)
-        end_series(full, play->series.names[seat_other(play->series.seat)]);
-    if (full->is_forgotten)
-        full->last_played_id = G_MAXUINT64; /* A host with new state counts from 1 again. */
-    full->is_forgotten = FALSE;
-    if (!protocol_is_closing(protocol))
-        full_send_pending(full);
-    protocol_emit(protocol, (ClientEvent){.kind = CLIENT_RESUMED});
 }

@@ -64,10 +64,37 @@ static void send_request(FullClient *full, const ClientRequest *request)
     send_line(full, &line);
 }
 
+/* A rematch in a series that the host has lost is a new request on the same terms. */
+static void send_or_renew(FullClient *full, const ClientRequest *request)
+{
+    const PlayState *play = &full->protocol.play;
+    if (request->kind != REQUEST_AGAIN || !full->is_series_lost) {
+        send_request(full, request);
+        return;
+    }
+    ClientRequest renewal = {.kind = REQUEST_PLAY,
+                             .seek = {.rules = play->match.board.rules,
+                                      .seat = play->series.seat,
+                                      .clock = play->match.clock.control}};
+    opponent_parse(full_opponent(full), &renewal.seek.opponent, NULL);
+    full->renew_by_ms = protocol_now_ms(&full->protocol) + full->protocol.options.reconnect_ms;
+    send_request(full, &renewal);
+}
+
+void full_send_watch(FullClient *full, guint64 match_id)
+{
+    send_request(full, &(ClientRequest){.kind = REQUEST_WATCH, .match_id = match_id});
+}
+
+void full_send_cancel(FullClient *full)
+{
+    send_request(full, &(ClientRequest){.kind = REQUEST_CANCEL});
+}
+
 void full_send_pending(FullClient *full)
 {
     if (full->pending.kind != REQUEST_NONE && !full->is_pending_sent)
-        send_request(full, &full->pending);
+        send_or_renew(full, &full->pending);
     full->is_pending_sent = TRUE;
 }
 
@@ -103,8 +130,12 @@ void full_request(ClientProtocol *protocol, const ClientRequest *request)
         full->pending.kind = REQUEST_NONE;
         protocol_emit(protocol, (ClientEvent){.kind = CLIENT_CANCELLED});
     }
-    if (is_up || (request->kind == REQUEST_QUIT && full->phase == FULL_CATCHING_UP))
-        send_request(full, request);
+    gboolean cannot_wait = request->kind == REQUEST_QUIT ||
+                           (request->kind == REQUEST_UNWATCH && full->is_watch_narrowed);
+    if (request->kind == REQUEST_UNWATCH)
+        full->is_watch_narrowed = FALSE;
+    if (is_up || (cannot_wait && full->phase == FULL_CATCHING_UP))
+        send_or_renew(full, request);
 }
 
 void full_move(ClientProtocol *protocol, Move move)

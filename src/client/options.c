@@ -114,6 +114,12 @@ const CliOption client_flags[] = {
      .offset = offsetof(ClientOptions, dialect),
      .parse = parse_dialect},
     LIST_DIALECTS_OPTION,
+    {.name = "reconnect",
+     .value_name = "D",
+     .help = "How long to try after the connection breaks (default: 5m)",
+     .offset = offsetof(ClientOptions, reconnect_ms),
+     .parse = cli_duration,
+     .min = 1},
     {.name = "trace",
      .help = "Show every message sent and received",
      .offset = offsetof(ClientOptions, trace),
@@ -138,6 +144,7 @@ ClientOptions client_options_default(void)
     ClientOptions options = {
         .address = {.host = DEFAULT_HOST, .port = DEFAULT_GAME_PORT},
         .seek = {.opponent = {.kind = OPPONENT_HOUSE}, .seat = SEAT_NONE},
+        .reconnect_ms = (gint64)LIMIT_RECONNECT_MS,
     };
     const char *login = g_get_user_name();
     client_name_from(name_is_reserved(login) ? "" : login, "guest", options.name);

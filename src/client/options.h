@@ -15,7 +15,10 @@ typedef struct {
     Seek seek;        /* Its rules are NULL unless --game was given: the host then chooses. */
     Dialect *dialect; /* Speak the lab level; NULL for the full level. Owns a reference. */
     gboolean trace;
-    gboolean outlasts_host; /* Reconnect even after the host's `bye`: it may be restarting. */
+    gint64 reconnect_ms;    /* How long to try, after the connection breaks. */
+    gboolean outlasts_host; /* Reconnect even after a `bye` that does not announce a restart. */
+    /* If the host loses the series, a rematch asks for the same opponent and terms afresh. */
+    gboolean renews_series;
 } ClientOptions;
 
 /* Use as shared_options in a program whose settings have a ClientOptions as their first member. */

@@ -188,6 +188,20 @@ void protocol_play_move(ClientProtocol *protocol, Move move)
     protocol_emit(protocol, (ClientEvent){.kind = CLIENT_MOVED});
 }
 
+void protocol_rewind(ClientProtocol *protocol, int n_moves)
+{
+    PlayState *play = &protocol->play;
+    Result result = match_result_for(&play->match, play->seat);
+    tally_remove(&play->series.tally, result);
+    play->match.board = board_rewound(&play->match.board, n_moves);
+    play->match.reason = REASON_NONE;
+    play->match.winner = SEAT_NONE;
+    play->is_to_move = FALSE;
+    if (play->seat != SEAT_NONE)
+        series_stats_note_move(&play->series, &play->match);
+    protocol_emit(protocol, (ClientEvent){.kind = CLIENT_REWOUND, .result = result});
+}
+
 void protocol_end_match(ClientProtocol *protocol, Reason reason, Seat winner, gboolean recorded)
 {
     PlayState *play = &protocol->play;

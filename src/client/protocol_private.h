@@ -68,4 +68,5 @@ void protocol_start_match(ClientProtocol *protocol, const Match *match, Seat sea
                           gboolean is_rematch);
 void protocol_offer_turn(ClientProtocol *protocol, gint64 time_ms);
 void protocol_play_move(ClientProtocol *protocol, Move move);
+void protocol_rewind(ClientProtocol *protocol, int n_moves);
 void protocol_end_match(ClientProtocol *protocol, Reason reason, Seat winner, gboolean recorded);

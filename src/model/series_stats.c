@@ -24,6 +24,14 @@ void series_stats_count_match(SeriesStats *stats, const Match *match)
     tally_add(&stats->tally, match_result_for(match, stats->seat));
 }
 
+void tally_remove(Tally *tally, Result result)
+{
+    tally->played -= result != RESULT_NONE;
+    tally->wins -= result == RESULT_WIN;
+    tally->losses -= result == RESULT_LOSS;
+    tally->ties -= result == RESULT_TIE;
+}
+
 SeriesStats series_stats_for_seat(const SeriesStats *stats, Seat seat)
 {
     SeriesStats view = *stats;

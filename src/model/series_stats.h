@@ -22,6 +22,9 @@ void series_stats_note_move(SeriesStats *stats, const Match *match);
 /* Call it once for each match that ends. An aborted match changes nothing. */
 void series_stats_count_match(SeriesStats *stats, const Match *match);
 
+/* Takes back a tally_add(), for a result that a host announced and then lost. */
+void tally_remove(Tally *tally, Result result);
+
 /* The same totals as the player in `seat` sees them. */
 SeriesStats series_stats_for_seat(const SeriesStats *stats, Seat seat);
 

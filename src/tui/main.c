@@ -159,6 +159,10 @@ static const CliOption watch_options[] = {
      .value_name = "FILE",
      .help = "Read a registered name's token from this file",
      .parse = parse_as_client},
+    {.name = "reconnect",
+     .value_name = "D",
+     .help = "How long to try after the connection breaks (default: 5m)",
+     .parse = parse_as_client},
     PLAIN_OPTION,
     WORDS_OPTION,
     TRACE_OPTION,
@@ -182,7 +186,7 @@ static const UiCommand start_command = {
                 .summary = "Play small turn-based games in the terminal.\n"
                            "Without a command, a start screen leads to each of them.\n\n"
                            "Commands:\n"
-                           "  play [ADDR]    Join a daemon, a friend or a lab program\n"
+                           "  play [ADDR]    Join a daemon, a friend or a lab program (or: join)\n"
                            "  host           Wait for a friend to join you\n"
                            "  local          Play at one keyboard, or against the house\n"
                            "  watch [ADDR]   Follow live matches\n"
@@ -287,13 +291,21 @@ int main(int argc, char **argv)
     if (argc < 2 || argv[1][0] == '-')
         return run(&start_command, argc, argv);
 
-    const char *words[G_N_ELEMENTS(commands) + 1] = {0};
+    /* The start screen calls it "Join a game". */
+    const char *words[G_N_ELEMENTS(commands) + 2] = {[G_N_ELEMENTS(commands)] = "join"};
+    if (g_ascii_strcasecmp(argv[1], "join") == 0)
+        argv[1] = (char *)"play";
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
         if (g_ascii_strcasecmp(argv[1], commands[i].word) == 0)
             return run(&commands[i], argc - 1, argv + 1);
         words[i] = commands[i].word;
     }
     g_autofree char *quoted = text_quote(argv[1], -1);
-    return cli_usage_error(&start_command.program, "there is no command %s; did you mean %s?",
-                           quoted, text_nearest(argv[1], words));
+    const char *similar = text_similar(argv[1], words);
+    if (similar)
+        return cli_usage_error(&start_command.program, "there is no command %s; did you mean %s?",
+                               quoted, similar);
+    return cli_usage_error(&start_command.program,
+                           "there is no command %s; choose play, host, local, watch or replay",
+                           quoted);
 }

@@ -160,6 +160,7 @@ void ui_show_statistics(Ui *ui)
     g_autofree char *last_match = g_strjoin("\n", result, review, NULL);
     g_autofree char *body = g_strjoin("\n\n", statistics, result ? last_match : NULL, NULL);
     ui_state_set_page(state, title, body);
+    state->short_body = ui_state_short_statistics(state);
     state->has_last_board = has_result && state->match.board.n_moves > 0;
     if (ui->failure)
         ui_warn(ui, ui->failure);

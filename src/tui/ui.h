@@ -62,6 +62,7 @@ typedef enum {
     CHANGE_NOTE,
     CHANGE_START,
     CHANGE_MOVE,
+    CHANGE_REWIND,
     CHANGE_OVER,
 } UiChange;
 

@@ -20,6 +20,7 @@ void ui_state_clear(UiState *state)
     g_free(state->location);
     g_free(state->title);
     g_free(state->body);
+    g_free(state->short_body);
     g_free(state->note);
     *state = (UiState){0};
 }
@@ -29,6 +30,7 @@ void ui_state_set_page(UiState *state, const char *title, const char *body)
     state->has_match = state->has_last_board = FALSE;
     set_text(&state->title, title);
     set_text(&state->body, body);
+    set_text(&state->short_body, NULL);
 }
 
 void ui_state_set_note(UiState *state, const char *text_or_null, gboolean is_warning)
@@ -94,6 +96,18 @@ char *ui_state_time_left(const UiState *state)
     return g_strdup_printf("%d:%02d left", left_s / 60, left_s % 60);
 }
 
+char *ui_state_clock(const UiState *state, Seat seat)
+{
+    if (!state->clock_read_at_us)
+        return NULL;
+    gint64 now_us = state->clock_stopped_at_us ?: g_get_monotonic_time();
+    gint64 left_ms = state->match.clock.left_ms[seat];
+    if (match_turn(&state->match) == seat)
+        left_ms -= MAX(now_us - state->clock_read_at_us, 0) / 1000;
+    int left_s = (int)(MAX(left_ms, 0) / SECOND_MS);
+    return g_strdup_printf("%d:%02d", left_s / 60, left_s % 60);
+}
+
 char *ui_state_describe_move(const UiState *state, int ply)
 {
     Seat mover = seat_at_ply(ply);
@@ -126,6 +140,18 @@ char *ui_state_statistics(const UiState *state)
                            series->names[SEAT_FIRST], series->names[SEAT_SECOND],
                            series_stats_last_mover(series, "nobody"), tally->played, tally->wins,
                            tally->losses, tally->ties);
+}
+
+char *ui_state_short_statistics(const UiState *state)
+{
+    const SeriesStats *series = &state->series;
+    const Tally *tally = &series->tally;
+    return g_strdup_printf("Played: %-5" G_GUINT64_FORMAT " Wins: %" G_GUINT64_FORMAT "\n"
+                           "Losses: %-5" G_GUINT64_FORMAT " Ties: %" G_GUINT64_FORMAT "\n"
+                           "Last mover: %s\n%s (X) and %s (O)",
+                           tally->played, tally->wins, tally->losses, tally->ties,
+                           series_stats_last_mover(series, "nobody"), series->names[SEAT_FIRST],
+                           series->names[SEAT_SECOND]);
 }
 
 char *sentence_from(const char *clause)

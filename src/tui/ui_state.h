@@ -10,6 +10,7 @@ typedef struct {
     /* A page of text, being shown while there is no match. */
     char *title;
     char *body;
+    char *short_body;        /* Stands in for the body where that does not fit; or NULL. */
     gboolean has_last_board; /* The board of the latest match goes above the text. */
 
     gboolean has_match;
@@ -18,6 +19,8 @@ typedef struct {
     gboolean has_public_id;
     gint64 deadline_us; /* Of the user's turn, on the monotonic clock; 0 for none. */
     gboolean has_clock;
+    gint64 clock_read_at_us;    /* When the match's clocks were right; 0 if the host sends none. */
+    gint64 clock_stopped_at_us; /* While the connection is down; else 0. */
     gboolean has_review;
     Review review;
     SeriesStats series;
@@ -41,6 +44,9 @@ char *ui_state_headline(const UiState *state);
 /* "0:59 left", or NULL if there is no clock and the turn's deadline is far off. */
 char *ui_state_time_left(const UiState *state);
 
+/* What that seat's clock shows, as "0:59"; or NULL if the match has none. */
+char *ui_state_clock(const UiState *state, Seat seat);
+
 /* "Move 2: bob (O) plays 5." */
 char *ui_state_describe_move(const UiState *state, int ply);
 
@@ -52,6 +58,8 @@ char *ui_state_review_summary(const UiState *state);
 
 /* The series' players, last mover and totals, one to a line. */
 char *ui_state_statistics(const UiState *state);
+/* The same for a small screen, with the totals first. */
+char *ui_state_short_statistics(const UiState *state);
 
 /* Takes a clause, such as an error's message, and gives it a capital and a full stop. */
 char *sentence_from(const char *clause);

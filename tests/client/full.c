@@ -175,7 +175,7 @@ static void reconnecting_backs_off_and_ends(void)
     g_autoptr(Rig) rig = at_first_turn();
     rig->is_down = TRUE;
     rig_disconnect(rig);
-    CHECK_STR(rig_wait(rig, LIMIT_RECONNECT_MS - 1), "");
+    CHECK_STR(rig_wait(rig, RIG_RECONNECT_MS - 1), "");
     CHECK_STR(rig_wait(rig, LIMIT_LONGEST_REST_MS), "CLOSED lost");
     CHECK_CONTAINS(rig->text, "connection refused");
     CHECK_NEAR(rig->n_connects, 20, 2);

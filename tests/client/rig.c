@@ -34,11 +34,15 @@ static void trace(void *data, const char *line)
     g_string_append_printf(((Rig *)data)->trace, "%s\n", line);
 }
 
-Rig *rig_new(const char *dialect_or_json, const char *token)
+static Rig *new_rig(const char *dialect_or_json, const char *token, gboolean renews_series)
 {
     static const ClientTransport transport = {
         .connect = connect, .disconnect = disconnect, .send = send_bytes, .trace = trace};
-    g_auto(ClientOptions) options = {.name = "ann", .token = g_strdup(token), .trace = TRUE};
+    g_auto(ClientOptions) options = {.name = "ann",
+                                     .token = g_strdup(token),
+                                     .trace = TRUE,
+                                     .reconnect_ms = RIG_RECONNECT_MS,
+                                     .renews_series = renews_series};
     if (dialect_or_json)
         options.dialect = *dialect_or_json == '{' ? dialect_parse("test", dialect_or_json, NULL)
                                                   : dialect_built_in(dialect_or_json);
@@ -48,6 +52,16 @@ Rig *rig_new(const char *dialect_or_json, const char *token)
     rig->trace = g_string_new(NULL);
     rig->protocol = protocol_new(&options, TRUE, rig->clock, &transport, rig);
     return rig;
+}
+
+Rig *rig_new(const char *dialect_or_json, const char *token)
+{
+    return new_rig(dialect_or_json, token, FALSE);
+}
+
+Rig *rig_new_renewing(void)
+{
+    return new_rig(NULL, NULL, TRUE);
 }
 
 void rig_free(Rig *rig)
@@ -72,6 +86,7 @@ static void note_event(Rig *rig, const ClientEvent *event)
         [CLIENT_LEFT] = "LEFT",           [CLIENT_REFUSED] = "REFUSED",
         [CLIENT_COMMENT] = "COMMENT",     [CLIENT_RECONNECTING] = "RECONNECTING",
         [CLIENT_RESUMED] = "RESUMED",     [CLIENT_CLOSED] = "CLOSED",
+        [CLIENT_REWOUND] = "REWOUND",     [CLIENT_MISSED_END] = "MISSED_END",
     };
     static const char *const ends[] = {
         [CLIENT_END_QUIT] = "quit",

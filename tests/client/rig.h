@@ -4,6 +4,8 @@
 
 #include "client/protocol.h"
 
+#define RIG_RECONNECT_MS 30000
+
 typedef struct {
     Timers *clock;
     ClientProtocol *protocol;
@@ -16,6 +18,8 @@ typedef struct {
 
 /* Without a dialect, at the full level. Its name is ann. Nothing happens until the next call. */
 Rig *rig_new(const char *dialect_or_json, const char *token);
+/* At the full level, with renews_series. */
+Rig *rig_new_renewing(void);
 void rig_free(Rig *rig);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rig, rig_free)
 

@@ -14,6 +14,10 @@ class CommandLine(NoughtsTest):
     def test_usage_errors_name_the_cause(self):
         for arguments, cause in [
             ("hots", "did you mean host?"),
+            ("jion", "did you mean join?"),
+            ("stop", "choose play, host"),
+            ("join --game tic-tac-toe --seat third", "not a seat"),
+            ("local --game connect-four --seat third", "not a seat"),
             ("local --game chess", "choose from tictactoe"),
             ("local --vs bob", "house or house:LEVEL"),
             ("local --seat second", "--seat needs --vs"),

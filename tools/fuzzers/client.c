@@ -87,6 +87,13 @@ static void follow_match(ClientUser *user, const ClientEvent *event)
             user->series = (Tally){0};
         user->game = naive_start(match->board.rules);
     }
+    if (event->kind == CLIENT_REWOUND) {
+        user->is_in_match = TRUE;
+        tally_remove(&user->series, event->result);
+        user->game = naive_start(match->board.rules);
+        for (int ply = 0; ply < match->board.n_moves; ply++)
+            naive_play(&user->game, board_move_name(&match->board, ply));
+    }
     EXPECT(user->is_in_match, "a match is heard of between its start and its one end");
     if (event->kind == CLIENT_MOVED)
         naive_play(&user->game, board_move_name(&match->board, match->board.n_moves - 1));
@@ -129,6 +136,7 @@ static void on_event(ClientUser *user, const ClientEvent *event)
     case CLIENT_START:
     case CLIENT_TURN:
     case CLIENT_MOVED:
+    case CLIENT_REWOUND:
     case CLIENT_OVER:
         follow_match(user, event);
         break;
@@ -290,7 +298,11 @@ void fuzz_one(const char *bytes, size_t size)
     g_autoptr(Timers) clock = timers_new();
     ClientUser user = {
         .clock = clock,
-        .options = {.name = "ann", .token = g_strdup(TOKEN), .seek.seat = SEAT_NONE, .trace = TRUE},
+        .options = {.name = "ann",
+                    .token = g_strdup(TOKEN),
+                    .seek.seat = SEAT_NONE,
+                    .trace = TRUE,
+                    .reconnect_ms = 30 * (gint64)SECOND_MS},
         .may_reconnect = TRUE,
         .game = naive_start(&tictactoe_rules),
     };

@@ -1,5 +1,6 @@
 #include "tui/activities/host_connection.h"
 
+#include <string.h>
 #include <unistd.h>
 
 static void replace_text(char **field, char *text)
@@ -17,7 +18,56 @@ static void show_match(HostConnection *conn, UiChange change, const ClientEvent 
         ui_save_statistics(conn->ui);
     state->series = *stats;
     state->has_public_id = !client_is_lab(conn->client);
+    state->clock_read_at_us = event->match->clock.control.base_ms ? g_get_monotonic_time() : 0;
     ui_show_match(conn->ui, change, event->match, client_seat(conn->client));
+}
+
+static void show_rewind(HostConnection *conn, const ClientEvent *event)
+{
+    conn->ui->state.series = *client_stats(conn->client);
+    conn->was_set_back = TRUE;
+    show_match(conn, CHANGE_REWIND, event);
+    ui_say(conn->ui, "The host lost the latest moves, so the match goes on from move %d.",
+           event->match->board.n_moves + 1);
+}
+
+static void show_over(HostConnection *conn, const ClientEvent *event)
+{
+    show_match(conn, CHANGE_OVER, event);
+    if (!event->recorded)
+        ui_warn(conn->ui, "the host has not been able to save this result yet");
+    if (conn->is_reconnecting && event->match->reason == REASON_ABORTED) {
+        conn->was_set_back = TRUE;
+        ui_say(conn->ui, "That match could not be resumed.");
+    }
+}
+
+static void show_reconnecting(HostConnection *conn, const ClientEvent *event)
+{
+    UiState *state = &conn->ui->state;
+    conn->is_reconnecting = TRUE;
+    conn->was_set_back = FALSE;
+    state->deadline_us = 0;
+    state->clock_stopped_at_us = g_get_monotonic_time();
+    ui_warn(conn->ui, event->text);
+}
+
+static void show_resumed(HostConnection *conn, const ClientEvent *event)
+{
+    UiState *state = &conn->ui->state;
+    conn->is_reconnecting = FALSE;
+    state->clock_stopped_at_us = 0;
+    /* Other times than before mean that the host stopped the clocks. If not, they ran on. */
+    if (state->clock_read_at_us && event->match &&
+        memcmp(&state->match.clock, &event->match->clock, sizeof(MatchClock)) != 0) {
+        state->match.clock = event->match->clock;
+        state->clock_read_at_us = g_get_monotonic_time();
+    }
+    if (conn->has_left)
+        return;
+    /* A full screen has room for one note, and a setback must stay on it. */
+    gboolean keeps_note = conn->was_set_back && conn->ui->is_full_screen && state->note;
+    ui_say(conn->ui, "Connected again.%s%s", keeps_note ? " " : "", keeps_note ? state->note : "");
 }
 
 static void apply_event(HostConnection *conn, const ClientEvent *event)
@@ -37,9 +87,10 @@ static void apply_event(HostConnection *conn, const ClientEvent *event)
         state->deadline_us = event->time_ms ? g_get_monotonic_time() + event->time_ms * 1000 : 0;
         break;
     case CLIENT_OVER:
-        show_match(conn, CHANGE_OVER, event);
-        if (!event->recorded)
-            ui_warn(ui, "the host has not been able to save this result yet");
+        show_over(conn, event);
+        break;
+    case CLIENT_REWOUND:
+        show_rewind(conn, event);
         break;
     case CLIENT_WAITING:
         conn->is_waiting = TRUE;
@@ -52,7 +103,9 @@ static void apply_event(HostConnection *conn, const ClientEvent *event)
         ui_say(ui, "%s wants to play again.", event->name);
         break;
     case CLIENT_AWAY:
-        ui_say(ui, "%s has lost the connection, and has a little while to return.", event->name);
+        if (!conn->was_set_back || !conn->is_reconnecting)
+            ui_say(ui, "%s has lost the connection, and has a little while to return.",
+                   event->name);
         break;
     case CLIENT_BACK:
         ui_say(ui, "%s is back.", event->name);
@@ -75,13 +128,10 @@ static void apply_event(HostConnection *conn, const ClientEvent *event)
             ui_warn(ui, event->text);
         break;
     case CLIENT_RECONNECTING:
-        conn->is_reconnecting = TRUE;
-        ui_warn(ui, event->text);
+        show_reconnecting(conn, event);
         break;
     case CLIENT_RESUMED:
-        conn->is_reconnecting = FALSE;
-        if (!conn->has_left)
-            ui_say(ui, "Connected again.");
+        show_resumed(conn, event);
         break;
     case CLIENT_CLOSED:
         conn->end = event->end;

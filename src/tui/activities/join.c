@@ -121,7 +121,9 @@ gboolean join_host(HostConnection *conn, ActivityArgs *args, JoinPurpose purpose
         if (!conn->close_reason || !wants_another_try(conn))
             return FALSE;
         asks_address = TRUE;
-        asks_name = conn->end == CLIENT_END_REFUSED;
+        /* A script's next line is not meant for a question that it did not expect. */
+        asks_name = conn->end == CLIENT_END_REFUSED ||
+                    (purpose == JOIN_TO_PLAY && !options->token && ui->is_interactive);
         host_connection_close(conn);
     }
     return FALSE;

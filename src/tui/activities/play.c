@@ -104,6 +104,8 @@ static gboolean find_opponent(HostConnection *conn, const Seek *seek)
         }
         Question question = {.text = conn->is_waiting ? wait : NULL,
                              .ends_with_input = conn->is_waiting};
+        if (conn->is_reconnecting)
+            question.text = "Reconnecting.";
         if (ui_ask(conn->ui, &question).kind == ANSWER_QUIT)
             return FALSE;
     }
@@ -114,6 +116,7 @@ void activity_play(Ui *ui, ActivityArgs *args)
 {
     PlayActivity play = {.conn = {.ui = ui, .listener = on_client_event, .data = &play},
                          .options = &args->client};
+    args->client.renews_series = TRUE;
     if (join_host(&play.conn, args, JOIN_TO_PLAY) && find_opponent(&play.conn, &args->client.seek))
         play_series(&play.conn, REMATCH_ASK);
     host_connection_close(&play.conn);

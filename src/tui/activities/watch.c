@@ -7,6 +7,7 @@
 
 #define COUNT_PREFIX "Live matches: "
 #define FOLLOW_ALL 0
+#define FOLLOWING_TITLE "Following one match after another"
 
 enum {
     CHOICE_FOLLOW,
@@ -58,6 +59,14 @@ static void on_client_event(void *data, const ClientEvent *event)
         client_who(watch->conn.client);
     if (event->kind == CLIENT_START || event->kind == CLIENT_OVER)
         watch->is_over = event->kind == CLIENT_OVER;
+    if (event->kind == CLIENT_REWOUND)
+        watch->is_over = FALSE;
+    if (event->kind == CLIENT_MISSED_END) {
+        g_autofree char *text = g_strdup_printf(
+            "Match %" G_GUINT64_FORMAT " ended while the connection was down.", event->match->id);
+        watch->is_over = TRUE;
+        ui_show_page(watch->conn.ui, FOLLOWING_TITLE, text);
+    }
     /* At once, or the next match would replace the result before it was drawn. */
     if (event->kind == CLIENT_OVER && watch->pauses_on_results) {
         client_unwatch(watch->conn.client);
@@ -102,7 +111,7 @@ static AnswerKind follow(WatchActivity *watch)
 {
     Ui *ui = watch->conn.ui;
     AnswerKind answer = ANSWER_NONE;
-    ui_show_page(ui, "Following one match after another", NULL);
+    ui_show_page(ui, FOLLOWING_TITLE, NULL);
     watch->is_over = TRUE;
     watch->pauses_on_results = ui->is_full_screen;
     client_watch(watch->conn.client, FOLLOW_ALL);

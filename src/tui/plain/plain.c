@@ -66,6 +66,12 @@ static void show_board(PlainUi *plain, const Board *board)
     else
         say(plain, "\n%s", board_text(board, "  ").text);
     plain->has_shown_board = TRUE;
+    const UiState *state = &plain->ui.state;
+    g_autofree char *first = ui_state_clock(state, SEAT_FIRST);
+    g_autofree char *second = ui_state_clock(state, SEAT_SECOND);
+    if (first)
+        say(plain, "Clocks: %s %s, %s %s.", state->match.names[SEAT_FIRST], first,
+            state->match.names[SEAT_SECOND], second);
 }
 
 static void announce_match(PlainUi *plain)
@@ -83,7 +89,7 @@ static void update(Ui *ui, UiChange change)
     const UiState *state = &ui->state;
     if (change != CHANGE_NOTE)
         g_clear_pointer(&plain->last_wait, g_free);
-    if (change == CHANGE_START || change == CHANGE_MOVE)
+    if (change == CHANGE_START || change == CHANGE_MOVE || change == CHANGE_REWIND)
         plain->has_shown_board = FALSE;
 
     switch (change) {
@@ -98,6 +104,8 @@ static void update(Ui *ui, UiChange change)
         break;
     case CHANGE_MOVE:
         say_owned(plain, ui_state_describe_move(state, state->match.board.n_moves - 1));
+        break;
+    case CHANGE_REWIND:
         break;
     case CHANGE_OVER:
         if (!plain->has_shown_board)

@@ -34,7 +34,13 @@ static void draw_player(Screen *screen, Rect row, Seat seat)
     g_autofree char *text = g_strdup_printf(
         "%s %s %s%s", is_to_move ? canvas_glyph(canvas, "▶", ">") : " ", seat_mark(seat),
         state->match.names[seat], seat == state->seat ? " (you)" : "");
-    canvas_clipped(canvas, row, (Style){seat_colour(seat), BG_PAGE, is_to_move}, text);
+    Style style = {seat_colour(seat), BG_PAGE, is_to_move};
+    g_autofree char *clock = ui_state_clock(state, seat);
+    if (clock) {
+        row.width -= (int)strlen(clock) + 1;
+        canvas_text(canvas, row.top, row.left + row.width + 1, style, clock);
+    }
+    canvas_clipped(canvas, row, style, text);
 }
 
 static void draw_series(Screen *screen, Rect *panel)
@@ -44,7 +50,7 @@ static void draw_series(Screen *screen, Rect *panel)
     if (!series_stats_has_players(&state->series))
         return;
     g_autofree char *heading =
-        g_strdup_printf("  Series of %s", state->series.names[state->series.seat]);
+        g_strdup_printf("  Score for %s", state->series.names[state->series.seat]);
     g_autofree char *counts = g_strdup_printf("  won %" G_GUINT64_FORMAT "  lost %" G_GUINT64_FORMAT
                                               "  tied %" G_GUINT64_FORMAT,
                                               tally->wins, tally->losses, tally->ties);

@@ -17,6 +17,7 @@
 #define MARGIN_ROWS 2
 #define DETAIL_ROWS 3
 #define MIN_CHOICE_ROWS 2
+#define MIN_SHORT_BODY_ROWS 2
 
 /* Wide enough, if it can be, to keep a command that the user will copy on one line. */
 static int page_width(const Screen *screen, int columns)
@@ -161,6 +162,12 @@ static void draw_question(Screen *screen, Rect area)
         canvas_paragraph(&screen->canvas, area, (Style){.fg = FG_ACCENT}, question->text, FALSE);
 }
 
+static int first_paragraph_height(const char *text, int width)
+{
+    g_auto(GStrv) paragraphs = g_strsplit(text, "\n\n", 2);
+    return wrapped_height(paragraphs[0], width);
+}
+
 /* Takes as many of the rows that are wanted as are left. */
 static int take_rows(int *rows_left, int wanted)
 {
@@ -180,8 +187,12 @@ void draw_page(Screen *screen, Rect area)
      * jump. */
     int left = area.height - 1;
     int question_rows = take_rows(&left, draw_page_min_size(screen, area.width).height - 2);
+    int body_rows = take_rows(&left, state->short_body ? MIN_SHORT_BODY_ROWS : 0);
     int notice_rows = take_rows(&left, notice_height(screen, width));
-    int body_rows = take_rows(&left, wrapped_height(state->body, width));
+    const char *text = state->body ? state->body : "";
+    if (state->short_body && first_paragraph_height(text, width) > body_rows + left)
+        text = state->short_body;
+    body_rows += take_rows(&left, wrapped_height(*text ? text : NULL, width) - body_rows);
     question_rows += take_rows(&left, question_height(screen, width) - question_rows);
     int title_gap = take_rows(&left, 1);
     int body_gap = take_rows(&left, body_rows > 0 && question_rows > 0);
@@ -194,7 +205,7 @@ void draw_page(Screen *screen, Rect area)
     canvas_clipped(canvas, rect_cut_top(&page, 1 + title_gap), (Style){FG_ACCENT, .is_bold = TRUE},
                    state->title ? state->title : "");
     Rect body = rect_cut_top(&page, body_rows);
-    canvas_paragraph(canvas, body, (Style){0}, state->body ? state->body : "", FALSE);
+    canvas_paragraph(canvas, body, (Style){0}, text, FALSE);
     rect_cut_top(&page, body_gap);
     Rect question = rect_cut_top(&page, question_rows);
     rect_cut_top(&page, notice_gap);
