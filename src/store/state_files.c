@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "store/schema.h"
+#include "store/verify.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -142,6 +143,21 @@ static DbMode mode_to_inspect(const char *path)
     return file_size(path, "-wal") <= 0 || has_foreign_log(path) ? DB_READ_IMMUTABLE : DB_READ;
 }
 
+static void ignore_progress(void *data, const char *stage, guint64 done, guint64 total)
+{
+}
+
+/* An older copy of the file with a newer log can be sound to SQLite, yet have wrong results. */
+static gboolean verify_all(Db *db, const char *path, GError **error)
+{
+    g_autoptr(VerifyReport) report = verify_store(db, ignore_progress, NULL);
+    return report->n_problems == 0 ||
+           fail(error,
+                "%s is damaged (%s); " RESTORE_ADVICE
+                "; to use it as it is, remove " STATE_DAMAGE_NAME " beside it",
+                path, (char *)report->problems->pdata[0]);
+}
+
 /* Read-only, because merely closing a writable connection moves the log into the file. */
 static gboolean inspect(const char *path, gboolean was_damaged, GError **error)
 {
@@ -161,12 +177,11 @@ static gboolean inspect(const char *path, gboolean was_damaged, GError **error)
     DB_NUMBER(db, "SELECT max(id) FROM matches");
     /* Reading every page of a larger file would slow the start; that is left to `verify`.
      * The pragma gets no argument, which SQLite 3.46 and later would take for a table's name. */
-    if ((was_damaged || file_size(path, "") <= LIMIT_CHECKED_AT_START_BYTES) &&
-        !DB_NUMBER(db, was_damaged
-                           ? "SELECT integrity_check = 'ok' FROM pragma_integrity_check LIMIT 1"
-                           : "SELECT quick_check = 'ok' FROM pragma_quick_check LIMIT 1"))
+    if (file_size(path, "") <= LIMIT_CHECKED_AT_START_BYTES &&
+        !DB_NUMBER(db, "SELECT quick_check = 'ok' FROM pragma_quick_check LIMIT 1"))
         db_damaged(db, "it fails SQLite's integrity check");
-    return end_or_explain(db, path, error);
+    gboolean must_verify = was_damaged && schema_version_of(db) == schema_current_version();
+    return end_or_explain(db, path, error) && (!must_verify || verify_all(db, path, error));
 }
 
 static gboolean write_empty_tables(const char *path, GError **error)

@@ -56,6 +56,10 @@ class Damage(StoreTest):
         self.assertEqual(self.host.stop(), 1)
         self.assertEqual(contents(self.state), before)
 
+    def refusal_to_start(self):
+        ports = ["--listen", "127.0.0.1:0", "--http", "127.0.0.1:0"]
+        return run("noughtsd", "--state-dir", self.state, *ports).stderr
+
     def test_a_backup_copied_over_the_database(self):
         shutil.copyfile(self.backup, self.db)
         self.check_stopped("has been overwritten")
@@ -72,6 +76,18 @@ class Damage(StoreTest):
         self.check_stopped("has been overwritten")
         self.ctl(self.state, "restore", self.backup)
         self.check_restart(played=1)
+
+    def test_the_start_after_damage_verifies_the_results_too(self):
+        with database(self.state) as other_program:
+            other_program.execute("UPDATE totals SET ties = 7")
+        self.checkpoint()
+        play(self.ann)
+        with self.db.open("ab") as file:
+            file.write(bytes(4096))
+        self.check_stopped("has been overwritten")
+        self.assertRegex(self.refusal_to_start(), "is damaged .*7 ties.*remove damaged.txt")
+        (self.state / "damaged.txt").unlink()
+        self.daemon(state_dir=self.state)
 
     def test_a_database_that_is_moved_away(self):
         self.db.rename(self.state / "elsewhere")
@@ -116,9 +132,7 @@ class Damage(StoreTest):
         self.spoil("players")
         self.assertEqual(self.host.fetch("/players/zzspoiled900").status, 500)
         self.check_stopped("is corrupt")
-        refusal = run("noughtsd", "--state-dir", self.state, "--listen", "127.0.0.1:0",
-                      "--http", "127.0.0.1:0")  # fmt: skip
-        self.assertIn("is damaged", refusal.stderr)
+        self.assertIn("is damaged", self.refusal_to_start())
 
     def test_corruption_that_the_look_up_of_a_name_meets(self):
         self.spoil("players")

@@ -223,7 +223,8 @@ def play_beside(server: Server, runaway: Callable[[int], None] | None) -> list[f
             time.sleep(PROBE_SECONDS)
         cpu_s = web_cpu_s(server) - cpu_s
         clients.join()
-        return [json.loads(load.communicate()[0])["moves"], *map(max, zip(*samples)), cpu_s]
+        slowest_ms, memory_kb = (max(column) for column in zip(*samples))
+        return [json.loads(load.communicate()[0])["moves"], slowest_ms, memory_kb, cpu_s]
 
 
 def measure_runaway(runaway: Callable[[int], None]) -> None:
