@@ -226,6 +226,9 @@ class Restore(StoreTest):
             resource.setrlimit(resource.RLIMIT_FSIZE, (40000, 40000))
 
         self.host.stop()
+        # More than SQLite's cache holds, so that the copy fails before its commit.
+        with database(self.state) as db:
+            db.execute("INSERT INTO notes VALUES ('padding', hex(zeroblob(2500000)))")
         folder = self.temp_dir()
         self.ctl(self.state, "backup", folder / "full.db", status=1, preexec_fn=limit)
         self.ctl(folder, "restore", self.backup, status=1, preexec_fn=limit)
