@@ -1,5 +1,6 @@
 """A person who does as noughts-check says, and the dialect that comes of it."""
 
+import contextlib
 import json
 from concurrent.futures import ThreadPoolExecutor
 
@@ -81,6 +82,26 @@ class Guidance(ProgramTest):
         base = save({"cells": digits(), **others}, self.temp_dir())
         dialect = {"cells": digits("b{}", 0), "quit": ["enough"], **others}
         self.assertEqual(self.learn(dialect, "--dialect", base), (dialect, 0))
+
+    def refusal(self, person):
+        path = self.temp_dir() / "mine.json"
+        flags = ("--listen", "127.0.0.1:0", "--save-dialect", path)
+        person.checker = self.start("noughts-check", "client", *flags)
+        port = int(person.read(r"listening on \S+:(\d+)\s"))
+        with contextlib.suppress(EOFError, TimeoutError):
+            Client.run(person, port)
+        self.assertEqual(person.checker.wait(), 1, person.checker.output)
+        self.assertFalse(path.exists())
+        return person.checker.output
+
+    def test_a_client_that_waits_for_game_over_gets_no_file_without_it(self):
+        class Waiting(Person):
+            def exchange(self, field, speaker):
+                if field == "after_last_move":
+                    raise TimeoutError
+                super().exchange(field, speaker)
+
+        self.assertIn('waiting for a message such as "Game Over"', self.refusal(Waiting()))
 
     def test_a_file_that_cannot_be_written_is_refused_before_any_click(self):
         path = self.temp_dir() / "no" / "mine.json"

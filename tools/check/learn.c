@@ -1,8 +1,10 @@
 /* Learns a client's dialect from guided clicks. The host's own moves need spellings before their
  * cells have been clicked. Where cells are numbered, two clicks give them all. Otherwise the host
  * can only play cells that it has seen, and the client must be restarted whenever it has none. */
+#include "proto/lab/silence.h"
 #include "tools/check/conversation.h"
-#include "tools/check/dialect_writer.h"
+#include "tools/check/name_marks.h"
+#include "tools/check/saving.h"
 
 #include <string.h>
 
@@ -14,6 +16,10 @@
 static const Move asking_order[DIALECT_CELLS] = {0, 1, 3, 5, 7, 8, 6, 2, 4};
 static const Move playing_order[DIALECT_CELLS] = {4, 2, 6, 0, 1, 3, 5, 7, 8};
 
+/* Once the cells are known, the client is to win, since some then wait for "Game Over". */
+static const Move winning_order[DIALECT_CELLS] = {0, 1, 2, 3, 6, 4, 5, 7, 8};
+static const Move losing_order[DIALECT_CELLS] = {8, 5, 7, 4, 6, 3, 2, 1, 0};
+
 typedef struct {
     const Checker *checker;
     char *clicked[DIALECT_CELLS];
@@ -22,6 +28,8 @@ typedef struct {
     char *name;
     Dialect *base;        /* With the terminator, if the client has shown one. */
     gboolean is_guessing; /* Our latest move had a spelling that no click has shown. */
+    gboolean has_client_ending;
+    GPtrArray *transcripts; /* One for each connection that no wrong guess of ours spoilt. */
 } DialectLearner;
 
 typedef enum {
@@ -88,14 +96,22 @@ static gboolean knows_all_cells(const DialectLearner *learner)
 /* Makes a dialect phrase: the name becomes {name} or {host}, and the host's x becomes an o. */
 static char *phrase_for(const DialectLearner *learner, const char *spelling, LabSide side)
 {
-    GString *text = g_string_new(spelling);
-    if (strlen(learner->name) >= DISTINCTIVE_NAME_BYTES)
-        g_string_replace(text, learner->name,
-                         side == SIDE_HOST ? DIALECT_HOST_MARK : DIALECT_NAME_MARK, 0);
+    char *text = name_marks_put(spelling, SIDE_CLIENT, learner->name, "");
+    if (side == SIDE_CLIENT)
+        return text;
+    GString *own = g_string_new(text);
+    g_free(text);
+    g_string_replace(own, DIALECT_NAME_MARK, DIALECT_HOST_MARK, 0);
     MoveFormat format;
-    if (side == SIDE_HOST && move_format_learn(&format, text->str, text->len, ""))
-        memcpy(text->str, move_format_for_reply(&format).text, text->len);
-    return g_string_free(text, FALSE);
+    if (move_format_learn(&format, own->str, own->len, ""))
+        memcpy(own->str, move_format_for_reply(&format).text, own->len);
+    return g_string_free(own, FALSE);
+}
+
+/* A match that starts with every cell known is the client's to win. */
+static gboolean lets_client_win(const DialectLearner *learner)
+{
+    return learner->answers[0] && knows_all_cells(learner) && !learner->has_client_ending;
 }
 
 static LearnStep give_up(DialectLearner *learner, const Conversation *conv, const char *text,
@@ -114,12 +130,18 @@ static LearnStep on_client_lost(DialectLearner *learner, const Conversation *con
         filter_numberings(learner, 0, NULL);
         return LEARN_RESTART;
     }
+    Silence silence = {&conv->script, conv->sock.input->len, learner->answers[0] != NULL,
+                       kind == RECEIVED_EOF};
+    g_autofree char *hint = g_strconcat(
+        silence_advice(&silence).change,
+        ". If it plays well against a host of its own, learn from the two together, with "
+        "noughts-check between --save-dialect",
+        NULL);
     return give_up(learner, conv,
                    kind == RECEIVED_NOTHING ? "it sent nothing in time"
                    : kind == RECEIVED_EOF   ? "it closed the connection"
                                             : "it sent a message that the checker cannot place",
-                   "if it needs a greeting or other messages, put those in a file with any cells, "
-                   "and give that as --dialect: see noughts-dialect(5)");
+                   hint);
 }
 
 /* NULL, with the outcome in `step`, unless a message of text comes. */
@@ -152,10 +174,10 @@ static Move cell_to_ask_for(const DialectLearner *learner, const Board *board)
 {
     Move fallback = MOVE_NONE;
     for (int i = 0; i < DIALECT_CELLS; i++) {
-        Move cell = asking_order[i];
+        Move cell = (lets_client_win(learner) ? winning_order : asking_order)[i];
         if (board_refusal(board, cell))
             continue;
-        if (!learner->clicked[cell])
+        if (!learner->clicked[cell] || lets_client_win(learner))
             return cell;
         fallback = fallback == MOVE_NONE ? cell : fallback;
     }
@@ -193,7 +215,7 @@ static LearnStep receive_click(DialectLearner *learner, Conversation *conv)
 static LearnStep reply(DialectLearner *learner, Conversation *conv)
 {
     for (int i = 0; i < DIALECT_CELLS; i++) {
-        Move cell = playing_order[i];
+        Move cell = (lets_client_win(learner) ? losing_order : playing_order)[i];
         if (board_refusal(&conv->script.board, cell) || !spelling_of(learner, cell))
             continue;
         g_autofree char *phrase = phrase_for(learner, spelling_of(learner, cell), SIDE_HOST);
@@ -209,7 +231,8 @@ static LearnStep reply(DialectLearner *learner, Conversation *conv)
 
 static LearnStep receive_answer(DialectLearner *learner, Conversation *conv)
 {
-    gboolean quits = learner->answers[0] && knows_all_cells(learner);
+    learner->has_client_ending |= board_last_mover(&conv->script.board) == SEAT_FIRST;
+    gboolean quits = learner->answers[0] && knows_all_cells(learner) && learner->has_client_ending;
     LearnStep step = LEARN_CONTINUE;
     char *text = receive_text(learner, conv,
                               quits ? "The match is over. Choose not to play again."
@@ -260,10 +283,14 @@ static LearnStep take_connection(DialectLearner *learner)
         return LEARN_FAILED;
     g_auto(Conversation) conv;
     conv_init(&conv, learner->checker, fd);
+    conv.sock.record = transcript_new();
+    g_ptr_array_add(learner->transcripts, conv.sock.record);
     learner->is_guessing = FALSE;
     LearnStep step = LEARN_CONTINUE;
     while (step == LEARN_CONTINUE)
         step = take_step(learner, &conv);
+    if (step == LEARN_RESTART && learner->is_guessing)
+        g_ptr_array_remove(learner->transcripts, conv.sock.record);
     return step;
 }
 
@@ -288,6 +315,15 @@ static void save(DialectLearner *learner, const char *path)
     g_autoptr(GError) error = NULL;
     g_autoptr(Dialect) valid = dialect_changed(learner->base, &changes, &error);
     g_autofree char *text = dialect_text(learner->base, &changes);
+    for (guint i = 0; !error && i < learner->transcripts->len; i++) {
+        if (dialect_fits(valid, learner->transcripts->pdata[i], &error))
+            continue;
+        g_prefix_error(&error, "no file was written: ");
+        give_up(learner, NULL, error->message,
+                "a dialect has the same messages in every match. If your client sends more than "
+                "names, moves and answers, use noughts-check between --save-dialect");
+        return;
+    }
     if (valid && g_file_set_contents(path, text, -1, &error)) {
         g_autofree char *done = g_strdup_printf("wrote %s; use it with --dialect", path);
         report_pass(learner->checker->report, CHECK_SAVED, done);
@@ -306,12 +342,16 @@ static void learner_clear(DialectLearner *learner)
     g_free(learner->answers[1]);
     g_free(learner->name);
     dialect_unref(learner->base);
+    g_ptr_array_unref(learner->transcripts);
 }
 
 void learn_dialect(const Checker *checker, const char *path)
 {
-    DialectLearner learner = {
-        .checker = checker, .name = g_strdup(""), .base = dialect_ref(checker->dialect)};
+    DialectLearner learner = {.checker = checker,
+                              .name = g_strdup(""),
+                              .base = dialect_ref(checker->dialect),
+                              .transcripts =
+                                  g_ptr_array_new_with_free_func((GDestroyNotify)transcript_free)};
     LearnStep step = LEARN_CONTINUE;
     /* Each restart follows a click that was new, so there are few. */
     while ((step = take_connection(&learner)) == LEARN_RESTART)

@@ -46,6 +46,8 @@ static void record_bytes(LoggedSocket *sock, const char *verb, const char *bytes
 void sock_send(LoggedSocket *sock, const char *message)
 {
     record_bytes(sock, "sent", message, strlen(message));
+    if (sock->record)
+        transcript_add(sock->record, SIDE_HOST, monotonic_ms(), message, strlen(message));
     /* A whole test fits in the socket's buffer, so this cannot be cut short. */
     send(sock->fd, message, strlen(message), MSG_NOSIGNAL | MSG_DONTWAIT);
 }
@@ -88,6 +90,8 @@ gboolean sock_receive(LoggedSocket *sock, gint64 deadline_ms)
         return TRUE;
     }
     record_bytes(sock, "received", bytes, (size_t)length);
+    if (sock->record)
+        transcript_add(sock->record, SIDE_CLIENT, monotonic_ms(), bytes, (size_t)length);
     if (sock->input->len == 0)
         sock->first_read = (size_t)length;
     g_string_append_len(sock->input, bytes, length);

@@ -1,7 +1,7 @@
 /* A blocking socket (sock) that keeps a transcript of every write and every read. */
 #pragma once
 
-#include <glib.h>
+#include "tools/check/transcript.h"
 
 typedef struct {
     int fd;
@@ -11,6 +11,7 @@ typedef struct {
     size_t first_read;  /* How much of the input came first, if none of it has been taken. */
     gboolean has_ended; /* The other side has closed. */
     GQueue transcript;  /* The latest lines, escaped. */
+    Transcript *record; /* Or NULL. A host may set it, to keep every byte. */
 } LoggedSocket;
 
 /* Takes the descriptor. */
