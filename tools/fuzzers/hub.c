@@ -206,7 +206,12 @@ static void run_kick(void *sim, const Step *step)
 
 static void run_restart(void *sim, const Step *step)
 {
-    simulation_restart(sim, step_duration_ms(step));
+    simulation_restart(sim, FALSE, step_duration_ms(step));
+}
+
+static void run_crash(void *sim, const Step *step)
+{
+    simulation_restart(sim, TRUE, step_duration_ms(step));
 }
 
 /* A connected peer of that name, or NULL. A lab client cannot be told of a match that it did not
@@ -291,7 +296,8 @@ static const StepKind kinds[] = {
     {"dialect", run_dialect},   /* NAME: of the port that serves both levels. */
     {"register", run_register}, /* NAME, whose token is then "t". */
     {"kick", run_kick},         /* NAME */
-    {"restart", run_restart},   /* DURATION: a crash, and how long restored players are awaited. */
+    {"restart", run_restart},   /* DURATION: a stop, and how long restored players are awaited. */
+    {"crash", run_crash},       /* DURATION: the same, with only what was saved by then. */
     {"arrange", run_arrange},   /* NAME NAME DURATION: a match, and its no-show time. */
     {"seat", run_seat},         /* NAME: takes its seat in an arranged match. */
     {"drain", run_drain},       /* No more matches start. */

@@ -13,6 +13,7 @@ tools_fuzzers_libsupport_a_SOURCES = \
 	tools/fuzzers/simulation/invariants.c \
 	tools/fuzzers/simulation/match_log.c \
 	tools/fuzzers/simulation/output_checks.c \
+	tools/fuzzers/simulation/restarts.c \
 	tools/fuzzers/simulation/simulation.c \
 	tools/fuzzers/simulation/simulation.h
 

@@ -124,6 +124,7 @@ void check_nothing_is_left(const Simulation *sim)
            "each result counts in one series, as a win and a loss or as a tie");
     EXPECT(timers_next_due_ms(sim->timers) == TIME_NEVER &&
                g_hash_table_size(sim->hub->resumable) == 0 &&
+               g_hash_table_size(sim->saved_series) == 0 &&
                g_hash_table_size(sim->hub->open_seeks) == 0,
            "nothing is kept for those who have gone");
     g_autoptr(GList) names = g_hash_table_get_values(sim->hub->names);

@@ -18,6 +18,7 @@ static void start(Simulation *sim, const Match *match)
            "self-play is unrated");
     LoggedMatch *logged = g_new0(LoggedMatch, 1);
     logged->naive = naive_start(match->board.rules);
+    logged->unsaved_since_ms = TIME_NEVER;
     g_ptr_array_add(match_log->by_id, logged);
     match_log->n_open++;
 }
@@ -89,6 +90,7 @@ static void match_changed(void *data, const Match *match, MatchChange change)
         check_result(sim, logged, match);
         count(&sim->match_log.matches, match);
         g_queue_push_tail(&sim->unsaved, logged);
+        restarts_flush(sim);
     } else if (change == MATCH_RECORDED) {
         EXPECT(match->winner == logged->match.winner && match->reason == logged->match.reason,
                "a result does not change");
@@ -99,6 +101,7 @@ static void match_changed(void *data, const Match *match, MatchChange change)
     logged->match = *match;
     logged->match.detail = NULL;
     logged->deadline_ms = TIME_NEVER;
+    logged->unsaved_since_ms = MIN(logged->unsaved_since_ms, simulation_now_ms(sim));
 }
 
 void match_log_add_tally(Tally *sum, const Tally *tally)
@@ -120,6 +123,7 @@ static void health_changed(void *data)
 {
     Simulation *sim = data;
     sim->is_unhealthy = !sim->is_unhealthy;
+    sim->health_changed_ms = simulation_now_ms(sim);
     EXPECT(hub_is_healthy(sim->hub) != sim->is_unhealthy, "each change of health is reported");
 }
 
@@ -177,4 +181,6 @@ const HubDriver match_log_driver = {
     .wall_clock_ms = wall_clock_ms,
     .look_up_name = look_up_name,
     .make_secret = make_secret,
+    .save = restarts_save,
+    .flush_saves = restarts_flush,
 };

@@ -147,6 +147,10 @@ static void check_line(Connection *connection, const char *bytes, size_t length)
     EXPECT(line_parse(text, &line), "a line can be read back");
     connection->sim->n_effects +=
         strcmp(line.word, "error") != 0 && strcmp(line.word, "challenge") != 0;
+    if (!connection->logged &&
+        (g_str_equal(line.word, "moved") || g_str_equal(line.word, "over")) &&
+        match_log_find(&connection->sim->match_log, number(&line, "match"))->may_lack_start)
+        return;
     for (size_t i = 0; i < G_N_ELEMENTS(line_checks); i++) {
         if (strcmp(line.word, line_checks[i].word) == 0)
             line_checks[i].check(connection, &line);

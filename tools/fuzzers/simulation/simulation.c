@@ -95,6 +95,8 @@ void simulation_init(Simulation *sim)
         .match_log.by_id = g_ptr_array_new_with_free_func(g_free),
     };
     sim->hub = hub_new(&settings, sim->timers, 1, &match_log_driver, sim);
+    restarts_init(sim);
+    hub_start_saving(sim->hub);
 }
 
 void simulation_clear(Simulation *sim)
@@ -106,6 +108,8 @@ void simulation_clear(Simulation *sim)
     hub_free(sim->hub);
     timers_free(sim->timers);
     dialect_unref(sim->settings.dialect);
+    g_array_unref(sim->changes);
+    g_hash_table_unref(sim->saved_series);
     g_queue_clear(&sim->unsaved);
     g_queue_clear_full(&sim->lookups, g_free);
     g_ptr_array_unref(sim->match_log.by_id);
@@ -200,62 +204,6 @@ static gboolean answer_lookup(Simulation *sim)
     if (name)
         hub_name_found(sim->hub, name, NULL);
     return name != NULL;
-}
-
-static gboolean is_same_saved_match(const SavedMatch *one, const SavedMatch *other)
-{
-    for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++) {
-        if (one->seats[seat].kind != other->seats[seat].kind ||
-            !g_str_equal(one->seats[seat].resume_hash.text, other->seats[seat].resume_hash.text) ||
-            !g_str_equal(one->match.names[seat], other->match.names[seat]))
-            return FALSE;
-    }
-    return memcmp(&one->match.clock, &other->match.clock, sizeof(MatchClock)) == 0 &&
-           memcmp(&one->series_tally, &other->series_tally, sizeof(Tally)) == 0 &&
-           one->series_last_mover == other->series_last_mover &&
-           one->house_level == other->house_level && one->is_arranged == other->is_arranged &&
-           one->match.rated == other->match.rated &&
-           one->match.started_at_ms == other->match.started_at_ms;
-}
-
-static void restore(Simulation *sim, const SavedMatch *saved, gint64 wait_ms)
-{
-    /* Of the results before the crash, only those in a restored series will be reported again. */
-    match_log_add_tally(&sim->match_log.matches, &saved->series_tally);
-    EXPECT(hub_restore_match(sim->hub, saved, wait_ms, NULL), "a saved match is restored");
-    EXPECT(!hub_restore_match(sim->hub, saved, wait_ms, NULL), "a match is restored once");
-    SavedMatch again;
-    if (hub_save_match(sim->hub, saved->match.id, &again))
-        EXPECT(is_same_saved_match(saved, &again), "a restored match is as it was saved");
-    else
-        EXPECT(saved->seats[SEAT_FIRST].kind == SAVED_SEAT_NOT_RESUMABLE ||
-                   saved->seats[SEAT_SECOND].kind == SAVED_SEAT_NOT_RESUMABLE,
-               "only a lab client's match ends in a restart");
-}
-
-void simulation_restart(Simulation *sim, gint64 wait_ms)
-{
-    while (sim->unsaved.length > 0)
-        simulation_save_one(sim);
-    g_autofree SavedMatch *saved = g_new(SavedMatch, sim->match_log.n_open + 1);
-    guint n_saved = 0;
-    for (guint64 id = 1; id <= sim->match_log.by_id->len; id++)
-        n_saved += hub_save_match(sim->hub, id, &saved[n_saved]);
-    EXPECT(n_saved == sim->match_log.n_open, "every match being played can be saved");
-
-    HubSettings settings = *hub_settings(sim->hub);
-    sim->is_crashing = TRUE;
-    for (int actor = 0; actor < N_ACTORS; actor++)
-        simulation_hang_up(&sim->connections[actor]);
-    hub_free(sim->hub);
-    sim->is_crashing = sim->is_draining = FALSE;
-    sim->match_log.matches = sim->match_log.series = (Tally){0};
-
-    sim->hub = hub_new(&settings, sim->timers, 1, &match_log_driver, sim);
-    sim->is_restoring = TRUE;
-    for (guint i = 0; i < n_saved; i++)
-        restore(sim, &saved[i], wait_ms);
-    sim->is_restoring = FALSE;
 }
 
 void simulation_settle(Simulation *sim)

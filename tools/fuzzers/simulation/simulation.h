@@ -16,7 +16,9 @@ typedef struct {
     Naive naive;
     gint64 deadline_ms; /* As the mover was told it, or TIME_NEVER. */
     gboolean is_searching;
-    gboolean is_recorded;
+    gboolean is_recorded;    /* Or lost in a crash. */
+    gint64 unsaved_since_ms; /* Its oldest change that is not on disk, or TIME_NEVER. */
+    gboolean may_lack_start; /* In a replay after a crash. */
 } LoggedMatch;
 
 typedef struct {
@@ -73,7 +75,10 @@ struct Simulation {
     MatchLog match_log;
 
     Disk disk;
-    GQueue unsaved; /* Of LoggedMatch. */
+    GQueue unsaved;           /* Of LoggedMatch. */
+    GArray *changes;          /* To saved series: handed over, and not yet flushed. */
+    GHashTable *saved_series; /* Id to SavedMatch. */
+    gint64 health_changed_ms;
     gboolean lacks_ids;
     GQueue lookups; /* Names that the hub has asked for. They are answered while the disk works. */
     gboolean is_crashing; /* What the hub reports is lost. */
@@ -96,11 +101,16 @@ Connection *simulation_connect(Simulation *sim, int actor, SessionKind kind, Dia
 void simulation_write(Connection *connection, const char *bytes, size_t length);
 void simulation_hang_up(Connection *connection);
 void simulation_save_one(Simulation *sim);
-/* Crashes, and restores the matches being played in a new hub. */
-void simulation_restart(Simulation *sim, gint64 wait_ms);
 /* Does all that needs no time to pass. */
 void simulation_settle(Simulation *sim);
 void simulation_wait(Simulation *sim, gint64 duration_ms);
+
+/* restarts.c */
+void restarts_init(Simulation *sim);
+void restarts_save(void *sim, const SavedMatch *saved, SaveParts parts);
+void restarts_flush(void *data);
+/* Stops or crashes, and restores what was saved in a new hub. */
+void simulation_restart(Simulation *sim, gboolean is_crash, gint64 wait_ms);
 
 /* match_log.c */
 extern const HubDriver match_log_driver;
