@@ -2,11 +2,12 @@
 
 import json
 import subprocess
+import time
 from contextlib import ExitStack
 from statistics import median
 
 from servers import BIN_DIR, STORED_MATCHES, Server, connect, daemon, floor, large_store
-from servers import run_measures, running
+from servers import run_measures, running, scratch_dir
 
 ROUNDS = 7
 IDLE_CONNECTIONS = 10_000
@@ -54,16 +55,34 @@ def idle() -> None:
         compare_costs({"alone": alone, f"beside {IDLE_CONNECTIONS:,}": crowded})
 
 
+def start_matches(server: Server, stack: ExitStack) -> None:
+    for i in range(LIVE_MATCHES):
+        connect(server, f"hello a{i} comments=off\nplay vs=b{i}\n", "waiting", stack)
+        connect(server, f"hello b{i} comments=off\nplay vs=a{i}\n5\n", "moved", stack)
+
+
 def memory() -> None:
     """Memory of live matches, each with two connections and a move made"""
     with daemon() as server, ExitStack() as stack:
         server.get("/status")
         before = server.resident_kb()
-        for i in range(LIVE_MATCHES):
-            connect(server, f"hello a{i} comments=off\nplay vs=b{i}\n", "waiting", stack)
-            connect(server, f"hello b{i} comments=off\nplay vs=a{i}\n5\n", "moved", stack)
+        start_matches(server, stack)
         live = server.get("/status")["live_count"]
         print(f"  {live:,} live at once, {(server.resident_kb() - before) / live:.2f} KB each")
+
+
+def restart() -> None:
+    """Stopping and starting with live matches"""
+    with scratch_dir() as state_dir:
+        with ExitStack() as stack, daemon(state_dir) as server:
+            start_matches(server, stack)
+            stopped_at = time.monotonic()
+        stop_ms = (time.monotonic() - stopped_at) * 1000
+        started_at = time.monotonic()
+        with daemon(state_dir) as server:
+            live = server.get("/status")["live_count"]
+            start_ms = (time.monotonic() - started_at) * 1000
+    print(f"  stopped in {stop_ms:.0f} ms; {live:,} live again {start_ms:.0f} ms after the start")
 
 
 def latency() -> None:
@@ -87,7 +106,7 @@ def stored() -> None:
 
 
 def main() -> None:
-    run_measures(__doc__, [cpu, idle, memory, latency, stored])
+    run_measures(__doc__, [cpu, idle, memory, restart, latency, stored])
 
 
 if __name__ == "__main__":
