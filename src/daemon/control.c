@@ -95,6 +95,8 @@ static gboolean start_listening(ControlServer *control, GError **error)
     control->reactor = reactor_new(g_main_context_get_thread_default(), error);
     if (!control->reactor)
         return FALSE;
+    timer_init(&control->drain_limit, reactor_timers(control->reactor), control->drained,
+               control->drained_data);
     int fd = control_socket_listen(control->state_dir);
     if (fd < 0)
         return fail(error, "cannot make the control socket in %s: %s", control->state_dir,
@@ -126,6 +128,7 @@ void control_close(ControlServer *control)
         request->control = NULL;
         free_if_done(request);
     }
+    timer_stop(&control->drain_limit);
     g_autofree char *path = control_socket_path(control->state_dir);
     unlink(path);
     g_clear_pointer(&control->listener, listener_free);

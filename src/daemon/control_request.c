@@ -1,5 +1,6 @@
 #include "daemon/control_request.h"
 
+#include "base/duration.h"
 #include "base/error.h"
 #include "base/log.h"
 #include "core/peer.h"
@@ -37,7 +38,7 @@ static gboolean run_status(ControlRequest *request, char **arguments, GError **e
     json_put_int(answer, "uptime_s",
                  (g_get_monotonic_time() - control->started_us) / G_USEC_PER_SEC);
     json_put_bool(answer, "healthy", metrics->healthy);
-    json_put_bool(answer, "draining", control->is_draining);
+    json_put_bool(answer, "draining", metrics->draining);
     json_put_int(answer, "connections", metrics->connections);
     json_put_int(answer, "max_connections", server_max_connections(control->server));
     json_put_int(answer, "live_count", hub_count_live_matches(hub_of(request)));
@@ -148,17 +149,40 @@ static gboolean run_kick(ControlRequest *request, char **arguments, GError **err
     return TRUE;
 }
 
+static void put_drain_state(ControlRequest *request)
+{
+    json_put_bool(request->answer, "draining", server_metrics(request->control->server)->draining);
+    json_put_int(request->answer, "live_count", hub_count_open_matches(hub_of(request)));
+}
+
+/* The argument, if there is one, is the time limit. Without one, an earlier limit stays. */
 static gboolean run_drain(ControlRequest *request, char **arguments, GError **error)
 {
     ControlServer *control = request->control;
-    guint n_live = hub_count_open_matches(hub_of(request));
-    if (!control->is_draining) {
-        log_event(LOG_KIND_INFO, "draining", "draining: no new matches; live matches: %u", n_live);
+    const char *limit = arguments[0];
+    gint64 timeout_ms = 0;
+    if (limit && !duration_parse(limit, &timeout_ms, error))
+        return FALSE;
+    if (limit || !server_metrics(control->server)->draining) {
+        log_event(LOG_KIND_INFO, "draining", "draining%s%s: no new matches; live matches: %u",
+                  limit ? " for at most " : "", limit ?: "",
+                  hub_count_open_matches(hub_of(request)));
         server_drain(control->server, control->drained, control->drained_data);
     }
-    control->is_draining = TRUE;
-    json_put_bool(request->answer, "draining", TRUE);
-    json_put_int(request->answer, "live_count", n_live);
+    if (limit)
+        timer_start(&control->drain_limit, timeout_ms);
+    put_drain_state(request);
+    return TRUE;
+}
+
+static gboolean run_cancel_drain(ControlRequest *request, char **arguments, GError **error)
+{
+    Server *server = request->control->server;
+    if (server_metrics(server)->draining)
+        log_event(LOG_KIND_INFO, "drain-cancelled", "the drain is cancelled; matches may start");
+    server_drain(server, NULL, NULL);
+    timer_stop(&request->control->drain_limit);
+    put_drain_state(request);
     return TRUE;
 }
 
@@ -174,6 +198,8 @@ static gboolean run_words(ControlRequest *request, char **words, GError **error)
         {.name = "remove", .run = run_remove, .needs_name = TRUE},
         {.name = "kick", .run = run_kick, .needs_name = TRUE},
         {.name = "drain", .run = run_drain},
+        {.name = "drain-within", .run = run_drain, .needs_name = TRUE},
+        {.name = "cancel-drain", .run = run_cancel_drain},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
         if (g_strcmp0(words[0], kinds[i].name) == 0 && (words[1] != NULL) == kinds[i].needs_name)

@@ -11,7 +11,7 @@ struct ControlServer {
     Server *server;
     ServerDrainedFunc drained;
     void *drained_data;
-    gboolean is_draining;
+    Timer drain_limit;
     gint64 started_us;
     char *state_dir;
     Reactor *reactor;

@@ -96,9 +96,11 @@ static gboolean on_reload_signal(gpointer data)
     return G_SOURCE_CONTINUE;
 }
 
-static void on_drained(void *daemon)
+static void on_drained(void *data)
 {
-    stop(daemon, "drained");
+    Daemon *daemon = data;
+    stop(daemon,
+         hub_count_open_matches(server_hub(daemon->server)) ? "the drain's time is up" : "drained");
 }
 
 static gboolean serve(Daemon *daemon, GArray *ports, GError **error)

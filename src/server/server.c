@@ -115,7 +115,12 @@ int server_open_host_seat(Server *server, GError **error)
 
 void server_drain(Server *server, ServerDrainedFunc drained, void *data)
 {
-    hub_drain(server->hub);
+    if (drained)
+        hub_drain(server->hub);
+    else
+        hub_cancel_drain(server->hub);
+    server->metrics.draining = drained != NULL;
+    server_publish_metrics(server);
     server->drained = drained;
     server->drained_data = data;
     reactor_wake(server->reactor);

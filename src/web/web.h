@@ -28,6 +28,7 @@ static inline void histogram_add(Histogram *histogram, gint64 us)
 /* What only the game loop knows. */
 typedef struct {
     gboolean healthy; /* Results reach the disk. */
+    gboolean draining;
     guint connections;
     guint64 connections_accepted;
     guint64 refusals[N_REFUSALS];

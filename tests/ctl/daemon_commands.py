@@ -61,6 +61,29 @@ class Orders(StateTest):
         self.assertEqual(self.host.wait(), 0)
         self.assertEqual(self.ctl_json(self.state_dir, "verify")["played"], 1)
 
+    def test_a_drain_shows_and_can_be_cancelled(self):
+        def shown():
+            metric = "\nnoughts_draining 1\n" in self.host.fetch("/metrics").text
+            return self.host.get("/status")["draining"], metric
+
+        ann, _ = self.pair(self.host)
+        self.ctl(self.state_dir, "drain", "--timeout", "1h")
+        self.assertEqual(shown(), (True, True))
+        self.assertFalse(self.ctl_json(self.state_dir, "drain", "--cancel")["draining"])
+        self.assertEqual(shown(), (False, False))
+        ann.send("resign")
+        ann.expect("over")
+        ann.send("play")
+        self.assertEqual(ann.play_out()["reason"], "rules")
+
+    def test_a_drain_that_runs_out_keeps_the_matches_that_are_left(self):
+        ann, _ = self.pair(self.host)
+        self.ctl(self.state_dir, "drain")
+        self.ctl(self.state_dir, "drain", "--timeout", "0")
+        self.assertEqual(self.host.wait(), 0)
+        status = self.daemon(state_dir=self.state_dir).get("/status")
+        self.assertEqual((status["draining"], status["live"][0]["id"]), (False, ann.match))
+
     def test_an_idle_daemon_answers_a_drain_before_it_exits(self):
         self.assertEqual(self.ctl_json(self.state_dir, "drain")["live_count"], 0)
         self.assertEqual(self.host.wait(), 0)
@@ -93,6 +116,9 @@ class Orders(StateTest):
             "kick": "needs one NAME",
             "backup a b": "needs one FILE",
             "drain now": "takes no arguments",
+            "drain --timeout 5": "--timeout",
+            "drain --timeout 5s --cancel": "not both",
+            "status --cancel": "only with drain",
         }
         for words, reason in cases.items():
             self.assertIn(reason, self.ctl(self.state_dir, *words.split(), status=2).stderr)

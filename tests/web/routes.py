@@ -42,6 +42,19 @@ class Routes(SpectatorTest):
         self.assert_has(player, name="ann", registered=False, played=4, wins=2, losses=1, ties=1)
         self.assert_has(player["by_game"]["tictactoe"], played=4, wins=2, losses=1, ties=1)
 
+    def test_matches_can_be_listed_by_when_they_ended(self):
+        long, _ = self.begin("5")
+        quick = [self.finish(), self.finish()]
+        self.begin()
+        long.send("resign")
+        long.expect("over")
+        page = self.server.get("/matches?order=ended&limit=2")
+        self.assertEqual([match["id"] for match in page["matches"]], [long.match, quick[1]])
+        rest = self.server.get(page["next"])
+        self.assertEqual([match["id"] for match in rest["matches"]], quick[:1])
+        for query in "order=sideways", "order=ended&state=live":
+            self.assertEqual(self.server.fetch(f"/matches?{query}").status, 400)
+
     def test_the_status_holds_the_newest_twenty_live_matches(self):
         ids = [self.begin()[0].match for _ in range(22)]
         status = self.server.get("/status")

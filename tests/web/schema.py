@@ -12,6 +12,7 @@ except ImportError:
 
 SAMPLES = {
     "limit": "1",
+    "order": "ended",
     "state": "live",
     "player": "ann",
     "game": "eight",

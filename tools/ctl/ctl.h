@@ -8,7 +8,9 @@
 typedef struct {
     const char *state_dir;
     gboolean json;
-    char **arguments; /* The words after the command's own. */
+    char **arguments;  /* The words after the command's own. */
+    gint64 timeout_ms; /* Of a drain; -1 for none. */
+    gboolean cancel;
 } Invocation;
 
 gboolean ctl_status(const Invocation *invocation, GError **error);

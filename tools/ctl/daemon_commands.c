@@ -1,4 +1,5 @@
 /* status, kick and drain. */
+#include "base/duration.h"
 #include "base/table.h"
 #include "daemon/control_socket.h"
 #include "tools/ctl/ctl.h"
@@ -126,14 +127,23 @@ gboolean ctl_kick(const Invocation *invocation, GError **error)
 
 gboolean ctl_drain(const Invocation *invocation, GError **error)
 {
-    g_autoptr(JsonObject) answer = ctl_ask(invocation->state_dir, "drain", error);
+    g_autofree char *limit =
+        invocation->timeout_ms >= 0 ? duration_format(invocation->timeout_ms) : NULL;
+    g_autofree char *request = limit ? g_strconcat("drain-within ", limit, NULL)
+                                     : g_strdup(invocation->cancel ? "cancel-drain" : "drain");
+    g_autoptr(JsonObject) answer = ctl_ask(invocation->state_dir, request, error);
     if (!answer)
         return FALSE;
-    if (invocation->json)
+    if (invocation->json) {
         print_as_json(answer);
-    else
+    } else if (invocation->cancel) {
+        puts("not draining: noughtsd starts matches as usual");
+    } else {
         printf("draining: noughtsd starts no more matches, and exits when the live ones (%ld) "
                "are over\n",
                number(answer, "live_count"));
+        if (limit)
+            printf("after %s it saves those that are left for its next start, and exits\n", limit);
+    }
     return TRUE;
 }

@@ -13,6 +13,8 @@
 typedef struct {
     char *state_dir;
     gboolean json;
+    gint64 timeout_ms;
+    gboolean cancel;
 } CtlSettings;
 
 static const CliOption options[] = {
@@ -24,6 +26,15 @@ static const CliOption options[] = {
     {.name = "json",
      .help = "Print one JSON object",
      .offset = offsetof(CtlSettings, json),
+     .parse = cli_switch},
+    {.name = "timeout",
+     .value_name = "D",
+     .help = "With drain: then save the matches that are left, and exit",
+     .offset = offsetof(CtlSettings, timeout_ms),
+     .parse = cli_duration},
+    {.name = "cancel",
+     .help = "With drain: end it, so that matches start again",
+     .offset = offsetof(CtlSettings, cancel),
      .parse = cli_switch},
     {0},
 };
@@ -110,10 +121,17 @@ static int run(const CtlSettings *settings, char **words)
         return cli_usage_error(&program, "%s needs one %s", command->name, command->argument);
     if (!command->argument && !command->takes_names && arguments[0])
         return cli_usage_error(&program, "%s takes no arguments", command->name);
+    if ((settings->cancel || settings->timeout_ms >= 0) && command->run != ctl_drain)
+        return cli_usage_error(&program, "--timeout and --cancel go only with drain");
+    if (settings->cancel && settings->timeout_ms >= 0)
+        return cli_usage_error(&program, "drain takes --timeout or --cancel, not both");
 
     g_autofree char *state_dir = choose_state_dir(settings);
-    Invocation invocation = {
-        .state_dir = state_dir, .json = settings->json, .arguments = arguments};
+    Invocation invocation = {.state_dir = state_dir,
+                             .json = settings->json,
+                             .arguments = arguments,
+                             .timeout_ms = settings->timeout_ms,
+                             .cancel = settings->cancel};
     g_autoptr(GError) error = NULL;
     if (!command->run(&invocation, &error))
         return cli_failure(&program, "%s", error->message);
@@ -123,7 +141,7 @@ static int run(const CtlSettings *settings, char **words)
 int main(int argc, char **argv)
 {
     signal(SIGXFSZ, SIG_IGN); /* A failed write can be reported, and cleaned up after. */
-    CtlSettings settings = {0};
+    CtlSettings settings = {.timeout_ms = -1};
     g_autoptr(CliArguments) arguments = cli_parse(&program, argc, argv, &settings);
     int status = run(&settings, arguments->words);
     g_free(settings.state_dir);

@@ -103,7 +103,7 @@ class HomePage {
 
   async showLists() {
     /** @type {MatchList} */
-    const { matches } = await load(`matches?state=finished&limit=${RESULTS}`, this.view.signal);
+    const { matches } = await load(`matches?order=ended&limit=${RESULTS}`, this.view.signal);
     refill(this.results,
       matches.length ? matchList(this.view, matches) : note("No match has finished yet."));
     // Start on the game that is being played, and then hold still.
@@ -116,7 +116,9 @@ class HomePage {
   /** @param {Status} status */
   showStatus(status) {
     const trouble = "The server cannot save results, so no match may start. Its log says why.";
-    refill(this.trouble, !status.healthy && html("p", { class: "notice", role: "alert" }, trouble));
+    const draining = "The server is draining: live matches go on, but no new one may start.";
+    const notice = status.healthy ? status.draining && draining : trouble;
+    refill(this.trouble, notice && html("p", { class: "notice", role: "alert" }, notice));
     refill(this.join, ...joinHelp(status.join));
     refill(this.figures, figureList(
       [["live", status.live_count], ["connected", status.connections], ["played", status.played]]));

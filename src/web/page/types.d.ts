@@ -50,6 +50,7 @@ interface Review {
 
 interface Status {
   healthy: boolean;
+  draining: boolean;
   join: { host: string | null; network_host: string; port: number } | null;
   connections: number;
   played: number;

@@ -30,9 +30,49 @@ void match_text_append(GString *out, const Match *match)
         g_string_append_printf(out, "%s\n", match->detail);
 }
 
+static int last_ended_first(gconstpointer one, gconstpointer other)
+{
+    gint64 a = (*(Match *const *)one)->ended_at_ms;
+    gint64 b = (*(Match *const *)other)->ended_at_ms;
+    return (a < b) - (a > b);
+}
+
+static gboolean has_id(gconstpointer match, gconstpointer id)
+{
+    return ((const Match *)match)->id == *(const guint64 *)id;
+}
+
+/* Results reach the disk in order, so those that are not there yet ended after all that are. */
+static GPtrArray *fetch_by_end(WebState *state, MatchFilter filter, guint most, GError **error)
+{
+    guint64 cursor = filter.before_id;
+    filter.before_id = 0;
+    g_autoptr(GPtrArray) matches = match_table_list(state->unrecorded, &filter, G_MAXUINT);
+    g_ptr_array_sort(matches, last_ended_first);
+    guint at = 0;
+    if (g_ptr_array_find_with_equal_func(matches, &cursor, has_id, &at)) {
+        g_ptr_array_remove_range(matches, 0, at + 1);
+    } else if (cursor) {
+        g_ptr_array_set_size(matches, 0);
+        filter.before_id = cursor;
+    }
+    g_autoptr(GPtrArray) stored = reader_matches(state->reader, &filter, most, error);
+    if (!stored)
+        return NULL;
+    for (guint i = 0; i < stored->len; i++) {
+        const Match *match = stored->pdata[i];
+        if (!match_table_find(state->unrecorded, match->id))
+            g_ptr_array_add(matches, match_copy(match));
+    }
+    g_ptr_array_set_size(matches, (int)MIN(matches->len, most));
+    return g_steal_pointer(&matches);
+}
+
 static GPtrArray *fetch(WebState *state, const Query *query, guint most, GError **error)
 {
     MatchFilter filter = query_filter(query);
+    if (filter.last_ended_first)
+        return fetch_by_end(state, filter, most, error);
     if (query->state == STATE_LIVE)
         return match_table_list(state->live, &filter, most);
     GPtrArray *matches = reader_matches(state->reader, &filter, most, error);
@@ -50,7 +90,8 @@ static char *cursor_after(const void *match)
 
 static gboolean is_shown_live(const RouteContext *context, const Match *match)
 {
-    return context->query.state != STATE_FINISHED && web_state_is_live(context->state, match);
+    return context->query.state != STATE_FINISHED && !context->query.last_ended_first &&
+           web_state_is_live(context->state, match);
 }
 
 static void put_match(const RouteContext *context, const void *match, JsonWriter *json)

@@ -62,6 +62,7 @@ gboolean route_metrics(RouteContext *context, GError **error)
     declare(out, "build_info", "gauge", "The server's version, as a label.");
     g_string_append(out, "noughts_build_info{version=\"" PACKAGE_VERSION "\"} 1\n");
     put_single(out, "healthy", metrics.healthy != FALSE, "1 while results reach the disk.");
+    put_single(out, "draining", metrics.draining != FALSE, "1 while a drain lets no match start.");
     put_single(out, "connections", metrics.connections, "Open connections of players.");
     put_single(out, "connections_accepted_total", metrics.connections_accepted,
                "Connections of players accepted.");

@@ -41,6 +41,13 @@ static gboolean parse_state(const char *text, void *field, GError **error)
            expected("live or finished", text, error);
 }
 
+static gboolean parse_order(const char *text, void *field, GError **error)
+{
+    gboolean is_ended = *(gboolean *)field = g_ascii_strcasecmp(text, "ended") == 0;
+    return is_ended || g_ascii_strcasecmp(text, "started") == 0 ||
+           expected("started or ended", text, error);
+}
+
 /* Whoever asks for more than a page holds gets a full one, and the link to the next. */
 static gboolean parse_limit(const char *text, void *field, GError **error)
 {
@@ -96,6 +103,7 @@ static const ParameterSpec specs[] = {
     {"format", PARAMETER_FORMAT, offsetof(Query, format), parse_format},
     {"limit", PARAMETER_LIMIT, offsetof(Query, limit), parse_limit},
     {"state", PARAMETER_STATE, offsetof(Query, state), parse_state},
+    {"order", PARAMETER_ORDER, offsetof(Query, last_ended_first), parse_order},
     {"match", PARAMETER_MATCH, offsetof(Query, match), parse_number},
     {"player", PARAMETER_PLAYER, offsetof(Query, player), parse_name},
     {"game", PARAMETER_GAME, offsetof(Query, game), parse_game},
@@ -171,6 +179,9 @@ gboolean query_parse(const char *text, guint allowed, Query *query, GError **err
     }
     if (query->format == FORMAT_CSV && !(allowed & PARAMETER_LIMIT))
         return http_fail(error, HTTP_ERROR_BAD_PARAMETER, "format: only lists come as csv");
+    if (query->last_ended_first && query->state == STATE_LIVE)
+        return http_fail(error, HTTP_ERROR_BAD_PARAMETER,
+                         "order: a live match has not ended; leave out state=live");
     return TRUE;
 }
 
@@ -200,5 +211,6 @@ MatchFilter query_filter(const Query *query)
                          .game = query->game,
                          .since_ms = query->since_ms,
                          .until_ms = query->until_ms,
-                         .before_id = query->before};
+                         .before_id = query->before,
+                         .last_ended_first = query->last_ended_first};
 }

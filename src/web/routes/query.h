@@ -16,6 +16,7 @@ typedef enum {
     PARAMETER_AFTER_RANK = 1 << 9,
     PARAMETER_MATCH = 1 << 10,
     PARAMETER_OTHERS = 1 << 11, /* Those not allowed are ignored, not refused. */
+    PARAMETER_ORDER = 1 << 12,
 } Parameter;
 
 typedef enum {
@@ -36,6 +37,7 @@ typedef struct {
     Format format;
     guint64 limit;
     StateFilter state;
+    gboolean last_ended_first;
     char player[NAME_SIZE];
     const GameRules *game;
     gint64 since_ms;

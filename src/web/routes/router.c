@@ -23,7 +23,7 @@ static const Route routes[] = {
     {"/games", route_games, PARAMETERS_OF_LIST | PARAMETER_AFTER},
     {"/matches", route_matches,
      PARAMETERS_OF_LIST | PARAMETER_STATE | PARAMETER_PLAYER | PARAMETER_GAME | PARAMETER_SINCE |
-         PARAMETER_UNTIL | PARAMETER_BEFORE},
+         PARAMETER_UNTIL | PARAMETER_BEFORE | PARAMETER_ORDER},
     {"/matches/*", route_match, PARAMETER_FORMAT},
     {"/matches/*/replay", route_replay, PARAMETER_FORMAT},
     {"/matches/*/review", route_review, PARAMETER_FORMAT},

@@ -26,6 +26,8 @@ static void append_status_text(GString *out, const WebState *state, const Status
     }
     if (!status->metrics.healthy)
         g_string_append(out, "Trouble: " UNHEALTHY_TEXT "\n");
+    if (status->metrics.draining)
+        g_string_append(out, "Draining: the server is about to stop, so no match may start\n");
 
     g_autoptr(Table) table =
         table_new(">connections", ">live", ">played", ">first wins", ">second wins", ">ties", NULL);
@@ -60,6 +62,7 @@ static void put_status(JsonWriter *json, const WebState *state, const StatusSnap
     json_put_text(json, "version", PACKAGE_VERSION);
     json_put_int(json, "uptime_s", status->uptime_s);
     json_put_bool(json, "healthy", status->metrics.healthy);
+    json_put_bool(json, "draining", status->metrics.draining);
     put_join(json, state);
     json_put_int(json, "connections", status->metrics.connections);
     json_put_int(json, "played", (gint64)status->totals.played);
