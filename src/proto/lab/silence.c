@@ -94,6 +94,12 @@ static gboolean has_phrase(const Script *script, Phrase phrase)
     return dialect_phrases(script->dialect, phrase)[0] != NULL;
 }
 
+/* A client does not wait for a message that it was sent, or that it has done without before. */
+static gboolean may_await(const Silence *silence, SilenceKind kind, Phrase phrase)
+{
+    return !has_phrase(silence->script, phrase) && !(silence->answered_kinds & SILENCE_BIT(kind));
+}
+
 static gboolean is_wrapped(const char *name)
 {
     return strpbrk(name, ",:;=|{[<") || g_ascii_strncasecmp(name, "name ", strlen("name ")) == 0 ||
@@ -118,8 +124,9 @@ static SilenceKind kind_for_move(const Silence *silence)
     const Script *script = silence->script;
     int n_moves = script->board.n_moves;
     if (silence->n_finished > 0)
-        return n_moves == 0 && !has_phrase(script, PHRASE_AGAIN_REPLY) ? SILENCE_ECHO
-                                                                       : SILENCE_MID_MATCH;
+        return n_moves == 0 && may_await(silence, SILENCE_ECHO, PHRASE_AGAIN_REPLY)
+                   ? SILENCE_ECHO
+                   : SILENCE_MID_MATCH;
     if (n_moves == 0)
         return kind_before_first_move(script);
     return n_moves <= 2 ? SILENCE_FIRST_REPLY : SILENCE_MID_MATCH;
@@ -140,7 +147,7 @@ SilenceKind silence_kind(const Silence *silence)
         return SILENCE_FIXED_MESSAGE;
     gboolean moved_last =
         seat_at_ply(script->board.n_moves - 1) == script_seat(script, SIDE_CLIENT);
-    return moved_last && !has_phrase(script, PHRASE_AFTER_LAST_MOVE) ? SILENCE_GAME_OVER
+    return moved_last && may_await(silence, SILENCE_GAME_OVER, PHRASE_AFTER_LAST_MOVE) ? SILENCE_GAME_OVER
                                                                      : SILENCE_MISSED_END;
 }
 

@@ -9,6 +9,7 @@ typedef struct {
     size_t n_pending;     /* Bytes that have come, and are no whole message. */
     guint n_finished;     /* Matches that have ended, the one on the board included. */
     gboolean has_closed;  /* It has closed the connection since. */
+    guint answered_kinds; /* A SILENCE_BIT() for each kind of wait that it has ended before. */
 } Silence;
 
 typedef enum {
@@ -26,6 +27,7 @@ typedef enum {
     SILENCE_MID_MATCH,     /* It has shown that it can play, so a person is probably thinking. */
 } SilenceKind;
 #define N_SILENCE_KINDS (SILENCE_MID_MATCH + 1)
+#define SILENCE_BIT(kind) (1U << (kind))
 
 SilenceKind silence_kind(const Silence *silence);
 Advice silence_advice(const Silence *silence);
