@@ -41,7 +41,11 @@
 #define LIMIT_LAB_QUIET_MS 100 /* A bare name has no end but silence: this much of it. */
 #define LIMIT_HALF_PAIR_MS 250 /* A single first digit may be half of a pair. */
 #define LIMIT_GLUED_NAME_BYTES (2 * LIMIT_NAME_BYTES) /* Searched for the next message. */
-#define LIMIT_LAB_STALL_MS (5 * SECOND_MS) /* Half a message is then explained in the log. */
+#define LIMIT_LAB_STALL_MS (3 * SECOND_MS)            /* A silence is then explained. */
+#define LIMIT_LAB_LONG_STALL_MS (30 * SECOND_MS) /* And then logged, however many were before. */
+#define LIMIT_LAB_GAVE_UP_MS SECOND_MS           /* A client that closes after this was waiting. */
+#define LIMIT_LAB_NOTICES 5                      /* Of one kind in the log, in each period. */
+#define LIMIT_LAB_NOTICE_PERIOD_MS HOUR_MS
 #define LIMIT_FORM_BYTES 128
 #define LIMIT_DIALECT_MESSAGE_BYTES 512
 #define LIMIT_DIALECT_LIST_MESSAGES 16

@@ -59,6 +59,13 @@ static void format_level(const void *field, GPtrArray *values)
 
 const SettingKind kind_level = {.parse = parse_level, .format = format_level};
 
+static void format_host_name(const void *field, GPtrArray *values)
+{
+    g_ptr_array_add(values, g_strdup(field));
+}
+
+const SettingKind kind_host_name = {.parse = cli_host_name, .format = format_host_name};
+
 static void format_address(const void *field, GPtrArray *values)
 {
     g_ptr_array_add(values, address_format(field));

@@ -1,6 +1,7 @@
 /* The interface between a session and the code of one protocol level. Private to proto. */
 #pragma once
 
+#include "proto/lab/notices.h"
 #include "proto/session.h"
 
 typedef struct {
@@ -25,6 +26,11 @@ typedef struct {
 extern const ProtocolHandler full_handler;
 extern const ProtocolHandler lab_handler;
 
+/* Logs that a connection has sent nothing yet, as a lab client that awaits a greeting does. */
+void lab_note_nameless(Session *session);
+
+gint64 session_now_ms(const Session *session);
+gint64 session_opened_at_ms(const Session *session);
 Hub *session_hub(const Session *session);
 const SessionSettings *session_settings(const Session *session);
 
@@ -49,6 +55,9 @@ void session_send_error(Session *session, Refusal refusal, const char *text);
 
 /* A sentence for the log, under a constant event name. */
 void session_note(Session *session, const char *event, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* Whether the server's log has room for one more such remark. */
+gboolean session_may_notice(Session *session, Notice notice);
 
 void session_report_series(Session *session, const LabSeries *series);
 

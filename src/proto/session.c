@@ -27,12 +27,18 @@ struct Session {
 
     Timer work; /* Ends the wait for a prefix; later, runs the handler. */
     Timer silence;
+    gint64 opened_at_ms;
     gint64 active_at_ms;
 };
 
-static gint64 now_ms(const Session *session)
+gint64 session_now_ms(const Session *session)
 {
     return timers_now_ms(hub_timers(session->hub));
+}
+
+gint64 session_opened_at_ms(const Session *session)
+{
+    return session->opened_at_ms;
 }
 
 static void choose_level(Session *session, const ProtocolHandler *handler)
@@ -97,8 +103,9 @@ static void detect_level(Session *session, gboolean may_wait)
 {
     DetectedProtocol protocol = detect_protocol(session->input->str, session->input->len);
     if (session->input->len == 0) {
+        /* It may be a lab client that gave up waiting for a greeting. */
         if (session->has_input_ended)
-            session_close(session);
+            choose_level(session, &lab_handler);
     } else if (protocol == DETECTED_FULL) {
         choose_level(session, &full_handler);
     } else if (protocol == DETECTED_WEB) {
@@ -212,10 +219,14 @@ static void on_silence(void *data)
     Session *session = data;
     const Peer *peer = session->peer;
     if (peer && (peer_state(peer) == PEER_PLAYING || peer_state(peer) == PEER_WATCHING))
-        session->active_at_ms = now_ms(session);
+        session->active_at_ms = session_now_ms(session);
     /* Checked only now, to spare every message a change of the timer. */
-    gint64 left_ms = session->active_at_ms + LIMIT_IDLE_MS - now_ms(session);
-    if (peer && left_ms > 0) {
+    gint64 due_ms =
+        peer ? session->active_at_ms + LIMIT_IDLE_MS : session->opened_at_ms + LIMIT_NAMELESS_MS;
+    gint64 left_ms = due_ms - session_now_ms(session);
+    if (left_ms > 0) {
+        if (!session->handler && session->input->len == 0)
+            lab_note_nameless(session);
         timer_start(&session->silence, left_ms);
         return;
     }
@@ -224,8 +235,8 @@ static void on_silence(void *data)
              : g_strdup_printf("no name within %d minutes", LIMIT_NAMELESS_MS / MINUTE_MS);
     session_note(session, "silent", "closed: %s%s", why,
                  session->handler ? ""
-                                  : "; a lab client that waits for the host to speak first needs "
-                                    "--lab with a dialect that has a greeting");
+                                  : "; if it is a lab program that waits for a greeting, it must "
+                                    "send its name first");
     session->ending = ENDING_TIMEOUT;
     close_with_goodbye(session, why);
 }
@@ -239,6 +250,7 @@ Session *session_new(Hub *hub, const SessionSettings *settings, const SessionDri
     dialect_ref(settings->dialect);
     session->driver = driver;
     session->data = data;
+    session->opened_at_ms = session_now_ms(session);
     session->input = g_string_new(NULL);
     timer_init(&session->work, hub_timers(hub), on_work_due, session);
     timer_init(&session->silence, hub_timers(hub), on_silence, session);
@@ -247,7 +259,7 @@ Session *session_new(Hub *hub, const SessionSettings *settings, const SessionDri
         choose_level(session, &full_handler);
         return session;
     }
-    timer_start(&session->silence, LIMIT_NAMELESS_MS);
+    timer_start(&session->silence, LIMIT_LAB_STALL_MS);
     if (settings->kind == SESSION_LAB_ONLY) {
         choose_level(session, &lab_handler);
         session_wake(session);
@@ -310,7 +322,7 @@ void session_consume(Session *session, size_t length)
     g_assert(session->consumed + length <= session->input->len);
     trace(session, FALSE, session->input->str + session->consumed, length);
     session->consumed += length;
-    session->active_at_ms = now_ms(session);
+    session->active_at_ms = session_now_ms(session);
 }
 
 void session_send(Session *session, const char *bytes, size_t length)
@@ -323,7 +335,7 @@ void session_send(Session *session, const char *bytes, size_t length)
 
 void session_wake(Session *session)
 {
-    session->active_at_ms = now_ms(session);
+    session->active_at_ms = session_now_ms(session);
     if (!session->is_closing)
         timer_start(&session->work, 0);
 }
@@ -361,6 +373,12 @@ void session_note(Session *session, const char *event, const char *format, ...)
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     session->driver->note(session->data, event, text);
+}
+
+gboolean session_may_notice(Session *session, Notice notice)
+{
+    LabNotices *notices = session->settings.notices;
+    return !notices || notices_admit(notices, notice, session_now_ms(session));
 }
 
 void session_report_series(Session *session, const LabSeries *series)

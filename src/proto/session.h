@@ -7,6 +7,7 @@
 
 typedef struct Session Session;
 typedef struct Dialect Dialect;
+typedef struct LabNotices LabNotices;
 
 /* Where a session's output goes. None of these may call back into the session. */
 typedef struct {
@@ -33,6 +34,8 @@ typedef struct {
     SessionKind kind;
     Dialect *dialect;              /* The session takes a reference. */
     const GameRules *default_game; /* For a `play` that names none. */
+    const char *host_name;         /* For lab clients, or NULL. It must outlive the session. */
+    LabNotices *notices;           /* Shared by a server's sessions; NULL for no limit. */
     guint64 seed;
     gboolean trace;
 } SessionSettings;

@@ -108,6 +108,8 @@ gboolean player_connection_open(Server *server, const AcceptedSocket *accepted)
         .kind = accepted->kind,
         .dialect = accepted->dialect,
         .default_game = server->settings.default_game,
+        .host_name = server->settings.host_name,
+        .notices = &server->lab_notices,
         .seed = rng_next(&server->session_seeds),
         .trace = server->settings.trace,
     };

@@ -2,6 +2,7 @@
  * thread-default main context. noughtsd and `noughts host` embed it. */
 #pragma once
 
+#include "proto/lab/lab_name.h"
 #include "proto/session.h"
 #include "store/store.h"
 #include "web/web.h"
@@ -11,8 +12,9 @@ typedef struct Server Server;
 typedef struct {
     HubSettings hub;
     Dialect *dialect; /* Of the lab level on shared ports. The server takes a reference. */
-    const GameRules *default_game; /* For a `play` that names none. */
-    guint64 max_connections;       /* 0 for as many as the descriptor limit allows. */
+    char host_name[HOST_NAME_SIZE]; /* For lab clients; empty for player1. */
+    const GameRules *default_game;  /* For a `play` that names none. */
+    guint64 max_connections;        /* 0 for as many as the descriptor limit allows. */
     guint64 max_per_address;
     guint64 seed;
     gboolean trace;

@@ -3,6 +3,7 @@
 
 #include "ai/search_pool.h"
 #include "net/reactor.h"
+#include "proto/lab/notices.h"
 #include "server/name_lookup.h"
 #include "server/server.h"
 #include "store/saved_series.h"
@@ -23,6 +24,7 @@ struct Server {
     Web *web;
     ServerMetrics metrics;
     Rng session_seeds;
+    LabNotices lab_notices;
 
     GPtrArray *ports;
     Address game_address; /* Of the first port. */

@@ -38,6 +38,7 @@ class Options(ProgramTest):
                 "seed = random",
                 "house = best",
                 "dialect = auto",
+                "host-name = player1",
                 "turn-time = 10m",
                 "grace = 30s",
                 "max-connections = auto",

@@ -6,4 +6,4 @@ tests_lab_move_formats_test_LDADD = $(CHECK_LINK) $(PROTO_LINK)
 tests_lab_in_step_test_SOURCES = tests/lab/in_step.c tests/proto/rig.c tests/proto/rig.h
 tests_lab_in_step_test_LDADD = $(CHECK_LINK) $(PROTO_LINK)
 EXTRA_DIST += tests/support/lab_peers.py
-program_tests += tests/lab/strict_peers.py tests/lab/stray_hello.py
+program_tests += tests/lab/strict_peers.py tests/lab/stray_hello.py tests/lab/real_clients.py

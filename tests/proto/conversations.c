@@ -139,6 +139,8 @@ static gboolean set(const Run *run, const char *text)
     } else if (g_str_has_prefix(text, "dialect ")) {
         dialect_unref(rig->session_settings.dialect);
         rig->session_settings.dialect = dialect_built_in(value);
+    } else if (g_str_has_prefix(text, "host-name ")) {
+        rig->session_settings.host_name = g_intern_string(value);
     } else if (strcmp(text, "person") == 0) {
         settings.house_is_person = TRUE;
     } else {
@@ -199,6 +201,12 @@ static gboolean logged(const Run *run, const char *text)
 static gboolean unlogged(const Run *run, const char *text)
 {
     return expect(run, strstr(run->rig->log->str, text) ? run->rig->log->str : "", "");
+}
+
+static gboolean forget(const Run *run, const char *text)
+{
+    g_string_truncate(run->rig->log, 0);
+    return TRUE;
 }
 
 static gboolean register_name(const Run *run, const char *text)
@@ -295,10 +303,11 @@ static const struct {
     const char *word;
     gboolean (*run)(const Run *run, const char *text);
 } directives[] = {
-    {"set", set},         {"wait", wait_for},   {"disk", disk},         {"search", search},
-    {"stored", stored},   {"logged", logged},   {"unlogged", unlogged}, {"register", register_name},
-    {"kick", kick},       {"drain", drain},     {"stop", stop},         {"skip", skip},
-    {"restart", restart}, {"lookups", lookups}, {"arrange", arrange},   {"seat", seat},
+    {"set", set},       {"wait", wait_for},   {"disk", disk},         {"search", search},
+    {"stored", stored}, {"logged", logged},   {"unlogged", unlogged}, {"register", register_name},
+    {"kick", kick},     {"drain", drain},     {"stop", stop},         {"skip", skip},
+    {"forget", forget}, {"restart", restart}, {"lookups", lookups},   {"arrange", arrange},
+    {"seat", seat},
 };
 
 static gboolean run_line(const Run *run, const char *line)

@@ -137,6 +137,7 @@ Rig *rig_new(void)
     rig->hub = hub_new(&settings, rig->timers, 1, &hub_driver, rig);
     rig->session_settings = (SessionSettings){
         .dialect = dialect_built_in("auto"), .default_game = &tictactoe_rules, .trace = TRUE};
+    rig->session_settings.notices = &rig->notices;
     rig->callers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_caller);
     rig->stored = g_ptr_array_new_with_free_func((GDestroyNotify)match_free);
     rig->log = g_string_new(NULL);

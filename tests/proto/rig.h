@@ -1,6 +1,7 @@
 /* A hub and its sessions with no sockets, disk or threads around them. */
 #pragma once
 
+#include "proto/lab/notices.h"
 #include "proto/session.h"
 
 typedef enum {
@@ -13,6 +14,7 @@ typedef struct {
     Timers *timers;
     Hub *hub;
     SessionSettings session_settings;
+    LabNotices notices;
     GHashTable *callers; /* By label. */
     Disk disk;
     GQueue unsaved;    /* Of Match. */

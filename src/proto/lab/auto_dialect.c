@@ -1,10 +1,10 @@
 /* Hosts a lab client in the `auto` dialect, from the first move on. move_format.h learns how it
  * writes moves, and guess.h works out whether it numbers cells from 0 or from 1. */
-#include "base/text.h"
 #include "proto/lab/advice.h"
 #include "proto/lab/guess.h"
 #include "proto/lab/lab.h"
 #include "proto/lab/quit_message.h"
+#include "proto/line.h"
 
 #include <string.h>
 
@@ -28,10 +28,25 @@ AutoDialect *auto_dialect_new(guint64 seed)
     return learner;
 }
 
+void auto_dialect_fill_view(const AutoDialect *learner, Script *view)
+{
+    const NumberingGuess *guess = &learner->guess;
+    if (learner->format.n_digits == 0 || learner->has_answered)
+        return;
+    view->board = *guess_board(guess);
+    /* The less likely reading counts where it alone explains an answer. */
+    int other = !guess_base(guess);
+    if (guess->is_live[other] && view->board.outcome == OUTCOME_OPEN &&
+        advice_has_mixed_line(&guess->boards[other]))
+        view->board = guess->boards[other];
+    if (view->board.outcome != OUTCOME_OPEN)
+        view->stage = STAGE_ANSWER;
+}
+
 static char *quote_move(MoveFormat format, MoveDigits digits)
 {
     move_format_spell(&format, digits);
-    return text_quote(format.text, (gssize)format.length);
+    return line_quote(format.text, format.length);
 }
 
 static char *expectation(const AutoDialect *learner)
@@ -48,11 +63,13 @@ static char *expectation(const AutoDialect *learner)
 
 static gboolean wait_for_client(LabHandler *lab)
 {
-    g_autofree char *expected = expectation(lab->learner);
+    Script view = lab_view(lab);
+    g_autofree char *expected =
+        view.stage == STAGE_ANSWER ? script_expectation(&view) : expectation(lab->learner);
     return lab_wait(lab, expected);
 }
 
-static void fail_with(LabHandler *lab, const char *advice)
+static void fail_with(LabHandler *lab, Advice advice)
 {
     g_autofree char *expected = expectation(lab->learner);
     lab_fail(lab, expected, advice);
@@ -66,8 +83,8 @@ static void end_on_words(LabHandler *lab)
         lab_quit(lab);
         return;
     }
-    g_autofree char *advice = advice_for_message(&lab->script, lab->input.bytes, lab->input.length);
-    fail_with(lab, advice);
+    Script view = lab_view(lab);
+    fail_with(lab, advice_on_message(&view, lab->input.bytes, lab->input.length));
 }
 
 static gboolean drop_blanks(LabHandler *lab)
@@ -111,13 +128,16 @@ static gboolean learn_format(LabHandler *lab)
 
 static void note_guessing(LabHandler *lab)
 {
+    if (hub_settings(session_hub(lab->session))->house_level != LEVEL_BEST ||
+        !session_may_notice(lab->session, NOTICE_GUESSING))
+        return;
     const MoveFormat *format = &lab->learner->format;
-    g_autofree char *example = text_quote(format->text, (gssize)format->length);
+    g_autofree char *example = line_quote(format->text, format->length);
     g_autofree char *dialects = move_format_dialect_names(format);
     session_note(lab->session, "lab-guessing",
-                 "%s moved %s, which may count from 0 or from 1; until a 0 or a %d tells, the "
-                 "house keeps in step first and can be beaten; with --dialect %s it plays freely, "
-                 "and at --house best is unbeatable",
+                 "%s moved %s, which may count from 0 or from 1. Nothing is wrong with that "
+                 "program. For the operator only: until a 0 or a %d tells, the server picks moves "
+                 "that suit both, and can be beaten; with --dialect %s it is unbeatable",
                  lab->name, example, format->n_digits == 1 ? 9 : 3, dialects ?: "FILE");
 }
 
@@ -126,8 +146,9 @@ static void publish(LabHandler *lab)
 {
     const NumberingGuess *guess = &lab->learner->guess;
     if (guess_is_settled(guess)) {
-        session_note(lab->session, "lab-settled", "%s counts from %d", lab->name,
-                     guess_base(guess));
+        if (session_settings(lab->session)->trace)
+            session_note(lab->session, "lab-settled", "%s counts from %d", lab->name,
+                         guess_base(guess));
         peer_confirm_board(lab->peer, guess_board(guess));
         return;
     }
@@ -155,10 +176,10 @@ static void take_move(LabHandler *lab)
     lab_consume(lab, learner->format.length);
     learner->has_answered = FALSE;
     if (!guess_play(guess, digits)) {
-        gboolean is_cell = guess_move_of(guess, guess_base(guess), digits) != MOVE_NONE;
-        fail_with(lab, is_cell ? ADVICE_TAKEN_CELL
-                               : "no cell has that number; if its cells are not numbered in "
-                                 "order, " ADVICE_DIALECT_FILE);
+        Move move = guess_move_of(guess, guess_base(guess), digits);
+        Advice no_cell = {"no cell has that number. Number the nine cells in order, as expected",
+                          "a dialect file with your program's own \"cells\""};
+        fail_with(lab, move == MOVE_NONE ? no_cell : lab_advice_on_taken_cell(lab, move));
         return;
     }
     if (was_settled) {

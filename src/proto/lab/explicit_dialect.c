@@ -61,14 +61,20 @@ static void reject(LabHandler *lab, const ParsedMessage *parsed, const char *ref
 {
     const Script *script = &lab->script;
     lab_consume(lab, parsed->length);
+    g_autofree char *due = script_expectation(script);
+    g_autofree char *expected = g_strconcat(due, refusal ? ", to a free cell" : "", NULL);
+    gboolean is_misread = lab->received->len > parsed->length;
+    Advice advice = refusal && !is_misread
+                        ? lab_advice_on_taken_cell(lab, (Move)parsed->choice)
+                        : advice_on_message(script, lab->received->str, lab->received->len);
     if (!script->dialect->can_refuse) {
-        g_autofree char *due = script_expectation(script);
-        g_autofree char *expected = g_strconcat(due, refusal ? ", to a free cell" : "", NULL);
-        g_autofree char *advice =
-            advice_for_message(script, lab->received->str, lab->received->len);
-        gboolean is_misread = lab->received->len > parsed->length;
-        lab_fail(lab, expected, refusal && !is_misread ? ADVICE_TAKEN_CELL : advice);
-    } else if (script->stage == STAGE_ANSWER) {
+        lab_fail(lab, expected, advice);
+        return;
+    }
+    /* A person reads the error line and tries again. A program takes it for a move, and crashes. */
+    g_free(lab->refused_line);
+    lab->refused_line = lab_explain_mistake(lab, expected, advice);
+    if (script->stage == STAGE_ANSWER) {
         session_send_error(lab->session, REFUSAL_UNKNOWN_COMMAND,
                            "the match is over: send Play Again or Fun Times");
     } else {

@@ -1,9 +1,11 @@
 /* The protocol handler of the lab level: buffers input, and spaces out messages. */
 #include "proto/lab/lab.h"
 
+#include "proto/lab/lab_name.h"
+
 static gint64 now_ms(const LabHandler *lab)
 {
-    return timers_now_ms(hub_timers(session_hub(lab->session)));
+    return session_now_ms(lab->session);
 }
 
 static gboolean is_due(LabHandler *lab, gint64 due_ms)
@@ -31,6 +33,7 @@ void lab_send(LabHandler *lab, const char *bytes, size_t length)
     g_string_append_len(g_string_truncate(lab->sent, 0), bytes, (gssize)length);
     lab->sent_at_ms = now_ms(lab);
     lab->sent_last = TRUE;
+    lab_end_wait(lab);
 }
 
 void lab_consume(LabHandler *lab, size_t length)
@@ -38,6 +41,15 @@ void lab_consume(LabHandler *lab, size_t length)
     session_consume(lab->session, length);
     lab->n_seen -= length;
     lab->first_read = 0;
+    lab_end_wait(lab);
+}
+
+Script lab_view(const LabHandler *lab)
+{
+    Script view = lab->script;
+    if (lab->learner && view.stage > STAGE_REPLY)
+        auto_dialect_fill_view(lab->learner, &view);
+    return view;
 }
 
 static void wake(void *data)
@@ -53,7 +65,10 @@ static void *create(Session *session)
     lab->session = session;
     lab->received = g_string_new(NULL);
     lab->sent = g_string_new(NULL);
-    script_init(&lab->script, settings->dialect, SIDE_HOST, HOUSE_NAME);
+    script_init(&lab->script, settings->dialect, SIDE_HOST,
+                lab_host_name(settings->host_name, NULL));
+    lab->received_at_ms = session_opened_at_ms(session);
+    timer_init(&lab->wait.timer, hub_timers(hub), lab_on_stall, lab);
     timer_init(&lab->wake_timer, hub_timers(hub), wake, lab);
     /* A human host cannot follow two readings, so it uses the numbering that `auto` finds
      * likeliest. */
@@ -82,6 +97,7 @@ static gboolean step(void *state, const PendingInput *input)
                             (gssize)input->length);
         lab->received_at_ms = now_ms(lab);
         lab->sent_last = FALSE;
+        lab_on_input(lab);
     }
     lab->n_seen = input->length;
     if (lab->phase != PHASE_AWAITING_NAME && !is_blank(input))
@@ -115,6 +131,9 @@ static void destroy(void *state)
     lab_leave(lab);
     lab_finish_series(lab);
     timer_stop(&lab->wake_timer);
+    lab_end_wait(lab);
+    g_free(lab->wait.unended_line);
+    g_free(lab->refused_line);
     g_free(lab->learner);
     script_clear(&lab->script);
     g_string_free(lab->received, TRUE);

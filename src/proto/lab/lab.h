@@ -2,7 +2,7 @@
 #pragma once
 
 #include "proto/handler.h"
-#include "proto/lab/script.h"
+#include "proto/lab/silence.h"
 
 typedef enum {
     PHASE_AWAITING_NAME,
@@ -23,6 +23,17 @@ typedef struct {
     char *problem;
 } SeriesRecord;
 
+/* The wait for a client's message. */
+typedef struct {
+    char *expected; /* NULL while the host is not waiting. */
+    SilenceKind kind;
+    gboolean has_stalled; /* The series shows it as its problem. */
+    char *unended_line;   /* The explanation, if the latest input lacks its line end. */
+    guint answered_kinds; /* Sets of SILENCE_BIT(), for the whole connection. */
+    guint logged_kinds;
+    Timer timer;
+} LabWait;
+
 typedef struct {
     Session *session;
     Script script;
@@ -33,7 +44,10 @@ typedef struct {
     LabPhase phase;
     Board board;      /* As the hub last told it. */
     char *end_reason; /* Why the host's side has ended the series, or NULL. */
+    guint n_finished; /* Matches. */
     SeriesRecord record;
+    LabWait wait;
+    char *refused_line; /* The explanation, if the latest input got an `error` line. */
 
     PendingInput input; /* Only during a step. */
     size_t n_seen;      /* How many input bytes an earlier step saw. */
@@ -43,7 +57,6 @@ typedef struct {
     gint64 received_at_ms;
     gint64 sent_at_ms;
     gboolean sent_last;
-    gboolean has_noted_stall;
     gboolean is_first_match_due; /* It has joined, and asks once the hub has welcomed it. */
     Timer wake_timer;
 } LabHandler;
@@ -53,6 +66,10 @@ gboolean explicit_dialect_step(LabHandler *lab);
 gboolean auto_dialect_step(LabHandler *lab);
 
 AutoDialect *auto_dialect_new(guint64 seed); /* Free it with g_free(). */
+
+/* Where the conversation stands, in `auto` too. It shares the script's memory: do not clear it. */
+Script lab_view(const LabHandler *lab);
+void auto_dialect_fill_view(const AutoDialect *learner, Script *view);
 
 /* Goes on in `lines`, whatever dialect it began in. */
 void lab_switch_to_lines(LabHandler *lab);
@@ -73,7 +90,14 @@ void lab_play(LabHandler *lab, Move move);
 void lab_quit(LabHandler *lab);
 
 /* Closes for a mistake of the client's, which loses any match that is being played. */
-void lab_fail(LabHandler *lab, const char *expected, const char *advice);
+void lab_fail(LabHandler *lab, const char *expected, Advice advice);
+char *lab_explain_mistake(const LabHandler *lab, const char *expected, Advice advice);
+Advice lab_advice_on_taken_cell(const LabHandler *lab, Move move);
+
+/* For the log: the name that it plays under, never the one that it sent. */
+const char *lab_label(const LabHandler *lab);
+/* Logs the detail, and keeps it as the series' problem. */
+void lab_note_failure(LabHandler *lab, const char *detail);
 
 /* Waits for the `expected` message or, if that is NULL, for the host's side to act. Closes the
  * connection if that can no longer happen. Always returns FALSE. */
@@ -81,6 +105,15 @@ gboolean lab_wait(LabHandler *lab, const char *expected);
 
 /* Gives up the peer, if there still is one. */
 void lab_leave(LabHandler *lab);
+
+/* Silence, in lab_silence.c. A wait lasts until input comes, is consumed, or is answered. */
+void lab_begin_wait(LabHandler *lab, const char *expected);
+void lab_end_wait(LabHandler *lab);
+void lab_on_input(LabHandler *lab);
+void lab_on_stall(void *lab);
+/* Each is NULL if nothing points to a fault. The second also notes what it returns. */
+char *lab_explain_early_quit(const LabHandler *lab);
+char *lab_explain_close(LabHandler *lab);
 
 /* The record of the series, in lab_series.c. */
 /* Shown at once, and kept when the series ends. NULL withdraws it. */

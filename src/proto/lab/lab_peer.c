@@ -1,5 +1,4 @@
 /* Connects a lab client to the hub, and explains to its author why a connection ended. */
-#include "base/text.h"
 #include "games/registry.h"
 #include "proto/lab/advice.h"
 #include "proto/lab/lab.h"
@@ -7,18 +6,16 @@
 
 #include <string.h>
 
-#define GUEST "guest"
-
-static char *quote(const GString *bytes)
+const char *lab_label(const LabHandler *lab)
 {
-    return line_quote(bytes->str, bytes->len);
+    return *lab->name ? lab->name : "a client";
 }
 
-static void note_failure(LabHandler *lab, const char *detail)
+void lab_note_failure(LabHandler *lab, const char *detail)
 {
     lab_set_problem(lab, detail);
-    session_note(lab->session, "lab-failure", "%s (dialect %s): %s",
-                 *lab->name ? lab->name : "a client", lab->script.dialect->name, detail);
+    session_note(lab->session, "lab-failure", "%s (dialect %s): %s", lab_label(lab),
+                 lab->script.dialect->name, detail);
 }
 
 static void set_end_reason(LabHandler *lab, const char *why)
@@ -30,6 +27,7 @@ static void set_end_reason(LabHandler *lab, const char *why)
 static void on_match_over(LabHandler *lab, const Match *match)
 {
     lab->phase = PHASE_OVER;
+    lab->n_finished++;
     lab->board = match->board;
     if (match->reason == REASON_RULES) {
         lab_save_progress(lab);
@@ -41,7 +39,7 @@ static void on_match_over(LabHandler *lab, const Match *match)
     else
         lab_end_series(lab, ENDING_ABORTED, match->detail);
     if (match->reason == REASON_TIMEOUT && match->detail)
-        note_failure(lab, match->detail);
+        lab_note_failure(lab, match->detail);
     g_autofree char *why = g_strdup_printf("the match has ended: %s", reason_name(match->reason));
     set_end_reason(lab, why);
 }
@@ -60,7 +58,8 @@ static void on_peer_event(void *data, const PeerEvent *event)
         break;
     case EVENT_DECLINED:
     case EVENT_CANCELLED:
-        set_end_reason(lab, "the host will not play just now");
+        set_end_reason(lab,
+                       "the person who hosts declined to play, or is busy; connect again later");
         break;
     case EVENT_LEFT:
         set_end_reason(lab, "the host has ended the series");
@@ -84,23 +83,25 @@ static void choose_name(LabHandler *lab)
 {
     const char *sent = lab->script.names[SIDE_CLIENT] ?: lab->received->str;
     g_autoptr(GString) shown = line_without_secrets(sent, strlen(sent));
-    g_autoptr(GString) kept = g_string_new(NULL);
-    for (const char *c = shown->str; *c; c++) {
-        if (g_ascii_isalnum(*c))
-            g_string_append_c(kept, *c);
-    }
-    g_strlcpy(lab->name, kept->str, sizeof lab->name);
+    char wanted[NAME_SIZE];
+    name_from_text(shown->str, wanted);
+    g_strlcpy(lab->name, wanted, sizeof lab->name);
     const Hub *hub = session_hub(lab->session);
     for (guint n = 1; !name_check(lab->name, NULL) || hub_name_is_registered(hub, lab->name); n++) {
-        g_autofree char *ending = n == 1 ? g_strdup(GUEST) : g_strdup_printf("%u" GUEST, n);
+        g_autofree char *ending =
+            n == 1 ? g_strdup(GUEST_NAME) : g_strdup_printf("%u" GUEST_NAME, n);
         g_snprintf(lab->name, sizeof lab->name, "%.*s%s", (int)(LIMIT_NAME_BYTES - strlen(ending)),
-                   kept->str, ending);
+                   wanted, ending);
     }
-    if (!g_str_has_prefix(kept->str, lab->name)) {
-        g_autofree char *quoted = text_quote(kept->str, -1);
-        session_note(lab->session, "lab-renamed", "the name %s is not free, so it plays as %s",
-                     quoted, lab->name);
-    }
+    if (!*sent || g_str_equal(sent, lab->name) || !session_may_notice(lab->session, NOTICE_RENAMED))
+        return;
+    g_autofree char *quoted = line_quote(sent, strlen(sent));
+    session_note(
+        lab->session, "lab-renamed", "received the name %s, which plays as %s: %s", quoted,
+        lab->name,
+        *wanted && !g_str_equal(wanted, lab->name)
+            ? "that name is reserved here, or belongs to a registered player"
+            : "a name here has 1 to " G_STRINGIFY(LIMIT_NAME_BYTES) " letters (a-z) and digits");
 }
 
 /* Before the host's name, any client shows an error line to its user; later it would be taken for
@@ -119,8 +120,10 @@ static gboolean join(LabHandler *lab, GError **error)
     Hub *hub = session_hub(lab->session);
     choose_name(lab);
     if (hub_settings(hub)->registered_only)
-        return refuse(error, REFUSAL_BAD_TOKEN,
-                      "only registered players may play here, and the lab level has no tokens");
+        return refuse(
+            error, REFUSAL_BAD_TOKEN,
+            "only registered players may play on this server, and the name that your program sent "
+            "does not prove who you are; ask the server's operator how to join");
     PeerIdentity identity = {.name = lab->name, .is_lab = TRUE};
     lab->peer = peer_join(hub, &identity, on_peer_event, lab, error);
     if (!lab->peer)
@@ -175,9 +178,14 @@ void lab_play(LabHandler *lab, Move move)
 
 void lab_quit(LabHandler *lab)
 {
+    g_autofree char *detail = lab->peer ? lab_explain_early_quit(lab) : NULL;
     lab_end_series(lab, ENDING_QUIT, NULL);
-    if (lab->peer)
+    if (detail) {
+        lab_note_failure(lab, detail);
+        peer_forfeit(lab->peer, REASON_RESIGNED, detail);
+    } else if (lab->peer) {
         peer_give_up(lab->peer);
+    }
     session_close(lab->session);
 }
 
@@ -198,84 +206,56 @@ static void abort_a_match(LabHandler *lab, const char *detail)
     peer_leave(g_steal_pointer(&lab->peer), detail);
 }
 
-void lab_fail(LabHandler *lab, const char *expected, const char *advice)
+char *lab_explain_mistake(const LabHandler *lab, const char *expected, Advice advice)
 {
-    g_autofree char *received = quote(lab->received);
-    g_autofree char *detail =
-        g_strdup_printf("received %s; expected %s; likely cure: %s", received, expected, advice);
+    g_autofree char *received = line_quote(lab->received->str, lab->received->len);
+    g_autofree char *cure = advice_text(advice, READER_GUEST);
+    return g_strdup_printf("received %s; expected %s; likely cure: %s", received, expected, cure);
+}
+
+Advice lab_advice_on_taken_cell(const LabHandler *lab, Move move)
+{
+    Board board = lab_view(lab).board;
+    if (lab->n_finished > 0 || board.n_moves == 0 || board.moves[board.n_moves - 1] != move)
+        return (Advice){ADVICE_TAKEN_CELL, NULL};
+    return (Advice){ADVICE_TAKEN_CELL
+                    ". If it shows the host's moves one turn late, it took the host's name for a "
+                    "move: call recv() once for that name before you play",
+                    NULL};
+}
+
+void lab_fail(LabHandler *lab, const char *expected, Advice advice)
+{
+    g_autofree char *detail = lab_explain_mistake(lab, expected, advice);
     lab_end_series(lab, ENDING_CUT_OFF, NULL);
     if (lab->phase == PHASE_AWAITING_NAME || (lab->peer && lab->phase == PHASE_OVER))
         abort_a_match(lab, detail);
     else if (lab->peer)
         peer_forfeit(lab->peer, REASON_ILLEGAL_MOVE, detail);
-    note_failure(lab, detail);
+    lab_note_failure(lab, detail);
     session_close(lab->session);
-}
-
-static char *explain_silence(const LabHandler *lab, const char *expected)
-{
-    g_autofree char *sent = quote(lab->sent);
-    g_autofree char *received = quote(lab->received);
-    const char *advice = "it may be waiting too, for a line end or another message, or be unable "
-                         "to read ours: run noughts-check client, and state its --dialect";
-    if (lab->script.dialect->can_refuse)
-        advice = lab->input.length > 0 ? ADVICE_LINE_END : "move in time";
-    else if (lab->input.length > 0)
-        advice = "that is only the start of a message: send the rest, or state another --dialect";
-    else if (lab->board.n_moves == 0 && g_ascii_isdigit(lab->name[strlen(lab->name) - 1]))
-        advice = "if its first move ran into its name, receive the host's name before moving; else "
-                 "run noughts-check client";
-    return g_strdup_printf("last received %s, last sent %s; expected %s; likely cure: %s", received,
-                           sent, expected, advice);
-}
-
-/* The student is looking at a frozen window now, long before the turn's time is up. */
-static void note_stall(LabHandler *lab, const char *detail)
-{
-    if (lab->input.length == 0 || lab->has_noted_stall || !lab_is_quiet(lab, LIMIT_LAB_STALL_MS))
-        return;
-    lab->has_noted_stall = TRUE;
-    session_note(lab->session, "lab-stalled", "%s (dialect %s) has stalled: %s", lab->name,
-                 lab->script.dialect->name, detail);
 }
 
 gboolean lab_wait(LabHandler *lab, const char *expected)
 {
     if (lab->end_reason) {
         close_refused(lab, REFUSAL_NO_MATCH, lab->end_reason);
-    } else if (lab->input.has_ended && (expected || lab->input.length == 0)) {
-        session_close(lab->session);
-    } else if (expected && lab->phase == PHASE_PLAYING) {
-        g_autofree char *detail = explain_silence(lab, expected);
-        peer_explain_timeout(lab->peer, detail);
-        note_stall(lab, detail);
+        return FALSE;
     }
+    if (expected)
+        lab_begin_wait(lab, expected);
+    if (lab->input.has_ended && (expected || lab->input.length == 0))
+        session_close(lab->session);
     return FALSE;
-}
-
-/* A client that cannot read a move usually crashes, and closing is all that we see of it. */
-static char *explain_leaving(const LabHandler *lab)
-{
-    g_autofree char *sent = quote(lab->sent);
-    g_autofree char *received = quote(lab->received);
-    return g_strdup_printf("the connection closed in mid-match: last received %s, last sent %s; "
-                           "expected a move; likely cure: if it crashed or hung on reading that, "
-                           "state its --dialect, or " ADVICE_DIALECT_FILE,
-                           received, sent);
 }
 
 void lab_leave(LabHandler *lab)
 {
+    g_autofree char *detail = lab->record.ending == ENDING_NONE ? lab_explain_close(lab) : NULL;
+    if (detail && lab->phase == PHASE_AWAITING_NAME)
+        abort_a_match(lab, detail);
     if (!lab->peer)
         return;
-    const Match *match = peer_match(lab->peer);
-    gboolean is_mid_match = lab->phase == PHASE_PLAYING && match_turn(match) != SEAT_NONE;
-    gboolean is_program = !lab->script.dialect->can_refuse;
-    g_autofree char *detail = is_mid_match && is_program ? explain_leaving(lab) : NULL;
-    /* To close at the start of a rematch is an ordinary way to end a series. */
-    if (detail && (match->board.n_moves > (int)script_seat(&lab->script, SIDE_CLIENT) ||
-                   peer_stats(lab->peer).tally.played == 0))
-        note_failure(lab, detail);
     lab_count_matches(lab);
     session_set_peer(lab->session, NULL);
     peer_leave(g_steal_pointer(&lab->peer), detail);

@@ -15,8 +15,11 @@ src_libproto_a_SOURCES += \
 	src/proto/lab/lab_name.h \
 	src/proto/lab/lab_peer.c \
 	src/proto/lab/lab_series.c \
+	src/proto/lab/lab_silence.c \
 	src/proto/lab/move_format.c \
 	src/proto/lab/move_format.h \
+	src/proto/lab/notices.c \
+	src/proto/lab/notices.h \
 	src/proto/lab/quit_message.c \
 	src/proto/lab/quit_message.h \
 	src/proto/lab/script.c \
