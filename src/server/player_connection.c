@@ -3,6 +3,7 @@
 
 #include "base/log.h"
 #include "net/connection.h"
+#include "store/lab_series.h"
 
 typedef struct {
     Server *server;
@@ -10,6 +11,8 @@ typedef struct {
     Session *session;
     char *label;
     char *origin;
+    guint64 serial;
+    gint64 opened_at_ms; /* Since 1970. */
     GList link;
 } PlayerConnection;
 
@@ -44,6 +47,15 @@ static void refused(void *data, Refusal refusal)
     ((PlayerConnection *)data)->server->metrics.refusals[refusal]++;
 }
 
+static void series_changed(void *data, const LabSeries *series)
+{
+    const PlayerConnection *player = data;
+    LabSeries timed = *series;
+    timed.started_at_ms = player->opened_at_ms;
+    timed.ended_at_ms = g_get_real_time() / 1000;
+    store_save_lab_series(player->server->store, player->serial, &timed);
+}
+
 static const SessionDriver session_driver = {
     .send = send_bytes,
     .close = close_connection,
@@ -51,6 +63,7 @@ static const SessionDriver session_driver = {
     .note = note,
     .trace = trace,
     .refused = refused,
+    .series_changed = series_changed,
 };
 
 static void received(void *data, const char *bytes, size_t length)
@@ -99,7 +112,8 @@ gboolean player_connection_open(Server *server, const AcceptedSocket *accepted)
     player->origin = g_strdup(accepted->origin);
     player->link.data = player;
     g_queue_push_tail_link(&server->connections, &player->link);
-    server->metrics.connections_accepted++;
+    player->serial = ++server->metrics.connections_accepted;
+    player->opened_at_ms = g_get_real_time() / 1000;
     server_publish_metrics(server);
     if (server->settings.trace)
         log_event(LOG_KIND_TRACE, "trace", "%s connected", player->label);

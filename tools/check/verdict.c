@@ -181,7 +181,9 @@ static Verdict on_silence(const Replay *replay)
     const Script *script = &replay->script;
     LabSide side = script_sender(script);
     g_autofree char *due = describe_due(script);
-    Silence silence = {script, replay->unread[side]->len, replay->matches->len, FALSE};
+    Silence silence = {.script = script,
+                       .n_pending = replay->unread[side]->len,
+                       .n_finished = replay->matches->len};
     Verdict verdict = verdict_make(
         STATUS_FAIL,
         side == SIDE_CLIENT ? silence_advice(&silence).change : hint_for_silent_host(replay),

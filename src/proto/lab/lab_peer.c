@@ -256,6 +256,7 @@ void lab_leave(LabHandler *lab)
         abort_a_match(lab, detail);
     if (!lab->peer)
         return;
+    peer_abandon(lab->peer, detail, !lab->record.has_sent_more_than_name);
     lab_count_matches(lab);
     session_set_peer(lab->session, NULL);
     peer_leave(g_steal_pointer(&lab->peer), detail);

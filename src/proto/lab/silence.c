@@ -147,8 +147,9 @@ SilenceKind silence_kind(const Silence *silence)
         return SILENCE_FIXED_MESSAGE;
     gboolean moved_last =
         seat_at_ply(script->board.n_moves - 1) == script_seat(script, SIDE_CLIENT);
-    return moved_last && may_await(silence, SILENCE_GAME_OVER, PHRASE_AFTER_LAST_MOVE) ? SILENCE_GAME_OVER
-                                                                     : SILENCE_MISSED_END;
+    return moved_last && may_await(silence, SILENCE_GAME_OVER, PHRASE_AFTER_LAST_MOVE)
+               ? SILENCE_GAME_OVER
+               : SILENCE_MISSED_END;
 }
 
 Advice silence_greeting_advice(void)
