@@ -2,6 +2,8 @@ noinst_LIBRARIES += src/libbase.a
 src_libbase_a_SOURCES = \
 	src/base/address.c \
 	src/base/address.h \
+	src/base/budget.c \
+	src/base/budget.h \
 	src/base/cli.c \
 	src/base/cli.h \
 	src/base/cli_values.c \

@@ -3,21 +3,40 @@
 #include <stdio.h>
 #include <string.h>
 
-void log_event(LogKind kind, const char *event, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+#define NAME_FIELD "NOUGHTS_NAME"
+#define ADDRESS_FIELD "NOUGHTS_ADDRESS"
 
+G_GNUC_PRINTF(4, 0)
+static void log_line(LogKind kind, const char *event, LogClient client, const char *format,
+                     va_list arguments)
+{
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
     const char priority[] = {(char)('0' + kind), '\0'};
     const GLogField fields[] = {
         {"MESSAGE", message, -1},
         {"PRIORITY", priority, -1},
         {LOG_EVENT_FIELD, event, -1},
+        {NAME_FIELD, client.name ?: "", -1},
+        {ADDRESS_FIELD, client.address ?: "", -1},
     };
     /* GLib's own warning levels stay reserved for bugs, which the tests make fatal. */
     g_log_structured_array(G_LOG_LEVEL_INFO, fields, G_N_ELEMENTS(fields));
+}
+
+void log_event(LogKind kind, const char *event, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    log_line(kind, event, (LogClient){0}, format, arguments);
+    va_end(arguments);
+}
+
+void log_client_event(LogKind kind, const char *event, LogClient client, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    log_line(kind, event, client, format, arguments);
+    va_end(arguments);
 }
 
 LogLine log_line_from_fields(const GLogField *fields, gsize n_fields)
@@ -31,6 +50,10 @@ LogLine log_line_from_fields(const GLogField *fields, gsize n_fields)
             line.event = value;
         else if (strcmp(fields[i].key, "PRIORITY") == 0)
             line.kind = (LogKind)g_ascii_digit_value(*value);
+        else if (strcmp(fields[i].key, NAME_FIELD) == 0 && *value)
+            line.client.name = value;
+        else if (strcmp(fields[i].key, ADDRESS_FIELD) == 0 && *value)
+            line.client.address = value;
     }
     return line;
 }

@@ -17,10 +17,21 @@ typedef enum {
 /* Safe from any thread. Pass a peer's bytes through text_escape() first. */
 void log_event(LogKind kind, const char *event, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
+/* Whom a line is about. Either may be NULL. */
+typedef struct {
+    const char *name;
+    const char *address;
+} LogClient;
+
+/* For a line that a client causes, so that one client's flood need not hide another's lines. */
+void log_client_event(LogKind kind, const char *event, LogClient client, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+
 typedef struct {
     LogKind kind;
     const char *event; /* "library" for lines from GLib and other libraries. */
     const char *message;
+    LogClient client;
 } LogLine;
 
 /* For a writer function: the line in GLib's fields. */

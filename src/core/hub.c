@@ -13,6 +13,7 @@ Hub *hub_new(const HubSettings *settings, Timers *timers, guint64 seed, const Hu
     hub->solver = solver_new();
     hub->names = names_new();
     hub->open_seeks = open_seeks_new();
+    hub->held_by_origin = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     hub->resumable = g_hash_table_new(g_str_hash, g_str_equal);
     hub->matches =
         g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, (GDestroyNotify)live_match_unref);
@@ -30,6 +31,7 @@ void hub_free(Hub *hub)
             peer_leave(g_queue_peek_head(&hub->peers[presence]), NULL);
     }
     g_hash_table_unref(hub->matches);
+    g_hash_table_unref(hub->held_by_origin);
     g_hash_table_unref(hub->resumable);
     g_hash_table_unref(hub->open_seeks);
     g_hash_table_unref(hub->names);
@@ -111,21 +113,4 @@ guint hub_list_peers(const Hub *hub, guint most, GPtrArray *peers)
          link = link->next)
         g_ptr_array_add(peers, link->data);
     return hub->peers[PRESENCE_CONNECTED].length;
-}
-
-guint hub_kick(Hub *hub, const char *name, const char *why)
-{
-    guint n_connected = 0;
-    /* Looked up each time, because the entry may go with its last user. */
-    for (NameEntry *entry = names_find(hub, name); entry && entry->peers.head;
-         entry = names_find(hub, name)) {
-        Peer *peer = entry->peers.head->data;
-        LiveMatch *live = referee_running_match(peer);
-        if (live)
-            live_match_end(live, SEAT_NONE, REASON_ABORTED, "the operator removed a player");
-        n_connected += peer->listener != NULL;
-        notify(peer, (PeerEvent){.kind = EVENT_KICKED, .text = why});
-        peer_leave(peer, NULL);
-    }
-    return n_connected;
 }

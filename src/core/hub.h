@@ -4,6 +4,7 @@
 
 #include "base/secret.h"
 #include "base/timers.h"
+#include "model/ban_list.h"
 #include "model/saved_match.h"
 #include "model/series_stats.h"
 
@@ -109,3 +110,8 @@ gboolean hub_name_is_registered(const Hub *hub, const char *name);
 /* Sends away everyone who uses the name, aborting their matches. Returns how many were connected.
  */
 guint hub_kick(Hub *hub, const char *name, const char *why);
+/* The same for everyone whose name or address is banned. */
+guint hub_kick_banned(Hub *hub, const BanList *bans);
+
+/* Seats kept for absent players: those who last came from this origin, or with NULL all. */
+guint hub_count_held_seats(const Hub *hub, const char *origin);

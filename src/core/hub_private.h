@@ -37,6 +37,7 @@ struct Hub {
     GHashTable *names;           /* Spelling to NameEntry. */
     GHashTable *resumable;       /* Hash of a resume code to Peer. */
     GQueue peers[PRESENCE_NONE]; /* By presence, oldest first. */
+    GHashTable *held_by_origin;  /* Origin to a count of absent peers that hold seats. */
     GHashTable *open_seeks;      /* Peers waiting for anyone, by their terms. */
     GQueue followers;            /* Watchers waiting for a match to start. */
     guint64 last_seek_serial;
@@ -60,6 +61,9 @@ struct Peer {
     void *data;
     NameEntry *name;
     SecretHash resume_hash; /* Empty for a lab client, and until it has been welcomed. */
+    char *address;          /* Of its latest connection. Either may be NULL. */
+    char *origin;
+    guint has_finished_match : 1; /* Before its latest, by the rules. */
     guint is_lab : 1;
     guint is_joining : 1; /* Its welcome waits for the spelling of its name. */
     guint has_provisional_boards : 1;
@@ -164,6 +168,9 @@ void peer_finish_joining(Peer *peer);
 void peer_catch_up(Peer *peer);
 void peer_enqueue(Peer *peer, GQueue *queue);
 void peer_dequeue(Peer *peer);
+
+/* held_seats.c */
+void held_seats_count(const Peer *peer, int change);
 
 /* open_seeks.c */
 gboolean seek_terms_agree(gconstpointer one_seek, gconstpointer other_seek);

@@ -38,6 +38,7 @@ void lobby_make_idle(Peer *peer)
 {
     peer->state = PEER_IDLE;
     peer->n_unanswered = 0;
+    peer->has_finished_match = peer_has_finished_match(peer);
     const Peer *newest = g_queue_peek_tail(&peer->name->challengers);
     if (!newest || newest->seek_serial <= peer->last_challenge_serial)
         return;

@@ -1,8 +1,10 @@
 noinst_LIBRARIES += src/libcore.a
 src_libcore_a_SOURCES = \
+	src/core/held_seats.c \
 	src/core/hub.c \
 	src/core/hub.h \
 	src/core/hub_private.h \
+	src/core/kick.c \
 	src/core/live_match.c \
 	src/core/lobby.c \
 	src/core/names.c \

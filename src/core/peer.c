@@ -6,7 +6,9 @@ static void set_presence(Peer *peer, Presence presence)
     GQueue *peers = peer->hub->peers;
     if (peer->presence != PRESENCE_NONE)
         g_queue_unlink(&peers[peer->presence], &peer->presence_link);
+    held_seats_count(peer, -1);
     peer->presence = presence;
+    held_seats_count(peer, 1);
     if (presence != PRESENCE_NONE)
         g_queue_push_tail_link(&peers[presence], &peer->presence_link);
 }
@@ -48,6 +50,8 @@ void peer_leave(Peer *peer, const char *detail)
     g_clear_pointer(&peer->match, live_match_unref);
     series_release(peer);
     g_free(peer->timeout_detail);
+    g_free(peer->address);
+    g_free(peer->origin);
     g_free(peer);
 }
 
@@ -206,6 +210,10 @@ Peer *peer_join(Hub *hub, const PeerIdentity *identity, PeerListener listener, v
     peer->data = data;
     peer->is_lab = identity->is_lab != FALSE;
     set_presence(peer, PRESENCE_CONNECTED);
+    g_free(peer->address);
+    g_free(peer->origin);
+    peer->address = g_strdup(identity->address);
+    peer->origin = g_strdup(identity->origin);
     return peer;
 }
 
@@ -263,6 +271,16 @@ void peer_catch_up(Peer *peer)
 const char *peer_name(const Peer *peer)
 {
     return peer->name->spelling;
+}
+
+const char *peer_address(const Peer *peer)
+{
+    return peer->address;
+}
+
+gboolean peer_has_finished_match(const Peer *peer)
+{
+    return peer->has_finished_match || (peer->match && peer->match->match.reason == REASON_RULES);
 }
 
 PeerState peer_state(const Peer *peer)

@@ -31,7 +31,7 @@ typedef enum {
     EVENT_BACK,      /* name */
     EVENT_LEFT,      /* name */
     EVENT_REPLACED,  /* The peer is no longer the listener's: forget it. */
-    EVENT_KICKED,    /* text; likewise forget the peer. */
+    EVENT_KICKED,    /* text, is_banned; likewise forget the peer. */
 } PeerEventKind;
 
 typedef struct {
@@ -44,6 +44,7 @@ typedef struct {
     int ply;
     gint64 time_ms;
     gboolean recorded;
+    gboolean is_banned;
 } PeerEvent;
 
 /* Events may arrive during any call into the hub, the peer's own included. A listener may look
@@ -52,11 +53,16 @@ typedef void (*PeerListener)(void *data, const PeerEvent *event);
 
 typedef struct {
     const char *name;
-    const char *token;  /* Or NULL. */
-    const char *resume; /* Or NULL. */
-    gboolean is_lab;    /* It cannot resume, so it gets no grace, and it hears no challenges. */
-    gboolean is_host;   /* The person who plays the house, and so may be called player1. */
+    const char *token;   /* Or NULL. */
+    const char *resume;  /* Or NULL. */
+    gboolean is_lab;     /* It cannot resume, so it gets no grace, and it hears no challenges. */
+    gboolean is_host;    /* The person who plays the house, and so may be called player1. */
+    const char *address; /* Numeric, or NULL. */
+    const char *origin;  /* What a seat held for it counts against, or NULL. */
 } PeerIdentity;
+
+/* Whether joining would take up a seat that is already counted. */
+gboolean hub_keeps_seat_for(const Hub *hub, const PeerIdentity *identity);
 
 /* Sends no events. Follow it with peer_welcome(), once the listener is ready for them. */
 Peer *peer_join(Hub *hub, const PeerIdentity *identity, PeerListener listener, void *data,
@@ -74,6 +80,9 @@ void peer_leave(Peer *peer, const char *detail);
 void peer_abandon(Peer *peer, const char *detail, gboolean only_gave_name);
 
 const char *peer_name(const Peer *peer);
+const char *peer_address(const Peer *peer);
+/* Whether the rules have ended any match of its. */
+gboolean peer_has_finished_match(const Peer *peer);
 PeerState peer_state(const Peer *peer);
 /* The match that it plays or watches, else its latest, else NULL. */
 const Match *peer_match(const Peer *peer);

@@ -1,21 +1,27 @@
 #include "daemon/log_queue.h"
 
+#include "base/budget.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "base/timers.h"
 
-#define LINE_COST_MS (SECOND_MS / LIMIT_LOG_LINES_PER_SECOND)
+#define LAST_CLIENT_SIZE 128
 
 typedef struct {
-    gint64 paid_until_ms; /* Each line adds LINE_COST_MS. The burst limit caps the lead. */
     guint n_waiting;
     guint64 n_left_out;
+    char last_client[LAST_CLIENT_SIZE]; /* Whom the latest of those was about, or empty. */
 } RateLimit;
 
 struct LogQueue {
     GPtrArray *entries;
     GHashTable *limits; /* By event. Events are constants, so there are few. */
     gint64 summary_due_ms;
+    /* The keys of all these start with the event. */
+    Budgets *of_server;
+    Budgets *of_all_clients;
+    Budgets *of_address;
+    Budgets *of_name; /* At one address. */
 };
 
 static void free_entry(void *data)
@@ -32,6 +38,11 @@ LogQueue *log_queue_new(void)
     queue->entries = g_ptr_array_new_with_free_func(free_entry);
     queue->limits = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     queue->summary_due_ms = TIME_NEVER;
+    queue->of_server = budgets_new(LIMIT_LOG_BURST_LINES, LIMIT_LOG_LINES_PER_SECOND);
+    queue->of_all_clients =
+        budgets_new(LIMIT_LOG_ALL_CLIENTS_BURST_LINES, LIMIT_LOG_ALL_CLIENTS_LINES_PER_SECOND);
+    queue->of_address = budgets_new(LIMIT_LOG_ADDRESS_BURST_LINES, LIMIT_LOG_LINES_PER_SECOND);
+    queue->of_name = budgets_new(LIMIT_LOG_NAME_BURST_LINES, LIMIT_LOG_NAME_LINES_PER_SECOND);
     return queue;
 }
 
@@ -39,6 +50,10 @@ void log_queue_free(LogQueue *queue)
 {
     g_ptr_array_unref(queue->entries);
     g_hash_table_unref(queue->limits);
+    budgets_free(queue->of_server);
+    budgets_free(queue->of_all_clients);
+    budgets_free(queue->of_address);
+    budgets_free(queue->of_name);
     g_free(queue);
 }
 
@@ -66,13 +81,26 @@ static void append(LogQueue *queue, const LogLine *line, gint64 now_ms)
     g_ptr_array_add(queue->entries, entry);
 }
 
-static gboolean spend(RateLimit *limit, gint64 now_ms)
+static gboolean spend(Budgets *budgets, const char *key, gint64 now_ms)
 {
-    gint64 paid_until_ms = MAX(limit->paid_until_ms, now_ms) + LINE_COST_MS;
-    if (paid_until_ms - now_ms > LIMIT_LOG_BURST_LINES * LINE_COST_MS)
+    if (!budgets_can_spend(budgets, key, now_ms))
         return FALSE;
-    limit->paid_until_ms = paid_until_ms;
+    budgets_spend(budgets, key, now_ms);
     return TRUE;
+}
+
+/* The narrowest budget comes first, so that what it refuses costs the others nothing. Clients that
+ * have no name yet count as one name. */
+static gboolean is_within_budget(LogQueue *queue, const LogLine *line, gint64 now_ms)
+{
+    const LogClient *client = &line->client;
+    if (!client->name && !client->address)
+        return spend(queue->of_server, line->event, now_ms);
+    g_autofree char *address = g_strjoin(" ", line->event, client->address, NULL);
+    g_autofree char *name = g_strjoin(" ", address, client->name, NULL);
+    return spend(queue->of_name, name, now_ms) &&
+           (!client->address || spend(queue->of_address, address, now_ms)) &&
+           spend(queue->of_all_clients, line->event, now_ms);
 }
 
 void log_queue_add(LogQueue *queue, const LogLine *line, gint64 now_ms)
@@ -83,11 +111,13 @@ void log_queue_add(LogQueue *queue, const LogLine *line, gint64 now_ms)
         g_hash_table_insert(queue->limits, g_strdup(line->event), limit);
     }
     if (limit->n_waiting < LIMIT_LOG_QUEUE_LINES &&
-        (line->kind == LOG_KIND_TRACE || spend(limit, now_ms))) {
+        (line->kind == LOG_KIND_TRACE || is_within_budget(queue, line, now_ms))) {
         limit->n_waiting++;
         append(queue, line, now_ms);
     } else {
         limit->n_left_out++;
+        g_strlcpy(limit->last_client, line->client.name ?: line->client.address ?: "",
+                  sizeof limit->last_client);
         queue->summary_due_ms = MIN(queue->summary_due_ms, now_ms + LIMIT_LOG_SUMMARY_MS);
     }
 }
@@ -107,8 +137,11 @@ void log_queue_summarize(LogQueue *queue, gint64 now_ms)
         if (limit->n_left_out == 0)
             continue;
         g_autofree char *message = g_strdup_printf(
-            "too many %s lines: %" G_GUINT64_FORMAT " left out", (char *)event, limit->n_left_out);
-        append(queue, &(LogLine){LOG_KIND_WARNING, "lines-left-out", message}, now_ms);
+            "too many %s lines: %" G_GUINT64_FORMAT " left out%s%s", (char *)event,
+            limit->n_left_out, *limit->last_client ? ", the last about " : "", limit->last_client);
+        append(queue,
+               &(LogLine){.kind = LOG_KIND_WARNING, .event = "lines-left-out", .message = message},
+               now_ms);
         limit->n_left_out = 0;
     }
     queue->summary_due_ms = TIME_NEVER;

@@ -1,6 +1,6 @@
 /* A queue of log lines. Adding one never waits for the reader, and each event has a rate limit of
- * its own, so that a flood of one kind neither fills the log nor hides the others. It reads no
- * clock and takes no lock. */
+ * its own for each name and address, so that a flood neither fills the log nor hides other lines.
+ * It reads no clock and takes no lock. */
 #pragma once
 
 #include "base/log.h"

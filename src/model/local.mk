@@ -1,5 +1,7 @@
 noinst_LIBRARIES += src/libmodel.a
 src_libmodel_a_SOURCES = \
+	src/model/ban_list.c \
+	src/model/ban_list.h \
 	src/model/lab_series.c \
 	src/model/lab_series.h \
 	src/model/level.c \

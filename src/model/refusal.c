@@ -19,6 +19,7 @@ static const char *const names[N_REFUSALS] = {
     [REFUSAL_SERVER_FULL] = "server-full",
     [REFUSAL_REPLACED] = "replaced",
     [REFUSAL_UNAVAILABLE] = "unavailable",
+    [REFUSAL_BANNED] = "banned",
 };
 
 const char *refusal_name(Refusal refusal)

@@ -21,8 +21,9 @@ typedef enum {
     REFUSAL_SERVER_FULL,
     REFUSAL_REPLACED,
     REFUSAL_UNAVAILABLE,
+    REFUSAL_BANNED,
 } Refusal;
-#define N_REFUSALS (REFUSAL_UNAVAILABLE + 1)
+#define N_REFUSALS (REFUSAL_BANNED + 1)
 
 const char *refusal_name(Refusal refusal);
 gboolean refusal_from_name(const char *name, Refusal *refusal);

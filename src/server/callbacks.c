@@ -52,12 +52,15 @@ static void health_changed(void *data)
 static void series_ended(void *server, const SeriesStats *stats)
 {
     const Tally *tally = &stats->tally;
-    log_event(LOG_KIND_INFO, "series-ended",
-              "statistics for %s: first=%s second=%s last=%s played=%" G_GUINT64_FORMAT
-              " wins=%" G_GUINT64_FORMAT " losses=%" G_GUINT64_FORMAT " ties=%" G_GUINT64_FORMAT,
-              stats->names[stats->seat], stats->names[SEAT_FIRST], stats->names[SEAT_SECOND],
-              series_stats_last_mover(stats, "none"), tally->played, tally->wins, tally->losses,
-              tally->ties);
+    const char *first = stats->names[SEAT_FIRST];
+    LogClient client = {.name = name_check(first, NULL) ? first : stats->names[SEAT_SECOND]};
+    log_client_event(LOG_KIND_INFO, "series-ended", client,
+                     "statistics for %s: first=%s second=%s last=%s played=%" G_GUINT64_FORMAT
+                     " wins=%" G_GUINT64_FORMAT " losses=%" G_GUINT64_FORMAT
+                     " ties=%" G_GUINT64_FORMAT,
+                     stats->names[stats->seat], stats->names[SEAT_FIRST], stats->names[SEAT_SECOND],
+                     series_stats_last_mover(stats, "none"), tally->played, tally->wins,
+                     tally->losses, tally->ties);
 }
 
 static void start_search(void *data, const Match *match, gint64 budget_ms, guint64 seed)

@@ -29,12 +29,15 @@ typedef struct {
     gint64 ended_after; /* These two are end orders, and are not included. */
     gint64 ended_before;
     guint most;
+    gboolean hides_banned;
 } MatchQuery;
 
 /* query_block() lists the parameters. ?2 spares reading a row only to check its start time. */
+#define OTHER_BANNED "(" SQL_BANNED_PLAYERS " WHERE banned.id != ?10)"
 #define IN_RANGE                                                                                   \
     " AND id BETWEEN ?3 AND ?4 AND end_order > ?5 AND end_order < ?6"                              \
-    " AND (?2 OR started_at >= ?7 AND started_at < ?8)"
+    " AND (?2 OR started_at >= ?7 AND started_at < ?8)"                                            \
+    " AND (NOT ?12 OR first NOT IN " OTHER_BANNED " AND second NOT IN " OTHER_BANNED ")"
 #define ALL_MATCHES "SELECT id, end_order FROM matches WHERE TRUE" IN_RANGE
 /* `totals` supplies the games, which come before the player in an index. */
 #define BY_INDEX(seat)                                                                             \
@@ -54,12 +57,13 @@ static void query_block(Db *db, const MatchQuery *query, gint64 block, gboolean 
 {
     gint64 first_id = block * MATCH_BLOCK_IDS;
     guint most = query->most - (query->order == ORDER_LAST_ENDED ? 0 : found->len);
-    sqlite3_stmt *rows = DB_QUERY(db, query->sql, DB_INT(block), DB_INT(is_all_in_time),
-                                  DB_INT(MAX(query->lowest_id, first_id)),
-                                  DB_INT(MIN(query->highest_id, first_id + (MATCH_BLOCK_IDS - 1))),
-                                  DB_INT(query->ended_after), DB_INT(query->ended_before),
-                                  DB_INT(query->since_ms), DB_INT(query->until_ms),
-                                  DB_TEXT(query->game), DB_INT(query->player), DB_INT(most));
+    sqlite3_stmt *rows =
+        DB_QUERY(db, query->sql, DB_INT(block), DB_INT(is_all_in_time),
+                 DB_INT(MAX(query->lowest_id, first_id)),
+                 DB_INT(MIN(query->highest_id, first_id + (MATCH_BLOCK_IDS - 1))),
+                 DB_INT(query->ended_after), DB_INT(query->ended_before), DB_INT(query->since_ms),
+                 DB_INT(query->until_ms), DB_TEXT(query->game), DB_INT(query->player), DB_INT(most),
+                 DB_INT(query->hides_banned));
     while (db_next(db, rows)) {
         FoundMatch match = {.id = sqlite3_column_int64(rows, 0),
                             .end_order = sqlite3_column_int64(rows, 1)};
@@ -132,6 +136,7 @@ static MatchQuery query_from_filter(Db *db, const MatchFilter *filter, guint mos
         .until_ms = filter->until_ms ? filter->until_ms : G_MAXINT64,
         .ended_before = G_MAXINT64,
         .most = most,
+        .hides_banned = filter->hides_banned && DB_NUMBER(db, "SELECT 1 FROM bans"),
     };
     if (filter->last_ended_first)
         query.order = ORDER_LAST_ENDED;

@@ -1,6 +1,7 @@
 /* Players, lists of them, and leaderboards. */
 #include "games/registry.h"
 #include "store/match_row.h"
+#include "store/schema.h"
 
 #define SELECT_PLAYERS "SELECT id, name, token_hash NOT NULL FROM players"
 #define STANDING_COLUMNS "wins, losses, ties, rated, rating, deviation"
@@ -59,8 +60,11 @@ static GPtrArray *load_players(Db *db, sqlite3_stmt *rows, GError **error)
 GPtrArray *reader_players(Reader *db, const char *after_name, guint most, GError **error)
 {
     db_begin_reading(db);
-    sqlite3_stmt *rows = DB_QUERY(db, SELECT_PLAYERS " WHERE name > ? ORDER BY name LIMIT ?",
-                                  DB_TEXT(after_name ? after_name : ""), DB_INT(most));
+    sqlite3_stmt *rows =
+        DB_QUERY(db,
+                 SELECT_PLAYERS " WHERE name > ? AND name NOT IN (SELECT target FROM bans)"
+                                " ORDER BY name LIMIT ?",
+                 DB_TEXT(after_name ? after_name : ""), DB_INT(most));
     return load_players(db, rows, error);
 }
 
@@ -82,6 +86,7 @@ GPtrArray *reader_leaderboard(Reader *db, const GameRules *game, guint64 after_r
                  "SELECT " STANDING_COLUMNS ", name, token_hash NOT NULL"
                  " FROM standings s JOIN players p ON p.id = player WHERE s.id IN ("
                  "  SELECT id FROM standings WHERE game = ? AND rated > 0"
+                 "  AND (NOT EXISTS (SELECT * FROM bans) OR player NOT IN (" SQL_BANNED_PLAYERS "))"
                  "  ORDER BY rating DESC, id LIMIT ? OFFSET ?"
                  ") ORDER BY rating DESC, s.id",
                  DB_TEXT(game->name), DB_INT(most), DB_INT(MIN(after_rank, G_MAXINT64)));

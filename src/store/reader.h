@@ -43,6 +43,7 @@ typedef struct {
     gboolean oldest_first;
     /* Orders by the end instead. `before_id` then means: ended before that match did. */
     gboolean last_ended_first;
+    gboolean hides_banned; /* Leaves out the matches of banned names other than `player`. */
 } MatchFilter;
 
 /* The lists below own their elements, hold at most `most`, and are NULL on failure. To learn
@@ -72,7 +73,8 @@ typedef struct {
 /* NULL with no error if the name has neither played nor ever been registered. */
 PlayerRecord *reader_player(Reader *db, const char *name, GError **error);
 
-/* Of PlayerRecord, in the order of their names, from the one after `after_name` (or NULL). */
+/* Of PlayerRecord, in the order of their names, from the one after `after_name` (or NULL).
+ * Banned names are left out here and on the leaderboard. */
 GPtrArray *reader_players(Reader *db, const char *after_name, guint most, GError **error);
 
 /* Of PlayerRecord: all that are registered, in the order of their names. */

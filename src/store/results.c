@@ -7,6 +7,12 @@
 
 #include <math.h>
 
+/* Once a player has this many rated matches, a win over someone this far below is unrated. */
+#define WIN_SETTLED_MATCHES 30
+#define WIN_MOST_LEAD 600
+#define FORFEIT_SETTLED_MATCHES 10
+#define FORFEIT_MOST_LEAD 200
+
 typedef struct {
     const GameRules *game; /* NULL until it is loaded. */
     gint64 player;
@@ -174,6 +180,23 @@ static DbValue rating_value(const CachedStanding *standing, gboolean is_rated)
     return is_rated ? DB_INT(lround(standing->glicko.rating)) : DB_NULL;
 }
 
+/* A win that anyone could hand out without end, and that would lift a rating without end.
+ * docs/storage.md gives the reasons. */
+static gboolean is_farmed(const Match *match, CachedStanding *const standings[2])
+{
+    if (match->winner == SEAT_NONE)
+        return FALSE;
+    const char *name = match->names[match->winner];
+    gboolean is_house = name_equal(name, HOUSE_NAME) || g_str_has_prefix(name, "house:");
+    if (is_house && (match->reason == REASON_ABANDONED || match->reason == REASON_ILLEGAL_MOVE))
+        return TRUE;
+    const CachedStanding *winner = standings[match->winner];
+    double lead = winner->glicko.rating - standings[seat_other(match->winner)]->glicko.rating;
+    if (match->reason == REASON_RULES)
+        return winner->rated >= WIN_SETTLED_MATCHES && lead > WIN_MOST_LEAD;
+    return winner->rated >= FORFEIT_SETTLED_MATCHES && lead > FORFEIT_MOST_LEAD;
+}
+
 void results_add_match(ResultWriter *results, const Match *match)
 {
     if (match->discarded)
@@ -182,7 +205,8 @@ void results_add_match(ResultWriter *results, const Match *match)
     CachedStanding *first = find_standing(results, match->names[SEAT_FIRST], game);
     CachedStanding *second = find_standing(results, match->names[SEAT_SECOND], game);
     CachedStanding *const standings[2] = {first, second};
-    gboolean is_rated = match->rated && match_counts(match) && first != second;
+    gboolean is_rated =
+        match->rated && match_counts(match) && first != second && !is_farmed(match, standings);
     count(results, match, standings);
     if (is_rated) {
         glicko_rate_match(&first->glicko, &second->glicko, match->winner);

@@ -23,3 +23,6 @@ gboolean schema_upgrade(Db *db, UpgradeProgressFunc report, void *data, GError *
 
 /* Fails the connection if a table or column of the database's version is missing. */
 void schema_check_columns(Db *db);
+
+/* For use after NOT IN. */
+#define SQL_BANNED_PLAYERS "SELECT banned.id FROM bans JOIN players banned ON banned.name = target"

@@ -18,7 +18,7 @@ static void every_field_of_a_match_comes_back(void)
 {
     g_autoptr(TestStore) test = test_store_new();
     Match sent = rated_match("Ann", "house:easy", "5 1");
-    sent.reason = REASON_ILLEGAL_MOVE;
+    sent.reason = REASON_TIMEOUT;
     sent.winner = SEAT_SECOND;
     sent.provisional = TRUE;
     sent.late_moves[SEAT_FIRST] = 21;

@@ -42,7 +42,7 @@ void full_on_event(void *data, const PeerEvent *event)
     if (event->kind == EVENT_REPLACED || event->kind == EVENT_KICKED) {
         full->peer = NULL;
         session_set_peer(full->session, NULL);
-        session_send_error(full->session, REFUSAL_REPLACED,
+        session_send_error(full->session, event->is_banned ? REFUSAL_BANNED : REFUSAL_REPLACED,
                            event->text ? event->text : "another connection has resumed your seat");
         session_close(full->session);
         return;
