@@ -130,8 +130,9 @@ static LearnStep on_client_lost(DialectLearner *learner, const Conversation *con
         filter_numberings(learner, 0, NULL);
         return LEARN_RESTART;
     }
-    Silence silence = {&conv->script, conv->sock.input->len, learner->answers[0] != NULL,
-                       kind == RECEIVED_EOF};
+    Silence silence = {&conv->script, conv->sock.input->len,
+                       .n_finished = learner->answers[0] != NULL,
+                       .has_closed = kind == RECEIVED_EOF};
     g_autofree char *hint = g_strconcat(
         silence_advice(&silence).change,
         ". If it plays well against a host of its own, learn from the two together, with "
