@@ -1,5 +1,9 @@
 """Students' mistakes, each to be mixed into a sound client or host."""
 
+import pickle
+import socket
+import time
+
 from lab_peers import LINES
 
 
@@ -166,3 +170,110 @@ class Lingers(Steady):
     def part(self):
         while self.recv():
             pass
+
+
+def speaks(title, **fields):
+    """A sound program, in a dialect that the checker is not told of."""
+
+    def __init__(self, dialect=None, **options):
+        super(kind, self).__init__({**(dialect or {}), **fields}, **options)
+
+    kind = type(title, (Steady,), {"__init__": __init__})
+    return kind
+
+
+WaitsForGreeting = speaks("WaitsForGreeting", greeting=["Welcome"])
+WaitsForGameOver = speaks("WaitsForGameOver", after_last_move=["Game Over"])
+Echo = speaks("Echo", again_reply=["Play Again"])
+WrapsNames = speaks("WrapsNames", name="username,{name}", reply=["username,{host}"])
+NoReply = speaks("NoReply", reply=[])
+WantsY = speaks("WantsY", again=["y"], quit=["n"])
+WantsPlayer2 = speaks("WantsPlayer2", reply=["player2"])
+
+
+def gives_up(fault):
+    class GivesUp(fault):
+        def recv(self):
+            self.socket.settimeout(3)
+            return super().recv()
+
+    return type(f"{fault.__name__}AndGivesUp", (GivesUp,), {})
+
+
+class WaitsForY(Steady):
+    def agree_on_rematch(self):
+        while self.recv() != b"y":
+            pass
+        return True
+
+
+class NoReplyAndSlow(NoReply):
+    """Its user clicks only after the host's name has arrived."""
+
+    def meet(self):
+        super().meet()
+        self.checker.expect('sent +"player1"')
+
+
+class MarksBothAlike(Steady):
+    def result(self):
+        return "wins" if any(all(self.board[cell] for cell in line) for line in LINES) else None
+
+
+class NewlineAfterName(Steady):
+    def spell(self, text):
+        return super().spell(text) + (b"\n" if text in ("{name}", "{host}") else b"")
+
+
+class NewlineAfterNameAndCloses(NewlineAfterName):
+    def play_match(self):
+        self.send("5")
+        raise EOFError
+
+
+class Pickles(Steady):
+    def spell(self, text):
+        return pickle.dumps(super().spell(text).decode())
+
+
+class CrashesOnFullBoard(Steady):
+    def result(self):
+        if not self.free_cells():
+            raise IndexError("cannot choose from an empty sequence")
+        return super().result()
+
+
+def crashes_on(ending):
+    class CrashesOn(Steady):
+        def result(self):
+            if super().result() == ending:
+                raise IndexError("list index out of range")
+            return super().result()
+
+    return type(f"CrashesOn{ending.title()}", (CrashesOn,), {})
+
+
+class CrashesOnRematch(Steady):
+    def clear_board(self):
+        raise IndexError("list assignment index out of range")
+
+
+class EchoesEarly(Steady):
+    """It sends its own Play Again first, and is slow to read the client's."""
+
+    def agree_on_rematch(self):
+        self.send("Play Again")
+        self.socket.recv(1, socket.MSG_PEEK)
+        time.sleep(0.05)
+        return super().agree_on_rematch()
+
+    def exchange(self, field, speaker):
+        if field != "again_reply":
+            super().exchange(field, speaker)
+
+
+class DeclinesInWords(Steady):
+    def agree_on_rematch(self):
+        if not self.wants_more():
+            self.send("Fun Times")
+        return super().agree_on_rematch()

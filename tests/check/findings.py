@@ -1,26 +1,14 @@
-"""noughts-check passes sound programs, and names the fault in broken ones."""
+"""noughts-check passes sound programs, and warns of what the lab leaves open."""
 
-import json
 import socket
-from concurrent.futures import ThreadPoolExecutor
 
 import broken_peers as broken
-from harness import ProgramTest, run
+from checker_test import BRISK, DIGITS, CheckerTest, Findings, mix
+from harness import run
 from lab_peers import GUESSABLE, KINDS, LINES, Client, Host, pairs, save
 
 ENDINGS = ["stops-at-win", "stops-at-loss", "stops-at-tie"]
 REQUIRED = ["connection", "name-exchange", "first-move", "legal-moves", *ENDINGS, "rematch"]
-DIGITS = ("--dialect", "digits1")
-# Only where the fault is silence, so that a slow machine fails nothing else.
-BRIEFLY = ("--timeout", "4s")
-# A message out of turn must be heard even on a slow machine.
-ATTENTIVE = ("--silence", "1500ms")
-# Not for a strict host, which needs the silences to read our messages one by one.
-BRISK = ("--silence", "20ms")
-
-
-def mix(fault, side):
-    return type(fault.__name__, (fault, side), {})
 
 
 class ServesOn(Host):
@@ -35,37 +23,6 @@ class ServesOn(Host):
                     pass
 
 
-class Findings(dict):
-    def __init__(self, status, output):
-        checks = json.loads(output.splitlines()[-1])["checks"]
-        super().__init__((check["name"], check) for check in checks)
-        self.status = status
-        self.output = output
-
-    def named(self, status):
-        return [name for name, check in self.items() if check["status"] == status]
-
-
-class CheckerTest(ProgramTest):
-    def check(self, peer, *flags):
-        flags = ("--trace", *flags)
-        if isinstance(peer, Host):
-            checker = self.start("noughts-check", "host", peer.start().address, "--json", *flags)
-        else:
-            listen = ("--listen", "127.0.0.1:0", *(() if "--silence" in flags else BRISK))
-            checker = self.start("noughts-check", "client", *listen, "--json", *flags)
-            peer.checker = checker
-            peer.start(int(checker.expect(r"listening on \S+:(\d+)\s")[1]))
-        return Findings(checker.wait(), checker.output)
-
-    def side_by_side(self, cases):
-        """Each is a method and its arguments. They spend their time waiting, so they overlap."""
-        with ThreadPoolExecutor(len(cases)) as pool:
-            for case, outcome in [(case, pool.submit(*case)) for case in cases]:
-                with self.subTest(f"{case[0].__name__} {case[1:]}"):
-                    outcome.result()
-
-
 class Sound(CheckerTest):
     def passes_in_its_dialect(self, side, kind):
         # A client that plays O stays for as long as the host wants.
@@ -75,6 +32,7 @@ class Sound(CheckerTest):
         peer.finish()
         self.assertEqual((findings.status, findings.named("fail")), (0, []), findings.output)
         self.assertLessEqual(set(REQUIRED), set(findings.named("pass")), findings.output)
+        self.assertTrue(findings.complete)
         keeps_to_the_lab = set(KINDS[kind]) <= {"cells", "host_cells", "terminator"}
         self.assertEqual(findings["wording"]["status"], "pass" if keeps_to_the_lab else "warn")
 
@@ -111,6 +69,19 @@ class Sound(CheckerTest):
         self.assertEqual((findings.status, findings["quit"]["status"]), (0, "skip"))
         self.assertLessEqual({*REQUIRED, "disconnect"}, set(findings.named("pass")))
 
+    def a_host_may_echo_before_it_reads(self):
+        dialect = {"cells": pairs("{} {}"), "again_reply": ["Play Again"]}
+        host = mix(broken.EchoesEarly, Host)(dialect)
+        findings = self.check(host, "--dialect", save(dialect, self.temp_dir()), *BRISK)
+        self.assertEqual(findings.named("warn") + findings.named("fail"), ["wording"])
+        self.assertLessEqual({*REQUIRED, "quit"}, set(findings.named("pass")), findings.output)
+
+    def a_client_that_plays_o_may_say_that_it_quits(self):
+        dialect = KINDS["host first"]
+        client = mix(broken.DeclinesInWords, Client)(dialect)
+        findings = self.check(client, "--dialect", save(dialect, self.temp_dir()))
+        self.assertEqual((findings.status, findings["quit"]["status"]), (0, "pass"))
+
     def test_sound_programs_pass(self):
         sides = (Host, Client)
         self.side_by_side(
@@ -119,40 +90,54 @@ class Sound(CheckerTest):
                 *((self.needs_no_dialect, kind) for kind in GUESSABLE),
                 (self.our_own_host_passes_and_cannot_be_beaten,),
                 (self.our_own_client_passes,),
+                (self.a_host_may_echo_before_it_reads,),
+                (self.a_client_that_plays_o_may_say_that_it_quits,),
                 (self.a_client_that_never_quits_is_let_go,),
                 *((self.notices_a_hang_up_on_its_one_connection, side) for side in sides),
             ]
         )
 
 
+class NamesAndStrictness(CheckerTest):
+    def judges_host_name(self, name, flags, status):
+        findings = self.check(mix(broken.Steady, Host)({"reply": [name]}), *flags)
+        finding = findings["name-exchange"]
+        self.assertEqual(finding["status"], status, findings.output)
+        self.assertEqual((findings.status, findings.complete), (int(status == "fail"), True))
+        self.assertEqual("--host-name" in (finding["hint"] or ""), status != "pass")
+
+    def answers_client(self, name, flags, answer):
+        client = Client({"reply": [answer]}, name=name)
+        self.assertEqual(self.check(client, *DIGITS, *flags).status, 0)
+        self.assertEqual(client.finish()["played"], 3)
+
+    def judges_client(self, habit, matches, flags, status, complete):
+        findings = self.check(mix(habit, Client)(matches=matches), *DIGITS, *flags)
+        self.assertEqual((findings.status, findings.complete), (status, complete), findings.output)
+
+    def test_names_and_strictness(self):
+        self.side_by_side(
+            [
+                (self.judges_host_name, "player1", ["--strict"], "pass"),
+                (self.judges_host_name, "player2", [], "warn"),
+                (self.judges_host_name, "Player 2", [], "warn"),
+                (self.judges_host_name, "player2", ["--strict"], "fail"),
+                (self.judges_host_name, "Zo\u00eb 2", ["--host-name", "Zo\u00eb 2"], "pass"),
+                (self.judges_host_name, "player1", ["--host-name", "player2"], "fail"),
+                (self.answers_client, "player1", [], "player2"),
+                (self.answers_client, "Player1", [], "player2"),
+                (self.answers_client, "ann", ["--host-name", "Player 2"], "Player 2"),
+                (self.answers_client, "player2", ["--host-name", "player2"], "player1"),
+                (self.judges_client, broken.Steady, 4, ["--strict"], 0, True),
+                (self.judges_client, broken.Steady, 1, [], 0, False),
+                (self.judges_client, broken.Steady, 1, ["--strict"], 1, False),
+                (self.judges_client, broken.Shouts, 4, ["--strict"], 1, True),
+                (self.judges_client, broken.Crashes, 4, [], 1, False),
+            ]
+        )
+
+
 class Broken(CheckerTest):
-    FAULTS = [
-        (broken.Mute, (Host, Client), "name-exchange", "sent nothing for 4s"),
-        (broken.WrongName, (Client,), "name-exchange", '"Mr. Bean"'),
-        (broken.Hasty, (Host, Client), "name-exchange", ""),
-        (broken.WrongOpener, (Host,), "first-move", ""),
-        (broken.WrongOpenerAtOnce, (Host,), "first-move", '"player11"|"1"'),
-        (broken.WrongOpener, (Client,), "first-move", "sent nothing"),
-        (broken.TakesTurnsToOpen, (Host,), "first-move", ""),
-        (broken.TakesTurnsToOpen, (Client,), "first-move", "sent nothing"),
-        (broken.PlaysTakenCell, (Host, Client), "legal-moves", "taken"),
-        (broken.MovesTwice, (Host, Client), "legal-moves", ""),
-        (broken.Garbles, (Host, Client), "legal-moves", r'"\\x1b\[2J"'),
-        (broken.Floods, (Host, Client), "legal-moves", 'zzz"...'),
-        (broken.Crashes, (Host, Client), "legal-moves", "closed the connection"),
-        (broken.SeesLinesOfTwo, (Client,), "legal-moves", "Play Again"),
-        (broken.blind_to("losses"), (Host, Client), "stops-at-loss", "it had lost"),
-        (broken.blind_to("wins"), (Host,), "stops-at-win", "it had won"),
-        (broken.blind_to("wins"), (Client,), "stops-at-win", "sent nothing"),
-        (broken.blind_to("ties"), (Host, Client), "stops-at-tie", "sent nothing.*was full"),
-        (broken.KeepsItsBoard, (Host, Client), "rematch", ""),
-        (broken.PlaysOnce, (Host,), "rematch", "closed the connection"),
-        (broken.PlaysOnce, (Client,), "quit", "closed the connection"),
-        (broken.OwnWordForAgain, (Host,), "rematch", "closed the connection"),
-        (broken.OwnWordForAgain, (Client,), "rematch", '"yes'),
-        (broken.OwnWordForQuit, (Client,), "quit", '"no"'),
-        (broken.NeverQuits, (Host,), "quit", "played on"),
-    ]
     HABITS = [
         (broken.AddsLineEnds, Host, "line-ends"),
         (broken.AddsLineEnds, Client, "line-ends"),
@@ -167,16 +152,6 @@ class Broken(CheckerTest):
         (broken.Steady, ServesOn, "disconnect"),
     ]
 
-    def fails(self, fault, side, name, text):
-        is_out_of_turn = name in ("name-exchange", "first-move", "stops-at-loss")
-        flags = BRIEFLY if "sent nothing" in text else ATTENTIVE if is_out_of_turn else ()
-        findings = self.check(mix(fault, side)(), *DIGITS, *flags)
-        self.assertEqual((findings.status, findings.named("fail")), (1, [name]), findings.output)
-        self.assertRegex(findings[name]["text"], text or "expected")
-        self.assertTrue(findings[name]["hint"])
-        self.assertTrue(findings[name]["transcript"] or fault is broken.Mute)
-        self.assertNotIn("\x1b", findings.output)
-
     def is_caught_missing(self, lines):
         findings = self.check(mix(broken.misses(lines), Host)(), *DIGITS)
         self.assertEqual(findings.status, 1, findings.output)
@@ -187,10 +162,9 @@ class Broken(CheckerTest):
         self.assertEqual(findings.status, 0, findings.output)
         self.assertIn(name, findings.named("warn"), findings.output)
 
-    def test_a_fault_fails_its_own_check_and_what_the_lab_leaves_open_only_warns(self):
+    def test_what_the_lab_leaves_open_only_warns_and_a_missed_line_fails(self):
         self.side_by_side(
-            [(self.fails, one, side, *rest) for one, sides, *rest in self.FAULTS for side in sides]
-            + [(self.warns, *habit) for habit in self.HABITS]
+            [(self.warns, *habit) for habit in self.HABITS]
             + [(self.is_caught_missing, lines) for lines in (LINES[3:6], LINES[6:7], LINES[7:])]
         )
 

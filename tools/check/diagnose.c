@@ -11,6 +11,8 @@
     "your client moves without reading the host's name, and would then take that name for a "      \
     "move. After sending the user's name, call recv() once for the host's name, and only then "    \
     "allow a move"
+#define ADVICE_ONE_MOVE                                                                            \
+    "after sending a move, ignore clicks until the other player's move has arrived"
 #define SETTING_NO_REPLY "a dialect file with \"reply\": [] (no name is sent)"
 
 static gboolean sent_a_move(const SeriesTest *test)
@@ -131,14 +133,21 @@ static Diagnosis diagnose_second_move(const SeriesTest *test)
     const Conversation *conv = &test->conv;
     gboolean may_misread_name = conv->checker->own_side == SIDE_HOST && test->n_rematches == 0 &&
                                 conv->script.board.n_moves == 1;
-    return (Diagnosis){
-        .check = CHECK_LEGAL_MOVES,
-        "when the turn was the checker's",
-        {.change = "your program moved twice in a row. After sending a move, ignore clicks "
-                   "until the other player's move has arrived"},
-        may_misread_name ? "Or it took the host's name for a move: call recv() once "
-                           "for that name before you play"
-                         : NULL};
+    return (Diagnosis){.check = CHECK_LEGAL_MOVES,
+                       "when the turn was the checker's",
+                       {.change = "your program moved twice in a row: " ADVICE_ONE_MOVE},
+                       may_misread_name ? "Or it took the host's name for a move: call recv() once "
+                                          "for that name before you play"
+                                        : NULL};
+}
+
+/* Whether what came last reads as two moves, as "21" does in digits. It may be one, in pairs. */
+static gboolean ends_in_second_move(const SeriesTest *test)
+{
+    const GString *latest = test->conv.sock.latest;
+    size_t half = latest->len / 2;
+    return conv_is_a_move(&test->conv, latest->str, half) &&
+           conv_is_a_move(&test->conv, latest->str + half, latest->len - half);
 }
 
 static Diagnosis diagnose_move(const SeriesTest *test, ReceivedKind kind)
@@ -146,6 +155,10 @@ static Diagnosis diagnose_move(const SeriesTest *test, ReceivedKind kind)
     /* In digits, "2,1" starts with a move. */
     Diagnosis misread = {.check = CHECK_LEGAL_MOVES, "where a move alone was due"};
     const GString *input = test->conv.sock.input;
+    if (kind != RECEIVED_UNEXPECTED && ends_in_second_move(test)) {
+        misread.also = "If that was two moves, your program moved twice in a row: " ADVICE_ONE_MOVE;
+        return misread;
+    }
     if (kind == RECEIVED_TAKEN_CELL && !sent_a_move(test) &&
         !g_ascii_isspace(input->str[input->len - 1]))
         return misread;
@@ -219,6 +232,8 @@ static char *expectation(const Conversation *conv, ReceivedKind kind)
     const char *phrase = script_phrases(&conv->script)[conv->script.index];
     if (conv->script.stage <= STAGE_REPLY && g_str_equal(phrase, DIALECT_NAME_MARK))
         return g_strdup("the user's name");
+    if (conv->script.stage <= STAGE_REPLY && g_str_equal(phrase, DIALECT_HOST_MARK))
+        return g_strdup("the host's name");
     return script_expectation(&conv->script);
 }
 

@@ -222,9 +222,11 @@ Diagnosis diagnose_silence(const SeriesTest *test, gboolean has_closed)
             "in the middle of the first rematch",
             {.change = "your program may still have the last match's marks: " ADVICE_CLEAR_BOARD},
             has_closed ? "If it crashed, " SEE_ERROR : NULL};
+    gboolean may_have_crashed = has_closed && client_may_wait_for(test, SILENCE_FIRST_REPLY);
     return (Diagnosis){.check = CHECK_LEGAL_MOVES,
                        test->has_moved ? "in the middle of a match" : "when its first move was due",
-                       advice_in_match(test, has_closed)};
+                       advice_in_match(test, has_closed),
+                       may_have_crashed ? "If it crashed, " SEE_ERROR : NULL};
 }
 
 static void send_words(Conversation *conv, const char *words)
