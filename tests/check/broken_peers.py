@@ -4,7 +4,7 @@ import pickle
 import socket
 import time
 
-from lab_peers import LINES
+from lab_peers import LINES, digits
 
 
 class Steady:
@@ -188,6 +188,7 @@ Echo = speaks("Echo", again_reply=["Play Again"])
 WrapsNames = speaks("WrapsNames", name="username,{name}", reply=["username,{host}"])
 NoReply = speaks("NoReply", reply=[])
 WantsY = speaks("WantsY", again=["y"], quit=["n"])
+CountsFromZero = speaks("CountsFromZero", cells=digits(base=0))
 WantsPlayer2 = speaks("WantsPlayer2", reply=["player2"])
 
 

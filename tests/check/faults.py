@@ -59,6 +59,7 @@ FAULTS = [
     (broken.MovesTwice, BOTH, "legal-moves", '"98"', "twice spelling"),
     (broken.Garbles, BOTH, "legal-moves", r'"\\x1b\[2J"', "spelling"),
     (broken.Floods, BOTH, "legal-moves", 'zzz"...', "spelling"),
+    (broken.CountsFromZero, (Host,), "legal-moves", "first move was due", "spelling crash"),
     (broken.Crashes, (Host,), "legal-moves", CLOSED, "crash win-test"),
     (broken.Crashes, (Client,), "legal-moves", CLOSED, "crash name-as-move spelling"),
     (broken.SeesLinesOfTwo, (Client,), "legal-moves", "Play Again", "win-test fixed-name"),

@@ -28,7 +28,9 @@ class Sound(CheckerTest):
         # A client that plays O stays for as long as the host wants.
         matches = 1000 if (side, kind) == (Client, "host first") else 4
         peer = mix(broken.Steady, side)(KINDS[kind], matches=matches)
-        findings = self.check(peer, "--dialect", save(KINDS[kind], self.temp_dir()))
+        # A busy machine may keep a client from reading between two messages of the host's.
+        dialect = {**KINDS[kind], "gap_ms": 1000} if side is Client else KINDS[kind]
+        findings = self.check(peer, "--dialect", save(dialect, self.temp_dir()))
         peer.finish()
         self.assertEqual((findings.status, findings.named("fail")), (0, []), findings.output)
         self.assertLessEqual(set(REQUIRED), set(findings.named("pass")), findings.output)

@@ -59,7 +59,9 @@ class Peer:
         self.error = None
 
     def spell(self, text):
-        filled = text.replace("{name}", self.name).replace("{host}", "player1")
+        is_name_taken = self.dialect["name"].replace("{name}", self.name).lower() == "player1"
+        host = "player2" if is_name_taken else "player1"
+        filled = text.replace("{name}", self.name).replace("{host}", host)
         return (filled + self.dialect["terminator"]).encode()
 
     def pause(self):

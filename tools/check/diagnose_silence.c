@@ -196,9 +196,10 @@ static Advice advice_in_match(const SeriesTest *test, gboolean has_closed)
                         ADVICE_HOST_NAME};
     if (!tests_client(test) && !test->has_moved)
         return (Advice){
-            .change = "your host probably cannot read the checker's move, because it spells "
-                      "moves in another way. Say how with --dialect; --list-dialects shows the "
-                      "choices. If the spelling is right and it crashed, " SEE_ERROR};
+            .change = "your host probably cannot read the checker's move, because it spells moves "
+                      "in another way or counts cells from another number. Say how with --dialect, "
+                      "such as digits0 for 0 to 8, or comma0 for 0,0 to 2,2; --list-dialects shows "
+                      "them all. If the spelling is right and it crashed, " SEE_ERROR};
     return (Advice){
         .change = "if your program crashed, " SEE_ERROR ". If it shows another board than the "
                   "moves above, give the --dialect that numbers the cells as it does. If it says "

@@ -20,7 +20,9 @@ tools_check_libanalysis_a_SOURCES = \
 	tools/check/transcript.c \
 	tools/check/transcript.h \
 	tools/check/verdict.c \
-	tools/check/verdict.h
+	tools/check/verdict.h \
+	tools/check/warnings.c \
+	tools/check/warnings.h
 
 bin_PROGRAMS += bin/noughts-check
 bin_noughts_check_SOURCES = \

@@ -2,9 +2,9 @@
 
 #include "proto/line.h"
 #include "tools/check/diagnosis.h"
-#include "tools/check/dialect_writer.h"
 #include "tools/check/name_check.h"
 #include "tools/check/probes.h"
+#include "tools/check/warnings.h"
 
 #include <string.h>
 
@@ -191,6 +191,18 @@ static TestStep check_quitting(SeriesTest *test)
     return STEP_ENDED;
 }
 
+/* We open with the corner that a program which counts from the other number does not have. So a
+ * wrong --dialect shows at once, and is not taken for a missed line later. */
+static Move choose_move(SeriesTest *test)
+{
+    const Script *script = &test->conv.script;
+    if (test->n_rematches == 0 && script->board.n_moves == 0)
+        return strchr(script_phrases(script)[0], '0') ? 0 : DIALECT_CELLS - 1;
+    Move moves[GAME_MAX_MOVES];
+    int count = conv_safe_moves(&test->conv, moves);
+    return planner_choose(test->planner, &script->board, moves, count);
+}
+
 static TestStep send_due_message(SeriesTest *test)
 {
     Conversation *conv = &test->conv;
@@ -214,10 +226,7 @@ static TestStep send_due_message(SeriesTest *test)
         return answer(test);
     if (script->stage == STAGE_MOVE && test->will_hang_up && test->has_moved)
         return hang_up(test);
-    Move moves[GAME_MAX_MOVES];
-    int count = script->stage == STAGE_MOVE ? conv_safe_moves(conv, moves) : 0;
-    conv_say(conv,
-             count ? planner_choose(test->planner, &script->board, moves, count) : CHOICE_NONE);
+    conv_say(conv, script->stage == STAGE_MOVE ? choose_move(test) : CHOICE_NONE);
     return STEP_CONTINUE;
 }
 
@@ -254,38 +263,6 @@ static char *prompt_for(SeriesTest *test)
     default:
         return NULL;
     }
-}
-
-static void check_pause(SeriesTest *test, const Received *received)
-{
-    Conversation *conv = &test->conv;
-    if (received->was_glued)
-        report_problem(test->report, CHECK_GLUED, STATUS_WARN, &conv->sock,
-                       "two messages that are sent together can arrive in one recv(), and most "
-                       "lab programs then hang. Call time.sleep(0.2) between two sends",
-                       "%s sent two messages with no pause between them",
-                       checker_subject(conv->checker));
-    else if (conv->received_last && conv->checker->own_side == SIDE_HOST)
-        report_pass(test->report, CHECK_GLUED, "it kept its messages apart");
-}
-
-/* We read a message in any case, but other students' programs do not. */
-static void check_case(SeriesTest *test, const ParsedMessage *parsed)
-{
-    const Conversation *conv = &test->conv;
-    g_autofree char *due = parsed->has_name ? g_strdup(expected_host_name(conv->checker))
-                                            : script_spell(&conv->script, parsed->choice);
-    const char *sent = conv->sock.input->str + (parsed->has_name ? parsed->name_start : 0);
-    size_t length = strlen(due);
-    gboolean is_own_choice = parsed->has_name && conv->checker->own_side == SIDE_HOST;
-    if (is_own_choice || g_ascii_strncasecmp(sent, due, length) != 0 || g_str_has_prefix(sent, due))
-        return;
-    g_autofree char *quoted = line_quote(sent, length);
-    g_autofree char *expected = line_quote(due, strlen(due));
-    report_problem(test->report, CHECK_WORDING, STATUS_WARN, &conv->sock,
-                   "use exactly the same capital and small letters: most lab programs compare "
-                   "messages with ==, and would not understand this one",
-                   "%s sent %s; expected %s", checker_subject(conv->checker), quoted, expected);
 }
 
 static void pass_move(SeriesTest *test, Move move)
@@ -342,19 +319,6 @@ static TestStep receive_due_message(SeriesTest *test)
         start_rematch(test);
     ReceivedKind verdict = received.parsed.has_name ? check_name(test) : RECEIVED_MESSAGE;
     return verdict == RECEIVED_MESSAGE ? STEP_CONTINUE : handle_failure(test, verdict);
-}
-
-static void check_wording(SeriesTest *test)
-{
-    g_autofree char *fields = dialect_nonstandard_fields(test->conv.checker->dialect);
-    if (fields)
-        report_problem(test->report, CHECK_WORDING, STATUS_WARN, &test->conv.sock,
-                       "your program works with a partner that uses the same messages, but may "
-                       "not with other students'. The lab has only these: the client's name, the "
-                       "host's name, moves, and \"Play Again\" or \"Fun Times\"",
-                       "the dialect file differs from the lab in these fields: %s", fields);
-    else
-        report_pass(test->report, CHECK_WORDING, "it used the lab's messages and no others");
 }
 
 static void explain_skipped_ending(SeriesTest *test, Check check, const char *never)
