@@ -26,7 +26,10 @@ static Silence silence_of(const SeriesTest *test, gboolean has_closed)
 {
     const Script *script = &test->conv.script;
     guint n_finished = (guint)test->n_rematches + (script->board.outcome != OUTCOME_OPEN);
-    return (Silence){.script = script, .n_finished = n_finished, .has_closed = has_closed};
+    return (Silence){.script = script,
+                     .n_finished = n_finished,
+                     .has_closed = has_closed,
+                     .answered_kinds = test->answered_kinds};
 }
 
 static Advice client_advice(const SeriesTest *test, gboolean has_closed)
@@ -41,20 +44,15 @@ static gboolean client_may_wait_for(const SeriesTest *test, SilenceKind kind)
     return tests_client(test) && !conv_is_our_turn(&test->conv) && silence_kind(&silence) == kind;
 }
 
-/* One that has once done without the message does not wait for it. */
-static gboolean may_wait_for_game_over(const SeriesTest *test)
+void diagnose_note_answer(SeriesTest *test)
 {
-    return client_may_wait_for(test, SILENCE_GAME_OVER) && !test->has_answered_own_move;
+    Silence silence = silence_of(test, FALSE);
+    test->answered_kinds |= SILENCE_BIT(silence_kind(&silence));
 }
 
 static gboolean rematches_work(const SeriesTest *test)
 {
     return report_has(test->report, CHECK_REMATCH, STATUS_PASS);
-}
-
-static gboolean may_wait_for_echo(const SeriesTest *test)
-{
-    return client_may_wait_for(test, SILENCE_ECHO) && !rematches_work(test);
 }
 
 static gboolean is_full(const Board *board)
@@ -116,7 +114,7 @@ static Diagnosis after_match(const SeriesTest *test, gboolean has_closed)
     gboolean was_silent = !has_closed || conv_was_kept_waiting(conv);
     if (!was_silent)
         diagnosis.advice.change = "your program may have crashed when the match ended: " SEE_ERROR;
-    else if (may_wait_for_game_over(test))
+    else if (client_may_wait_for(test, SILENCE_GAME_OVER))
         diagnosis.advice = client_advice(test, has_closed);
     if (!has_closed)
         return diagnosis;
@@ -170,7 +168,7 @@ static Diagnosis before_its_opening(const SeriesTest *test, gboolean has_closed)
     if (is_rematch && has_crashed)
         diagnosis.advice.change = "unless you closed it yourself, your program crashed while "
                                   "starting the next match: " SEE_ERROR;
-    else if (tests_client(test) && (!is_rematch || may_wait_for_echo(test)))
+    else if (tests_client(test) && (!is_rematch || client_may_wait_for(test, SILENCE_ECHO)))
         diagnosis.advice = client_advice(test, has_closed);
     else
         diagnosis.advice.change = "your program plays X, so it moves first in every match, "
@@ -290,9 +288,9 @@ static const char *try_other_word(Conversation *conv, Diagnosis *diagnosis)
 const char *diagnose_by_trial(SeriesTest *test, Diagnosis *diagnosis)
 {
     Conversation *conv = &test->conv;
-    if (may_wait_for_game_over(test))
+    if (client_may_wait_for(test, SILENCE_GAME_OVER))
         return try_game_over(conv, diagnosis);
-    if (may_wait_for_echo(test))
+    if (client_may_wait_for(test, SILENCE_ECHO))
         return try_echo(conv, diagnosis);
     if (test->n_rematches == 1 && !test->has_moved && conv->script.stage == STAGE_MOVE &&
         conv->script.board.n_moves == 1)

@@ -30,6 +30,9 @@ Advice diagnose_client_name(const Conversation *conv);
 /* Why the due message has not come, or why the program has closed. Sends nothing. */
 Diagnosis diagnose_silence(const SeriesTest *test, gboolean has_closed);
 
+/* The due message has come, so the program does not wait for anything at such a point. */
+void diagnose_note_answer(SeriesTest *test);
+
 /* Once the test has failed on silence, nothing is lost by sending what the program may be waiting
  * for. If it then plays on, the diagnosis is narrowed to that cause. Returns the words that were
  * tried, or NULL. */

@@ -304,10 +304,10 @@ static TestStep receive_due_message(SeriesTest *test)
     if (stage == STAGE_MOVE && choice == CHOICE_QUIT && !may_leave(test))
         return handle_failure(test, RECEIVED_UNEXPECTED);
 
+    diagnose_note_answer(test);
     check_pause(test, &received);
     check_case(test, &received.parsed);
     if (stage == STAGE_ANSWER) {
-        test->has_answered_own_move |= test->last_stop != CHECK_STOPS_AT_LOSS;
         pass_stop(test);
     } else if (stage == STAGE_MOVE && choice != CHOICE_QUIT) {
         pass_move(test, (Move)choice);

@@ -17,7 +17,7 @@ typedef struct {
     Check last_stop;                /* The check that its ending belongs to. */
     gboolean has_reached[N_CHECKS]; /* For the three endings. */
     gboolean has_moved;             /* The tested program has moved in this match. */
-    gboolean has_answered_own_move; /* It has ended a match, and gone on with no word from us. */
+    guint answered_kinds;           /* See Silence. */
     gboolean was_asked_to_quit;
     gboolean name_explains_silence;
     gboolean will_hang_up; /* We hang up in this match after it has moved. */
