@@ -184,8 +184,38 @@ static void the_pages_of_a_leaderboard_list_each_rated_player_once(void)
     }
 }
 
-SUITE(TEST(glicko_gives_the_worked_example), TEST(long_streaks_and_upsets_stay_finite),
-      TEST(both_players_move_from_their_ratings_before),
+static guint64 count_rated(TestStore *test, const char *name)
+{
+    g_autofree PlayerRecord *player = reader_player(test->reader, name, NULL);
+    return player->by_game[0].rated;
+}
+
+static void farming_stops_counting(void)
+{
+    g_autoptr(TestStore) test = test_store_new();
+    for (int i = 0; i < 200; i++) {
+        g_autofree char *fresh = g_strdup_printf("fresh%d", i);
+        Match walkover = rated_match(fresh, HOUSE_NAME, "5 1");
+        walkover.reason = i % 2 ? REASON_ABANDONED : REASON_ILLEGAL_MOVE;
+        walkover.winner = SEAT_SECOND;
+        test_store_send(test, walkover);
+        walkover.reason = REASON_RESIGNED;
+        g_strlcpy(walkover.names[SEAT_SECOND], "ann", NAME_SIZE);
+        test_store_send(test, walkover);
+        test_store_send(test, rated_match("bob", "feeder", FIRST_WINS));
+    }
+    test_store_wait(test);
+    CHECK_INT(count_rated(test, HOUSE_NAME), 0);
+    CHECK_INT(count_rated(test, "ann"), 10);
+    CHECK_INT(count_rated(test, "bob"), 30);
+    test_store_play(test, "feeder", "bob", FIRST_WINS);
+    CHECK_INT(count_rated(test, "bob"), 31);
+    g_autofree char *problems = test_store_problems(test);
+    CHECK_STR(problems, "");
+}
+
+SUITE(TEST(farming_stops_counting), TEST(glicko_gives_the_worked_example),
+      TEST(long_streaks_and_upsets_stay_finite), TEST(both_players_move_from_their_ratings_before),
       TEST(grouping_and_restarts_do_not_change_a_rating), TEST(each_game_has_its_own_rating),
       TEST(self_play_and_unrated_matches_count_but_move_no_rating),
       TEST(registering_starts_a_fresh_rating_and_keeps_the_totals),

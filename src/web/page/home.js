@@ -3,13 +3,15 @@
 import { load, repeat } from "./api.js";
 import { Tabs, figureList, fill, html, note, panel, refill, table } from "./dom.js";
 import { Feed } from "./feed.js";
-import { LiveBoards } from "./live_boards.js";
+import { LiveBoards, pairing } from "./live_boards.js";
 import { matchList, playerLink } from "./labels.js";
 
 const TICK_MS = 1000;
 const IDLE_TICKS = 10;
 const LEADERS = 8;
 const RESULTS = 6;
+const RESULTS_PER_PAIRING = 2;
+const SEARCHED_RESULTS = 200;
 const CROWDED_BOARDS = 20; // The grid has room for at least this many.
 // Past this many events in a tick nobody could follow the moves, and reading them all would stall
 // the browser and cost the server. The grid then shows a sample each tick until things calm down.
@@ -45,6 +47,17 @@ function emptyHelp({ join, played }) {
       : "Each board appears here as its match starts."),
     isLocal && note(`Only this machine can join. To let others in, listen on :${join.port}.`),
   ];
+}
+
+/** @param {Match[]} matches */
+function withoutRepeats(matches) {
+  /** @type {Map<string, number>} */
+  const counts = new Map();
+  return matches.filter((match) => {
+    const count = (counts.get(pairing(match)) || 0) + 1;
+    counts.set(pairing(match), count);
+    return count <= RESULTS_PER_PAIRING;
+  });
 }
 
 class HomePage {
@@ -101,9 +114,19 @@ class HomePage {
       : note("Nobody has a rating in this game yet."));
   }
 
+  /** The latest results, but so that no two players fill the list while there are others. */
+  async loadResults() {
+    /** @type {(limit: number) => Promise<MatchList>} */
+    const latest = (limit) => load(`matches?order=ended&limit=${limit}`, this.view.signal);
+    const few = (await latest(RESULTS)).matches;
+    if (few.length < RESULTS || withoutRepeats(few).length === RESULTS) return few;
+    const { matches } = await latest(SEARCHED_RESULTS);
+    const chosen = [...new Set([...withoutRepeats(matches), ...matches])].slice(0, RESULTS);
+    return matches.filter((match) => chosen.includes(match));
+  }
+
   async showLists() {
-    /** @type {MatchList} */
-    const { matches } = await load(`matches?order=ended&limit=${RESULTS}`, this.view.signal);
+    const matches = await this.loadResults();
     refill(this.results,
       matches.length ? matchList(this.view, matches) : note("No match has finished yet."));
     // Start on the game that is being played, and then hold still.

@@ -10,7 +10,7 @@ const RESULT_SHOWN_MS = 5000;
 /** @typedef {{match: Match, element: HTMLAnchorElement, isStale: boolean, since: number}} Card */
 
 /** @param {Match} match */
-function pairing(match) {
+export function pairing(match) {
   return [match.game, ...[match.first, match.second].sort()].join();
 }
 

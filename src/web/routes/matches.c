@@ -71,6 +71,7 @@ static GPtrArray *fetch_by_end(WebState *state, MatchFilter filter, guint most, 
 static GPtrArray *fetch(WebState *state, const Query *query, guint most, GError **error)
 {
     MatchFilter filter = query_filter(query);
+    filter.hides_banned = query->format != FORMAT_CSV; /* An export is whole. */
     if (filter.last_ended_first)
         return fetch_by_end(state, filter, most, error);
     if (query->state == STATE_LIVE)
