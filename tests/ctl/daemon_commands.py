@@ -32,6 +32,8 @@ class Orders(StateTest):
         self.assertIn(f"process {self.host.pid}", done.stdout)
         self.assertIn("noughts.db: No such file", done.stderr)
         self.assertNotIn("played", self.ctl_json(self.state_dir, "status", status=1))
+        self.host.expect("the database has been deleted")
+        self.assertEqual(self.host.stop(), 1)
 
     def test_kick_closes_every_connection_of_a_name_and_aborts_its_match(self):
         ann, bob = self.pair(self.host)
