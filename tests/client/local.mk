@@ -1,6 +1,6 @@
 unit_tests += tests/client/full.test tests/client/lab.test tests/client/options.test \
 	tests/client/resume.test
-program_tests += tests/client/reconnecting.py tests/client/lab_hosts.py
+program_tests += tests/client/reconnecting.py tests/client/lab_hosts.py tests/client/restarts.py
 
 tests_client_full_test_SOURCES = tests/client/full.c tests/client/rig.c tests/client/rig.h
 tests_client_full_test_LDADD = $(CHECK_LINK) $(CLIENT_LINK)

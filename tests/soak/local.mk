@@ -1,1 +1,1 @@
-program_tests += tests/soak/soak.py
+program_tests += tests/soak/soak.py tests/soak/kills.py

@@ -1,26 +1,16 @@
 /* One bot's series at the full level, with the mistakes that --chaos has it make. */
+#include "tools/soak/full_bot.h"
+
 #include "base/error.h"
 #include "model/refusal.h"
-#include "tools/soak/referee.h"
 
 #include <string.h>
 
 #define LONGEST_ABSENCE_MS 100
 #define MOST_GARBAGE_BYTES 200
-
-typedef struct {
-    SoakBot *bot;
-    SoakReferee referee;
-    char *resume;
-    Timer reconnect;
-    GQueue refusals_due; /* Of Refusal, one for each mistake not yet answered. */
-    gboolean is_resuming;
-    gboolean may_be_refused_again; /* A drop ended the series while `again` was on its way. */
-    gboolean is_quitting;
-    gboolean has_heard_bye;
-    gint64 moved_at_us; /* When its latest move went out; 0 where chaos delayed that. */
-    gint64 ended_at_us; /* When it received the match's last move, if that was its own. */
-} FullBot;
+/* Without pauses, no match would be old enough at a kill to have to survive it. */
+#define PAUSE_ONE_IN 40
+#define LONGEST_PAUSE_MS 700
 
 G_GNUC_PRINTF(2, 3)
 static void send_text(FullBot *full, const char *format, ...)
@@ -36,6 +26,7 @@ static void send_text(FullBot *full, const char *format, ...)
 static void send_hello(FullBot *full)
 {
     Soak *soak = full->bot->pair->soak;
+    full->outage.n_kills_before = soak->kill_times_us->len;
     gboolean wants_comments = soak->settings->chaos && rng_below(&soak->rng, 8) == 0;
     /* Sent in one write, or a busy daemon could take "hel" for a lab client's name. */
     chaos_send_whole(&full->bot->conn, "hello ");
@@ -80,8 +71,9 @@ static const char *illegal_move_name(const Board *board, Rng *rng)
     return board_refusal(board, move) ? board->rules->move_names[move] : "0";
 }
 
-static void take_turn(FullBot *full)
+static void take_turn(void *data)
 {
+    FullBot *full = data;
     const Board *board = &full->referee.board;
     guint64 id = full->referee.match_id;
     Rng *rng = &full->bot->pair->soak->rng;
@@ -119,14 +111,16 @@ static gboolean on_welcome(FullBot *full, const Line *line, GError **error)
 {
     g_free(full->resume);
     full->resume = g_strdup(line_field(line, "resume"));
-    if (!full->is_resuming)
+    if (full->outage.is_catching_up)
+        send_text(full, "ping\n");
+    else if (!full->is_resuming)
         send_play(full);
     return referee_expect(line, "name", full->bot->name, error);
 }
 
 static gboolean on_start(FullBot *full, const Line *line, GError **error)
 {
-    gboolean is_replay = full->is_resuming;
+    gboolean is_replay = full->is_resuming || full->outage.is_catching_up;
     full->is_resuming = full->may_be_refused_again = FALSE;
     return referee_start(&full->referee, line, is_replay, error);
 }
@@ -136,6 +130,10 @@ static gboolean on_turn(FullBot *full, const Line *line, GError **error)
     Soak *soak = full->bot->pair->soak;
     if (!referee_turn(&full->referee, line, error))
         return FALSE;
+    if (soak->settings->kills && rng_below(&soak->rng, PAUSE_ONE_IN) == 0) {
+        timer_start(&full->pause, rng_below(&soak->rng, LONGEST_PAUSE_MS));
+        return TRUE;
+    }
     gboolean drops = soak_inject_fault(soak, FAULT_DROP);
     if (!drops || rng_below(&soak->rng, 2))
         take_turn(full);
@@ -175,7 +173,8 @@ static gboolean on_over(FullBot *full, const Line *line, GError **error)
     tally_add(&bot->totals, soak_result_for(bot->seat, referee->winner));
     if (bot == &bot->pair->bots[0])
         soak_count_match(soak, &referee->board, referee->winner);
-    full->is_quitting = !pair_goes_on_after(bot->pair, referee->match_id);
+    full->is_quitting =
+        full->outage.has_happened || !pair_goes_on_after(bot->pair, referee->match_id);
     send_text(full, "%s\n", full->is_quitting ? "quit" : "again");
     return TRUE;
 }
@@ -183,7 +182,9 @@ static gboolean on_over(FullBot *full, const Line *line, GError **error)
 /* After either bot has dropped out, the two start a new series. */
 static gboolean on_left(FullBot *full, const Line *line, GError **error)
 {
-    if (full->is_quitting)
+    if (full->is_quitting || full->outage.is_catching_up)
+        return TRUE;
+    if (full->outage.has_happened && !full->referee.is_running)
         return TRUE;
     if (!full->bot->pair->soak->settings->chaos || full->referee.is_running)
         return fail(error, "nobody left");
@@ -192,8 +193,28 @@ static gboolean on_left(FullBot *full, const Line *line, GError **error)
     return TRUE;
 }
 
+static gboolean on_pong(FullBot *full, const Line *line, GError **error)
+{
+    if (!full->outage.is_catching_up)
+        return fail(error, "it had sent no ping");
+    if (!outage_end(full, error))
+        return FALSE;
+    if (!full->referee.is_running && !full->is_quitting) {
+        full->is_quitting = TRUE;
+        send_text(full, "quit\n");
+    }
+    return TRUE;
+}
+
 static gboolean on_error(FullBot *full, const Line *line, GError **error)
 {
+    if (full->outage.is_catching_up) {
+        if (!referee_expect(line, "code", refusal_name(REFUSAL_BAD_TOKEN), error) ||
+            !outage_end(full, error))
+            return FALSE;
+        bot_finish(full->bot);
+        return TRUE;
+    }
     Refusal due = REFUSAL_NO_MATCH;
     if (full->refusals_due.length > 0)
         due = (Refusal)GPOINTER_TO_INT(g_queue_pop_head(&full->refusals_due));
@@ -206,7 +227,7 @@ static gboolean on_error(FullBot *full, const Line *line, GError **error)
 
 static gboolean on_stats(FullBot *full, const Line *line, GError **error)
 {
-    return referee_stats(&full->referee, line, error);
+    return referee_stats(&full->referee, line, full->outage.has_happened, error);
 }
 
 static gboolean on_bye(FullBot *full, const Line *line, GError **error)
@@ -246,6 +267,7 @@ static const struct {
     {"stats", on_stats},
     {"bye", on_bye},
     {"waiting", on_waiting},
+    {"pong", on_pong},
 };
 
 static gboolean take_line(FullBot *full, const char *text, GError **error)
@@ -253,11 +275,30 @@ static gboolean take_line(FullBot *full, const char *text, GError **error)
     g_autofree char *copy = g_strdup(text);
     Line line;
     line_parse(copy, &line);
+    gboolean is_old = FALSE;
+    if (full->bot->pair->soak->settings->kills && !outage_take_line(full, &line, &is_old, error))
+        return FALSE;
+    if (is_old)
+        return TRUE;
     for (size_t i = 0; i < G_N_ELEMENTS(handlers); i++) {
         if (strcmp(line.word, handlers[i].word) == 0)
             return handlers[i].take(full, &line, error);
     }
     return *text == '#' || fail(error, "no such line was due");
+}
+
+static void come_back(FullBot *full)
+{
+    g_autoptr(GError) error = NULL;
+    chaos_close(&full->bot->conn);
+    timer_stop(&full->pause);
+    full->moved_at_us = full->ended_at_us = 0;
+    if (!outage_begin(full, &error))
+        bot_fail(full->bot, "%s", error->message);
+    else if (!full->resume || full->is_quitting)
+        bot_finish(full->bot);
+    else
+        reconnect(full);
 }
 
 static void read_lines(void *state)
@@ -277,6 +318,8 @@ static void read_lines(void *state)
         bot_fail(full->bot, "heard a line without end");
     else if (conn->has_input_ended && full->has_heard_bye)
         bot_finish(full->bot);
+    else if (conn->has_input_ended && outage_has_struck(full))
+        come_back(full);
     else if (conn->has_input_ended)
         bot_fail(full->bot, "the daemon closed the connection without a bye");
 }
@@ -287,6 +330,7 @@ static void *begin(SoakBot *bot)
     full->bot = bot;
     full->referee.bot = bot;
     timer_init(&full->reconnect, reactor_timers(bot->pair->soak->reactor), reconnect, full);
+    timer_init(&full->pause, reactor_timers(bot->pair->soak->reactor), take_turn, full);
     send_hello(full);
     return full;
 }
@@ -295,6 +339,7 @@ static void free_state(void *state)
 {
     FullBot *full = state;
     timer_stop(&full->reconnect);
+    timer_stop(&full->pause);
     g_queue_clear(&full->refusals_due);
     g_free(full->resume);
     g_free(full);

@@ -5,6 +5,8 @@ bin_noughts_soak_SOURCES = \
 	tools/soak/compare_totals.c \
 	tools/soak/compare_totals.h \
 	tools/soak/full_bot.c \
+	tools/soak/full_bot.h \
+	tools/soak/full_bot_outage.c \
 	tools/soak/lab_bot.c \
 	tools/soak/latency.c \
 	tools/soak/latency.h \
@@ -15,6 +17,8 @@ bin_noughts_soak_SOURCES = \
 	tools/soak/referee.h \
 	tools/soak/report.c \
 	tools/soak/report.h \
+	tools/soak/scratch_daemon.c \
+	tools/soak/scratch_daemon.h \
 	tools/soak/soak.c \
 	tools/soak/soak.h
 bin_noughts_soak_LDADD = $(CLIENT_LINK) $(SOUP_LIBS)

@@ -7,7 +7,9 @@
 #include "net/socket.h"
 #include "tools/soak/compare_totals.h"
 #include "tools/soak/report.h"
+#include "tools/soak/scratch_daemon.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -16,6 +18,8 @@
 /* All at once would overflow the daemon's backlog. */
 #define PAIRS_STARTED_PER_MS 4
 #define TICK_MS 50
+#define DEFAULT_MAY_LOSE_MS 250
+#define LONGEST_UPTIME_MS 800
 
 static const CliOption options[] = {
     {.name = "http",
@@ -40,6 +44,23 @@ static const CliOption options[] = {
      .help = "Add split and glued writes, bad lines, slow reading and drops",
      .offset = offsetof(SoakSettings, chaos),
      .parse = cli_switch},
+    {.name = "kills",
+     .value_name = "N",
+     .help = "Start a daemon of its own, and kill and restart it N times",
+     .offset = offsetof(SoakSettings, kills),
+     .parse = cli_number,
+     .min = 1,
+     .max = G_MAXINT},
+    {.name = "may-lose",
+     .value_name = "D",
+     .help = "A kill may take moves younger than this (default: 250ms)",
+     .offset = offsetof(SoakSettings, may_lose_ms),
+     .parse = cli_duration},
+    {.name = "daemon",
+     .value_name = "FILE",
+     .help = "The program that --kills starts (default: noughtsd)",
+     .offset = offsetof(SoakSettings, daemon_path),
+     .parse = cli_text},
     {.name = "dialect",
      .value_name = "DIALECT",
      .help = "The daemon's dialect, if that is not auto",
@@ -75,19 +96,43 @@ typedef struct {
     GTimer *clock;
     Progress progress;
     StopSignals stop_signals;
+    ScratchDaemon *daemon; /* Or NULL. */
+    Timer next_kill;
 } SoakLoop;
+
+static void plan_kill(SoakLoop *run)
+{
+    timer_start(&run->next_kill, 1 + rng_below(&run->soak->rng, LONGEST_UPTIME_MS));
+}
+
+/* The bots stand still meanwhile, so they find the new daemon at their first attempt. */
+static void kill_daemon(void *data)
+{
+    SoakLoop *run = data;
+    Soak *soak = run->soak;
+    if (soak->is_stopping)
+        return;
+    gint64 now_us = g_get_monotonic_time();
+    g_array_append_val(soak->kill_times_us, now_us);
+    g_autoptr(GError) error = NULL;
+    if (!scratch_daemon_restart(run->daemon, &error))
+        soak_mismatch(soak, "%s", error->message);
+    soak->is_stopping |= soak->kill_times_us->len == soak->settings->kills;
+    plan_kill(run);
+}
 
 static gboolean on_tick(void *data)
 {
     SoakLoop *run = data;
     Soak *soak = run->soak;
     double seconds = g_timer_elapsed(run->clock, NULL);
-    if (seconds * SECOND_MS >= (double)soak->settings->duration_ms)
+    guint64 kills = soak->settings->kills;
+    if (!kills && seconds * SECOND_MS >= (double)soak->settings->duration_ms)
         soak->is_stopping = TRUE;
     for (guint i = 0; i < run->pairs->len; i++)
         pair_check_timeout(run->pairs->pdata[i]);
-    progress_show(&run->progress, (guint64)(seconds * SECOND_MS),
-                  (guint64)soak->settings->duration_ms,
+    progress_show(&run->progress, kills ? soak->kill_times_us->len : (guint64)(seconds * SECOND_MS),
+                  kills ?: (guint64)soak->settings->duration_ms,
                   "%" G_GUINT64_FORMAT " matches, %.0f moves/s, p99 %.1f ms%s", soak->tally.played,
                   (double)soak->moves / seconds, latency_percentile_ms(&soak->move_latency, 99),
                   soak->is_stopping ? ", finishing" : "");
@@ -104,7 +149,7 @@ static gboolean on_interrupt(void *data)
 }
 
 /* Returns how many seconds it took. */
-static double play(Soak *soak, GPtrArray *pairs)
+static double play(Soak *soak, GPtrArray *pairs, ScratchDaemon *daemon)
 {
     /* Fresh names, so that each bot's totals start from nothing. */
     g_autofree char *prefix = g_strdup_printf("soak%08x", (guint32)secret_seed());
@@ -112,12 +157,20 @@ static double play(Soak *soak, GPtrArray *pairs)
         g_ptr_array_add(pairs, pair_new(soak, prefix, i, i / PAIRS_STARTED_PER_MS));
 
     g_autoptr(GTimer) clock = g_timer_new();
-    SoakLoop run = {.soak = soak, .pairs = pairs, .clock = clock, .progress = progress_begin(0)};
+    SoakLoop run = {.soak = soak,
+                    .pairs = pairs,
+                    .clock = clock,
+                    .progress = progress_begin(0),
+                    .daemon = daemon};
+    timer_init(&run.next_kill, reactor_timers(soak->reactor), kill_daemon, &run);
+    if (daemon)
+        plan_kill(&run);
     guint tick_source = g_timeout_add(TICK_MS, on_tick, &run);
     run.stop_signals = stop_signals_catch(on_interrupt, &run);
     while (soak->n_pairs_playing > 0)
         g_main_context_iteration(NULL, TRUE);
     g_source_remove(tick_source);
+    timer_stop(&run.next_kill);
     stop_signals_release(&run.stop_signals);
     progress_clear(&run.progress);
     return g_timer_elapsed(clock, NULL);
@@ -136,7 +189,7 @@ static gboolean check_ready(const SoakSettings *settings, GError **error)
     return fd >= 0 && close(fd) == 0;
 }
 
-static int run_soak(const SoakSettings *settings, gboolean compares_totals)
+static int run_soak(const SoakSettings *settings, ScratchDaemon *daemon, gboolean compares_totals)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(Reactor) reactor = reactor_new(NULL, &error);
@@ -151,13 +204,29 @@ static int run_soak(const SoakSettings *settings, gboolean compares_totals)
         return cli_failure(&program, "%s", error->message);
 
     g_autoptr(GPtrArray) pairs = g_ptr_array_new_with_free_func((GDestroyNotify)pair_free);
-    double seconds = play(soak, pairs);
+    double seconds = play(soak, pairs, daemon);
     /* After a wrong reply the totals would differ too, and only bury the cause. */
     compares_totals = compares_totals && soak->n_mismatches == 0;
     if (compares_totals)
         totals_compare(soak, &before, pairs);
     (settings->json ? report_json : report_text)(soak, seconds, compares_totals);
+    if (daemon && soak->n_mismatches > 0)
+        fprintf(stderr, "%s: the daemon's files are kept in %s\n", program.name,
+                scratch_daemon_keep_files(daemon));
     return cli_finish_output(&program, soak->n_mismatches == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
+}
+
+static int run_with_kills(SoakSettings *settings, const CliArguments *arguments)
+{
+    if (arguments->words[0] || cli_was_given(arguments, "http"))
+        return cli_usage_error(&program,
+                               "--kills starts a daemon of its own, so it takes no address");
+    if (settings->chaos || cli_was_given(arguments, "duration") || settings->dialect_name)
+        return cli_usage_error(&program,
+                               "--kills does not go with --chaos, --duration or --dialect");
+    g_autoptr(GError) error = NULL;
+    g_autoptr(ScratchDaemon) daemon = scratch_daemon_start(settings, &error);
+    return daemon ? run_soak(settings, daemon, TRUE) : cli_failure(&program, "%s", error->message);
 }
 
 int main(int argc, char **argv)
@@ -168,9 +237,15 @@ int main(int argc, char **argv)
         .pairs = DEFAULT_PAIRS,
         .duration_ms = (gint64)DEFAULT_DURATION_MS,
         .seed = (guint32)secret_seed(),
+        .may_lose_ms = DEFAULT_MAY_LOSE_MS,
     };
     g_autoptr(CliArguments) arguments = cli_parse(&program, argc, argv, &settings);
     g_autofree char *dialect_name = settings.dialect_name;
+    g_autofree char *daemon_path = settings.daemon_path;
+    if (settings.kills)
+        return run_with_kills(&settings, arguments);
+    if (daemon_path || cli_was_given(arguments, "may-lose"))
+        return cli_usage_error(&program, "--daemon and --may-lose need --kills");
     g_autoptr(GError) error = NULL;
     const char *address = arguments->words[0];
     if (address && !address_parse(address, DEFAULT_GAME_PORT, &settings.address, &error))
@@ -178,6 +253,6 @@ int main(int argc, char **argv)
     if (!*settings.http.host)
         g_strlcpy(settings.http.host, settings.address.host, sizeof settings.http.host);
     /* A daemon that was moved off the default port has most likely moved its HTTP too. */
-    return run_soak(&settings,
+    return run_soak(&settings, NULL,
                     cli_was_given(arguments, "http") || settings.address.port == DEFAULT_GAME_PORT);
 }

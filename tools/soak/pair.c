@@ -51,6 +51,9 @@ static void begin_series(void *data)
         return;
     }
     const SeriesKind *kind = &kinds[pair->series_number % G_N_ELEMENTS(kinds)];
+    /* A lab client cannot learn whether its last match was saved before a kill. */
+    if (soak->settings->kills && kind->level == &lab_bot_level)
+        kind = &kinds[0];
     pair->level = kind->level;
     pair->rules = games_at(pair->series_number++ % games_count());
     pair->is_against_house = kind->house != NULL;

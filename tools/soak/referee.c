@@ -58,6 +58,14 @@ Move referee_planned_move(const SoakReferee *referee)
     return legal[rng_below(&rng, (guint32)n_legal)];
 }
 
+void referee_begin_match(SoakReferee *referee, guint64 id)
+{
+    referee->match_id = id;
+    referee->is_running = TRUE;
+    referee->n_moves_heard = 0;
+    referee->board = board_start(referee->bot->pair->rules);
+}
+
 gboolean referee_start(SoakReferee *referee, const Line *line, gboolean is_replay, GError **error)
 {
     const GameRules *rules = referee->bot->pair->rules;
@@ -69,9 +77,7 @@ gboolean referee_start(SoakReferee *referee, const Line *line, gboolean is_repla
         return fail(error, "expected the end of match %" G_GUINT64_FORMAT ", then a higher id",
                     referee->match_id);
     } else {
-        referee->match_id = id;
-        referee->is_running = TRUE;
-        referee->n_moves_heard = 0;
+        referee_begin_match(referee, id);
     }
     referee->board = board_start(rules);
     return referee_expect(line, "game", rules->name, error) &&
@@ -148,10 +154,11 @@ gboolean referee_over(SoakReferee *referee, const Line *line, GError **error)
                           error);
 }
 
-gboolean referee_stats(const SoakReferee *referee, const Line *line, GError **error)
+gboolean referee_stats(const SoakReferee *referee, const Line *line, gboolean was_killed,
+                       GError **error)
 {
     const Tally *series = &referee->series;
-    Seat last = board_last_mover(&referee->board);
+    Seat last = was_killed ? SEAT_NONE : board_last_mover(&referee->board);
     return expect_names(referee, line, error) &&
            (last == SEAT_NONE || referee_expect(line, "last", name_at(referee, last), error)) &&
            expect_number(line, "played", series->played, error) &&

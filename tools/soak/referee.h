@@ -19,11 +19,15 @@ typedef struct {
 /* The move at this point of the match, or MOVE_NONE to resign. */
 Move referee_planned_move(const SoakReferee *referee);
 
+void referee_begin_match(SoakReferee *referee, guint64 id);
+
 /* Each takes in one kind of line. The error says what was wrong with it. */
 gboolean referee_start(SoakReferee *referee, const Line *line, gboolean is_replay, GError **error);
 gboolean referee_turn(SoakReferee *referee, const Line *line, GError **error);
 gboolean referee_moved(SoakReferee *referee, const Line *line, GError **error);
 gboolean referee_over(SoakReferee *referee, const Line *line, GError **error);
-gboolean referee_stats(const SoakReferee *referee, const Line *line, GError **error);
+/* Leaves out the last mover if a kill may have taken that move. */
+gboolean referee_stats(const SoakReferee *referee, const Line *line, gboolean was_killed,
+                       GError **error);
 
 gboolean referee_expect(const Line *line, const char *key, const char *value, GError **error);

@@ -18,6 +18,29 @@ static void add_latency_row(Table *table, const char *name, const LatencyHistogr
         table_add(table, "%.2f", latency_percentile_ms(latency, percentiles[i].percent));
 }
 
+static void print_outages(const Soak *soak)
+{
+    printf("\nkills    %u: %" G_GUINT64_FORMAT " matches resumed (%" G_GUINT64_FORMAT
+           " went back), %" G_GUINT64_FORMAT " too young to keep, %" G_GUINT64_FORMAT
+           " results announced late; the oldest loss was %.0f ms old",
+           soak->kill_times_us->len, soak->outages.matches_resumed, soak->outages.matches_rewound,
+           soak->outages.matches_too_young, soak->outages.results_replayed,
+           (double)soak->outages.oldest_loss_us / 1000);
+}
+
+static void put_outages(JsonWriter *json, const Soak *soak)
+{
+    json_open_object(json, "kills");
+    json_put_int(json, "count", soak->kill_times_us->len);
+    json_put_int(json, "results_checked", (gint64)soak->outages.results_checked);
+    json_put_int(json, "results_replayed", (gint64)soak->outages.results_replayed);
+    json_put_int(json, "matches_resumed", (gint64)soak->outages.matches_resumed);
+    json_put_int(json, "matches_rewound", (gint64)soak->outages.matches_rewound);
+    json_put_int(json, "matches_too_young", (gint64)soak->outages.matches_too_young);
+    json_put_int(json, "oldest_loss_ms", soak->outages.oldest_loss_us / 1000);
+    json_close(json);
+}
+
 static void print_counts(const Soak *soak, double seconds)
 {
     printf("%" G_GUINT64_FORMAT " pairs for %.1f s, seed %" G_GUINT64_FORMAT "\n",
@@ -33,6 +56,8 @@ static void print_counts(const Soak *soak, double seconds)
     for (ChaosFault fault = 0; fault < N_FAULTS && soak->settings->chaos; fault++)
         printf("%s %s=%" G_GUINT64_FORMAT, fault ? "" : "\nchaos   ", soak_fault_name(fault),
                soak->faults[fault]);
+    if (soak->settings->kills)
+        print_outages(soak);
     puts("\n");
 }
 
@@ -90,6 +115,8 @@ void report_json(const Soak *soak, double seconds, gboolean were_totals_compared
     json_put_int(json, "seed", (gint64)soak->settings->seed);
     json_put_real(json, "duration_s", seconds, 2);
     put_counts(json, soak);
+    if (soak->settings->kills)
+        put_outages(json, soak);
     json_put_real(json, "matches_per_s", (double)soak->tally.played / seconds, 0);
     json_put_real(json, "moves_per_s", (double)soak->moves / seconds, 0);
     put_latency(json, "move_latency_ms", &soak->move_latency);

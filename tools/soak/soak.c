@@ -35,6 +35,7 @@ Soak *soak_new(const SoakSettings *settings, Reactor *reactor, GError **error)
     soak->rng = rng_from_seed(settings->seed);
     soak->dialects = g_ptr_array_new_with_free_func((GDestroyNotify)dialect_unref);
     soak->played_by_game = g_new0(guint64, games_count());
+    soak->kill_times_us = g_array_new(FALSE, FALSE, sizeof(gint64));
     soak->mismatches = g_ptr_array_new_with_free_func(g_free);
     gboolean is_ready = settings->dialect_name ? add_dialect(soak, settings->dialect_name, error)
                                                : add_dialect(soak, "lines", error) &&
@@ -46,6 +47,7 @@ void soak_free(Soak *soak)
 {
     g_ptr_array_unref(soak->dialects);
     g_ptr_array_unref(soak->mismatches);
+    g_array_unref(soak->kill_times_us);
     g_free(soak->played_by_game);
     g_free(soak);
 }

@@ -14,6 +14,9 @@ typedef struct {
     gint64 duration_ms;
     guint64 seed;
     char *dialect_name;
+    guint64 kills;
+    gint64 may_lose_ms; /* A kill may take what is younger than this. */
+    char *daemon_path;
     gboolean chaos;
     gboolean json;
 } SoakSettings;
@@ -44,6 +47,15 @@ typedef struct {
     guint64 faults[N_FAULTS];
     LatencyHistogram move_latency;   /* From sending a move to hearing of it. */
     LatencyHistogram result_latency; /* From the last move to `over`, which waits for the disk. */
+    GArray *kill_times_us;           /* Of gint64, on the monotonic clock. */
+    struct {
+        guint64 results_checked;  /* Announced before a kill, and looked up after it. */
+        guint64 results_replayed; /* Saved before a kill, and announced after it. */
+        guint64 matches_resumed;
+        guint64 matches_rewound;
+        guint64 matches_too_young; /* Lost, but within the allowance. */
+        gint64 oldest_loss_us;     /* The age of the oldest move or start that a kill took. */
+    } outages;
     guint64 n_mismatches;
     GPtrArray *mismatches; /* The first few, as sentences. */
 } Soak;
