@@ -223,7 +223,7 @@ static const char *on_turn(FullClient *full, const Line *line)
         return "it is not our turn";
     guint64 time_ms = 0;
     line_number(line, "time", &time_ms);
-    if (!play->is_to_move && !full->is_move_unanswered)
+    if (!play->is_to_move && !full->is_move_unanswered && full->pending.kind != REQUEST_RESIGN)
         protocol_offer_turn(&full->protocol, (gint64)MIN(time_ms, LIMIT_DURATION_MS));
     return NULL;
 }

@@ -124,6 +124,7 @@ void full_request(ClientProtocol *protocol, const ClientRequest *request)
     if (stays_pending(full, request->kind)) {
         full->pending = *request;
         full->is_pending_sent = is_up;
+        protocol->play.is_to_move = FALSE; /* In a match, the request is a resignation. */
     } else if (request->kind == REQUEST_UNWATCH && is_watching) {
         full->pending.kind = REQUEST_NONE;
     } else if (request->kind == REQUEST_CANCEL && !is_up && !is_watching) {

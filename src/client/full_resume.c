@@ -17,6 +17,9 @@ void full_begin_catching_up(FullClient *full)
     full->was_match_replayed = full->was_end_replayed = FALSE;
     full->n_replayed = 0;
     full->is_series_doubtful = TRUE;
+    /* The opponent may be back first, and its challenge then comes before the end of the replay. */
+    if (full->is_forgotten && full->has_series && full->protocol.options.renews_series)
+        full->is_series_lost = TRUE;
     /* Without the id, a follower would be shown the newest match, and not the rest of its own. */
     full->is_watch_narrowed = is_watching_match(full);
     if (full->is_watch_narrowed)

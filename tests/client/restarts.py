@@ -40,7 +40,7 @@ def turn(ply):
 
 
 class LostMoves(ProgramTest):
-    """The host loses the last of the moves 1 5 2 3, after ann has answered them with 4."""
+    """A scripted host. For a bot, it loses some of the moves 1 5 2 3 and ann's answer, 4."""
 
     def converse(self, listener, steps):
         with listener.accept()[0] as host, host.makefile("r") as lines:
@@ -76,6 +76,21 @@ class LostMoves(ProgramTest):
     def other_way(self, answer):
         return [("ping", START + moved(1, 5, 2, 4) + turn(4) + "pong\n"),
                 (f"move {answer} ", moved(answer, first=4))]
+
+    def test_a_persons_move_is_sent_again_unless_the_board_went_back(self):
+        welcome = ("hello", "welcome version=1 name=ann resume=key\n")
+        with socket.create_server(("127.0.0.1", 0)) as listener:
+            listener.settimeout(PATIENCE)
+            ann = self.start("noughts", "play", "127.0.0.1:%d" % listener.getsockname()[1],
+                             "--name", "ann")
+            for line in ("1", "2", "9", "quit"):
+                ann.type(line)
+            self.converse(listener, [welcome, ("play", START + turn(0)), ("move 1 ", "")])
+            again = [welcome, ("ping", START + turn(0) + "pong\n")]
+            self.converse(listener, [*again, ("move 1 ", moved(1, 5) + turn(2)), ("move 2 ", "")])
+            self.converse(listener, [*again, ("move 9 ", moved(9, 5) + turn(2)), ("quit", "bye\n")])
+        self.assertEqual(ann.wait(), 0, ann.output)
+        self.assertIn("the match goes on from move 1", ann.output)
 
     def words(self, log):
         known = ("start", "moved", "turn", "over")

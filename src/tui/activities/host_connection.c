@@ -16,6 +16,7 @@ static void show_match(HostConnection *conn, UiChange change, const ClientEvent 
     /* The user has accepted a challenge, which ended the earlier series. */
     if (stats->tally.played < state->series.tally.played)
         ui_save_statistics(conn->ui);
+    conn->has_move_under_way = FALSE;
     state->series = *stats;
     state->has_public_id = !client_is_lab(conn->client);
     state->clock_read_at_us = event->match->clock.control.base_ms ? g_get_monotonic_time() : 0;
@@ -121,6 +122,7 @@ static void apply_event(HostConnection *conn, const ClientEvent *event)
         conn->is_welcomed = TRUE;
         break;
     case CLIENT_REFUSED:
+        conn->has_move_under_way = FALSE;
         replace_text(&conn->refusal, g_strdup(event->text));
         break;
     case CLIENT_COMMENT:

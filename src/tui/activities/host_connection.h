@@ -17,11 +17,14 @@ typedef struct {
     gboolean is_welcomed;
     gboolean is_reconnecting;
     gboolean was_set_back; /* The latest outage cost moves, or the match. */
-    gboolean is_waiting;   /* The host has said that there is no opponent yet. */
-    gboolean has_offer;    /* The opponent wants a rematch. */
-    gboolean has_left;     /* The opponent has ended the series. */
-    char *refusal;         /* Why the latest request came to nothing, or NULL. */
-    char *close_reason;    /* Why the connection closed; NULL while it is open. */
+    /* The move that we sent, until the board changes. A restart may have dropped it. */
+    gboolean has_move_under_way;
+    Move move_under_way;
+    gboolean is_waiting; /* The host has said that there is no opponent yet. */
+    gboolean has_offer;  /* The opponent wants a rematch. */
+    gboolean has_left;   /* The opponent has ended the series. */
+    char *refusal;       /* Why the latest request came to nothing, or NULL. */
+    char *close_reason;  /* Why the connection closed; NULL while it is open. */
     ClientEnd end;
     GQueue challenges; /* Those not answered yet, oldest first. */
 } HostConnection;

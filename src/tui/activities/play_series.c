@@ -5,11 +5,16 @@ static AnswerKind play_turn(HostConnection *conn)
     Client *client = conn->client;
     Question question = {.kind = client_is_to_move(client) ? ASK_MOVE : ASK_NOTHING,
                          .may_resign = !client_is_lab(client)};
-    Answer answer = ui_ask(conn->ui, &question);
+    Answer answer = question.kind == ASK_MOVE && conn->has_move_under_way
+                        ? (Answer){ANSWER_GIVEN, conn->move_under_way}
+                        : ui_ask(conn->ui, &question);
     if (answer.kind == ANSWER_RESIGN)
         client_resign(client);
-    if (answer.kind == ANSWER_GIVEN)
-        conn->refusal = g_strdup(client_move(client, (Move)answer.value));
+    if (answer.kind == ANSWER_GIVEN) {
+        conn->move_under_way = (Move)answer.value;
+        conn->refusal = g_strdup(client_move(client, conn->move_under_way));
+        conn->has_move_under_way = !conn->refusal;
+    }
     return answer.kind;
 }
 
@@ -35,7 +40,7 @@ static AnswerKind decide_rematch(HostConnection *conn, RematchPolicy rematch)
 
 static AnswerKind take_step(HostConnection *conn, RematchPolicy rematch)
 {
-    switch (client_state(conn->client)) {
+    switch (conn->is_reconnecting ? CLIENT_IS_CONNECTING : client_state(conn->client)) {
     case CLIENT_IS_PLAYING:
         return play_turn(conn);
     case CLIENT_IS_IDLE:
