@@ -127,7 +127,7 @@ static void on_welcome(FullClient *full, const Line *line)
 static void on_refused_hello(FullClient *full, const Line *line)
 {
     ClientEvent refused = full_read_refusal(line);
-    /* A code that we do not know, which may be a ban, also reads as unavailable. */
+    /* A code that we do not know also reads as unavailable, but may be for good. */
     gboolean is_temporary = refused.refusal == REFUSAL_SERVER_FULL ||
                             g_strcmp0(line_field(line, "code"), "unavailable") == 0;
     if (refused.refusal == REFUSAL_BAD_TOKEN && full->resume) {

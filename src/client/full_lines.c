@@ -288,7 +288,7 @@ static const char *on_error(FullClient *full, const Line *line)
 {
     ClientProtocol *protocol = &full->protocol;
     ClientEvent refused = full_read_refusal(line);
-    if (refused.refusal == REFUSAL_REPLACED || strcmp(field(line, "code"), "banned") == 0) {
+    if (refused.refusal == REFUSAL_REPLACED || refused.refusal == REFUSAL_BANNED) {
         protocol_close_refused(protocol, CLIENT_END_REPLACED, refused.refusal, refused.text);
         return NULL;
     }

@@ -15,6 +15,7 @@ class Joining(NoughtsTest):
         terminal.type("Quinn\n")
         terminal.expect(r"Connection\s+refused(.|\n)*Try again\?")
         terminal.type("Y")
+        terminal.expect(r"Name +Quinn")
         terminal.click(r"Port +(\d)")
         terminal.type(str(daemon.port))
         terminal.click(r"\[ (OK) \]")
@@ -24,6 +25,20 @@ class Joining(NoughtsTest):
         terminal.expect(rf"Port +{daemon.port}\s+Name +Quinn")
         terminal.press("Escape")
         terminal.expect_exit()
+
+    def test_a_small_screen_shows_both_clocks_a_restart_and_every_total(self):
+        daemon = self.daemon()
+        terminal = self.terminal("join", daemon.address, "--name", "ann", "--clock", "9m+0",
+                                 size=(30, 9))
+        terminal.expect(r"X ann.* [89]:\d\d.*O pl.* 9:00")
+        daemon.stop()
+        terminal.expect("restarting")
+        self.daemon("--listen", daemon.address, state_dir=daemon.state_dir)
+        terminal.expect("Connected again")
+        terminal.type("5")
+        terminal.expect(r"O(.|\n)*Your turn")
+        terminal.type("q")
+        terminal.expect(r"Played: +1 +Wins: 0\s+Losses: +1 +Ties: 0")
 
     def test_n_ends_with_the_cause_left_in_view(self):
         terminal = self.terminal("play", self.bound_port()[1], "--name", "ann")
