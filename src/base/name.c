@@ -6,6 +6,7 @@
 
 #define WORD_SEPARATORS " \t\r\n-_.,'!"
 #define HASH_DIGITS 6
+#define FIRST_HANGUL_SYLLABLE 0xAC00
 
 gboolean name_is_well_formed(const char *name)
 {
@@ -30,9 +31,52 @@ gboolean name_check(const char *name, GError **error)
     return TRUE;
 }
 
+/* GLib lacks Greek and some Russian letters, and spells a few others as only Ukrainian does. */
+static char *transliterate_by_table(gunichar letter)
+{
+    static const gunichar letters[] = U"αβγδεζηθικλμνξοπρςστυφχψωгиыэёъь";
+    static const char *const spellings[G_N_ELEMENTS(letters) - 1] = {
+        "a", "v", "g", "d", "e", "z", "i",  "th", "i", "k", "l", "m", "n", "x",  "o", "p",
+        "r", "s", "s", "t", "y", "f", "ch", "ps", "o", "g", "i", "y", "e", "yo", "",  ""};
+    gunichar parts[G_UNICHAR_MAX_DECOMPOSITION_LENGTH] = {g_unichar_tolower(letter)};
+    if (g_unichar_get_script(letter) == G_UNICODE_SCRIPT_GREEK)
+        g_unichar_fully_decompose(parts[0], FALSE, parts, G_N_ELEMENTS(parts));
+    for (size_t i = 0; letters[i]; i++) {
+        if (letters[i] != parts[0])
+            continue;
+        char *spelling = g_strdup(spellings[i]);
+        if (g_unichar_isupper(letter))
+            *spelling = g_ascii_toupper(*spelling);
+        return spelling;
+    }
+    return NULL;
+}
+
+/* Unicode orders the Korean syllables by first consonant, then vowel, then last consonant. */
+static char *transliterate_hangul(gunichar syllable)
+{
+    static const char *const firsts[] = {"G",  "Kk", "N", "D",  "Tt", "R", "M", "B", "Pp", "S",
+                                         "Ss", "",   "J", "Jj", "Ch", "K", "T", "P", "H"};
+    static const char *const vowels[] = {"a",  "ae", "ya", "yae", "eo", "e",  "yeo",
+                                         "ye", "o",  "wa", "wae", "oe", "yo", "u",
+                                         "wo", "we", "wi", "yu",  "eu", "ui", "i"};
+    static const char *const lasts[] = {"",   "k",  "kk", "ks", "n",  "nj", "nh", "d", "l",  "lg",
+                                        "lm", "lb", "ls", "lt", "lp", "lh", "m",  "b", "bs", "s",
+                                        "ss", "ng", "j",  "ch", "k",  "t",  "p",  "h"};
+    size_t index = syllable - FIRST_HANGUL_SYLLABLE;
+    size_t pair = index / G_N_ELEMENTS(lasts);
+    if (syllable < FIRST_HANGUL_SYLLABLE || pair >= G_N_ELEMENTS(firsts) * G_N_ELEMENTS(vowels))
+        return NULL;
+    return g_strconcat(firsts[pair / G_N_ELEMENTS(vowels)], vowels[pair % G_N_ELEMENTS(vowels)],
+                       lasts[index % G_N_ELEMENTS(lasts)], NULL);
+}
+
 /* NULL if there is no Latin spelling. */
 static char *transliterate(gunichar letter)
 {
+    char *own = transliterate_by_table(letter) ?: transliterate_hangul(letter);
+    if (own)
+        return own;
     /* GLib has Cyrillic in its Ukrainian table alone. */
     static const char *const tables[] = {"C", "uk"};
     char utf8[8] = {0};

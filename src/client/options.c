@@ -129,10 +129,12 @@ const CliOption client_flags[] = {
 
 void client_name_from(const char *text, const char *fallback, char name[NAME_SIZE])
 {
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_autofree char *ascii = g_str_to_ascii(valid, "C");
     size_t length = 0;
-    for (; *text && length < LIMIT_NAME_BYTES; text++) {
-        if (g_ascii_isalnum(*text))
-            name[length++] = *text;
+    for (const char *c = ascii; *c && length < LIMIT_NAME_BYTES; c++) {
+        if (g_ascii_isalnum(*c))
+            name[length++] = *c;
     }
     name[length] = '\0';
     if (length == 0)

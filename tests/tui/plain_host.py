@@ -93,6 +93,14 @@ class Hosting(NoughtsTest):
         self.assertEqual((host.wait(), ann.wait()), (0, 0), ann.output)
         self.assertIn("You win! The winner is ann (X): player1 resigned.", ann.output)
 
+    def test_it_gives_its_stated_name_and_says_why_a_lab_client_hangs(self):
+        host = self.host("--host-name", "Player 2")
+        host.type("y")
+        ann = self.dial(host.port)
+        ann.send("username,ann")
+        ann.expect("Player 2")
+        host.expect("is silent.*wrapped")
+
     def test_it_says_why_a_lab_client_was_dropped(self):
         host = self.host()
         host.type("y")

@@ -1,6 +1,7 @@
 /* Watches a lab client whose message is due, and explains its silence or its leaving: in the log,
  * with its series, and with its match. silence.h finds the cause. */
 #include "proto/lab/lab.h"
+#include "proto/lab/quit_message.h"
 #include "proto/line.h"
 
 static gboolean is_lines(const LabHandler *lab)
@@ -37,11 +38,33 @@ static char *explain(const LabHandler *lab, const char *expected, Advice advice)
                            received, sent, expected, cure);
 }
 
-static char *explain_wait(const LabHandler *lab, gboolean has_closed)
+/* Only a host sees how soon the close came, and only `auto` takes words that it does not know. */
+static Advice advice_on_wait(const LabHandler *lab, gboolean has_closed)
 {
+    SilenceKind kind = lab->wait.kind;
+    if ((kind == SILENCE_GAME_OVER || kind == SILENCE_MISSED_END) && has_closed &&
+        silent_ms(lab) < LIMIT_LAB_GAVE_UP_MS)
+        return (Advice){"your program closed as soon as the match ended. Either it crashed there, "
+                        "and its error message names the line, or it ends without a word: send the "
+                        "expected answer before you close the socket",
+                        NULL};
+    if (kind == SILENCE_ECHO && lab->learner &&
+        !is_again_message(lab->received->str, lab->received->len))
+        return (Advice){"the host took those words for \"Play Again\". If they end the series, "
+                        "send \"Fun Times\" instead. If your program will not let you move, it "
+                        "waits for an echo or another reply, which the host does not send: send "
+                        "your move without calling recv()",
+                        "a dialect file with your program's \"again\", \"quit\" and "
+                        "\"again_reply\""};
     Script view = lab_view(lab);
     Silence silence = silence_of(lab, &view, has_closed);
-    return explain(lab, lab->wait.expected, silence_advice(&silence));
+    return silence_advice(&silence);
+}
+
+static char *explain_wait(const LabHandler *lab, gboolean has_closed)
+{
+    const char *expected = lab->wait.kind == SILENCE_GREETING ? "your name" : lab->wait.expected;
+    return explain(lab, expected, advice_on_wait(lab, has_closed));
 }
 
 void lab_note_nameless(Session *session)

@@ -60,7 +60,8 @@ static const SilenceWords words[N_SILENCE_KINDS] = {
                     "more, or for another name; " FIRST_MOVE_CURE,
          IF_CLOSED "it took the host's name for a move, or wanted another name "
                    "or message; " FIRST_MOVE_CURE,
-         "--host-name, or a dialect file with the \"reply\" that it wants"},
+         "--host-name, or a dialect file with the \"reply\" that it wants, or with \"first\": "
+         "\"host\" if it waits for the host's move"},
     [SILENCE_FIRST_REPLY] = {.waiting =
                                  "if your program does not show the host's move, " FIRST_REPLY_CURE,
                              IF_CLOSED FIRST_REPLY_CURE,

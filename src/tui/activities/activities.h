@@ -3,6 +3,7 @@
 #pragma once
 
 #include "client/options.h"
+#include "proto/lab/lab_name.h"
 #include "tui/ui.h"
 
 /* What the command line or the start screen asked for. */
@@ -15,7 +16,8 @@ typedef struct {
     Address listen;
     Address http;
     gboolean is_http_given;
-    guint64 match_id; /* 0 for none. */
+    char host_name[HOST_NAME_SIZE]; /* For lab programs; empty for player1. */
+    guint64 match_id;               /* 0 for none. */
 } ActivityArgs;
 
 typedef void (*Activity)(Ui *ui, ActivityArgs *args);

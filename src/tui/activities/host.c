@@ -9,14 +9,15 @@
 
 #include <stdio.h>
 
-/* Shows only the server's warnings and errors, and why a lab program was dropped. */
+/* Shows only the server's warnings and errors, and why a lab program hangs or was dropped. */
 static GLogWriterOutput write_log(GLogLevelFlags level, const GLogField *fields, gsize n_fields,
                                   void *data)
 {
     if (!(level & G_LOG_LEVEL_INFO))
         return g_log_writer_default(level, fields, n_fields, NULL);
     LogLine line = log_line_from_fields(fields, n_fields);
-    if (line.kind != LOG_KIND_INFO || g_str_equal(line.event, "lab-failure"))
+    if (line.kind != LOG_KIND_INFO || g_str_equal(line.event, "lab-failure") ||
+        g_str_equal(line.event, "lab-stalled"))
         fprintf(stderr, "%s\n", line.message);
     return G_LOG_WRITER_HANDLED;
 }
@@ -115,6 +116,7 @@ void activity_host(Ui *ui, ActivityArgs *args)
         .seed = secret_seed(),
         .trace = options->trace,
     };
+    g_strlcpy(settings.host_name, args->host_name, sizeof settings.host_name);
     g_log_set_writer_func(write_log, NULL, NULL);
     g_autoptr(GError) error = NULL;
     Server *server = server_new(&settings, NULL, &error);
