@@ -110,7 +110,7 @@ void lab_leave(LabHandler *lab);
 void lab_begin_wait(LabHandler *lab, const char *expected);
 void lab_end_wait(LabHandler *lab);
 void lab_on_input(LabHandler *lab);
-void lab_on_stall(void *lab);
+void lab_on_stall(void *data); /* For the timer of LabWait. */
 /* Each is NULL if nothing points to a fault. The second also notes what it returns. */
 char *lab_explain_early_quit(const LabHandler *lab);
 char *lab_explain_close(LabHandler *lab);
