@@ -21,7 +21,7 @@
 #define LIMIT_WRONG_CODES 10         /* Beyond these, right codes wait as wrong ones do. */
 #define LIMIT_WRONG_CODE_MEMORY_MS (6 * SECOND_MS) /* One is forgotten this often. */
 #define LIMIT_WRONG_CODE_WAIT_MS SECOND_MS
-#define LIMIT_MISSING_CODE_SAVE_MS SECOND_MS /* Between two writes for one name. */
+#define LIMIT_LINE_NOTES 100 /* Faulty or skipped lines that are named. */
 
 /* One player's connection. */
 #define LIMIT_LINE_BYTES 1024
@@ -124,7 +124,7 @@
 /* The control socket. */
 #define LIMIT_CONTROL_CONNECTIONS 32
 #define LIMIT_CONTROL_NAMES 10000
-#define LIMIT_ROSTER_FAULTS 20
+#define LIMIT_CONTROL_LINE_BYTES (LIMIT_CLASS_STUDENTS * KIB_BYTES)
 #define LIMIT_CONTROL_REQUEST_MS (10 * SECOND_MS)
 #define LIMIT_CONTROL_ANSWER_MS (30 * SECOND_MS)
 #define LIMIT_STATUS_PLAYERS 200
@@ -197,7 +197,7 @@
 /* Twice this notices a dead network within the default grace, and it outlasts any wait of the
  * hub's own. */
 #define LIMIT_SILENCE_MS (10 * SECOND_MS)
-#define LIMIT_RECONNECT_MS (30 * SECOND_MS)
+#define LIMIT_RECONNECT_MS (5 * MINUTE_MS)
 #define LIMIT_FIRST_REST_MS 100
 #define LIMIT_LONGEST_REST_MS (2 * SECOND_MS)
 /* After our last word, so that it is read before the connection closes. */
@@ -214,7 +214,6 @@
 #define LIMIT_BOT_SETTLING_MS (3 * SECOND_MS)
 #define LIMIT_BOT_EXIT_MS 500
 #define LIMIT_BOT_OPPONENT_MS (10 * SECOND_MS)
-#define LIMIT_BOT_UNAVAILABLE_MS MINUTE_MS
 #define LIMIT_BOT_RETRY_MS 500
 #define LIMIT_CODINGAME_FIRST_TURN_MS 1000
 #define LIMIT_CODINGAME_TURN_MS 100

@@ -7,8 +7,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#define LIMIT_CONTROL_LINE_BYTES (LIMIT_CONTROL_NAMES * (NAME_SIZE + sizeof(SecretHash)) + 16)
-
 static void free_if_done(ControlRequest *request)
 {
     if (request->connection || request->is_saving)
@@ -17,8 +15,7 @@ static void free_if_done(ControlRequest *request)
         g_queue_remove(&request->control->requests, request);
     g_string_free(request->line, TRUE);
     json_writer_free(request->answer);
-    g_strfreev(request->names);
-    g_free(request->token_hashes);
+    g_clear_pointer(&request->registrations, g_array_unref);
     g_free(request);
 }
 
@@ -44,7 +41,7 @@ static void on_received(void *data, const char *bytes, size_t length)
     g_string_append_len(request->line, bytes, end ? end - bytes : (gssize)length);
     if (request->line->len > LIMIT_CONTROL_LINE_BYTES) {
         g_autoptr(GError) error = NULL;
-        fail(&error, "the order is too long: the limit is %d names", LIMIT_CONTROL_NAMES);
+        fail(&error, "the order is too long: the limit is %d bytes", LIMIT_CONTROL_LINE_BYTES);
         control_request_finish(request, error);
     } else if (end) {
         timer_stop(&request->timeout);

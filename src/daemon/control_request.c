@@ -53,88 +53,6 @@ static gboolean run_status(ControlRequest *request, char **arguments, GError **e
     return TRUE;
 }
 
-static gboolean check_change(const ControlRequest *request, GError **error)
-{
-    gboolean is_adding = request->token_hashes != NULL;
-    for (char **name = request->names; *name; name++) {
-        gboolean is_registered = hub_name_is_registered(hub_of(request), *name);
-        if (!control_check_name(*name, error) ||
-            !control_check_change(*name, is_registered, is_adding, error))
-            return FALSE;
-    }
-    if (!hub_is_healthy(hub_of(request)))
-        return fail(error, "the daemon cannot write to its database just now; see its log");
-    return TRUE;
-}
-
-static void apply_name_change(const ControlRequest *request, guint index, gboolean is_saved)
-{
-    const char *name = request->names[index];
-    if (request->token_hashes) {
-        hub_set_token_hash(hub_of(request), name, is_saved ? &request->token_hashes[index] : NULL);
-        if (is_saved)
-            log_event(LOG_KIND_INFO, "player-added", "registered the name %s", name);
-    } else if (is_saved) {
-        hub_set_token_hash(hub_of(request), name, NULL);
-        hub_kick(hub_of(request), name, "the operator ended this name's registration");
-        log_event(LOG_KIND_INFO, "player-removed", "ended the registration of %s", name);
-    }
-}
-
-static void on_stored(void *data, const GError *cause)
-{
-    ControlRequest *request = data;
-    for (guint i = 0; request->control && request->names[i]; i++)
-        apply_name_change(request, i, cause == NULL);
-    g_autoptr(GError) error = NULL;
-    if (cause)
-        fail(&error, CONTROL_UNSAVED_FORMAT, cause->message);
-    request->is_saving = FALSE;
-    control_request_finish(request, error);
-}
-
-static void save_change(ControlRequest *request)
-{
-    request->is_saving = TRUE;
-    store_set_registered(server_store(request->control->server),
-                         (const char *const *)request->names, request->token_hashes, on_stored,
-                         request);
-}
-
-static gboolean run_add(ControlRequest *request, char **arguments, GError **error)
-{
-    guint n_names = (g_strv_length(arguments) + 1) / 2;
-    request->names = g_new0(char *, n_names + 1);
-    request->token_hashes = g_new0(SecretHash, n_names);
-    for (guint i = 0; i < n_names; i++) {
-        const char *hash = arguments[2 * i + 1];
-        if (!hash || strlen(hash) != sizeof request->token_hashes->text - 1)
-            return fail(error, "each name needs its token's hash");
-        request->names[i] = g_strdup(arguments[2 * i]);
-        g_strlcpy(request->token_hashes[i].text, hash, sizeof request->token_hashes->text);
-    }
-    if (!check_change(request, error))
-        return FALSE;
-    /* This comes before the write, so that whoever was using the name cannot affect its new rating.
-     */
-    for (guint i = 0; i < n_names; i++) {
-        hub_set_token_hash(hub_of(request), request->names[i], &request->token_hashes[i]);
-        hub_kick(hub_of(request), request->names[i],
-                 "this name is now registered, and needs its token");
-    }
-    save_change(request);
-    return TRUE;
-}
-
-static gboolean run_remove(ControlRequest *request, char **arguments, GError **error)
-{
-    request->names = g_strdupv(arguments);
-    if (!check_change(request, error))
-        return FALSE;
-    save_change(request);
-    return TRUE;
-}
-
 static gboolean run_kick(ControlRequest *request, char **arguments, GError **error)
 {
     const char *name = arguments[0];
@@ -194,8 +112,10 @@ static gboolean run_words(ControlRequest *request, char **words, GError **error)
         gboolean needs_name;
     } kinds[] = {
         {.name = "status", .run = run_status},
-        {.name = "add", .run = run_add, .needs_name = TRUE},
-        {.name = "remove", .run = run_remove, .needs_name = TRUE},
+        {.name = "add", .run = control_change_registrations, .needs_name = TRUE},
+        {.name = "import", .run = control_change_registrations, .needs_name = TRUE},
+        {.name = "reissue", .run = control_change_registrations, .needs_name = TRUE},
+        {.name = "remove", .run = control_change_registrations, .needs_name = TRUE},
         {.name = "kick", .run = run_kick, .needs_name = TRUE},
         {.name = "drain", .run = run_drain},
         {.name = "drain-within", .run = run_drain, .needs_name = TRUE},
@@ -210,7 +130,7 @@ static gboolean run_words(ControlRequest *request, char **words, GError **error)
 
 void control_request_run(ControlRequest *request)
 {
-    g_auto(GStrv) words = g_strsplit(request->line->str, " ", -1);
+    g_auto(GStrv) words = g_strsplit_set(request->line->str, " ", -1);
     g_autoptr(GError) error = NULL;
     run_words(request, words, &error);
     if (!request->is_saving)

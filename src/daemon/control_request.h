@@ -6,6 +6,7 @@
 #include "daemon/control.h"
 #include "net/connection.h"
 #include "net/listener.h"
+#include "store/registrations.h"
 
 struct ControlServer {
     Server *server;
@@ -28,8 +29,8 @@ typedef struct {
     JsonWriter *answer; /* An open object. */
 
     /* Of a change that the store is writing. */
-    GStrv names;
-    SecretHash *token_hashes; /* NULL when the names are being removed. */
+    RegistrationChange change;
+    GArray *registrations;
     gboolean is_saving;
 } ControlRequest;
 
@@ -38,3 +39,6 @@ void control_request_run(ControlRequest *request);
 
 /* Sends the answer, or the error if there is one. May free the request. */
 void control_request_finish(ControlRequest *request, const GError *error);
+
+/* In control_players.c. The arguments follow the order's word in one array. */
+gboolean control_change_registrations(ControlRequest *request, char **arguments, GError **error);

@@ -75,16 +75,3 @@ gboolean control_check_name(const char *name, GError **error)
     g_prefix_error(error, "%s: ", quoted);
     return FALSE;
 }
-
-gboolean control_check_change(const char *name, gboolean is_registered, gboolean is_adding,
-                              GError **error)
-{
-    if (is_adding && is_registered)
-        return fail(error,
-                    "no name was changed: %s is already registered; leave it out, or for a new "
-                    "token remove it first",
-                    name);
-    if (!is_adding && !is_registered)
-        return fail(error, "no name was changed: %s is not registered", name);
-    return TRUE;
-}

@@ -1,9 +1,10 @@
 /* Both ends of the control socket. A connection carries one line of words and one line of JSON in
  * answer, which has an "error" text if the request failed:
  *
- *     status | add NAME HASH... | remove NAME... | kick NAME | drain
+ *     status | kick NAME | drain
  *
- * Tokens are made by noughtsctl, and only their hashes travel. */
+ * The orders of registration_order.h go here too. Secrets are made by noughtsctl, and only their
+ * hashes travel. */
 #pragma once
 
 #include "base/limits.h"
@@ -18,10 +19,6 @@ char *control_socket_path(const char *state_dir);
 
 /* As name_check(), with the name in the error. */
 gboolean control_check_name(const char *name, GError **error);
-
-/* Only an unregistered name can be added, and only a registered one removed. */
-gboolean control_check_change(const char *name, gboolean is_registered, gboolean is_adding,
-                              GError **error);
 
 /* For a change that the store refused, with its reason. */
 #define CONTROL_UNSAVED_FORMAT "no name was changed: the database could not be written: %s"

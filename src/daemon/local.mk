@@ -4,6 +4,7 @@ src_libdaemon_a_SOURCES = \
 	src/daemon/config_file.h \
 	src/daemon/control.c \
 	src/daemon/control.h \
+	src/daemon/control_players.c \
 	src/daemon/control_request.c \
 	src/daemon/control_request.h \
 	src/daemon/control_socket.c \
@@ -14,6 +15,8 @@ src_libdaemon_a_SOURCES = \
 	src/daemon/log_writer.h \
 	src/daemon/ports.c \
 	src/daemon/ports.h \
+	src/daemon/registration_order.c \
+	src/daemon/registration_order.h \
 	src/daemon/setting_kinds.c \
 	src/daemon/setting_kinds.h \
 	src/daemon/settings.c \

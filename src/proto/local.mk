@@ -8,6 +8,8 @@ src_libproto_a_SOURCES = \
 	src/proto/full/hints.c \
 	src/proto/full/replies.c \
 	src/proto/handler.h \
+	src/proto/lab_codes.c \
+	src/proto/lab_codes.h \
 	src/proto/line.c \
 	src/proto/line.h \
 	src/proto/line_writer.c \

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "net/socket.h"
 #include "proto/lab/dialect.h"
+#include "store/registrations.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -20,9 +21,17 @@ static void on_turn(void *data, gint64 busy_us)
     }
 }
 
-static void register_name(void *hub, const char *name, const SecretHash *token_hash)
+static gboolean load_registrations(Server *server, GError **error)
 {
-    hub_set_token_hash(hub, name, token_hash);
+    g_autoptr(Reader) reader = store_open_reader(server->store, error);
+    g_autoptr(GArray) registrations = reader ? reader_registrations(reader, error) : NULL;
+    for (guint i = 0; registrations && i < registrations->len; i++) {
+        const Registration *one = &g_array_index(registrations, Registration, i);
+        hub_set_token_hash(server->hub, one->name, &one->token_hash);
+        if (*one->lab_code_hash.text)
+            lab_codes_set(server->lab_codes, one->name, &one->lab_code_hash);
+    }
+    return registrations != NULL;
 }
 
 static void on_name_found(void *hub, const char *name, const char *spelling)
@@ -35,7 +44,7 @@ static gboolean open_store(Server *server, const char *state_dir, GError **error
     server->store = state_dir ? store_open(state_dir, &server_store_observer, server, error)
                               : store_open_temporary(LIMIT_REMEMBERED_MATCHES,
                                                      &server_store_observer, server, error);
-    if (!server->store || !store_each_registered(server->store, register_name, server->hub, error))
+    if (!server->store || !load_registrations(server, error))
         return FALSE;
     Reader *reader = store_open_reader(server->store, error);
     server->names = reader ? name_lookup_new(reader, on_name_found, server->hub, error) : NULL;
@@ -56,6 +65,7 @@ Server *server_new(const ServerSettings *settings, const char *state_dir, GError
     server->is_store_temporary = state_dir == NULL;
     server->context = g_steal_pointer(&context);
     server->reactor = reactor;
+    server->lab_codes = lab_codes_new();
     server->descriptor_limit = descriptor_limit;
     server->session_seeds = rng_from_seed(~settings->seed);
     server->ports = g_ptr_array_new_with_free_func(admission_close_port);
@@ -173,6 +183,7 @@ gboolean server_close(Server *server, GError **error)
 
     g_clear_pointer(&server->names, name_lookup_free);
     hub_free(server->hub);
+    lab_codes_free(server->lab_codes);
     search_pool_free(server->searches);
     g_clear_pointer(&server->web, web_stop);
     gint64 timeout_ms = MAX((deadline_us - g_get_monotonic_time()) / 1000, 0);
@@ -197,6 +208,11 @@ const ServerMetrics *server_metrics(Server *server)
 Hub *server_hub(const Server *server)
 {
     return server->hub;
+}
+
+LabCodes *server_lab_codes(const Server *server)
+{
+    return server->lab_codes;
 }
 
 Store *server_store(const Server *server)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "proto/lab/lab_name.h"
+#include "proto/lab_codes.h"
 #include "proto/session.h"
 #include "store/store.h"
 #include "web/web.h"
@@ -50,4 +51,5 @@ const ServerMetrics *server_metrics(Server *server);
 /* The limit in force: the setting, or less if descriptors are short. */
 guint server_max_connections(const Server *server);
 Hub *server_hub(const Server *server);
+LabCodes *server_lab_codes(const Server *server);
 Store *server_store(const Server *server);

@@ -15,6 +15,7 @@ struct Server {
     GMainContext *context;
     Reactor *reactor;
     Hub *hub;
+    LabCodes *lab_codes;
     SearchPool *searches;
     NameLookup *names;
     Store *store;

@@ -9,6 +9,8 @@ src_libstore_a_SOURCES = \
 	src/store/glicko.c \
 	src/store/glicko.h \
 	src/store/key_values.c \
+	src/store/lab_grade.c \
+	src/store/lab_grade.h \
 	src/store/lab_series.c \
 	src/store/lab_series.h \
 	src/store/match_row.c \
@@ -18,6 +20,7 @@ src_libstore_a_SOURCES = \
 	src/store/read_players.c \
 	src/store/reader.h \
 	src/store/registrations.c \
+	src/store/registrations.h \
 	src/store/restore.c \
 	src/store/restore.h \
 	src/store/results.c \
@@ -31,6 +34,8 @@ src_libstore_a_SOURCES = \
 	src/store/store.c \
 	src/store/store.h \
 	src/store/store_private.h \
+	src/base/time_text.c \
+	src/base/time_text.h \
 	src/store/verify.c \
 	src/store/verify.h \
 	src/store/writer.c

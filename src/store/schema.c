@@ -208,6 +208,17 @@ static const char version_2[] =
     "  banned_at INTEGER NOT NULL\n"
     ") STRICT, WITHOUT ROWID;"
 
+    "CREATE TABLE lab_codes (\n"
+    "  player INTEGER PRIMARY KEY REFERENCES players,\n"
+    "  code_hash TEXT NOT NULL -- SHA-256 of the code in lower case, in hexadecimal\n"
+    ") STRICT;"
+    "CREATE TABLE students (\n"
+    "  position INTEGER PRIMARY KEY, -- in the order of their import\n"
+    "  player INTEGER NOT NULL UNIQUE REFERENCES players,\n"
+    "  id TEXT NOT NULL COLLATE NOCASE UNIQUE, -- these two are as the class list has them\n"
+    "  display TEXT NOT NULL\n"
+    ") STRICT;"
+
     "CREATE VIEW named_matches AS SELECT m.id, game, a.name AS first, b.name AS second,\n"
     "  CASE winner WHEN 'first' THEN a.name WHEN 'second' THEN b.name END AS winner, reason,\n"
     "  datetime(started_at / 1000, 'unixepoch') AS started,\n"

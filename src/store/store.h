@@ -57,13 +57,5 @@ void store_record(Store *store, const Match *match);
  * no later than the results queued after it. */
 void store_set_note(Store *store, const char *key, const char *text);
 
-/* Every registered player. The cost does not grow with the number of other names. */
-typedef void (*StoreNameFunc)(void *data, const char *name, const SecretHash *token_hash);
-gboolean store_each_registered(Store *store, StoreNameFunc func, void *data, GError **error);
-
-/* Registers names, each with a fresh rating, or (with no hashes) unregisters them: all or none,
- * in order with the queued results. `done` runs like the observer, with a NULL error on success;
- * at the latest, inside store_close(). A failure is final: this is not tried again. */
+/* Hears how a write went. The error is NULL on success. */
 typedef void (*StoreDoneFunc)(void *data, const GError *error);
-void store_set_registered(Store *store, const char *const *names, const SecretHash *token_hashes,
-                          StoreDoneFunc done, void *data);

@@ -114,7 +114,7 @@ class Orders(StateTest):
         cases = {
             "": "name a command",
             "stats": '"status"',
-            "player": "add, remove or list",
+            "player": "reissue, remove or list",
             "kick": "needs one NAME",
             "backup a b": "needs one FILE",
             "drain now": "takes no arguments",

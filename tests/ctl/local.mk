@@ -3,3 +3,10 @@ program_tests += tests/ctl/players.py tests/ctl/daemon_commands.py tests/ctl/bac
 unit_tests += tests/ctl/find_state.test
 tests_ctl_find_state_test_SOURCES = tests/ctl/find_state.c tools/ctl/find_state.c
 tests_ctl_find_state_test_LDADD = $(CHECK_LINK) src/libdaemon.a $(BASE_LINK)
+
+program_tests += tests/ctl/import_class.py
+EXTRA_DIST += tests/ctl/class_lists
+
+unit_tests += tests/ctl/local_time.test
+tests_ctl_local_time_test_SOURCES = tests/ctl/local_time.c tools/ctl/local_time.c
+tests_ctl_local_time_test_LDADD = $(CHECK_LINK) $(BASE_LINK)

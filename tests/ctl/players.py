@@ -124,6 +124,15 @@ class Players(StateTest):
         self.ctl(self.state_dir, "player", "add", "name", "bob")
         self.assertEqual(self.registered(), ["ann", "bob", "login", "name", "student"])
 
+    def test_a_heading_in_other_words_is_skipped_or_pointed_out(self):
+        for i, heading in enumerate(["Benutzername", "Matrikelnummer"]):
+            done = self.ctl(self.state_dir, "player", "add", stdin=f"{heading}\n{i}\n")
+            self.assertIn(f'skipped the heading "{heading}"', done.stderr)
+        done = self.ctl(self.state_dir, "player", "add", stdin="Kurs12\nann\n")
+        self.assertIn("player remove Kurs12", done.stderr)
+        self.assertEqual(self.ctl(self.state_dir, "player", "add", stdin="Bo\nCy\n").stderr, "")
+        self.assertEqual(self.registered(), ["0", "1", "ann", "Bo", "Cy", "Kurs12"])
+
     def test_the_longest_roster_goes_in_one_order(self):
         names = [f"{i:032}" for i in range(10001)]
         self.assertIn("10000", self.ctl(self.state_dir, "player", "add", *names, status=1).stderr)
@@ -137,9 +146,10 @@ class Players(StateTest):
         cases = [
             ("add", "ann\nbob smith\n", 'standard input:2: "bob smith"'),
             ("add", "ann\nsmith,bob\n", "standard input:2: "),
-            ("add", "ann,1\nbob,2\n", "several columns"),
+            ("add", "ann,1\nbob,2\n", "player import"),
             ("add", "a b\nann\nc d\n", 'standard input:3: "c d"'),
-            ("add", "a b\n" * 25, "and 5 more"),
+            ("add", "a b\n" * 105, "and 5 more"),
+            ("add", "José\n", '"José"'),
             ("add", "ann\nANN\n", "given twice"),
             ("add", "ann\nplayer1\n", "reserved"),
             ("add", "ann\nTaken\n", "already registered"),
@@ -155,12 +165,13 @@ class Players(StateTest):
                 self.assertNotIn("\x1b", done.stderr)
                 self.assertEqual((done.stdout, self.registered()), ("", ["taken"]))
 
-    def test_tokens_that_cannot_be_written_are_reported(self):
+    def test_tokens_that_cannot_be_written_are_taken_back(self):
         command = [program("noughtsctl"), "--state-dir", self.state_dir, "player", "add", "ann"]
         with open("/dev/full", "w") as full:
             done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
         self.assertEqual(done.returncode, 1)
-        self.assertIn("remove the names and add them again", done.stderr)
+        self.assertIn("nobody was registered", done.stderr)
+        self.assertEqual(self.registered(), [])
 
 
 class WithoutADaemon(StateTest):

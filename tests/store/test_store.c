@@ -1,5 +1,6 @@
 #include "tests/store/test_store.h"
 
+#include "store/registrations.h"
 #include "store/state_files.h"
 #include "store/verify.h"
 
@@ -118,10 +119,14 @@ static void on_done(void *answer, const GError *error)
 
 GError *test_store_register(TestStore *test, const char *name, const char *token)
 {
-    SecretHash hash = secret_hash(token ? token : "");
+    Registration one = {0};
+    if (token)
+        one.token_hash = secret_hash(token);
+    g_strlcpy(one.name, name, sizeof one.name);
+    g_autoptr(GArray) registrations = g_array_append_vals(registrations_new(), &one, 1);
     Answer answer = {0};
-    store_set_registered(test->store, (const char *[]){name, NULL}, token ? &hash : NULL, on_done,
-                         &answer);
+    store_change_registrations(test->store, token ? REGISTRATION_ADD : REGISTRATION_REMOVE,
+                               registrations, on_done, &answer);
     while (!answer.is_done)
         g_main_context_iteration(NULL, TRUE);
     return answer.error;

@@ -11,14 +11,22 @@ typedef struct {
     char **arguments;  /* The words after the command's own. */
     gint64 timeout_ms; /* Of a drain; -1 for none. */
     gboolean cancel;
+    char *id_column; /* These three are an import's, and each may be NULL. */
+    char *display_column;
+    char *encoding;
+    GDateTime *since; /* Of grades; either may be NULL. */
+    GDateTime *until;
 } Invocation;
 
 gboolean ctl_status(const Invocation *invocation, GError **error);
 gboolean ctl_kick(const Invocation *invocation, GError **error);
 gboolean ctl_drain(const Invocation *invocation, GError **error);
 gboolean ctl_player_add(const Invocation *invocation, GError **error);
+gboolean ctl_player_import(const Invocation *invocation, GError **error);
+gboolean ctl_player_reissue(const Invocation *invocation, GError **error);
 gboolean ctl_player_remove(const Invocation *invocation, GError **error);
 gboolean ctl_player_list(const Invocation *invocation, GError **error);
+gboolean ctl_grades(const Invocation *invocation, GError **error);
 gboolean ctl_backup(const Invocation *invocation, GError **error);
 gboolean ctl_restore(const Invocation *invocation, GError **error);
 gboolean ctl_verify(const Invocation *invocation, GError **error);

@@ -4,6 +4,7 @@
 #include "daemon/state_dir.h"
 #include "tools/ctl/ctl.h"
 #include "tools/ctl/find_state.h"
+#include "tools/ctl/local_time.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -15,7 +16,22 @@ typedef struct {
     gboolean json;
     gint64 timeout_ms;
     gboolean cancel;
+    char *id_column;
+    char *display_column;
+    char *encoding;
+    GDateTime *since;
+    GDateTime *until;
 } CtlSettings;
+
+static gboolean parse_time(const CliOption *option, const char *text, void *field, GError **error)
+{
+    g_autoptr(GDateTime) now = g_date_time_new_now_local();
+    GDateTime **time = field;
+    g_clear_pointer(time, g_date_time_unref);
+    *time = local_time_parse(text, g_str_equal(option->name, "until") ? DAY_END : DAY_START, now,
+                             error);
+    return *time != NULL;
+}
 
 static const CliOption options[] = {
     {.name = "state-dir",
@@ -36,25 +52,54 @@ static const CliOption options[] = {
      .help = "With drain: end it, so that matches start again",
      .offset = offsetof(CtlSettings, cancel),
      .parse = cli_switch},
+    {.name = "id",
+     .value_name = "COLUMN",
+     .help = "With import: the heading of the ids (default: a login, else an e-mail)",
+     .offset = offsetof(CtlSettings, id_column),
+     .parse = cli_text},
+    {.name = "display",
+     .value_name = "COLUMN",
+     .help = "With import: the heading of the students' real names",
+     .offset = offsetof(CtlSettings, display_column),
+     .parse = cli_text},
+    {.name = "encoding",
+     .value_name = "NAME",
+     .help = "With import: the file's encoding, if it is not UTF-8",
+     .offset = offsetof(CtlSettings, encoding),
+     .parse = cli_text},
+    {.name = "since",
+     .value_name = "T",
+     .help = "With grades: count series from this local time, or this day",
+     .offset = offsetof(CtlSettings, since),
+     .parse = parse_time},
+    {.name = "until",
+     .value_name = "T",
+     .help = "With grades: the deadline, a local time or the end of a day",
+     .offset = offsetof(CtlSettings, until),
+     .parse = parse_time},
     {0},
 };
 
 static const CliProgram program = {
     .name = "noughtsctl",
     .usage = "COMMAND",
-    .summary = "Looks after a noughtsd and its stored matches.\n"
-               "\n"
-               "Commands:\n"
-               "  status                    Show its health, totals and who is online\n"
-               "  player add [NAME...]      Register names, and print name,token for each\n"
-               "  player remove [NAME...]   Open registered names to everyone again\n"
-               "  player list               List the registered names\n"
-               "  kick NAME                 Close the connections that use a name\n"
-               "  drain                     Have it finish live matches, start none, and exit\n"
-               "  backup FILE               Copy the database, consistently, to a new file\n"
-               "  restore FILE              Check a backup, and put it in the database's place\n"
-               "  verify                    Replay every stored match and recompute the totals",
-    .epilogue = "Without a NAME, add and remove read one name a line from standard input.\n"
+    .summary =
+        "Looks after a noughtsd and its stored matches.\n"
+        "\n"
+        "Commands:\n"
+        "  status                    Show its health, totals and who is online\n"
+        "  player add [NAME...]      Register names, and print name,token for each\n"
+        "  player import FILE        Register a class list, and print each student's secrets\n"
+        "  player reissue [NAME...]  Replace the token and the lab code; ratings stay\n"
+        "  player remove [NAME...]   Open registered names to everyone again\n"
+        "  player list               List the registered names\n"
+        "  grades                    Print who has completed the lab, as CSV\n"
+        "  kick NAME                 Close the connections that use a name\n"
+        "  drain                     Have it finish live matches, start none, and exit\n"
+        "  backup FILE               Copy the database, consistently, to a new file\n"
+        "  restore FILE              Check a backup, and put it in the database's place\n"
+        "  verify                    Replay every stored match and recompute the totals",
+    .epilogue = "Without a NAME, add, reissue and remove read names from standard input.\n"
                 "Only status, kick and drain need a running daemon. See noughtsctl(1).",
     .options = options,
     .max_words = G_MAXUINT,
@@ -70,8 +115,11 @@ typedef struct {
 static const Command commands[] = {
     {.name = "status", .run = ctl_status},
     {.name = "player add", .run = ctl_player_add, .takes_names = TRUE},
+    {.name = "player import", .run = ctl_player_import, .argument = "FILE"},
+    {.name = "player reissue", .run = ctl_player_reissue, .takes_names = TRUE},
     {.name = "player remove", .run = ctl_player_remove, .takes_names = TRUE},
     {.name = "player list", .run = ctl_player_list},
+    {.name = "grades", .run = ctl_grades},
     {.name = "kick", .run = ctl_kick, .argument = "NAME"},
     {.name = "drain", .run = ctl_drain},
     {.name = "backup", .run = ctl_backup, .argument = "FILE"},
@@ -89,8 +137,11 @@ static const Command *find_command(const char *name)
         names[i] = commands[i].name;
     }
     g_autofree char *quoted = text_quote(name, -1);
-    cli_usage_error(&program, "unknown command %s; the nearest is \"%s\"", quoted,
-                    text_nearest(name, names));
+    const char *similar = text_similar(name, names);
+    if (similar)
+        cli_usage_error(&program, "unknown command %s; the nearest is \"%s\"", quoted, similar);
+    else
+        cli_usage_error(&program, "unknown command %s", quoted);
     return NULL;
 }
 
@@ -111,7 +162,7 @@ static int run(const CtlSettings *settings, char **words)
         return cli_usage_error(&program, "--state-dir: the directory's name is empty");
     gboolean is_two_words = g_ascii_strcasecmp(words[0], "player") == 0;
     if (is_two_words && !words[1])
-        return cli_usage_error(&program, "player needs add, remove or list");
+        return cli_usage_error(&program, "player needs add, import, reissue, remove or list");
     g_autofree char *name = g_strjoin(" ", words[0], is_two_words ? words[1] : NULL, NULL);
     const Command *command = find_command(name);
     if (!command)
@@ -125,11 +176,22 @@ static int run(const CtlSettings *settings, char **words)
         return cli_usage_error(&program, "--timeout and --cancel go only with drain");
     if (settings->cancel && settings->timeout_ms >= 0)
         return cli_usage_error(&program, "drain takes --timeout or --cancel, not both");
+    if ((settings->id_column || settings->display_column || settings->encoding) &&
+        command->run != ctl_player_import)
+        return cli_usage_error(&program,
+                               "--id, --display and --encoding go only with player import");
+    if ((settings->since || settings->until) && command->run != ctl_grades)
+        return cli_usage_error(&program, "--since and --until go only with grades");
 
     g_autofree char *state_dir = choose_state_dir(settings);
     Invocation invocation = {.state_dir = state_dir,
                              .json = settings->json,
                              .arguments = arguments,
+                             .id_column = settings->id_column,
+                             .display_column = settings->display_column,
+                             .encoding = settings->encoding,
+                             .since = settings->since,
+                             .until = settings->until,
                              .timeout_ms = settings->timeout_ms,
                              .cancel = settings->cancel};
     g_autoptr(GError) error = NULL;
@@ -145,5 +207,10 @@ int main(int argc, char **argv)
     g_autoptr(CliArguments) arguments = cli_parse(&program, argc, argv, &settings);
     int status = run(&settings, arguments->words);
     g_free(settings.state_dir);
+    g_free(settings.id_column);
+    g_free(settings.display_column);
+    g_free(settings.encoding);
+    g_clear_pointer(&settings.since, g_date_time_unref);
+    g_clear_pointer(&settings.until, g_date_time_unref);
     return status;
 }

@@ -1,30 +1,28 @@
-#include "tools/ctl/roster.h"
+#include "tools/ctl/name_list.h"
 
 #include "base/error.h"
 #include "base/name.h"
+#include "base/text.h"
 #include "base/text_file.h"
 #include "daemon/control_socket.h"
+#include "tools/ctl/class_columns.h"
+#include "tools/ctl/line_notes.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 #define SOURCE "standard input"
 #define SEPARATORS ",;\t"
+#define SHORT_WORD_BYTES 7
 #define AROUND_A_CELL " \"" SEPARATORS
 
 static GStrv read_lines(GError **error)
 {
     if (isatty(STDIN_FILENO))
         fputs("Type one name a line, then Ctrl-D.\n", stderr);
-    g_autofree char *bytes = g_malloc(LIMIT_USER_FILE_BYTES + 1);
-    size_t size = fread(bytes, 1, LIMIT_USER_FILE_BYTES + 1, stdin);
-    if (ferror(stdin)) {
-        fail(error, SOURCE ": %s", g_strerror(errno));
-        return NULL;
-    }
-    g_autofree char *text = text_file_decode(SOURCE, bytes, size, error);
+    TextFileKind kind = {.max_bytes = LIMIT_USER_FILE_BYTES};
+    g_autofree char *text = text_file_read_stream(SOURCE, stdin, &kind, error);
     return text ? g_strsplit(text, "\n", -1) : NULL;
 }
 
@@ -53,26 +51,48 @@ static void tidy_line(char *line)
         *line = '\0';
 }
 
+/* Words such as "first" and "mail" could as well be names, so a short one is not skipped. */
 static gboolean is_heading(const char *line)
 {
     return g_regex_match_simple("^((user|student|player) ?)?names?$|^(login|student|player)s?$",
-                                line, G_REGEX_CASELESS, 0);
+                                line, G_REGEX_CASELESS, 0) ||
+           (!strpbrk(line, SEPARATORS) && strlen(line) > SHORT_WORD_BYTES &&
+            class_columns_is_heading(line));
 }
 
-/* Leaves each line a name or empty. A lone line is never taken for a heading. */
-static void tidy_lines(char **lines)
+/* A known heading, or a capital above names that have none. */
+static gboolean stands_out(char **first)
 {
-    char *first = NULL;
+    if (class_columns_is_heading(*first))
+        return TRUE;
+    if (!g_ascii_isupper(**first))
+        return FALSE;
+    for (char **line = first + 1; *line; line++) {
+        if (g_ascii_isupper(**line))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* Leaves each line a name or empty. A lone line is never taken for a heading. Returns a line that
+ * may be one, or NULL. */
+static const char *tidy_lines(char **lines)
+{
+    char **first = NULL;
     guint n_filled = 0;
     for (char **line = lines; *line; line++) {
         tidy_line(*line);
         if (**line && n_filled++ == 0)
-            first = *line;
+            first = line;
     }
-    if (n_filled > 1 && is_heading(first)) {
-        fprintf(stderr, "noughtsctl: skipped the heading \"%s\"\n", first);
-        *first = '\0';
-    }
+    if (n_filled < 2)
+        return NULL;
+    if (!is_heading(*first))
+        return stands_out(first) ? *first : NULL;
+    g_autofree char *quoted = text_quote(*first, -1);
+    fprintf(stderr, "noughtsctl: skipped the heading %s\n", quoted);
+    **first = '\0';
+    return NULL;
 }
 
 static gboolean take_name(GHashTable *seen, char *name, GError **error)
@@ -90,29 +110,24 @@ static gboolean check_arguments(char **arguments, GError **error)
     return !*arguments;
 }
 
-/* Names many faults at once, so that a list is mended in one go. */
 static gboolean check_lines(char **lines, GError **error)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(name_hash, name_equal);
-    g_autoptr(GString) faults = g_string_new(NULL);
-    guint n_faults = 0;
+    g_auto(LineNotes) faults = {.path = SOURCE};
     gboolean has_columns = FALSE;
     for (guint i = 0; lines[i]; i++) {
         g_autoptr(GError) fault = NULL;
         if (!*lines[i] || take_name(seen, lines[i], &fault))
             continue;
         has_columns |= strpbrk(lines[i], SEPARATORS) != NULL;
-        if (n_faults++ < LIMIT_ROSTER_FAULTS)
-            g_string_append_printf(faults, "\n" SOURCE ":%u: %s", i + 1, fault->message);
+        line_notes_add(&faults, i + 1, "%s", fault->message);
     }
-    if (n_faults == 0)
-        return TRUE;
-    if (n_faults > LIMIT_ROSTER_FAULTS)
-        g_string_append_printf(faults, "\nand %u more", n_faults - LIMIT_ROSTER_FAULTS);
-    if (has_columns)
-        g_string_append(faults, "\nthe list has several columns; give only that of the names, "
-                                "as with cut -d, -f1");
-    return fail(error, "no name was changed:%s", faults->str);
+    return faults.count == 0 ||
+           fail(error, "no name was changed:%s\n%s", line_notes_finish(&faults),
+                has_columns ? "the list has several columns; to register a class from it, use "
+                              "noughtsctl player import FILE"
+                            : "give names alone, with no title; noughtsctl player import FILE "
+                              "reads a class list, and makes names from its ids");
 }
 
 static GStrv read_names(GError **error)
@@ -120,9 +135,14 @@ static GStrv read_names(GError **error)
     g_auto(GStrv) lines = read_lines(error);
     if (!lines)
         return NULL;
-    tidy_lines(lines);
+    const char *doubtful = tidy_lines(lines);
     if (!check_lines(lines, error))
         return NULL;
+    if (doubtful)
+        fprintf(stderr,
+                "noughtsctl: the first line, %s, is taken for a name, but looks like a heading or "
+                "a title. If it was registered by mistake: noughtsctl player remove %s\n",
+                doubtful, doubtful);
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
     for (char **line = lines; *line; line++) {
         if (**line)
@@ -131,7 +151,7 @@ static GStrv read_names(GError **error)
     return g_strv_builder_end(names);
 }
 
-GStrv roster_gather(char **arguments, GError **error)
+GStrv name_list_gather(char **arguments, GError **error)
 {
     g_auto(GStrv) names = NULL;
     if (!arguments[0] || (g_str_equal(arguments[0], "-") && !arguments[1]))
