@@ -172,7 +172,8 @@ static Diagnosis diagnose_move(const SeriesTest *test, ReceivedKind kind)
             .check = CHECK_REMATCH,
             "in the middle of the first rematch",
             {.change = "unless you pressed Quit, your program takes the match for over, and "
-                       "it is not: " ADVICE_CLEAR_BOARD}};
+                       "it is not: " ADVICE_CLEAR_BOARD},
+            advice_has_mixed_line(&test->conv.script.board) ? ALSO_MIXED_LINE : NULL};
     if (sent_an_answer(test))
         return (Diagnosis){.check = CHECK_LEGAL_MOVES,
                            "in the middle of a match",

@@ -83,15 +83,20 @@ static Diagnosis in_opening(const SeriesTest *test, gboolean has_closed)
     return diagnosis;
 }
 
+/* A full board is the likelier cause of a crash than a line on it, until a tie has gone well. */
+static Check check_for_crash(const SeriesTest *test)
+{
+    gboolean is_untested = is_full(&test->conv.script.board) &&
+                           !report_has(test->report, CHECK_STOPS_AT_TIE, STATUS_PASS);
+    return is_untested ? CHECK_STOPS_AT_TIE : series_test_stop_check(test);
+}
+
 /* It closed where it should wait for our words about a rematch. Until one rematch has worked, it
  * may simply play one match only. */
 static Diagnosis closed_before_our_answer(const SeriesTest *test)
 {
-    Diagnosis diagnosis = {.check = series_test_stop_check(test), "when the match was over"};
-    if (is_full(&test->conv.script.board) &&
-        !report_has(test->report, CHECK_STOPS_AT_TIE, STATUS_PASS))
-        diagnosis.check = CHECK_STOPS_AT_TIE;
-    else if (test->n_rematches == 0)
+    Diagnosis diagnosis = {.check = check_for_crash(test), "when the match was over"};
+    if (test->n_rematches == 0 && diagnosis.check != CHECK_STOPS_AT_TIE)
         diagnosis.check = CHECK_REMATCH;
     diagnosis.advice.change =
         diagnosis.check == CHECK_STOPS_AT_TIE
@@ -108,10 +113,10 @@ static Diagnosis after_match(const SeriesTest *test, gboolean has_closed)
     const Conversation *conv = &test->conv;
     if (conv_is_our_turn(conv) && conv_we_move_first(conv))
         return closed_before_our_answer(test);
-    Check stop = series_test_stop_check(test);
+    gboolean was_silent = !has_closed || conv_was_kept_waiting(conv);
+    Check stop = was_silent ? series_test_stop_check(test) : check_for_crash(test);
     Diagnosis diagnosis = {
         .check = stop, "when the match was over", {.change = ADVICE_TEST_FOR_END}};
-    gboolean was_silent = !has_closed || conv_was_kept_waiting(conv);
     if (!was_silent)
         diagnosis.advice.change = "your program may have crashed when the match ended: " SEE_ERROR;
     else if (client_may_wait_for(test, SILENCE_GAME_OVER))
@@ -219,8 +224,9 @@ Diagnosis diagnose_silence(const SeriesTest *test, gboolean has_closed)
         return (Diagnosis){
             .check = CHECK_REMATCH,
             "in the middle of the first rematch",
-            {.change = "your program may still have the last match's marks: " ADVICE_CLEAR_BOARD},
-            has_closed ? "If it crashed, " SEE_ERROR : NULL};
+            {.change = "your program may still have the last match's marks: " ADVICE_CLEAR_BOARD
+                       ". If it crashed, " SEE_ERROR},
+            advice_has_mixed_line(&conv->script.board) ? ALSO_MIXED_LINE : NULL};
     gboolean may_have_crashed = has_closed && client_may_wait_for(test, SILENCE_FIRST_REPLY);
     return (Diagnosis){.check = CHECK_LEGAL_MOVES,
                        test->has_moved ? "in the middle of a match" : "when its first move was due",

@@ -12,6 +12,9 @@
     "and reset whose turn it is"
 #define ADVICE_WHO_STARTS                                                                          \
     "in the lab the client plays X and moves first in every match, rematches included"
+#define ALSO_MIXED_LINE                                                                            \
+    "Or, as a line has just been filled with both X and O, its test for a win may not tell the "   \
+    "two players' marks apart"
 
 typedef struct {
     Check check;
