@@ -19,7 +19,7 @@ typedef struct {
     guint n_shown;         /* Entries of the transcript. */
     guint n_shown_matches; /* Finished ones. */
     BoardText shown_board;
-    char *shown_hint;
+    GHashTable *shown_hints;
     gboolean is_stopped;
 } Between;
 
@@ -33,6 +33,8 @@ static void analyse(const Between *between, Analysis *analysis, gboolean has_end
 static void show_board(Between *between, const Board *board)
 {
     BoardText drawn = board_text(board, "    ");
+    /* Free cells are drawn with our numbers, which need not be theirs. */
+    g_strdelimit(drawn.text, "123456789", ' ');
     if (board->n_moves > 0 && !g_str_equal(drawn.text, between->shown_board.text))
         checker_prompt(between->checker, "\n%s", drawn.text);
     between->shown_board = drawn;
@@ -79,20 +81,20 @@ static gboolean on_stall(void *data)
     analyse(between, &analysis, FALSE);
     show_progress(between, &analysis);
     g_auto(Verdict) verdict = verdict_on_rules(&analysis);
-    /* People think before most moves, so a hint that they have just read is not repeated. */
-    gboolean is_new = g_strcmp0(verdict.hint, between->shown_hint) != 0;
-    if (verdict.hint)
-        checker_prompt(between->checker, "Nothing is being sent: %s.%s%s", verdict.text,
-                       is_new ? "\n  hint: " : "", is_new ? verdict.hint : "");
-    g_free(between->shown_hint);
-    between->shown_hint = g_steal_pointer(&verdict.hint);
+    if (verdict.hint) {
+        gboolean is_waiting = !analysis.replay.fault && analysis.is_followed;
+        checker_prompt(between->checker, "%s: %s.",
+                       is_waiting ? "Nothing is being sent" : "Problem", verdict.text);
+    }
+    /* People think before most moves, so a hint that they have read is not repeated. */
+    if (verdict.hint && g_hash_table_add(between->shown_hints, g_strdup(verdict.hint)))
+        checker_prompt(between->checker, "  hint: %s", verdict.hint);
     for (LabSide side = 0; side < N_SIDES; side++) {
         if (relay_has_closed(between->relay, side_opposite(side)))
             checker_prompt(between->checker, "The %s is still connected: close it.",
                            side_name(side));
     }
-    if (is_new)
-        checker_prompt(between->checker, "Ctrl-C ends the series here, and gives the report.");
+    checker_prompt(between->checker, "If you are stuck, Ctrl-C gives the report.");
     return G_SOURCE_REMOVE;
 }
 
@@ -130,6 +132,8 @@ static void on_read(LabSide side, const char *bytes, size_t length, void *data)
 static void relay_series(Between *between, int client_fd, int host_fd)
 {
     g_autoptr(Relay) relay = between->relay = relay_new(client_fd, host_fd, on_read, between);
+    g_autoptr(GHashTable) hints = between->shown_hints =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     StopSignals signals = stop_signals_catch(on_stop, between);
     checker_prompt(between->checker, "Connected. Play as usual: two matches or more, then quit.");
     restart_timers(between);
@@ -137,7 +141,6 @@ static void relay_series(Between *between, int client_fd, int host_fd)
         g_main_context_iteration(NULL, TRUE);
     stop_timers(between);
     stop_signals_release(&signals);
-    g_free(between->shown_hint);
 }
 
 /* The host is left alone until the client comes: most take one connection, once. */

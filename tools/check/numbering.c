@@ -19,9 +19,9 @@ typedef struct {
 /* One match under one reading. */
 typedef struct {
     Board board;
-    int n_late; /* Moves after its end. */
-    gboolean is_late[N_SIDES];
-    int n_stray[N_SIDES]; /* Moves that name no cell. */
+    int n_late;                  /* Moves after its end. */
+    gboolean has_erred[N_SIDES]; /* It moved after the end, or after a number beyond its board. */
+    int n_stray[N_SIDES];        /* Moves that name no cell. */
     gboolean ends_on_stray;
 } Reading;
 
@@ -106,11 +106,12 @@ static Reading read_match(const Numbering *numbering, const Segments *segments,
         if (!move->is_move)
             continue;
         Move cell = cell_of(numbering, move, base);
+        reading.has_erred[move->side] |= reading.ends_on_stray && base == 0;
         reading.ends_on_stray = cell == MOVE_NONE;
         reading.n_stray[move->side] += reading.ends_on_stray;
         if (reading.board.outcome != OUTCOME_OPEN) {
             reading.n_late++;
-            reading.is_late[move->side] = TRUE;
+            reading.has_erred[move->side] = TRUE;
         } else if (!board_refusal(&reading.board, cell)) {
             board_play(&reading.board, cell);
         }
@@ -155,7 +156,7 @@ static Evidence weigh(const Numbering *numbering, const Segments *segments, cons
         for (LabSide side = 0; side < N_SIDES; side++) {
             evidence.n_stray[side] += reading.n_stray[side];
             evidence.score += SCORE_STRAY_NUMBER * reading.n_stray[side];
-            evidence.is_ruled_out[side] |= reading.n_stray[side] || reading.is_late[side] ||
+            evidence.is_ruled_out[side] |= reading.n_stray[side] || reading.has_erred[side] ||
                                            (ends_early && (side == opener || i + 1 < matches->len));
         }
         evidence.last = reading;
@@ -169,19 +170,15 @@ static void compare_sides(Numbering *numbering, const Evidence evidence[N_READIN
     gboolean would_show =
         last[0]->ends_on_stray != last[1]->ends_on_stray || last[0]->n_late != last[1]->n_late ||
         (last[0]->board.outcome == OUTCOME_OPEN) != (last[1]->board.outcome == OUTCOME_OPEN);
-    for (int base = 0; base < N_READINGS; base++) {
-        const Evidence *clients = &evidence[base];
-        const Evidence *hosts = &evidence[!base];
-        gboolean is_certain = clients->n_stray[SIDE_HOST] && hosts->n_stray[SIDE_CLIENT] &&
-                              !clients->n_stray[SIDE_CLIENT] && !hosts->n_stray[SIDE_HOST];
-        gboolean is_possible =
-            would_show && !clients->is_ruled_out[SIDE_CLIENT] && !hosts->is_ruled_out[SIDE_HOST];
-        if (!is_certain && (!is_possible || numbering->may_differ))
-            continue;
-        numbering->may_differ = TRUE;
-        numbering->must_differ = is_certain;
-        numbering->own_bases[SIDE_CLIENT] = base;
-        numbering->own_bases[SIDE_HOST] = !base;
+    const Evidence *best = &evidence[numbering->base];
+    const Evidence *other = &evidence[!numbering->base];
+    for (LabSide side = 0; side < N_SIDES; side++) {
+        LabSide peer = side_opposite(side);
+        gboolean is_certain = best->n_stray[side] && other->n_stray[peer] && !best->n_stray[peer] &&
+                              !other->n_stray[side];
+        numbering->must_differ |= is_certain;
+        numbering->may_differ[side] =
+            is_certain || (would_show && !other->is_ruled_out[side] && !best->is_ruled_out[peer]);
     }
 }
 

@@ -16,11 +16,9 @@ typedef struct {
     gboolean is_settled;
     gboolean is_readable; /* The moves name cells in a way that a dialect can describe. */
 
-    /* The number that each side may be counting from, where the two may differ and that would
-     * explain how the transcript ends. */
-    gboolean may_differ;
-    gboolean must_differ;
-    int own_bases[N_SIDES];
+    /* That side may count from the other number, which would explain how the transcript ends. */
+    gboolean may_differ[N_SIDES];
+    gboolean must_differ; /* Each side has sent a number that only its own reading has. */
 } Numbering;
 
 /* `name` is the client's. Until `has_ended`, a move after a finished match rules its reading out;

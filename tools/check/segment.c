@@ -111,8 +111,8 @@ static size_t end_of_text(const Turn *turn, size_t start)
 {
     size_t end = end_of_read(turn, start);
     gboolean is_bytewise = end == start + 1;
-    while (is_bytewise && turn->ends->data[end - 1] == BOUNDARY_QUICK)
-        end = end_of_read(turn, end);
+    while (is_bytewise && turn->ends->data[end - 1] == BOUNDARY_QUICK && turn->ends->data[end])
+        end++;
     return end;
 }
 
@@ -203,9 +203,11 @@ static int count_digits(const Shape *shape)
 static void add_shape(GArray *shapes, Shape shape)
 {
     for (guint i = 0; i < shapes->len; i++) {
-        const Shape *known = &g_array_index(shapes, Shape, i);
-        if (known->length == shape.length && fits(known, shape.example))
+        Shape *known = &g_array_index(shapes, Shape, i);
+        if (known->length == shape.length && fits(known, shape.example)) {
+            known->has_pause &= shape.has_pause;
             return;
+        }
     }
     if (shapes->len < MOST_SHAPES && count_digits(&shape) > 0)
         g_array_append_val(shapes, shape);
@@ -255,7 +257,9 @@ static gboolean is_likelier(const Shape *one, const Shape *other, const Shape *h
         return one->n_turns > other->n_turns;
     if (hosts && (one->length == hosts->length) != (other->length == hosts->length))
         return one->length == hosts->length;
-    if (count_digits(one) != count_digits(other))
+    /* Two digits with a pause between, seen once, are two moves. */
+    gboolean may_be_two = one->has_pause != other->has_pause && one->n_turns == 1;
+    if (count_digits(one) != count_digits(other) && !may_be_two)
         return count_digits(one) > count_digits(other);
     if (one->has_pause != other->has_pause)
         return other->has_pause;

@@ -191,8 +191,9 @@ static Verdict on_silence(const Replay *replay)
         "waiting for each other",
         side_name(side_opposite(side)), side_name(side), due, side_name(side));
     verdict.culprit = side_name(side);
-    if (side == SIDE_HOST && replay->latest[SIDE_CLIENT]->len > 0 &&
-        strchr(script->names[SIDE_HOST] ?: replay->latest[SIDE_HOST]->str, '\n'))
+    if (side == SIDE_HOST && replay->latest_side == SIDE_CLIENT &&
+        strchr(replay->latest[SIDE_HOST]->str, '\n') &&
+        !strchr(replay->latest[SIDE_CLIENT]->str, '\n'))
         append(&verdict.hint, ". It may also be waiting for a newline after the client's message");
     return verdict;
 }
@@ -254,9 +255,15 @@ static Verdict on_stop(const Replay *replay)
 static void add_counting(Verdict *verdict, const Analysis *analysis)
 {
     const Numbering *numbering = &analysis->inference.numbering;
-    g_autofree char *bases =
-        g_strdup_printf("the client counts from %d and the host from %d",
-                        numbering->own_bases[SIDE_CLIENT], numbering->own_bases[SIDE_HOST]);
+    gboolean is_hosts = numbering->may_differ[SIDE_HOST];
+    if (!numbering->must_differ) {
+        is_hosts = g_str_equal(verdict->culprit, side_name(SIDE_HOST));
+        if (!numbering->may_differ[is_hosts ? SIDE_HOST : SIDE_CLIENT])
+            return;
+    }
+    int clients_base = is_hosts ? numbering->base : !numbering->base;
+    g_autofree char *bases = g_strdup_printf("the client counts from %d and the host from %d",
+                                             clients_base, !clients_base);
     if (numbering->must_differ && !analysis->is_stated) {
         verdict_clear(verdict);
         *verdict = verdict_make(STATUS_FAIL,
@@ -306,7 +313,7 @@ Verdict verdict_on_rules(const Analysis *analysis)
     Verdict verdict = has_stopped ? on_stop(replay) : on_contradiction(analysis);
     if (!has_stopped)
         verdict.culprit = side_name(replay->side);
-    if (analysis->inference.numbering.may_differ && verdict.status == STATUS_FAIL)
+    if (verdict.status == STATUS_FAIL)
         add_counting(&verdict, analysis);
     return verdict;
 }

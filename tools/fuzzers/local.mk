@@ -23,6 +23,11 @@ unit_tests += tools/fuzzers/auto.test
 tools_fuzzers_auto_test_SOURCES = tools/fuzzers/auto.c
 tools_fuzzers_auto_test_LDADD = $(FUZZ_LINK)
 
+unit_tests += tools/fuzzers/between.test
+tools_fuzzers_between_test_SOURCES = \
+	tools/fuzzers/between.c tools/fuzzers/support/transcript_text.c
+tools_fuzzers_between_test_LDADD = tools/check/libanalysis.a $(FUZZ_LINK)
+
 unit_tests += tools/fuzzers/bot.test
 tools_fuzzers_bot_test_SOURCES = \
 	tools/fuzzers/bot.c tools/fuzzers/support/fake_process.c tools/fuzzers/support/fake_process.h
