@@ -142,13 +142,13 @@ class Playing(NoughtsTest):
         ann = self.noughts("play", self.daemon().address, "--name", "ann", "--clock", "100ms+0s")
         ann.expect(r"ann ran out of time\.\nPlay again\?")
 
-    def test_a_daemon_that_stops_aborts_the_match(self):
+    def test_a_daemon_that_stops_for_good_is_given_up(self):
         daemon = self.daemon()
-        ann = self.noughts("play", daemon.address, "--name", "ann")
+        ann = self.noughts("play", daemon.address, "--name", "ann", "--reconnect", "200ms")
         ann.expect("Your turn")
         self.assertEqual(daemon.stop(), 0)
-        ann.expect("aborted")
-        ann.wait()
+        ann.expect(r"(?s)The host is restarting.*gave up reconnecting after 200ms")
+        self.assertEqual(ann.wait(), 1)
         self.assert_statistics(ann.output, ("ann", "player1"), "nobody", 0, 0, 0, 0)
 
 
