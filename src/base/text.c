@@ -127,17 +127,3 @@ const char *text_similar(const char *word, const char *const *candidates)
     }
     return best;
 }
-
-const char *text_nearest(const char *word, const char *const *candidates)
-{
-    const char *nearest = NULL;
-    size_t least = G_MAXSIZE;
-    for (; *candidates; candidates++) {
-        size_t distance = edit_distance(word, *candidates);
-        if (distance < least) {
-            least = distance;
-            nearest = *candidates;
-        }
-    }
-    return nearest;
-}

@@ -20,6 +20,3 @@ gboolean text_to_number(const char *text, guint64 min, guint64 max, guint64 *num
 /* The candidate of which the word is a misspelling or the beginning, or NULL. The list ends with
  * NULL. */
 const char *text_similar(const char *word, const char *const *candidates);
-
-/* The candidate with the fewest edits from the word. The list ends with NULL. */
-const char *text_nearest(const char *word, const char *const *candidates);
