@@ -331,7 +331,7 @@ static void lab_request(ClientProtocol *protocol, const ClientRequest *request)
                           .kind = CLIENT_REFUSED,
                           .refusal = asks_for_match ? REFUSAL_BUSY : REFUSAL_UNKNOWN_COMMAND,
                           .text = asks_for_match ? "you are in a match"
-                                                 : "the lab level has no word for that",
+                                                 : "a lab program has no message for that",
                       });
 }
 

@@ -190,8 +190,9 @@ gboolean client_options_finish(ClientOptions *options, const char *address, GErr
     if (!options->dialect)
         return name_check(options->name, error);
     const char *flag = flag_unsupported_in_lab(options);
-    return !flag || fail(error,
-                         "this %s does not go with --dialect: the lab level is tic-tac-toe against "
-                         "the host, in fixed seats, with no clock or token",
-                         flag);
+    return !flag ||
+           fail(error,
+                "this %s does not go with --dialect: a lab program only plays "
+                "tic-tac-toe, in fixed seats, with no clock or login; leave one of them out",
+                flag);
 }

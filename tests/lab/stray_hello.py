@@ -19,7 +19,8 @@ class StrayHello(ProgramTest):
         for hello in HELLOS:
             self.send(port, hello).close()
             self.send(port, "bob").send(hello)
-        eventually(lambda: len(daemon.get("/matches?state=finished")["matches"]) == 4, "results")
+        # A client that sends only a name leaves no match, but its name is in the log.
+        eventually(lambda: len(daemon.get("/matches?state=finished")["matches"]) == 2, "results")
         matches = daemon.fetch("/matches").text
         daemon.stop()
         for text in (matches, daemon.output):
