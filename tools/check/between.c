@@ -3,7 +3,6 @@
 #include "base/stop_signals.h"
 #include "games/board_text.h"
 #include "net/socket.h"
-#include "tools/check/between_report.h"
 #include "tools/check/relay.h"
 #include "tools/check/saving.h"
 
@@ -182,35 +181,50 @@ static Verdict save(const Between *between, const Inference *inference)
     return verdict_make(STATUS_FAIL, "save the text above by hand", "%s", error->message);
 }
 
-static void judge(Between *between, BetweenReport *report)
+/* Takes the verdict, which comes with this much of the transcript. */
+static void put(const Between *between, Check check, Verdict verdict, guint n_entries)
+{
+    g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
+    guint end = verdict.hint ? n_entries : 0;
+    for (guint i = end - MIN(end, LIMIT_CHECK_TRANSCRIPT_LINES); i < end; i++) {
+        const TranscriptEntry *entry = transcript_entry(between->transcript, i);
+        g_autofree char *line = transcript_line(entry->side, entry->bytes->str, entry->bytes->len);
+        g_strv_builder_add(lines, line);
+    }
+    report_add(between->checker->report, check,
+               (CheckFinding){verdict.status, verdict.text, verdict.hint, g_strv_builder_end(lines),
+                              verdict.culprit});
+}
+
+static void judge(Between *between)
 {
     g_auto(Analysis) analysis;
     analyse(between, &analysis, TRUE);
     show_progress(between, &analysis);
+    checker_prompt(between->checker, "%s", "");
     const Replay *replay = &analysis.replay;
     gboolean is_unseen = between->transcript->is_cut && !replay->fault && analysis.is_followed;
-    report->verdicts[BETWEEN_RULES] =
-        is_unseen ? verdict_make(STATUS_WARN, "play a shorter series",
-                                 "only the start was checked: the series was too long to record")
-                  : verdict_on_rules(&analysis);
-    report->verdicts[BETWEEN_WORDING] = verdict_on_wording(&analysis);
-    report->verdicts[BETWEEN_GLUED] = verdict_on_glue(&analysis);
+    Verdict rules = is_unseen ? verdict_make(STATUS_WARN, "play a shorter series",
+                                             "only the start of the series was checked")
+                              : verdict_on_rules(&analysis);
+    if (between->transcript->is_cut)
+        between->checker->report->cut_short = "the series was too long to record";
+    else if (rules.status == STATUS_FAIL)
+        between->checker->report->cut_short = "the series could not be followed to its end";
+    put(between, CHECK_RULES, rules, analysis.is_followed ? replay->n_entries : between->n_shown);
+    put(between, CHECK_WORDING, verdict_on_wording(&analysis), 0);
+    put(between, CHECK_GLUED, verdict_on_glue(&analysis), 0);
     if (between->options->save_path)
-        report->verdicts[BETWEEN_SAVED] = save(between, &analysis.inference);
-    report->n_entries = analysis.is_followed ? replay->n_entries : between->n_shown;
-    report->n_matches = analysis.is_followed ? replay->matches->len : 0;
-    report->is_complete = report->verdicts[BETWEEN_RULES].status != STATUS_FAIL && !is_unseen;
+        put(between, CHECK_SAVED, save(between, &analysis.inference), 0);
 }
 
-gboolean between_run(const Checker *checker, const BetweenOptions *options)
+void between_run(const Checker *checker, const BetweenOptions *options)
 {
     g_autoptr(Transcript) transcript = transcript_new();
     Between between = {checker, options, .transcript = transcript};
-    g_auto(BetweenReport) report = {.transcript = transcript};
-    report.verdicts[BETWEEN_CONNECTION] = connect_and_relay(&between);
-    if (report.verdicts[BETWEEN_CONNECTION].status == STATUS_PASS)
-        judge(&between, &report);
-    (options->is_json ? between_report_print_json : between_report_print_text)(&report);
-    return between_report_count(&report, STATUS_FAIL) == 0 &&
-           !(options->is_strict && between_report_count(&report, STATUS_WARN) > 0);
+    put(&between, CHECK_CONNECTION, connect_and_relay(&between), 0);
+    if (report_has(checker->report, CHECK_CONNECTION, STATUS_PASS))
+        judge(&between);
+    else
+        checker->report->cut_short = "there was no connection";
 }

@@ -8,9 +8,7 @@ typedef struct {
     const char *host_name;
     const char *save_path; /* Or NULL. */
     gboolean has_timeout;  /* Else it waits for as long as the two programs do. */
-    gboolean is_json;
-    gboolean is_strict;
 } BetweenOptions;
 
-/* The checker is listening. Returns whether all is well. */
-gboolean between_run(const Checker *checker, const BetweenOptions *options);
+/* The checker is listening. The outcome is in its report. */
+void between_run(const Checker *checker, const BetweenOptions *options);

@@ -28,8 +28,6 @@ bin_PROGRAMS += bin/noughts-check
 bin_noughts_check_SOURCES = \
 	tools/check/between.c \
 	tools/check/between.h \
-	tools/check/between_report.c \
-	tools/check/between_report.h \
 	tools/check/checker.c \
 	tools/check/checker.h \
 	tools/check/conversation.c \

@@ -13,7 +13,6 @@
 
 typedef struct {
     Checker checker;
-    gboolean is_between;
     BetweenOptions between;
     char *dialect;
     char *save_dialect;
@@ -135,13 +134,11 @@ static gboolean read_between_command(const CliArguments *arguments, CheckerSetti
 {
     Checker *checker = &settings->checker;
     checker->own_side = SIDE_HOST;
-    settings->is_between = TRUE;
+    checker->report->is_between = TRUE;
     settings->between =
         (BetweenOptions){.host_name = *checker->host_name ? checker->host_name : HOUSE_NAME,
                          .save_path = settings->save_dialect,
-                         .has_timeout = cli_was_given(arguments, "timeout"),
-                         .is_json = settings->json,
-                         .is_strict = settings->strict};
+                         .has_timeout = cli_was_given(arguments, "timeout")};
     if (checker->ending != ENDING_QUIT)
         return fail(error, "between only passes messages on: it takes no --glued or --disconnect");
     if (!arguments->words[1])
@@ -182,8 +179,10 @@ static gboolean check_writable(const char *path, GError **error)
     return access(folder, W_OK) == 0 || fail(error, "cannot write %s: %s", path, g_strerror(errno));
 }
 
-static gboolean listen_for_client(Checker *checker, const char *save_path, GError **error)
+static gboolean test_client(CheckerSettings *settings, GError **error)
 {
+    Checker *checker = &settings->checker;
+    const char *save_path = settings->save_dialect;
     if (save_path && !check_writable(save_path, error))
         return FALSE;
     checker->listener = socket_listen(&checker->address, "--listen", error);
@@ -192,29 +191,14 @@ static gboolean listen_for_client(Checker *checker, const char *save_path, GErro
     Address bound = socket_local_address(checker->listener);
     g_autofree char *address = address_format(&bound);
     checker_prompt(checker, "listening on %s\nStart your client, and connect it there.", address);
-    return TRUE;
-}
-
-static gboolean test_client(Checker *checker, const char *save_path, GError **error)
-{
-    if (!listen_for_client(checker, save_path, error))
-        return FALSE;
-    if (save_path)
+    if (checker->report->is_between)
+        between_run(checker, &settings->between);
+    else if (save_path)
         learn_dialect(checker, save_path);
     else
         series_test_run(checker);
     close(checker->listener);
     return TRUE;
-}
-
-static int run_between(CheckerSettings *settings)
-{
-    g_autoptr(GError) error = NULL;
-    if (!listen_for_client(&settings->checker, settings->save_dialect, &error))
-        return cli_failure(&program, "%s", error->message);
-    gboolean is_well = between_run(&settings->checker, &settings->between);
-    close(settings->checker.listener);
-    return cli_finish_output(&program, is_well ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
 int main(int argc, char **argv)
@@ -232,9 +216,7 @@ int main(int argc, char **argv)
     if (!read_command(arguments, &settings, checker, &error))
         return cli_usage_error(&program, "%s", error->message);
 
-    if (settings.is_between)
-        return run_between(&settings);
-    if (checker->own_side == SIDE_HOST && !test_client(checker, settings.save_dialect, &error))
+    if (checker->own_side == SIDE_HOST && !test_client(&settings, &error))
         return cli_failure(&program, "%s", error->message);
     if (checker->own_side == SIDE_CLIENT && series_test_run(checker))
         probes_run(checker);

@@ -15,6 +15,7 @@ static const char *const check_names[N_CHECKS] = {
     [CHECK_STOPS_AT_TIE] = "stops-at-tie",
     [CHECK_REMATCH] = "rematch",
     [CHECK_QUIT] = "quit",
+    [CHECK_RULES] = "rules",
     [CHECK_WORDING] = "wording",
     [CHECK_LINE_ENDS] = "line-ends",
     [CHECK_GLUED] = "glued-messages",
@@ -42,8 +43,10 @@ void report_clear(CheckReport *report)
         finding_clear(&report->findings[check]);
 }
 
-static void add(CheckReport *report, Check check, CheckFinding finding)
+void report_add(CheckReport *report, Check check, CheckFinding finding)
 {
+    if (report->is_strict && finding.status == STATUS_WARN)
+        finding.status = STATUS_FAIL;
     CheckFinding *kept = &report->findings[check];
     if (kept->text && kept->status >= finding.status) {
         finding_clear(&finding);
@@ -55,12 +58,12 @@ static void add(CheckReport *report, Check check, CheckFinding finding)
 
 void report_pass(CheckReport *report, Check check, const char *text)
 {
-    add(report, check, (CheckFinding){.status = STATUS_PASS, .text = g_strdup(text)});
+    report_add(report, check, (CheckFinding){.status = STATUS_PASS, .text = g_strdup(text)});
 }
 
 void report_skip(CheckReport *report, Check check, const char *text)
 {
-    add(report, check, (CheckFinding){.status = STATUS_SKIP, .text = g_strdup(text)});
+    report_add(report, check, (CheckFinding){.status = STATUS_SKIP, .text = g_strdup(text)});
 }
 
 void report_problem(CheckReport *report, Check check, CheckStatus status, const LoggedSocket *sock,
@@ -73,13 +76,16 @@ void report_problem(CheckReport *report, Check check, CheckStatus status, const 
     va_start(arguments, format);
     char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    if (report->is_strict)
-        status = STATUS_FAIL;
-    add(report, check, (CheckFinding){status, text, g_strdup(hint), g_strv_builder_end(lines)});
+
+    report_add(
+        report, check,
+        (CheckFinding){status, text, g_strdup(hint), .transcript = g_strv_builder_end(lines)});
 }
 
 static gboolean is_shown(const CheckReport *report, Check check)
 {
+    if (report->is_between || check == CHECK_RULES)
+        return report->findings[check].text != NULL;
     return check == CHECK_CONNECTION || (check == CHECK_SAVED) == report->is_learning;
 }
 
@@ -148,6 +154,7 @@ static void put_finding(JsonWriter *json, Check check, const CheckFinding *findi
     json_put_text(json, "status", status_names[finding->status]);
     json_put_text(json, "text", text_of(finding));
     json_put_text(json, "hint", finding->hint);
+    json_put_text(json, "side", finding->side);
     json_open_array(json, "transcript");
     for (char **line = finding->transcript; line && *line; line++)
         json_put_text(json, NULL, *line);

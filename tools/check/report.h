@@ -13,6 +13,7 @@ typedef enum {
     CHECK_STOPS_AT_TIE,
     CHECK_REMATCH,
     CHECK_QUIT,
+    CHECK_RULES, /* Stands in for those above, from CHECK_NAMES on, between two programs. */
     CHECK_WORDING,
     CHECK_LINE_ENDS,
     CHECK_GLUED,
@@ -34,11 +35,13 @@ typedef struct {
     char *text; /* NULL until there is a finding. */
     char *hint;
     GStrv transcript;
+    const char *side; /* Between two programs: whose fault it is, or NULL. */
 } CheckFinding;
 
 typedef struct {
     CheckFinding findings[N_CHECKS];
     gboolean is_learning;
+    gboolean is_between;
     gboolean is_strict;    /* Warnings are failures, and so is a test that was cut short. */
     const char *cut_short; /* Why, to follow "The test was cut short: "; NULL if it was not. */
 } CheckReport;
@@ -46,6 +49,8 @@ typedef struct {
 void report_clear(CheckReport *report);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CheckReport, report_clear)
 
+/* Takes the finding's texts. */
+void report_add(CheckReport *report, Check check, CheckFinding finding);
 void report_pass(CheckReport *report, Check check, const char *text);
 void report_skip(CheckReport *report, Check check, const char *text);
 
