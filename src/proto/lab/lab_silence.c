@@ -148,6 +148,13 @@ char *lab_explain_early_quit(const LabHandler *lab)
                             ADVICE_HOST_NAME});
 }
 
+/* To close at the start of a rematch is an ordinary way to end a series. */
+static gboolean is_unplayed_rematch(const LabHandler *lab)
+{
+    return lab->n_finished > 0 &&
+           lab_view(lab).board.n_moves <= (int)script_seat(&lab->script, SIDE_CLIENT);
+}
+
 /* Whether the close may be a fault, and not just the way in which this client ends a series. */
 static gboolean is_close_suspect(const LabHandler *lab)
 {
@@ -162,8 +169,7 @@ static gboolean is_close_suspect(const LabHandler *lab)
     case SILENCE_MISSED_END:
         return has_waited || !is_lines(lab);
     case SILENCE_MID_MATCH:
-        return !is_lines(lab) &&
-               lab_view(lab).board.n_moves > (int)script_seat(&lab->script, SIDE_CLIENT);
+        return !is_lines(lab) && !is_unplayed_rematch(lab);
     default:
         return !is_lines(lab);
     }
@@ -188,7 +194,8 @@ char *lab_explain_close(LabHandler *lab)
     g_autofree char *why = g_strdup(wait->unended_line ?: lab->refused_line);
     if (!why && wait->expected && is_close_suspect(lab))
         why = explain_wait(lab, TRUE);
-    if (!why && !wait->expected && lab->phase == PHASE_PLAYING && !is_lines(lab))
+    if (!why && !wait->expected && lab->phase == PHASE_PLAYING && !is_lines(lab) &&
+        !is_unplayed_rematch(lab))
         why = explain_close_on_hosts_turn(lab);
     if (!why)
         return NULL;
