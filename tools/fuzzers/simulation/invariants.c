@@ -13,13 +13,24 @@ static void mix(guint64 *hash, const void *bytes, size_t size)
     }
 }
 
+/* A timer's place in the heap moves when any other timer is set, so only whether it runs counts. */
+static void mix_with_timer(guint64 *hash, const void *owner, size_t size, size_t timer_offset)
+{
+    if (!owner)
+        return;
+    g_autofree void *copy = g_memdup2(owner, size);
+    Timer *timer = G_STRUCT_MEMBER_P(copy, timer_offset);
+    timer->slot = timer_is_running(timer);
+    mix(hash, copy, size);
+}
+
 /* The hub's own bytes, since much that a command could disturb does not show from outside: an
  * offer, a place in a queue, a clock. */
 guint64 hub_fingerprint(const Simulation *sim)
 {
     const Hub *hub = sim->hub;
     guint64 hash = sim->n_effects + ((guint64)g_hash_table_size(hub->names) << 32);
-    mix(&hash, hub, sizeof *hub);
+    mix_with_timer(&hash, hub, sizeof *hub, offsetof(Hub, save_timer));
     for (Presence presence = 0; presence < PRESENCE_GONE; presence++) {
         for (const GList *link = hub->peers[presence].head; link; link = link->next) {
             const Peer *peer = link->data;
@@ -27,10 +38,10 @@ guint64 hub_fingerprint(const Simulation *sim)
             Peer counted;
             memcpy(&counted, peer, sizeof counted);
             counted.last_challenge_serial = counted.n_unanswered = 0;
-            mix(&hash, &counted, sizeof counted);
+            mix_with_timer(&hash, &counted, sizeof counted, offsetof(Peer, timeout));
             mix(&hash, peer->seek, sizeof *peer->seek);
             mix(&hash, peer->series, sizeof *peer->series);
-            mix(&hash, peer->match, sizeof *peer->match);
+            mix_with_timer(&hash, peer->match, sizeof *peer->match, offsetof(LiveMatch, deadline));
         }
     }
     return hash;
