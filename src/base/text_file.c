@@ -47,11 +47,12 @@ static char *convert(const char *path, const char *bytes, size_t *size, const ch
     if (text)
         return text;
     g_autofree char *shown = text_readable(encoding);
-    if (g_error_matches(cause, G_CONVERT_ERROR, G_CONVERT_ERROR_NO_CONVERSION))
-        fail(error, "%s: there is no encoding called %s; iconv -l lists them", path, shown);
-    else
+    if (cause->code == G_CONVERT_ERROR_ILLEGAL_SEQUENCE ||
+        cause->code == G_CONVERT_ERROR_PARTIAL_INPUT)
         g_set_error(error, TEXT_ENCODING_ERROR, 0,
                     "%s:1: this is not %s text throughout; save the file as UTF-8", path, shown);
+    else
+        fail(error, "%s: there is no encoding called %s; iconv -l lists them", path, shown);
     return NULL;
 }
 

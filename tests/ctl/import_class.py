@@ -200,7 +200,7 @@ class WithADaemon(WithoutADaemon):
             self.assertEqual(self.host.get("/players/ada"), before)
             self.host.stop(signal.SIGKILL)
             self.host = self.daemon(state_dir=self.state_dir)
-        self.assertEqual(before["by_game"]["tictactoe"]["rated"], 1)
+        self.assertLess(before["by_game"]["tictactoe"]["deviation"], 350)
         self.ctl(self.state_dir, "verify")
         refused = self.ctl(self.state_dir, "player", "reissue", "bo", status=1)
         self.assertIn("bo is not registered", refused.stderr)

@@ -11,6 +11,7 @@ embedded_files = \
 	src/web/page/home.js \
 	src/web/page/icon.svg \
 	src/web/page/index.html \
+	src/web/page/lab.js \
 	src/web/page/labels.js \
 	src/web/page/live_boards.js \
 	src/web/page/main.js \

@@ -1,12 +1,14 @@
-// One player: totals, each game's standing, the rating's history, and matches.
+// One player: totals, lab series, each game's standing, the rating's history, and matches.
 
 import { load, repeat } from "./api.js";
 import { Tabs, button, figureList, fill, html, note, panel, refill, table } from "./dom.js";
+import { labPanel } from "./lab.js";
 import { drawRatings } from "./rating_chart.js";
 import { gameTitle, matchList } from "./labels.js";
 
 const POLL_MS = 2000;
 const PAGE_MATCHES = 10;
+const PAGE_SERIES = 20;
 
 class PlayerPage {
   /**
@@ -18,6 +20,7 @@ class PlayerPage {
     this.name = encodeURIComponent(name);
     this.tabs = new Tabs(() => this.showRatings());
     this.banner = html("section", { class: "panel banner" });
+    this.lab = html("div");
     this.plot = html("div");
     this.standings = html("div", { class: "standings" });
     this.matches = html("div");
@@ -28,6 +31,7 @@ class PlayerPage {
     const csv = html("a", { href: `matches?player=${this.name}&format=csv` }, "All as CSV");
     fill(view.root, this.banner, html("div", { class: "split" },
       html("div", { class: "stack" },
+        this.lab,
         panel("Rating", this.tabs.element, this.plot),
         panel("By game", this.standings)),
       panel("Matches", this.matches, html("p", { class: "caption" }, this.more, csv))));
@@ -41,6 +45,12 @@ class PlayerPage {
     refill(this.plot, ratings.length
       ? drawRatings(ratings, this.plot.clientWidth)
       : note("No rated match yet."));
+  }
+
+  /** @param {Player} player */
+  async showLab(player) {
+    const list = await load(`players/${this.name}/series?limit=${PAGE_SERIES}`, this.view.signal);
+    refill(this.lab, labPanel(player, list));
   }
 
   /** @param {string | null} next */
@@ -101,6 +111,6 @@ export function showPlayer(view, name) {
     const player = await load(`players/${encodeURIComponent(name)}`, view.signal);
     profile = profile || new PlayerPage(view, player.name);
     profile.showTotals(player);
-    await Promise.all([profile.showRatings(), profile.showNewest()]);
+    await Promise.all([profile.showLab(player), profile.showRatings(), profile.showNewest()]);
   });
 }

@@ -86,6 +86,27 @@ interface Player extends Tally {
   name: string;
   registered: boolean;
   by_game: Record<string, Standing>;
+  lab?: LabGrade;
+}
+
+interface LabGrade {
+  completed_at: string | null;
+  last_problem: string | null;
+}
+
+interface LabSeries extends Tally {
+  started_at: string;
+  dialect: string;
+  ending: string | null;
+  complete: boolean;
+  detail: string | null;
+  registered: boolean;
+  repeats: number;
+}
+
+interface SeriesList {
+  series: LabSeries[];
+  next: string | null;
 }
 
 interface RatingPoint {

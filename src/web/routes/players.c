@@ -1,6 +1,8 @@
 /* /players, each player, and /leaderboard. */
+#include "base/lab_code.h"
 #include "base/text.h"
 #include "games/registry.h"
+#include "store/lab_grade.h"
 #include "store/lab_series.h"
 #include "web/match_json.h"
 #include "web/routes/list.h"
@@ -110,7 +112,10 @@ PlayerRecord *route_find_player(RouteContext *context, GError **error)
         return NULL;
     }
     player = player ?: find_in_first_match(context) ?: find_in_series(context);
-    if (!player) {
+    if (!player && lab_code_is_suspected(context->path_argument)) {
+        http_fail(error, HTTP_ERROR_NOT_FOUND,
+                  "that looks like a lab code, which is secret; your page is under your name");
+    } else if (!player) {
         g_autofree char *quoted = text_quote(context->path_argument, -1);
         http_fail(error, HTTP_ERROR_NOT_FOUND, "nobody called %s has played here", quoted);
     }
@@ -134,15 +139,37 @@ static void append_player_text(GString *out, const PlayerRecord *player)
     table_render(table, out);
 }
 
+static void append_grade_text(GString *out, const LabGrade *grade)
+{
+    if (grade->completed_at_ms)
+        g_string_append_printf(out, "\nThe lab is complete, since %s.\n",
+                               time_text(grade->completed_at_ms).text);
+    else
+        g_string_append(out, "\nThe lab is not complete yet.\n");
+    if (grade->last_problem && !grade->completed_at_ms)
+        g_string_append_printf(out, "What went wrong last: %s\n", grade->last_problem);
+}
+
 gboolean route_player(RouteContext *context, GError **error)
 {
     g_autofree PlayerRecord *player = route_find_player(context, error);
-    if (!player)
+    g_auto(LabGrade) grade = {0};
+    if (!player || (player->registered && !reader_lab_grade(context->state->reader, player->name,
+                                                            PERIOD_ALWAYS, &grade, error)))
         return FALSE;
-    if (route_wants_text(context))
+    if (route_wants_text(context)) {
         append_player_text(context->reply->body, player);
-    else
-        put_player(context, player, route_json(context));
+        if (grade.has_code)
+            append_grade_text(context->reply->body, &grade);
+        return TRUE;
+    }
+    JsonWriter *json = route_json(context);
+    put_player(context, player, json);
+    if (grade.has_code) {
+        json_open_object(json, "lab");
+        lab_grade_put_json(json, &grade);
+        json_close(json);
+    }
     return TRUE;
 }
 
