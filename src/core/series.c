@@ -171,6 +171,9 @@ gboolean peer_again(Peer *peer, GError **error)
             return FALSE;
         series->seats[other].wants_again = series->seats[peer->seat].wants_again = FALSE;
         series->seats[other].has_offered = series->seats[peer->seat].has_offered = FALSE;
+        /* A rematch is not arranged, and that is saved with the seats. */
+        if (peer->match->is_arranged)
+            saving_note_seats(series);
         const Match *previous = &peer->match->match;
         live_match_start(series, previous->board.rules, previous->clock.control);
         return TRUE;
