@@ -29,7 +29,7 @@ class Sound(CheckerTest):
         matches = 1000 if (side, kind) == (Client, "host first") else 4
         peer = mix(broken.Steady, side)(KINDS[kind], matches=matches)
         # A busy machine may keep a client from reading between two messages of the host's.
-        dialect = {**KINDS[kind], "gap_ms": 1000} if side is Client else KINDS[kind]
+        dialect = {**KINDS[kind], "gap_ms": 600} if side is Client else KINDS[kind]
         findings = self.check(peer, "--dialect", save(dialect, self.temp_dir()))
         peer.finish()
         self.assertEqual((findings.status, findings.named("fail")), (0, []), findings.output)
@@ -102,7 +102,9 @@ class Sound(CheckerTest):
 
 class NamesAndStrictness(CheckerTest):
     def judges_host_name(self, name, flags, status):
-        findings = self.check(mix(broken.Steady, Host)({"reply": [name]}), *flags)
+        # A terminator spares the pauses.
+        host = mix(broken.Steady, Host)({"reply": [name], "terminator": "\n"})
+        findings = self.check(host, "--dialect", "lines", *BRISK, *flags)
         finding = findings["name-exchange"]
         self.assertEqual(finding["status"], status, findings.output)
         self.assertEqual((findings.status, findings.complete), (int(status == "fail"), True))
