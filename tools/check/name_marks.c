@@ -10,8 +10,8 @@
 /* As "name" in name=ann and "name": "ann". */
 static gboolean is_key(const char *end)
 {
-    end += *end == '"' || end[-1] == '\'';
-    return (*end == ':' || *end == '=' || end[-1] == ':') && strlen(end) > 2;
+    end += *end == '"';
+    return (*end == ':' || *end == '=') && strlen(end) > 2;
 }
 
 /* A name is likelier in a move than not, and is no key or mark, nor what the host also says. */
