@@ -134,6 +134,11 @@ class Faults(CheckerTest):
         self.assertRegex(findings["stops-at-loss"]["text"], "^it had lost, but")
         self.assertEqual(findings["stops-at-win"]["text"], "it won no match")
 
+    def learning_that_fails_is_not_complete(self):
+        client = mix(broken.WantsPlayer2, Client)()
+        findings = self.check(client, "--save-dialect", self.temp_dir() / "mine.json")
+        self.assertEqual((findings.status, findings.complete), (1, False))
+
     def the_cause_is_shown_long_before_the_timeout(self, fault, cause):
         checker = self.start("noughts-check", "client", "--listen", "127.0.0.1:0", *DIGITS, *BRISK)
         port = int(checker.expect(r"listening on \S+:(\d+)\s")[1])
@@ -156,6 +161,7 @@ class Faults(CheckerTest):
                 (newline, broken.NewlineAfterNameAndCloses),
                 (self.a_crash_fails_where_the_host_plays_x,),
                 (self.a_skip_does_not_deny_what_happened,),
+                (self.learning_that_fails_is_not_complete,),
                 (soon, broken.WaitsForGreeting, "greeting"),
                 (soon, broken.WaitsForGameOver, "game-over"),
                 (soon, broken.Echo, "echo"),

@@ -117,6 +117,7 @@ static gboolean lets_client_win(const DialectLearner *learner)
 static LearnStep give_up(DialectLearner *learner, const Conversation *conv, const char *text,
                          const char *hint)
 {
+    learner->checker->report->cut_short = "the dialect could not be learnt";
     report_problem(learner->checker->report, CHECK_SAVED, STATUS_FAIL, conv ? &conv->sock : NULL,
                    hint, "%s", text);
     return LEARN_FAILED;
