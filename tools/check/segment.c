@@ -59,6 +59,9 @@ static GArray *gather_turns(const Transcript *transcript)
             next.starts_with_name = turns->len < 2 && !next.is_greeting;
             g_array_append_val(turns, next);
             turn = turn_at(turns, turns->len - 1);
+        } else if ((*entry->bytes->str & 0xc0) == 0x80) {
+            /* No message ends within a UTF-8 character. */
+            turn->ends->data[turn->text->len - 1] = BOUNDARY_NONE;
         } else if (entry->at_ms - read_at_ms < LIMIT_CHECK_GLANCE_MS) {
             turn->ends->data[turn->text->len - 1] = BOUNDARY_QUICK;
         }
