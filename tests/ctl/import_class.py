@@ -73,6 +73,8 @@ class Reading(ImportTest):
             "rows end with commas": "Name,Login\nJörg,j.m,\nAda,a,\n",
             "two sections": plain + "Name,Login\nAda,A\n",
             "empty login column": "Name,Username,E-Mail\nJörg,,j.m\nAda,,a\n",
+            "a remark": "Name,Login,Note\n,,checked\nJörg,j.m,\nAda,a,\n",
+            "translated": "Student,ID,SIS Login ID\nMögliche Punkte,,\nJörg,1,j.m\nAda,2,a\n",
             "a name on two lines": 'Name,Login\n"Jörg\n",j.m\nAda,a\n',
         }
         for form, content in forms.items():
@@ -100,6 +102,7 @@ class Reading(ImportTest):
             ("name,login\nAda,a\nBo,A\n", [], ":3: .* twice: on line 2"),
             ("name,login,mark\nAda,a,\nFox, Bo,b,\n", [], ":3: .* more cells"),
             ('name,login\n"Ada,a\nBo,b\n', [], ":2: .* quote"),
+            ("login\na\n-\n", [], ':3: "-" has no id'),
             ("id\n1.23457E+11\n", [], "rounded"),
             ("login\na\x1b[2Jb\n", [], "control character"),
             ("login\n" + "a" * 257, [], "256 bytes"),
@@ -129,7 +132,7 @@ class WithoutADaemon(ImportTest):
     def test_everyone_gets_a_name_of_their_own(self):
         self.ctl(self.state_dir, "player", "add", "tutor")
         long = "x" * 32
-        ids = ["a.b", "ab", "a_b", "ab2", "House", "tutor", "józef", "...", long, long + "."]
+        ids = ["a.b", "ab", "a_b", "ab2", "House", "tutor", "józef", "_@x", long, long + "."]
         done = self.run_import("\n".join(["login", *ids]))
         names = ["ab3", "ab", "ab4", "ab2", "House2", "tutor2", "jozef", "student"]
         self.assertEqual(column(rows_of(done.stdout), "name"), names + ["x" * 32, "x" * 31 + "2"])

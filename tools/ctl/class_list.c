@@ -79,6 +79,21 @@ static gboolean is_canvas_test_student(const ListReader *reader, const CsvRow *r
            ((is_canvas || !*id) && has_cell(row, "Test Student"));
 }
 
+/* As a remark in a column to the right does. Canvas translates the label of its own first rows, but
+ * gives every student an "ID". */
+static gboolean names_nobody(const ListReader *reader, const CsvRow *row)
+{
+    const ClassColumns *columns = &reader->columns;
+    gboolean is_canvas = name_equal(csv_row_cell(reader->headings, 1), "ID") &&
+                         has_cell(reader->headings, "SIS Login ID") && columns->id > 0 &&
+                         row->line <= reader->headings->line + 2;
+    for (int i = is_canvas; i <= MAX(columns->id, MAX(columns->display, columns->last_name)); i++) {
+        if (*csv_row_cell(row, i))
+            return FALSE;
+    }
+    return columns->display != NO_COLUMN;
+}
+
 /* What the row is, if it is no student. */
 static const char *describe_other_row(const ListReader *reader, const CsvRow *row, const char *id)
 {
@@ -96,12 +111,19 @@ static const char *describe_other_row(const ListReader *reader, const CsvRow *ro
         return "the headings, given again";
     if (g_str_has_prefix(first, "# ") || (*first == '#' && !*id))
         return "a comment";
-    return NULL;
+    return names_nobody(reader, row) ? "a row that names nobody" : NULL;
 }
 
 static gboolean has_control_character(const char *text)
 {
     while (*text && !g_unichar_iscntrl(g_utf8_get_char(text)))
+        text = g_utf8_next_char(text);
+    return *text != '\0';
+}
+
+static gboolean has_letter_or_digit(const char *text)
+{
+    while (*text && !g_unichar_isalnum(g_utf8_get_char(text)))
         text = g_utf8_next_char(text);
     return *text != '\0';
 }
@@ -129,7 +151,7 @@ static const char *find_fault(const ListReader *reader, const CsvRow *row,
     if (has_extra_cells(reader, row))
         return "has more cells than there are headings; put quotes around a cell that holds the "
                "separator";
-    if (!*student->id)
+    if (!has_letter_or_digit(student->id))
         return "has no id; fill it in, delete the row, or choose another column with --id";
     if (has_control_character(student->id))
         return "has a line end or another control character in its id";

@@ -33,6 +33,10 @@ tools_fuzzers_bot_test_SOURCES = \
 	tools/fuzzers/bot.c tools/fuzzers/support/fake_process.c tools/fuzzers/support/fake_process.h
 tools_fuzzers_bot_test_LDADD = $(PLAYER_LINK) $(FUZZ_LINK)
 
+unit_tests += tools/fuzzers/classlist.test
+tools_fuzzers_classlist_test_SOURCES = tools/fuzzers/classlist.c
+tools_fuzzers_classlist_test_LDADD = tools/ctl/libclasslist.a $(FUZZ_LINK)
+
 unit_tests += tools/fuzzers/client.test
 tools_fuzzers_client_test_SOURCES = tools/fuzzers/client.c
 tools_fuzzers_client_test_LDADD = src/libclient.a $(FUZZ_LINK)
