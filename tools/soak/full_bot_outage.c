@@ -33,7 +33,9 @@ gboolean outage_begin(FullBot *full, GError **error)
     Soak *soak = full->bot->pair->soak;
     Outage *outage = &full->outage;
     SoakReferee *referee = &full->referee;
-    outage->killed_at_us = g_array_index(soak->kill_times_us, gint64, outage->n_kills_before);
+    /* If a second kill comes before the replay, whatever is missing was taken by the first. */
+    if (!outage->is_catching_up)
+        outage->killed_at_us = g_array_index(soak->kill_times_us, gint64, outage->n_kills_before);
     gint64 safe_before_us = outage->killed_at_us - soak->settings->may_lose_ms * 1000;
     if (referee->is_running) {
         const Board *board = &referee->board;
