@@ -9,6 +9,7 @@
 #pragma once
 
 #include "ai/search_pool.h"
+#include "bots/player/stderr_log.h"
 #include "model/match.h"
 #include "net/reactor.h"
 
@@ -16,10 +17,11 @@ typedef struct BotPlayer BotPlayer;
 
 typedef struct {
     const char *strategy;
-    SearchPool *searches;   /* Runs the searches of a level or mcts:N. Must outlive the player. */
-    const GameRules *rules; /* Of all its matches; NULL if the host chooses. */
-    const char *name;       /* For the name of its log file. */
-    const char *log_dir;    /* Keeps a command's standard error, as NAME.log; or NULL. */
+    SearchPool *searches;    /* Runs the searches of a level or mcts:N. Must outlive the player. */
+    const GameRules *rules;  /* Of all its matches; NULL if the host chooses. */
+    const char *name;        /* For the name of its log file. */
+    const char *log_dir;     /* Keeps a command's standard error, as NAME.log; or NULL. */
+    const LogSink *log_sink; /* If not NULL, it takes the place of that file. */
     /* For one move. With 0, a codingame: bot has 1000 ms and then 100 ms, `best` takes what the
      * house would, and an exec: bot has what player_think() allows. A command gets a margin on top
      * of this, and more for starting up. */

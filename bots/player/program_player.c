@@ -371,7 +371,9 @@ BotPlayer *program_player_new(Reactor *reactor, const PlayerSettings *settings,
         .woken = on_changed,
         .confirm_start = confirm_start,
     };
-    StderrLog *log = stderr_log_new(settings->log_dir, settings->name, error);
+    StderrLog *log = settings->log_sink
+                         ? stderr_log_new_forwarded(settings->log_sink, settings->name)
+                         : stderr_log_new(settings->log_dir, settings->name, error);
     if (!log)
         return NULL;
     ProgramPlayer *self = g_new0(ProgramPlayer, 1);

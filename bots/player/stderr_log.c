@@ -18,6 +18,8 @@ struct StderrLog {
     off_t our_end;    /* Of our last write in this match, or NO_END. */
     size_t match_bytes;
     size_t total_bytes;
+    LogSink sink; /* These two are set only in a forwarded log. */
+    char *name;
 };
 
 static int open_file(const char *directory, const char *name, GError **error)
@@ -42,8 +44,17 @@ StderrLog *stderr_log_new(const char *directory, const char *name, GError **erro
     return log;
 }
 
+StderrLog *stderr_log_new_forwarded(const LogSink *sink, const char *name)
+{
+    StderrLog *log = stderr_log_new(NULL, name, NULL);
+    log->sink = *sink;
+    log->name = g_strdup(name);
+    return log;
+}
+
 void stderr_log_free(StderrLog *log)
 {
+    g_free(log->name);
     if (log->fd >= 0)
         close(log->fd);
     g_string_free(log->tail, TRUE);
@@ -92,10 +103,33 @@ static void prepare_to_write(StderrLog *log)
     }
 }
 
+static void put(StderrLog *log, gboolean is_note, const char *bytes, size_t length)
+{
+    if (log->sink.take) {
+        /* One piece past the cap makes the file's keeper say that it is full. */
+        if (log->total_bytes < LIMIT_BOT_LOG_BYTES + LIMIT_BOT_PIPE_BYTES)
+            log->sink.take(log->sink.data,
+                           &(LogPiece){log->name, log->match_id, is_note, bytes, length});
+        log->total_bytes += length;
+        return;
+    }
+    prepare_to_write(log);
+    if (is_note)
+        write_note(log, bytes);
+    else
+        write_bytes(log, bytes, length);
+}
+
 void stderr_log_note(StderrLog *log, const char *text)
 {
-    prepare_to_write(log);
-    write_note(log, text);
+    put(log, TRUE, text, strlen(text));
+}
+
+void stderr_log_add_piece(StderrLog *log, const LogPiece *piece)
+{
+    if (piece->match_id != log->match_id)
+        stderr_log_begin_match(log, piece->match_id);
+    put(log, piece->is_note, piece->bytes, piece->length);
 }
 
 void stderr_log_begin_match(StderrLog *log, guint64 match_id)
@@ -114,11 +148,10 @@ void stderr_log_add(StderrLog *log, const char *bytes, size_t length)
     size_t room = LIMIT_BOT_MATCH_LOG_BYTES - log->match_bytes;
     if (room == 0)
         return;
-    prepare_to_write(log);
-    write_bytes(log, bytes, MIN(length, room));
+    put(log, FALSE, bytes, MIN(length, room));
     log->match_bytes += MIN(length, room);
     if (length >= room)
-        write_note(log, "the rest of this match's output is left out");
+        stderr_log_note(log, "the rest of this match's output is left out");
 }
 
 /* Quotes and backslashes stay as they are, since a traceback is full of them. */

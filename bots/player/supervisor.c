@@ -59,7 +59,18 @@ static gboolean reap(pid_t *command, int socket)
     return FALSE;
 }
 
-G_NORETURN static void supervise(pid_t command, int socket)
+static void await_children(pid_t *command, int socket, int deaths_fd, int timeout_ms)
+{
+    gint64 until_ms = g_get_monotonic_time() / 1000 + timeout_ms;
+    struct pollfd watched = {.fd = deaths_fd, .events = POLLIN};
+    struct signalfd_siginfo death;
+    while (reap(command, socket) &&
+           poll(&watched, 1, (int)MAX(until_ms - g_get_monotonic_time() / 1000, 0)) > 0 &&
+           read(deaths_fd, &death, sizeof death) > 0)
+        continue;
+}
+
+G_NORETURN static void supervise(pid_t command, int socket, int grace_ms)
 {
     socket = dup2(socket, STDIN_FILENO);
     closefrom(socket + 1);
@@ -74,6 +85,11 @@ G_NORETURN static void supervise(pid_t command, int socket)
             read(watched[1].fd, &death, sizeof death) < 0)
             break;
     }
+    if (command && grace_ms) {
+        kill(-command, SIGTERM);
+        kill(-command, SIGCONT);
+        await_children(&command, socket, watched[1].fd, grace_ms);
+    }
     if (command)
         kill(-command, SIGKILL);
     /* Each death hands us the next generation. */
@@ -83,8 +99,9 @@ G_NORETURN static void supervise(pid_t command, int socket)
 }
 
 /* GLib's child stays behind as the supervisor, and its own child goes on to the exec. */
-static void fork_command(void *socket)
+static void fork_command(void *data)
 {
+    const Supervisor *inner = data;
     sigset_t signals;
     sigfillset(&signals);
     sigprocmask(SIG_SETMASK, &signals, NULL);
@@ -99,7 +116,7 @@ static void fork_command(void *socket)
     if (command < 0)
         _exit(EXIT_FAILURE);
     if (command > 0)
-        supervise(command, GPOINTER_TO_INT(socket));
+        supervise(command, inner->socket, inner->grace_ms);
     setsid();
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     sigemptyset(&signals);
@@ -112,9 +129,10 @@ gboolean supervisor_start(Supervisor *supervisor, char **argv, char **environmen
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return fail(error, "%s", g_strerror(errno));
+    Supervisor inner = {.socket = ends[1], .grace_ms = supervisor->grace_ms};
     gboolean started = g_spawn_async_with_fds(
         NULL, argv, environment, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, fork_command,
-        GINT_TO_POINTER(ends[1]), &supervisor->pid, fds[0], fds[1], fds[2], error);
+        &inner, &supervisor->pid, fds[0], fds[1], fds[2], error);
     close(ends[1]);
     if (started)
         supervisor->socket = ends[0];
@@ -168,9 +186,14 @@ gboolean supervisor_is_idle(const Supervisor *supervisor)
     return is_tree_idle(pid);
 }
 
-void supervisor_finish(const Supervisor *supervisor)
+void supervisor_stop(const Supervisor *supervisor)
 {
     shutdown(supervisor->socket, SHUT_WR);
+}
+
+void supervisor_finish(const Supervisor *supervisor)
+{
+    supervisor_stop(supervisor);
     while (waitpid(supervisor->pid, NULL, 0) < 0 && errno == EINTR)
         continue;
     close(supervisor->socket);

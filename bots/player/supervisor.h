@@ -8,6 +8,8 @@
 typedef struct {
     GPid pid;
     int socket; /* Becomes readable when the command has ended. */
+    /* Set before the start. Unless it is 0, the command gets SIGTERM and this long to end. */
+    int grace_ms;
 } Supervisor;
 
 /* `fds` are the command's standard input, output and error. */
@@ -19,6 +21,9 @@ gboolean supervisor_await_status(const Supervisor *supervisor, int timeout_ms, i
 
 /* Whether every thread under the supervisor sleeps, as those of a bot that waits for input do. */
 gboolean supervisor_is_idle(const Supervisor *supervisor);
+
+/* Begins to end them all. The socket reaches its end when they are gone. */
+void supervisor_stop(const Supervisor *supervisor);
 
 /* Returns when all are gone, and closes the socket. */
 void supervisor_finish(const Supervisor *supervisor);
