@@ -16,6 +16,7 @@ static void free_if_done(ControlRequest *request)
     g_string_free(request->line, TRUE);
     json_writer_free(request->answer);
     g_clear_pointer(&request->registrations, g_array_unref);
+    g_free(request->ban_target);
     g_free(request);
 }
 

@@ -25,6 +25,7 @@ static void put_peer(JsonWriter *answer, const Peer *peer)
     json_open_object(answer, NULL);
     json_put_text(answer, "name", peer_name(peer));
     json_put_text(answer, "state", states[peer_state(peer)]);
+    json_put_text(answer, "address", peer_address(peer));
     json_close(answer);
 }
 
@@ -40,6 +41,7 @@ static gboolean run_status(ControlRequest *request, char **arguments, GError **e
     json_put_bool(answer, "healthy", metrics->healthy);
     json_put_bool(answer, "draining", metrics->draining);
     json_put_int(answer, "connections", metrics->connections);
+    json_put_int(answer, "held_seats", hub_count_held_seats(hub_of(request), NULL));
     json_put_int(answer, "max_connections", server_max_connections(control->server));
     json_put_int(answer, "live_count", hub_count_live_matches(hub_of(request)));
 
@@ -50,20 +52,6 @@ static gboolean run_status(ControlRequest *request, char **arguments, GError **e
     for (guint i = 0; i < peers->len; i++)
         put_peer(answer, peers->pdata[i]);
     json_close(answer);
-    return TRUE;
-}
-
-static gboolean run_kick(ControlRequest *request, char **arguments, GError **error)
-{
-    const char *name = arguments[0];
-    if (!control_check_name(name, error))
-        return FALSE;
-    guint n_closed = hub_kick(hub_of(request), name, "the operator closed this connection");
-    if (n_closed == 0)
-        return fail(error, "nobody is connected as %s", name);
-    log_event(LOG_KIND_INFO, "kicked", "closed the connections of %s, as ordered", name);
-    json_put_text(request->answer, "name", name);
-    json_put_int(request->answer, "connections", n_closed);
     return TRUE;
 }
 
@@ -116,7 +104,9 @@ static gboolean run_words(ControlRequest *request, char **words, GError **error)
         {.name = "import", .run = control_change_registrations, .needs_name = TRUE},
         {.name = "reissue", .run = control_change_registrations, .needs_name = TRUE},
         {.name = "remove", .run = control_change_registrations, .needs_name = TRUE},
-        {.name = "kick", .run = run_kick, .needs_name = TRUE},
+        {.name = "kick", .run = control_run_kick, .needs_name = TRUE},
+        {.name = "ban", .run = control_run_ban, .needs_name = TRUE},
+        {.name = "unban", .run = control_run_unban, .needs_name = TRUE},
         {.name = "drain", .run = run_drain},
         {.name = "drain-within", .run = run_drain, .needs_name = TRUE},
         {.name = "cancel-drain", .run = run_cancel_drain},

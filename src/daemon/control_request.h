@@ -31,6 +31,7 @@ typedef struct {
     /* Of a change that the store is writing. */
     RegistrationChange change;
     GArray *registrations;
+    char *ban_target;
     gboolean is_saving;
 } ControlRequest;
 
@@ -42,3 +43,8 @@ void control_request_finish(ControlRequest *request, const GError *error);
 
 /* In control_players.c. The arguments follow the order's word in one array. */
 gboolean control_change_registrations(ControlRequest *request, char **arguments, GError **error);
+
+/* control_bans.c */
+gboolean control_run_kick(ControlRequest *request, char **arguments, GError **error);
+gboolean control_run_ban(ControlRequest *request, char **arguments, GError **error);
+gboolean control_run_unban(ControlRequest *request, char **arguments, GError **error);

@@ -4,6 +4,7 @@ src_libdaemon_a_SOURCES = \
 	src/daemon/config_file.h \
 	src/daemon/control.c \
 	src/daemon/control.h \
+	src/daemon/control_bans.c \
 	src/daemon/control_players.c \
 	src/daemon/control_request.c \
 	src/daemon/control_request.h \

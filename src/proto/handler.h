@@ -47,10 +47,16 @@ void session_wake(Session *session);
 /* No more steps follow. destroy() is called soon after, but never during this call. */
 void session_close(Session *session);
 
+/* peer_join(), for a client that the driver admits. */
+Peer *session_join(Session *session, PeerIdentity *identity, PeerListener listener, void *data,
+                   GError **error);
+/* Whether the client has to wait, because it connects in a loop. */
+gboolean session_is_slowed(const Session *session);
+
 /* The peer whose state decides whether silence closes the connection; NULL once it is lost. */
 void session_set_peer(Session *session, const Peer *peer);
 
-/* Sends an `error` line, and counts it. */
+/* Sends an `error` line, and counts it. `banned` and `server-full` also close the session. */
 void session_send_error(Session *session, Refusal refusal, const char *text);
 
 /* A sentence for the log, under a constant event name. */

@@ -29,6 +29,7 @@ struct Session {
     Timer silence;
     gint64 opened_at_ms;
     gint64 active_at_ms;
+    gint64 slowed_until_ms; /* Or 0. */
 };
 
 gint64 session_now_ms(const Session *session)
@@ -151,12 +152,32 @@ static gboolean close_if_too_long(Session *session, gboolean is_handler_stuck)
     return TRUE;
 }
 
+gboolean session_is_slowed(const Session *session)
+{
+    return session->slowed_until_ms && session->slowed_until_ms > session_now_ms(session);
+}
+
+/* A loop that does not wait for answers would otherwise pile up connections. */
+static void wait_or_close(Session *session)
+{
+    if (session->has_input_ended) {
+        session->ending = ENDING_CLOSED;
+        session_close(session);
+    } else {
+        timer_start(&session->work, session->slowed_until_ms - session_now_ms(session));
+    }
+}
+
 /* Returns whether more may be waiting. */
 static gboolean take_steps(Session *session)
 {
     for (int i = 0; i < LIMIT_MESSAGES_PER_TURN; i++) {
         if (session->is_closing || close_if_too_long(session, FALSE))
             return FALSE;
+        if (session_is_slowed(session)) {
+            wait_or_close(session);
+            return FALSE;
+        }
         PendingInput input = pending_input(session);
         if (!session->handler->step(session->handler_state, &input)) {
             close_if_too_long(session, TRUE);
@@ -193,7 +214,7 @@ static void run(Session *session, gboolean may_wait)
 
 static void destroy_handler(Session *session)
 {
-    session->peer = NULL;
+    session_set_peer(session, NULL);
     if (session->handler_state)
         session->handler->destroy(g_steal_pointer(&session->handler_state));
 }
@@ -350,8 +371,23 @@ void session_close(Session *session)
     session->driver->close(session->data);
 }
 
+Peer *session_join(Session *session, PeerIdentity *identity, PeerListener listener, void *data,
+                   GError **error)
+{
+    gint64 pause_ms = 0;
+    if (session->driver->admit && name_is_well_formed(identity->name) &&
+        !session->driver->admit(session->data, identity, &pause_ms, error))
+        return NULL;
+    if (pause_ms > 0)
+        session->slowed_until_ms = session_now_ms(session) + pause_ms;
+    return peer_join(session->hub, identity, listener, data, error);
+}
+
 void session_set_peer(Session *session, const Peer *peer)
 {
+    const Peer *old = session->peer;
+    if (old && !peer && session->driver->leaving && (peer_match(old) || session->slowed_until_ms))
+        session->driver->leaving(session->data, peer_has_finished_match(old));
     session->peer = peer;
 }
 
@@ -364,6 +400,15 @@ void session_send_error(Session *session, Refusal refusal, const char *text)
     line_end(&line);
     session_send(session, line.bytes, line.length);
     session->driver->refused(session->data, refusal);
+    if (refusal == REFUSAL_BANNED || refusal == REFUSAL_SERVER_FULL)
+        session_close(session);
+}
+
+void session_turn_away(Session *session, Refusal refusal, const char *why)
+{
+    if (!session->is_closing)
+        session_send_error(session, refusal, why);
+    session_close(session);
 }
 
 void session_note(Session *session, const char *event, const char *format, ...)
@@ -390,6 +435,8 @@ void session_report_series(Session *session, const LabSeries *series)
 Ending session_ending(const Session *session, const char **why)
 {
     static const char *const reasons[] = {
+        [ENDING_CLOSED] = "the client connects over and over without finishing a match, so the "
+                          "server slows it down; look for a loop around its connect()",
         [ENDING_CUT_OFF] = "the client sent a message that was too long",
         [ENDING_TIMEOUT] = "the client was silent for too long",
         [ENDING_ABORTED] = "the server stopped; run the client again",

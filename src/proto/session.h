@@ -22,6 +22,11 @@ typedef struct {
     void (*refused)(void *data, Refusal refusal);
     /* A lab client's series has changed or ended. It has no times yet. May be NULL. */
     void (*series_changed)(void *data, const LabSeries *series);
+    /* Before a client joins: refuses it, or fills in its address, and may have its next message
+     * wait. Both of these may be NULL. */
+    gboolean (*admit)(void *data, PeerIdentity *identity, gint64 *pause_ms, GError **error);
+    /* A client that was in a match, or that was made to wait, is leaving. */
+    void (*leaving)(void *data, gboolean has_finished_match);
 } SessionDriver;
 
 typedef enum {
@@ -52,3 +57,6 @@ void session_end_input(Session *session);
 
 /* The server is stopping: say goodbye and close. */
 void session_dismiss(Session *session);
+
+/* Sends an `error` line and closes. */
+void session_turn_away(Session *session, Refusal refusal, const char *why);

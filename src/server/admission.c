@@ -6,7 +6,6 @@
 #include "net/listener.h"
 #include "net/socket.h"
 #include "proto/lab/dialect.h"
-#include "store/lab_series.h"
 
 #include <string.h>
 
@@ -56,16 +55,18 @@ void admission_close_refused(Server *server)
 }
 
 /* It lingers like any other connection, so that the reason reaches it, but only a few may. */
-static void refuse_connection(Server *server, int fd, const char *label, const char *why)
+static void refuse_connection(Server *server, const AcceptedSocket *accepted, const GError *why)
 {
     static const ConnectionHandler handler = {.ended = on_refused_ended};
-    server->metrics.refusals[REFUSAL_SERVER_FULL]++;
-    log_event(LOG_KIND_WARNING, "server-full", "%s: turned away: %s", label, why);
+    server->metrics.refusals[why->code]++;
+    log_client_event(LOG_KIND_WARNING, refusal_name(why->code),
+                     (LogClient){.address = accepted->address}, "%s: turned away: %s",
+                     accepted->label, why->message);
     if (server->refused.length == LIMIT_TURNED_AWAY_CONNECTIONS)
         close_oldest_refused(server);
 
     RefusedConnection *refused = g_new0(RefusedConnection, 1);
-    refused->connection = connection_new(server->reactor, fd, &handler, refused);
+    refused->connection = connection_new(server->reactor, accepted->fd, &handler, refused);
     if (!refused->connection) {
         g_free(refused);
         return;
@@ -74,7 +75,7 @@ static void refuse_connection(Server *server, int fd, const char *label, const c
     refused->link.data = refused;
     g_queue_push_tail_link(&server->refused, &refused->link);
     g_autofree char *line =
-        g_strdup_printf("error code=%s text=%s\n", refusal_name(REFUSAL_SERVER_FULL), why);
+        g_strdup_printf("error code=%s text=%s\n", refusal_name(why->code), why->message);
     connection_send(refused->connection, line, strlen(line));
     connection_close(refused->connection);
 }
@@ -98,6 +99,46 @@ void admission_release(Server *server, const char *origin)
     set_count_from(server, origin, count_from(server, origin) - 1);
 }
 
+static gboolean check_counts(const Server *server, guint n_in_all, guint n_from_origin,
+                             GError **error)
+{
+    guint64 most_from_one = server->settings.max_per_address;
+    if (n_in_all >= server_max_connections(server))
+        return refuse(error, REFUSAL_SERVER_FULL,
+                      "the server has all the connections that it allows");
+    if (most_from_one && n_from_origin >= most_from_one)
+        return refuse(error, REFUSAL_SERVER_FULL,
+                      "your address has all the connections that one may have");
+    return TRUE;
+}
+
+gboolean admission_check_room(const Server *server, const char *origin, guint n_own, GError **error)
+{
+    guint n_in_all = server->connections.length - server->on_trial.length +
+                     hub_count_held_seats(server->hub, NULL);
+    guint n_from_origin =
+        origin ? count_from(server, origin) - n_own + hub_count_held_seats(server->hub, origin) : 0;
+    g_autoptr(GError) cause = NULL;
+    return check_counts(server, n_in_all, n_from_origin, &cause) ||
+           refuse(error, REFUSAL_SERVER_FULL,
+                  "%s, counting the seats held for absent players; try again soon", cause->message);
+}
+
+/* Only a client's hello shows whether it has come for a held seat, so where those fill the server
+ * it is let in on trial. One that stays silent gives way to the next. */
+static gboolean check_socket(Server *server, AcceptedSocket *accepted, GError **error)
+{
+    const char *origin = accepted->origin;
+    if (!client_check_address(server, accepted->address, error) ||
+        !check_counts(server, server->connections.length - server->on_trial.length,
+                      origin ? count_from(server, origin) : 0, error))
+        return FALSE;
+    if (server->connections.length >= server_max_connections(server))
+        player_connections_close_oldest_on_trial(server);
+    accepted->is_on_trial = !admission_check_room(server, origin, 0, NULL);
+    return TRUE;
+}
+
 static void on_accepted(void *data, int fd, const struct sockaddr_storage *from)
 {
     Port *port = data;
@@ -105,24 +146,19 @@ static void on_accepted(void *data, int fd, const struct sockaddr_storage *from)
     Address address = socket_address_of(from);
     g_autofree char *label = address_format(&address);
     g_autofree char *origin = socket_origin_of(from);
-    guint64 most_from_one = server->settings.max_per_address;
-
-    if (server->connections.length >= server_max_connections(server)) {
-        refuse_connection(server, fd, label, "the server has all the connections that it allows");
-    } else if (origin && most_from_one && count_from(server, origin) >= most_from_one) {
-        refuse_connection(server, fd, label,
-                          "your address has all the connections that one may have");
-    } else {
-        AcceptedSocket accepted = {
-            .fd = fd,
-            .kind = port->lab_dialect ? SESSION_LAB_ONLY : SESSION_EITHER_LEVEL,
-            .dialect = port->lab_dialect ? port->lab_dialect : server->settings.dialect,
-            .label = label,
-            .origin = origin,
-        };
-        if (player_connection_open(server, &accepted) && origin)
-            set_count_from(server, origin, count_from(server, origin) + 1);
-    }
+    AcceptedSocket accepted = {
+        .fd = fd,
+        .kind = port->lab_dialect ? SESSION_LAB_ONLY : SESSION_EITHER_LEVEL,
+        .dialect = port->lab_dialect ? port->lab_dialect : server->settings.dialect,
+        .label = label,
+        .origin = origin,
+        .address = *address.host ? address.host : NULL,
+    };
+    g_autoptr(GError) error = NULL;
+    if (!check_socket(server, &accepted, &error))
+        refuse_connection(server, &accepted, error);
+    else if (player_connection_open(server, &accepted) && origin)
+        set_count_from(server, origin, count_from(server, origin) + 1);
 }
 
 gboolean server_listen(Server *server, int fd, Dialect *lab_dialect, GError **error)
@@ -134,10 +170,8 @@ gboolean server_listen(Server *server, int fd, Dialect *lab_dialect, GError **er
     if (!port->listener)
         return FALSE;
     port->lab_dialect = lab_dialect ? dialect_ref(lab_dialect) : NULL;
-    if (server->ports->len == 0) {
+    if (server->ports->len == 0)
         server->game_address = address;
-        store_abort_open_lab_series(server->store);
-    }
     g_ptr_array_add(server->ports, g_steal_pointer(&port));
     return TRUE;
 }

@@ -11,14 +11,20 @@ typedef struct {
     Session *session;
     char *label;
     char *origin;
+    char *address;
+    char name[NAME_SIZE]; /* Empty until it has given one. */
     guint64 serial;
     gint64 opened_at_ms; /* Since 1970. */
     GList link;
+    GList trial_link; /* Its data is NULL unless it is on trial. */
+    Timer trial_timer;
 } PlayerConnection;
 
 static void note(void *data, const char *event, const char *text)
 {
-    log_event(LOG_KIND_INFO, event, "%s: %s", ((PlayerConnection *)data)->label, text);
+    const PlayerConnection *player = data;
+    LogClient client = {.name = player->name, .address = player->address};
+    log_client_event(LOG_KIND_INFO, event, client, "%s: %s", player->label, text);
 }
 
 static void trace(void *data, gboolean is_sent, const char *text)
@@ -56,6 +62,62 @@ static void series_changed(void *data, const LabSeries *series)
     store_save_lab_series(player->server->store, player->serial, &timed);
 }
 
+static void end_trial(PlayerConnection *player)
+{
+    timer_stop(&player->trial_timer);
+    if (g_steal_pointer(&player->trial_link.data))
+        g_queue_unlink(&player->server->on_trial, &player->trial_link);
+}
+
+static void on_trial_over(void *data)
+{
+    PlayerConnection *player = data;
+    g_autoptr(GError) error = NULL;
+    if (admission_check_room(player->server, player->origin, 1, &error)) {
+        end_trial(player);
+        return;
+    }
+    note(player, "server-full", error->message);
+    session_turn_away(player->session, REFUSAL_SERVER_FULL, error->message);
+}
+
+static gboolean check_joiner(PlayerConnection *player, const PeerIdentity *identity, GError **error)
+{
+    Server *server = player->server;
+    if (!client_check_address(server, player->address, error) ||
+        !client_check_name(server, identity, error))
+        return FALSE;
+    return !player->trial_link.data || hub_keeps_seat_for(server->hub, identity) ||
+           admission_check_room(server, player->origin, 1, error);
+}
+
+static gboolean admit(void *data, PeerIdentity *identity, gint64 *pause_ms, GError **error)
+{
+    PlayerConnection *player = data;
+    g_strlcpy(player->name, identity->name, sizeof player->name);
+    identity->address = player->address;
+    identity->origin = player->origin;
+    g_autoptr(GError) cause = NULL;
+    if (!check_joiner(player, identity, &cause)) {
+        g_autofree char *text = g_strdup_printf("turned away %s: %s", player->name, cause->message);
+        note(player, refusal_name(cause->code), text);
+        g_propagate_error(error, g_steal_pointer(&cause));
+        return FALSE;
+    }
+    end_trial(player);
+    if (player->address && !identity->resume &&
+        client_is_looping(player->server, player->name, player->address))
+        *pause_ms = LIMIT_LOOP_PAUSE_MS;
+    return TRUE;
+}
+
+static void leaving(void *data, gboolean has_finished_match)
+{
+    PlayerConnection *player = data;
+    if (player->address)
+        client_note_leaving(player->server, player->name, player->address, has_finished_match);
+}
+
 static const SessionDriver session_driver = {
     .send = send_bytes,
     .close = close_connection,
@@ -64,6 +126,8 @@ static const SessionDriver session_driver = {
     .trace = trace,
     .refused = refused,
     .series_changed = series_changed,
+    .admit = admit,
+    .leaving = leaving,
 };
 
 static void received(void *data, const char *bytes, size_t length)
@@ -85,11 +149,13 @@ static void ended(void *data, ConnectionEnd how)
     if (server->settings.trace)
         log_event(LOG_KIND_TRACE, "trace", "%s closed", player->label);
     session_free(player->session);
+    end_trial(player);
     if (player->origin)
         admission_release(server, player->origin);
     g_queue_unlink(&server->connections, &player->link);
     g_free(player->label);
     g_free(player->origin);
+    g_free(player->address);
     g_free(player);
 }
 
@@ -110,6 +176,13 @@ gboolean player_connection_open(Server *server, const AcceptedSocket *accepted)
     player->server = server;
     player->label = g_strdup(accepted->label);
     player->origin = g_strdup(accepted->origin);
+    player->address = g_strdup(accepted->address);
+    timer_init(&player->trial_timer, hub_timers(server->hub), on_trial_over, player);
+    if (accepted->is_on_trial) {
+        player->trial_link.data = player;
+        g_queue_push_tail_link(&server->on_trial, &player->trial_link);
+        timer_start(&player->trial_timer, LIMIT_CLAIM_SEAT_MS);
+    }
     player->link.data = player;
     g_queue_push_tail_link(&server->connections, &player->link);
     player->serial = ++server->metrics.connections_accepted;
@@ -137,10 +210,19 @@ void player_connections_say_goodbye(Server *server)
         session_dismiss(((PlayerConnection *)link->data)->session);
 }
 
+static void close_now(PlayerConnection *player)
+{
+    connection_free(player->connection);
+    ended(player, CONNECTION_CLOSED);
+}
+
+void player_connections_close_oldest_on_trial(Server *server)
+{
+    close_now(g_queue_peek_head(&server->on_trial));
+}
+
 void player_connections_close_now(Server *server)
 {
-    for (PlayerConnection *player = NULL; (player = g_queue_peek_head(&server->connections));) {
-        connection_free(player->connection);
-        ended(player, CONNECTION_CLOSED);
-    }
+    while (server->connections.length > 0)
+        close_now(g_queue_peek_head(&server->connections));
 }

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "net/socket.h"
 #include "proto/lab/dialect.h"
+#include "store/lab_series.h"
 #include "store/registrations.h"
 
 #include <errno.h>
@@ -46,7 +47,9 @@ static gboolean open_store(Server *server, const char *state_dir, GError **error
                                                      &server_store_observer, server, error);
     if (!server->store || !load_registrations(server, error))
         return FALSE;
-    Reader *reader = store_open_reader(server->store, error);
+    store_abort_open_lab_series(server->store);
+    server->checks = client_checks_new(server->store, error);
+    Reader *reader = server->checks ? store_open_reader(server->store, error) : NULL;
     server->names = reader ? name_lookup_new(reader, on_name_found, server->hub, error) : NULL;
     return server->names && (!state_dir || restart_restore(server, error));
 }
@@ -189,6 +192,7 @@ gboolean server_close(Server *server, GError **error)
     gint64 timeout_ms = MAX((deadline_us - g_get_monotonic_time()) / 1000, 0);
     gboolean saved = !server->store || store_close(server->store, timeout_ms, error);
 
+    g_clear_pointer(&server->checks, client_checks_free);
     reactor_free(server->reactor);
     g_main_context_unref(server->context);
     g_hash_table_unref(server->connections_by_origin);

@@ -47,6 +47,11 @@ int server_open_host_seat(Server *server, GError **error);
 typedef void (*ServerDrainedFunc)(void *data);
 void server_drain(Server *server, ServerDrainedFunc drained, void *data);
 
+/* The target is from ban_target_parse(), and saving it is left to the caller. A ban sends its
+ * players away, and returns how many were connected. */
+guint server_ban(Server *server, const char *target);
+void server_unban(Server *server, const char *target);
+
 const ServerMetrics *server_metrics(Server *server);
 /* The limit in force: the setting, or less if descriptors are short. */
 guint server_max_connections(const Server *server);

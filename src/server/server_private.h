@@ -10,6 +10,8 @@
 
 #include <sys/socket.h>
 
+typedef struct ClientChecks ClientChecks;
+
 struct Server {
     ServerSettings settings;
     GMainContext *context;
@@ -30,7 +32,9 @@ struct Server {
     GPtrArray *ports;
     Address game_address; /* Of the first port. */
     GQueue connections;
+    GQueue on_trial; /* Those of them that may stay only by taking back a held seat. */
     GQueue refused;
+    ClientChecks *checks;
     GHashTable *connections_by_origin; /* Origin to a count. */
     guint descriptor_limit;
 
@@ -54,17 +58,33 @@ void restart_on_flush(void *data);
 /* admission.c: who gets a connection. */
 guint admission_max_http_connections(const Server *server);
 void admission_close_port(void *data);
+/* Whether the others leave room for one more player, counting the seats held for absent ones. */
+gboolean admission_check_room(const Server *server, const char *origin, guint n_own,
+                              GError **error);
 void admission_release(Server *server, const char *origin);
 void admission_close_refused(Server *server);
+
+/* client_checks.c: bans, and clients that connect in a loop. */
+ClientChecks *client_checks_new(Store *store, GError **error);
+void client_checks_free(ClientChecks *checks);
+gboolean client_check_address(const Server *server, const char *address, GError **error);
+gboolean client_check_name(const Server *server, const PeerIdentity *identity, GError **error);
+void client_note_leaving(Server *server, const char *name, const char *address,
+                         gboolean has_finished_match);
+/* Also tells the operator. */
+gboolean client_is_looping(const Server *server, const char *name, const char *address);
 
 /* player_connection.c: one socket joined to its protocol session. */
 typedef struct {
     int fd;
     SessionKind kind;
     Dialect *dialect;
-    const char *label;  /* For the log. */
-    const char *origin; /* What it counts against, or NULL. */
+    const char *label;   /* For the log. */
+    const char *origin;  /* What it counts against, or NULL. */
+    const char *address; /* Numeric, or NULL for the host's seat. */
+    gboolean is_on_trial;
 } AcceptedSocket;
 gboolean player_connection_open(Server *server, const AcceptedSocket *accepted);
+void player_connections_close_oldest_on_trial(Server *server);
 void player_connections_say_goodbye(Server *server);
 void player_connections_close_now(Server *server);

@@ -2,6 +2,8 @@ noinst_LIBRARIES += src/libstore.a
 src_libstore_a_SOURCES = \
 	src/store/backup.c \
 	src/store/backup.h \
+	src/store/bans.c \
+	src/store/bans.h \
 	src/store/damage_check.c \
 	src/store/damage_check.h \
 	src/store/db.c \
@@ -12,6 +14,8 @@ src_libstore_a_SOURCES = \
 	src/store/lab_grade.c \
 	src/store/lab_grade.h \
 	src/store/lab_series.c \
+	src/store/lab_series.c \
+	src/store/lab_series.h \
 	src/store/lab_series.h \
 	src/store/match_row.c \
 	src/store/match_row.h \

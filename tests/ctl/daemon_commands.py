@@ -21,7 +21,7 @@ class Orders(StateTest):
         wanted = {"pid": self.host.pid, "healthy": True, "draining": False, "connections": 3}
         wanted |= {"live_count": 1, "played": 1, "online_count": 3}
         self.assertEqual({key: status[key] for key in wanted}, wanted)
-        self.assertIn({"name": "ann", "state": "playing"}, status["online"])
+        self.assertIn({"name": "ann", "state": "playing", "address": "127.0.0.1"}, status["online"])
         text = self.ctl(self.state_dir, "status").stdout
         for line in ("healthy", "connections: 3 of", "matches: 1", "played: 1", "cy +idle"):
             self.assertRegex(text, line)
@@ -39,7 +39,7 @@ class Orders(StateTest):
         ann, bob = self.pair(self.host)
         twin = self.join(self.host, "ann")
         kicked = self.ctl_json(self.state_dir, "kick", "ANN")
-        self.assertEqual(kicked, {"name": "ANN", "connections": 2})
+        self.assertEqual(kicked, {"name": "ANN", "connections": 2, "held_seats": 0})
         for connection in (ann, twin):
             self.assertIn("operator", connection.expect("error")["text"])
             self.assertLessEqual({line.word for line in iter(connection.read, None)}, {"bye"})

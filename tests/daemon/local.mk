@@ -12,6 +12,7 @@ program_tests += \
 	tests/daemon/log.py \
 	tests/daemon/options.py \
 	tests/daemon/restarts.py \
+	tests/daemon/runaways.py \
 	tests/daemon/setup_script.py \
 	tests/daemon/signals.py \
 	tests/daemon/spelling.py \

@@ -20,6 +20,9 @@ typedef struct {
 
 gboolean ctl_status(const Invocation *invocation, GError **error);
 gboolean ctl_kick(const Invocation *invocation, GError **error);
+gboolean ctl_ban(const Invocation *invocation, GError **error);
+gboolean ctl_unban(const Invocation *invocation, GError **error);
+gboolean ctl_bans(const Invocation *invocation, GError **error);
 gboolean ctl_drain(const Invocation *invocation, GError **error);
 gboolean ctl_player_add(const Invocation *invocation, GError **error);
 gboolean ctl_player_import(const Invocation *invocation, GError **error);
@@ -40,3 +43,4 @@ JsonObject *ctl_ask(const char *state_dir, const char *request, GError **error);
 
 void ctl_json_put_totals(JsonWriter *json, const Totals *totals);
 void ctl_print_totals(const Totals *totals);
+void ctl_print_sent_away(const char *whom, long n_connections, long n_held_seats);

@@ -46,7 +46,7 @@ static void print_as_json(JsonObject *answer)
 
 static long number(JsonObject *answer, const char *key)
 {
-    return (long)json_object_get_int_member(answer, key);
+    return (long)json_object_get_int_member_with_default(answer, key, 0);
 }
 
 static void print_online(JsonObject *answer)
@@ -55,11 +55,13 @@ static void print_online(JsonObject *answer)
     guint n_listed = json_array_get_length(online);
     if (n_listed == 0)
         return;
-    g_autoptr(Table) table = table_new("online", "state", NULL);
+    g_autoptr(Table) table = table_new("online", "state", "address", NULL);
     for (guint i = 0; i < n_listed; i++) {
         JsonObject *player = json_array_get_object_element(online, i);
         table_add(table, "%s", json_object_get_string_member(player, "name"));
         table_add(table, "%s", json_object_get_string_member(player, "state"));
+        table_add(table, "%s",
+                  json_object_get_string_member_with_default(player, "address", "") ?: "");
     }
     putchar('\n');
     table_print(table);
@@ -80,6 +82,8 @@ static void print_status(const char *state_dir, JsonObject *answer, const Totals
                : "results are not reaching the disk; see the log");
     printf("connections: %ld of %ld\n", number(answer, "connections"),
            number(answer, "max_connections"));
+    if (number(answer, "held_seats") > 0)
+        printf("seats held for absent players: %ld\n", number(answer, "held_seats"));
     printf("live matches: %ld\n", number(answer, "live_count"));
     if (totals)
         ctl_print_totals(totals);
@@ -108,6 +112,15 @@ gboolean ctl_status(const Invocation *invocation, GError **error)
     return has_totals;
 }
 
+void ctl_print_sent_away(const char *whom, long n_connections, long n_held_seats)
+{
+    if (n_connections > 0)
+        printf("closed %ld connection%s of %s\n", n_connections, n_connections == 1 ? "" : "s",
+               whom);
+    if (n_held_seats > 0)
+        printf("freed %ld seat%s held for %s\n", n_held_seats, n_held_seats == 1 ? "" : "s", whom);
+}
+
 gboolean ctl_kick(const Invocation *invocation, GError **error)
 {
     const char *name = invocation->arguments[0];
@@ -117,11 +130,10 @@ gboolean ctl_kick(const Invocation *invocation, GError **error)
     g_autoptr(JsonObject) answer = ctl_ask(invocation->state_dir, request, error);
     if (!answer)
         return FALSE;
-    long n_closed = number(answer, "connections");
     if (invocation->json)
         print_as_json(answer);
     else
-        printf("closed %ld connection%s of %s\n", n_closed, n_closed == 1 ? "" : "s", name);
+        ctl_print_sent_away(name, number(answer, "connections"), number(answer, "held_seats"));
     return TRUE;
 }
 

@@ -1,5 +1,6 @@
 noinst_LIBRARIES += tools/ctl/libclasslist.a
 tools_ctl_libclasslist_a_SOURCES = \
+	tools/ctl/bans.c \
 	tools/ctl/class_columns.c \
 	tools/ctl/class_columns.h \
 	tools/ctl/class_list.c \

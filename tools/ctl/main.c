@@ -95,6 +95,9 @@ static const CliProgram program = {
         "  player list               List the registered names\n"
         "  grades                    Print who has completed the lab, as CSV\n"
         "  kick NAME                 Close the connections that use a name\n"
+        "  ban NAME|ADDRESS          Send it away, and keep it out\n"
+        "  unban NAME|ADDRESS        Lift a ban\n"
+        "  bans                      List the bans\n"
         "  drain                     Have it finish live matches, start none, and exit\n"
         "  backup FILE               Copy the database, consistently, to a new file\n"
         "  restore FILE              Check a backup, and put it in the database's place\n"
@@ -121,6 +124,9 @@ static const Command commands[] = {
     {.name = "player list", .run = ctl_player_list},
     {.name = "grades", .run = ctl_grades},
     {.name = "kick", .run = ctl_kick, .argument = "NAME"},
+    {.name = "ban", .run = ctl_ban, .argument = "NAME or ADDRESS"},
+    {.name = "unban", .run = ctl_unban, .argument = "NAME or ADDRESS"},
+    {.name = "bans", .run = ctl_bans},
     {.name = "drain", .run = ctl_drain},
     {.name = "backup", .run = ctl_backup, .argument = "FILE"},
     {.name = "restore", .run = ctl_restore, .argument = "FILE"},

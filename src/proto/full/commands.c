@@ -43,7 +43,7 @@ static gboolean run_hello(FullSession *full, const Line *line, GError **error)
         .resume = line_field(line, "resume"),
         .is_host = session_settings(session)->kind == SESSION_HOST_SEAT,
     };
-    full->peer = peer_join(session_hub(session), &identity, full_on_event, full, error);
+    full->peer = session_join(session, &identity, full_on_event, full, error);
     if (!full->peer)
         return FALSE;
     full->wants_comments = !is_off;

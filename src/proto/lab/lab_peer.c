@@ -125,7 +125,7 @@ static gboolean join(LabHandler *lab, GError **error)
             "only registered players may play on this server, and the name that your program sent "
             "does not prove who you are; ask the server's operator how to join");
     PeerIdentity identity = {.name = lab->name, .is_lab = TRUE};
-    lab->peer = peer_join(hub, &identity, on_peer_event, lab, error);
+    lab->peer = session_join(lab->session, &identity, on_peer_event, lab, error);
     if (!lab->peer)
         return FALSE;
     session_set_peer(lab->session, lab->peer);
@@ -197,7 +197,7 @@ static void abort_a_match(LabHandler *lab, const char *detail)
         return;
     if (lab->phase != PHASE_AWAITING_NAME)
         peer_again(lab->peer, NULL);
-    else if (join(lab, NULL))
+    else if (join(lab, NULL) && !session_is_slowed(lab->session))
         play_house(lab, NULL);
     session_set_peer(lab->session, NULL);
     if (!lab->peer)

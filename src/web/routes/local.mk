@@ -14,4 +14,3 @@ src_libweb_a_SOURCES += \
 	src/web/routes/series.c \
 	src/web/routes/static_files.c \
 	src/web/routes/status.c
-src_libstore_a_SOURCES += src/store/bans.c src/store/bans.h
