@@ -63,7 +63,7 @@ class Log(ProgramTest):
 
     def test_a_flood_is_counted_instead_of_logged(self):
         daemon = self.daemon()
-        for _ in range(600):
+        for _ in range(90):  # More than the log takes of one name, but not yet a slowed loop.
             self.play_a_lab_series(daemon.port)
         self.assertEqual(daemon.stop(), 0)
         self.assertRegex(daemon.output, r"warning: too many \S+ lines: \d+ left out")
