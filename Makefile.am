@@ -2,7 +2,7 @@
 
 AM_CPPFLAGS = -D_GNU_SOURCE -include config.h -I$(srcdir)/src -I$(srcdir) -I$(builddir)/src \
 	$(GLIB_CFLAGS) $(JSON_CFLAGS) $(SOUP_CFLAGS) $(SQLITE_CFLAGS) $(CURSES_CFLAGS) \
-	$(SYSTEMD_CFLAGS) $(CUNIT_CFLAGS)
+	$(GNUTLS_CFLAGS) $(SYSTEMD_CFLAGS) $(CUNIT_CFLAGS)
 AM_CFLAGS = -std=gnu11 -pthread $(WARNING_CFLAGS) $(SANITIZER_CFLAGS)
 AM_LDFLAGS = -Wl,--as-needed
 
@@ -26,7 +26,7 @@ BASE_LINK = src/libbase.a $(CSV_LIBS) $(JSON_LIBS) $(GLIB_LIBS) -lm
 MODEL_LINK = src/libmodel.a src/libgames.a $(BASE_LINK)
 CORE_LINK = src/libcore.a src/libtournament.a src/libai.a $(MODEL_LINK)
 PROTO_LINK = src/libproto.a $(CORE_LINK)
-NET_LINK = src/libnet.a $(PROTO_LINK)
+NET_LINK = src/libnet.a $(PROTO_LINK) $(GNUTLS_LIBS)
 STORE_LINK = src/libstore.a $(NET_LINK) $(SQLITE_LIBS)
 WEB_LINK = src/libweb.a $(STORE_LINK) $(SOUP_LIBS)
 SERVER_LINK = src/libserver.a $(WEB_LINK)

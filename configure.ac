@@ -26,6 +26,7 @@ AC_DEFUN([NEED_LIBRARY],
 NEED_LIBRARY([GLIB], [glib-2.0 >= 2.74 gio-unix-2.0], [libglib2.0-dev])
 NEED_LIBRARY([JSON], [json-glib-1.0 >= 1.6], [libjson-glib-dev])
 NEED_LIBRARY([SOUP], [libsoup-3.0 >= 3.2], [libsoup-3.0-dev])
+NEED_LIBRARY([GNUTLS], [gnutls >= 3.7], [libgnutls28-dev])
 NEED_LIBRARY([SQLITE], [sqlite3 >= 3.37], [libsqlite3-dev])
 NEED_LIBRARY([CURSES], [ncursesw], [libncurses-dev])
 NEED_LIBRARY([SYSTEMD], [libsystemd], [libsystemd-dev])

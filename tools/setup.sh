@@ -28,6 +28,7 @@ pkgconf           command -v pkg-config
 libglib2.0-dev    pkg-config --exists gio-unix-2.0
 libjson-glib-dev  pkg-config --exists json-glib-1.0
 libsoup-3.0-dev   pkg-config --exists libsoup-3.0
+libgnutls28-dev   pkg-config --exists gnutls
 libsqlite3-dev    pkg-config --exists sqlite3
 libcsv-dev        echo '#include <csv.h>' | cc -E -
 libncurses-dev    pkg-config --exists ncursesw
@@ -45,6 +46,7 @@ tmux                command -v tmux
 ncurses-term        infocmp tmux-256color && infocmp xterm-16color
 curl                command -v curl
 jq                  command -v jq
+gnutls-bin          command -v certtool
 netcat-openbsd      nc -h 2>&1 | grep -e '-N'
 END
 }

@@ -224,7 +224,9 @@ Connection *connection_new(Reactor *reactor, int fd, const ConnectionHandler *ha
 
 void connection_set_transport(Connection *connection, const Transport *transport, void *state)
 {
-    connection->transport = transport;
+    if (connection->transport->free)
+        connection->transport->free(connection->transport_state);
+    connection->transport = transport ?: &plain_transport;
     connection->transport_state = state;
     reactor_queue_flush(&connection->watch); /* It may have a handshake to begin. */
 }

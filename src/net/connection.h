@@ -27,7 +27,7 @@ typedef struct {
  * NULL with errno set. */
 Connection *connection_new(Reactor *reactor, int fd, const ConnectionHandler *handler, void *data);
 
-/* Replaces the plain transport, before any bytes have passed. Takes the state. */
+/* Replaces the transport, before any bytes have passed; NULL is the plain one. Takes the state. */
 void connection_set_transport(Connection *connection, const Transport *transport, void *state);
 
 void connection_send(Connection *connection, const char *bytes, size_t length);

@@ -10,4 +10,9 @@ src_libnet_a_SOURCES = \
 	src/net/reactor.h \
 	src/net/socket.c \
 	src/net/socket.h \
+	src/net/tls.c \
+	src/net/tls.h \
+	src/net/tls_client.c \
+	src/net/tls_private.h \
+	src/net/tls_server.c \
 	src/net/transport.h
