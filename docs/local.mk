@@ -8,6 +8,7 @@ nobase_dist_doc_DATA = \
 	docs/images/page.png \
 	docs/images/terminal.png \
 	docs/performance.md \
+	docs/running-a-course.md \
 	docs/storage.md \
 	docs/testing-your-lab-program.md \
 	docs/writing-a-bot.md

@@ -141,6 +141,8 @@ static gboolean check_identity(const Hub *hub, const PeerIdentity *identity, GEr
                           "only registered players may join; ask the operator for a token");
         return TRUE;
     }
+    if (identity->has_lab_code)
+        return TRUE;
     if (!identity->token)
         return refuse(error, REFUSAL_BAD_TOKEN,
                       "%s is registered: add token=TOKEN, or choose another name", name);

@@ -53,12 +53,13 @@ typedef void (*PeerListener)(void *data, const PeerEvent *event);
 
 typedef struct {
     const char *name;
-    const char *token;   /* Or NULL. */
-    const char *resume;  /* Or NULL. */
-    gboolean is_lab;     /* It cannot resume, so it gets no grace, and it hears no challenges. */
-    gboolean is_host;    /* The person who plays the house, and so may be called player1. */
-    const char *address; /* Numeric, or NULL. */
-    const char *origin;  /* What a seat held for it counts against, or NULL. */
+    const char *token;     /* Or NULL. */
+    const char *resume;    /* Or NULL. */
+    gboolean is_lab;       /* It cannot resume, so it gets no grace, and it hears no challenges. */
+    gboolean has_lab_code; /* The caller has checked it, so it needs no token. */
+    gboolean is_host;      /* The person who plays the house, and so may be called player1. */
+    const char *address;   /* Numeric, or NULL. */
+    const char *origin;    /* What a seat held for it counts against, or NULL. */
 } PeerIdentity;
 
 /* Whether joining would take up a seat that is already counted. */

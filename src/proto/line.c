@@ -1,5 +1,6 @@
 #include "proto/line.h"
 
+#include "base/lab_code.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -65,7 +66,7 @@ static size_t secret_key_length(const char *bytes, size_t length)
     return 0;
 }
 
-GString *line_without_secrets(const char *bytes, size_t length)
+GString *line_without_tokens(const char *bytes, size_t length)
 {
     GString *shown = g_string_sized_new(length);
     for (size_t i = 0; i < length;) {
@@ -79,6 +80,13 @@ GString *line_without_secrets(const char *bytes, size_t length)
         while (i < length && !g_ascii_isspace(bytes[i]))
             i++;
     }
+    return shown;
+}
+
+GString *line_without_secrets(const char *bytes, size_t length)
+{
+    GString *shown = line_without_tokens(bytes, length);
+    lab_code_hide(shown);
     return shown;
 }
 

@@ -30,8 +30,11 @@ const char *line_field(const Line *line, const char *key);
 /* FALSE if it is absent or no whole number. */
 gboolean line_number(const Line *line, const char *key, guint64 *number);
 
-/* The bytes with the values of token= and resume= hidden. A hello that goes to a lab port carries
- * them too, so whatever either level repeats of a peer's bytes passes through here. */
+/* The bytes with the values of token= and resume= hidden. */
+GString *line_without_tokens(const char *bytes, size_t length);
+
+/* The same, with lab codes hidden too. Either kind of secret may go to the wrong port, so whatever
+ * either level repeats of a peer's bytes passes through here. */
 GString *line_without_secrets(const char *bytes, size_t length);
 
 /* The same escaped, as --trace shows it; and quoted, for a log or a match's detail. */

@@ -4,6 +4,7 @@
 
 #include "core/peer.h"
 #include "model/lab_series.h"
+#include "proto/lab_codes.h"
 
 typedef struct Session Session;
 typedef struct Dialect Dialect;
@@ -41,6 +42,7 @@ typedef struct {
     const GameRules *default_game; /* For a `play` that names none. */
     const char *host_name;         /* For lab clients, or NULL. It must outlive the session. */
     LabNotices *notices;           /* Shared by a server's sessions; NULL for no limit. */
+    LabCodes *lab_codes;           /* Likewise shared; NULL where nobody has one. */
     guint64 seed;
     gboolean trace;
 } SessionSettings;

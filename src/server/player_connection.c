@@ -197,6 +197,7 @@ gboolean player_connection_open(Server *server, const AcceptedSocket *accepted)
         .default_game = server->settings.default_game,
         .host_name = server->settings.host_name,
         .notices = &server->lab_notices,
+        .lab_codes = server->lab_codes,
         .seed = rng_next(&server->session_seeds),
         .trace = server->settings.trace,
     };

@@ -194,7 +194,7 @@ class WithADaemon(WithoutADaemon):
         player = self.join(self.host, "ada", f"token={old['token']}")
         play(player)
         before = self.host.get("/players/ada")
-        (new,) = rows_of(self.ctl(self.state_dir, "player", "reissue", "ADA").stdout)
+        (new,) = rows_of(self.ctl(self.state_dir, "player", "reissue", "A.DA").stdout)
         self.assertEqual((new["id"], new["display"], new["name"]), ("a.da", "Ada", "ada"))
         self.assertIn("new token", player.expect("error")["text"])
         for _ in range(2):

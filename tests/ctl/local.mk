@@ -4,7 +4,7 @@ unit_tests += tests/ctl/find_state.test
 tests_ctl_find_state_test_SOURCES = tests/ctl/find_state.c tools/ctl/find_state.c
 tests_ctl_find_state_test_LDADD = $(CHECK_LINK) src/libdaemon.a $(BASE_LINK)
 
-program_tests += tests/ctl/import_class.py
+program_tests += tests/ctl/course.py tests/ctl/import_class.py tests/ctl/lab_codes.py
 EXTRA_DIST += tests/ctl/class_lists
 
 unit_tests += tests/ctl/local_time.test

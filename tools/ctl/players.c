@@ -5,9 +5,9 @@
 
 #include <stdio.h>
 
-static GArray *gather_names(const Invocation *invocation, GError **error)
+static GArray *gather_names(char **arguments, GError **error)
 {
-    g_auto(GStrv) names = name_list_gather(invocation->arguments, error);
+    g_auto(GStrv) names = name_list_gather(arguments, error);
     if (!names)
         return NULL;
     GArray *registrations = registrations_new();
@@ -21,42 +21,50 @@ static GArray *gather_names(const Invocation *invocation, GError **error)
 
 gboolean ctl_player_add(const Invocation *invocation, GError **error)
 {
-    g_autoptr(GArray) names = gather_names(invocation, error);
+    g_autoptr(GArray) names = gather_names(invocation->arguments, error);
     return names && ctl_issue_secrets(invocation, REGISTRATION_ADD, names, names->len, error);
 }
 
-/* Finds each name's spelling, and its student. */
-static gboolean look_up_students(const char *state_dir, GArray *names, GError **error)
+/* From each registered name, and each student's id that is not one, to its Registration. */
+static GHashTable *index_registrations(const GArray *known)
 {
-    g_autoptr(Reader) reader = ctl_open_reader_if_any(state_dir, error);
-    g_autoptr(GArray) known = reader ? reader_registrations(reader, error) : NULL;
-    g_autoptr(GHashTable) by_name = g_hash_table_new(name_hash, name_equal);
+    GHashTable *index = g_hash_table_new(name_hash, name_equal);
     for (guint i = 0; known && i < known->len; i++) {
         Registration *one = &g_array_index(known, Registration, i);
-        g_hash_table_insert(by_name, one->name, one);
+        g_hash_table_replace(index, one->name, one);
+        if (one->id && !g_hash_table_contains(index, one->id))
+            g_hash_table_insert(index, one->id, one);
     }
-    for (guint i = 0; i < names->len; i++) {
+    return index;
+}
+
+gboolean ctl_player_reissue(const Invocation *invocation, GError **error)
+{
+    g_autoptr(Reader) reader = ctl_open_reader_if_any(invocation->state_dir, error);
+    g_autoptr(GArray) known = reader ? reader_registrations(reader, error) : NULL;
+    g_clear_pointer(&reader, reader_free);
+    g_autoptr(GHashTable) index = index_registrations(known);
+    g_autofree char **arguments = g_new0(char *, g_strv_length(invocation->arguments) + 1);
+    for (guint i = 0; invocation->arguments[i]; i++) {
+        Registration *found = g_hash_table_lookup(index, invocation->arguments[i]);
+        arguments[i] = found ? found->name : invocation->arguments[i];
+    }
+    g_autoptr(GArray) names = *error ? NULL : gather_names(arguments, error);
+    for (guint i = 0; names && i < names->len; i++) {
         Registration *one = &g_array_index(names, Registration, i);
-        const Registration *found = g_hash_table_lookup(by_name, one->name);
+        const Registration *found = g_hash_table_lookup(index, one->name);
         if (!found)
             continue;
         g_strlcpy(one->name, found->name, sizeof one->name);
         one->id = g_strdup(found->id);
         one->display = g_strdup(found->display);
     }
-    return !*error;
-}
-
-gboolean ctl_player_reissue(const Invocation *invocation, GError **error)
-{
-    g_autoptr(GArray) names = gather_names(invocation, error);
-    return names && look_up_students(invocation->state_dir, names, error) &&
-           ctl_issue_secrets(invocation, REGISTRATION_REISSUE, names, names->len, error);
+    return names && ctl_issue_secrets(invocation, REGISTRATION_REISSUE, names, names->len, error);
 }
 
 gboolean ctl_player_remove(const Invocation *invocation, GError **error)
 {
-    g_autoptr(GArray) names = gather_names(invocation, error);
+    g_autoptr(GArray) names = gather_names(invocation->arguments, error);
     if (!names ||
         !ctl_change_registrations(invocation->state_dir, REGISTRATION_REMOVE, names, error))
         return FALSE;

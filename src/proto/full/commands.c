@@ -37,6 +37,11 @@ static gboolean run_hello(FullSession *full, const Line *line, GError **error)
         return refuse(error, REFUSAL_BAD_ARGUMENT, "comments: choose on or off");
 
     Session *session = full->session;
+    if (lab_codes_is_attempt(session_settings(session)->lab_codes, line->arguments[0]) &&
+        !hub_name_is_registered(session_hub(session), line->arguments[0]))
+        return refuse(error, REFUSAL_BAD_NAME,
+                      "that looks like a lab code, which only a lab client sends, and without "
+                      "hello; here, say hello NAME token=TOKEN");
     PeerIdentity identity = {
         .name = line->arguments[0],
         .token = line_field(line, "token"),

@@ -103,6 +103,12 @@ static gboolean step(void *state, const PendingInput *input)
     if (lab->phase != PHASE_AWAITING_NAME && !is_blank(input))
         lab->record.has_sent_more_than_name = TRUE;
 
+    if (lab->join_at_ms) {
+        if (!is_due(lab, lab->join_at_ms))
+            return FALSE;
+        lab_join_now(lab);
+        return TRUE;
+    }
     /* This also keeps back the move that ends a match, until the result is on disk. */
     if (lab->peer && peer_is_held(lab->peer))
         return FALSE;

@@ -16,6 +16,7 @@ typedef struct AutoDialect AutoDialect;
 /* What is known so far for the LabSeries. */
 typedef struct {
     gboolean is_registered;
+    char claimed_name[NAME_SIZE]; /* A registered name that it sent in place of the lab code. */
     gboolean has_sent_more_than_name;
     Tally tally;
     guint64 n_on_board; /* Matches that the rules ended. */
@@ -57,6 +58,7 @@ typedef struct {
     gint64 received_at_ms;
     gint64 sent_at_ms;
     gboolean sent_last;
+    gint64 join_at_ms;           /* While its lab code waits to be checked; else 0. */
     gboolean is_first_match_due; /* It has joined, and asks once the hub has welcomed it. */
     Timer wake_timer;
 } LabHandler;
@@ -80,8 +82,14 @@ gboolean lab_may_send(LabHandler *lab);
 void lab_send(LabHandler *lab, const char *bytes, size_t length);
 void lab_consume(LabHandler *lab, size_t length);
 
+/* Who the client is, in lab_identity.c. The first returns how long the second must be put off. */
+gint64 lab_count_code_attempt(LabHandler *lab);
+gboolean lab_identify(LabHandler *lab, GError **error);
+char *lab_explain_missing_code(const LabHandler *lab);
+
 /* Calls to the hub, in lab_peer.c. A refusal closes the connection. */
 void lab_join(LabHandler *lab);
+void lab_join_now(LabHandler *lab);
 void lab_ask_first_match(LabHandler *lab);
 void lab_ask_again(LabHandler *lab);
 void lab_play(LabHandler *lab, Move move);

@@ -78,32 +78,6 @@ static void on_peer_event(void *data, const PeerEvent *event)
     session_wake(lab->session);
 }
 
-/* A lab client cannot be asked for another name, so a valid one is made from what it sent. */
-static void choose_name(LabHandler *lab)
-{
-    const char *sent = lab->script.names[SIDE_CLIENT] ?: lab->received->str;
-    g_autoptr(GString) shown = line_without_secrets(sent, strlen(sent));
-    char wanted[NAME_SIZE];
-    name_from_text(shown->str, wanted);
-    g_strlcpy(lab->name, wanted, sizeof lab->name);
-    const Hub *hub = session_hub(lab->session);
-    for (guint n = 1; !name_check(lab->name, NULL) || hub_name_is_registered(hub, lab->name); n++) {
-        g_autofree char *ending =
-            n == 1 ? g_strdup(GUEST_NAME) : g_strdup_printf("%u" GUEST_NAME, n);
-        g_snprintf(lab->name, sizeof lab->name, "%.*s%s", (int)(LIMIT_NAME_BYTES - strlen(ending)),
-                   wanted, ending);
-    }
-    if (!*sent || g_str_equal(sent, lab->name) || !session_may_notice(lab->session, NOTICE_RENAMED))
-        return;
-    g_autofree char *quoted = line_quote(sent, strlen(sent));
-    session_note(
-        lab->session, "lab-renamed", "received the name %s, which plays as %s: %s", quoted,
-        lab->name,
-        *wanted && !g_str_equal(wanted, lab->name)
-            ? "that name is reserved here, or belongs to a registered player"
-            : "a name here has 1 to " G_STRINGIFY(LIMIT_NAME_BYTES) " letters (a-z) and digits");
-}
-
 /* Before the host's name, any client shows an error line to its user; later it would be taken for
  * a move. */
 static void close_refused(LabHandler *lab, Refusal refusal, const char *why)
@@ -111,25 +85,20 @@ static void close_refused(LabHandler *lab, Refusal refusal, const char *why)
     if (lab->script.stage <= STAGE_REPLY || lab->script.dialect->can_refuse)
         session_send_error(lab->session, refusal, why);
     lab_end_series(lab, ENDING_ABORTED, why);
-    session_note(lab->session, "lab-closed", "%s: %s", lab->name, why);
+    session_note(lab->session, "lab-closed", "%s: %s", lab_label(lab), why);
     session_close(lab->session);
 }
 
 static gboolean join(LabHandler *lab, GError **error)
 {
-    Hub *hub = session_hub(lab->session);
-    choose_name(lab);
-    if (hub_settings(hub)->registered_only)
-        return refuse(
-            error, REFUSAL_BAD_TOKEN,
-            "only registered players may play on this server, and the name that your program sent "
-            "does not prove who you are; ask the server's operator how to join");
-    PeerIdentity identity = {.name = lab->name, .is_lab = TRUE};
+    if (!lab_identify(lab, error))
+        return FALSE;
+    PeerIdentity identity = {
+        .name = lab->name, .is_lab = TRUE, .has_lab_code = lab->record.is_registered};
     lab->peer = session_join(lab->session, &identity, on_peer_event, lab, error);
     if (!lab->peer)
         return FALSE;
     session_set_peer(lab->session, lab->peer);
-    lab->record.is_registered = hub_name_is_registered(hub, lab->name);
     if (lab->learner)
         peer_use_provisional_boards(lab->peer);
     peer_welcome(lab->peer, &identity);
@@ -146,8 +115,18 @@ static gboolean play_house(LabHandler *lab, GError **error)
 
 void lab_join(LabHandler *lab)
 {
-    g_autoptr(GError) error = NULL;
     lab->phase = PHASE_AWAITING_MATCH;
+    gint64 wait_ms = lab_count_code_attempt(lab);
+    if (wait_ms > 0)
+        lab->join_at_ms = session_now_ms(lab->session) + wait_ms;
+    else
+        lab_join_now(lab);
+}
+
+void lab_join_now(LabHandler *lab)
+{
+    g_autoptr(GError) error = NULL;
+    lab->join_at_ms = 0;
     lab->is_first_match_due = join(lab, &error);
     if (error)
         close_refused(lab, error->code, error->message);
@@ -197,7 +176,8 @@ static void abort_a_match(LabHandler *lab, const char *detail)
         return;
     if (lab->phase != PHASE_AWAITING_NAME)
         peer_again(lab->peer, NULL);
-    else if (join(lab, NULL) && !session_is_slowed(lab->session))
+    else if (lab_count_code_attempt(lab) == 0 && join(lab, NULL) &&
+             !session_is_slowed(lab->session))
         play_house(lab, NULL);
     session_set_peer(lab->session, NULL);
     if (!lab->peer)

@@ -1,6 +1,17 @@
 /* Keeps the record of a lab client's series, and reports it whenever it has changed. */
 #include "proto/lab/lab.h"
 
+/* The student looks on their own page, and not on that of the guest that they played as. */
+static char *file_under_claimed_name(const LabHandler *lab, LabSeries *series)
+{
+    g_autofree char *why = lab_explain_missing_code(lab);
+    gboolean has_more = series->detail && !g_str_equal(series->detail, why);
+    g_strlcpy(series->name, lab->record.claimed_name, sizeof series->name);
+    series->complete = FALSE;
+    series->detail = g_strconcat(why, has_more ? ". Also: " : NULL, series->detail, NULL);
+    return series->detail;
+}
+
 static void report(LabHandler *lab, Ending ending)
 {
     if (!*lab->name)
@@ -15,6 +26,8 @@ static void report(LabHandler *lab, Ending ending)
         .detail = lab->record.problem,
     };
     g_strlcpy(series.name, lab->name, sizeof series.name);
+    g_autofree char *detail =
+        *lab->record.claimed_name ? file_under_claimed_name(lab, &series) : NULL;
     session_report_series(lab->session, &series);
 }
 

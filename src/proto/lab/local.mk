@@ -11,6 +11,7 @@ src_libproto_a_SOURCES += \
 	src/proto/lab/guess.h \
 	src/proto/lab/lab.c \
 	src/proto/lab/lab.h \
+	src/proto/lab/lab_identity.c \
 	src/proto/lab/lab_name.c \
 	src/proto/lab/lab_name.h \
 	src/proto/lab/lab_peer.c \

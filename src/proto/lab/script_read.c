@@ -1,4 +1,5 @@
 /* Finding the due message in a stream of bytes. */
+#include "base/lab_code.h"
 #include "base/limits.h"
 #include "base/name.h"
 #include "proto/lab/move_format.h"
@@ -138,6 +139,10 @@ static gboolean next_message_follows(const Script *script, const char *bytes, si
         return FALSE;
 
     SpellingSearch search = {.bytes = bytes + name_length, .length = length - name_length};
+    /* A lab code has a known length, and no digits. */
+    gboolean is_code = lab_code_find(bytes, name_length, &(LabCode){0}) == name_length;
+    if (is_code && script->dialect->is_auto && g_ascii_isdigit(*search.bytes))
+        return TRUE;
     if (is_separate_read && awaits_digits(name) && could_end_a_name(search.bytes, search.length))
         return FALSE;
     if (is_separate_read && script->dialect->is_auto)
@@ -149,7 +154,7 @@ static gboolean next_message_follows(const Script *script, const char *bytes, si
         return search.best.length == search.length;
     gboolean is_standard_host =
         speaks_at_once && sender == SIDE_HOST && name_equal(name, HOUSE_NAME);
-    return is_standard_host || !could_end_a_name(search.bytes, search.best.length);
+    return is_standard_host || is_code || !could_end_a_name(search.bytes, search.best.length);
 }
 
 /* TCP does not split a few bytes, so a later read was a write of its own. A first read of one byte
