@@ -66,16 +66,30 @@ void match_end_by_rules(Match *match, gint64 wall_ms)
     match_end(match, outcome_winner(match->board.outcome), REASON_RULES, NULL, wall_ms);
 }
 
+Match match_duplicate(const Match *match)
+{
+    Match copy = *match;
+    copy.detail = g_strdup(match->detail);
+    copy.move_notes = g_strdup(match->move_notes);
+    return copy;
+}
+
+void match_clear(Match *match)
+{
+    g_clear_pointer(&match->detail, g_free);
+    g_clear_pointer(&match->move_notes, g_free);
+}
+
 Match *match_copy(const Match *match)
 {
-    Match *copy = g_memdup2(match, sizeof *match);
-    copy->detail = g_strdup(match->detail);
+    Match *copy = g_new(Match, 1);
+    *copy = match_duplicate(match);
     return copy;
 }
 
 void match_free(Match *match)
 {
-    g_free(match->detail);
+    match_clear(match);
     g_free(match);
 }
 

@@ -41,6 +41,7 @@ typedef struct {
     MatchClock clock;
     /* By seat: moves that came after their limit but within the arena's margin. */
     guint late_moves[2];
+    char *move_notes; /* Only in an arena, and otherwise NULL; see move_notes.h. Owned. */
 } Match;
 
 /* What happened to a match, as its observers hear it. */
@@ -72,6 +73,10 @@ void match_play(Match *match, Move move, gint64 spent_ms);
 /* Copies the detail, which may be NULL. */
 void match_end(Match *match, Seat winner, Reason reason, const char *detail, gint64 wall_ms);
 void match_end_by_rules(Match *match, gint64 wall_ms);
+
+/* For a match that is held by value: a copy with texts of its own, and the freeing of those. */
+Match match_duplicate(const Match *match);
+void match_clear(Match *match);
 
 Match *match_copy(const Match *match);
 void match_free(Match *match);

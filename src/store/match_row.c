@@ -65,6 +65,8 @@ static gboolean fill(Match *match, sqlite3_stmt *row, GError **error)
     match->rated = !db_is_null(row, COLUMN_FIRST_RATING);
     if (!db_is_null(row, COLUMN_DETAIL))
         match->detail = g_strdup(db_text(row, COLUMN_DETAIL));
+    if (!db_is_null(row, COLUMN_MOVE_NOTES))
+        match->move_notes = g_strdup(db_text(row, COLUMN_MOVE_NOTES));
     match->board = board_start(game);
     return moves_from_text(&match->board, db_text(row, COLUMN_MOVES), error);
 }

@@ -19,7 +19,7 @@ gboolean row_fail_unknown(sqlite3_stmt *row, int column, GError **error);
 #define SELECT_MATCHES                                                                             \
     "SELECT m.id, m.game, a.name, b.name, m.started_at, m.ended_at, m.winner, m.reason,"           \
     " m.provisional, m.first_rating, m.second_rating, m.moves, m.detail,"                          \
-    " m.first_late_moves, m.second_late_moves, m.end_order FROM matches m"                         \
+    " m.first_late_moves, m.second_late_moves, m.end_order, m.move_notes FROM matches m"           \
     " LEFT JOIN players a ON a.id = m.first LEFT JOIN players b ON b.id = m.second"
 
 enum {
@@ -39,6 +39,7 @@ enum {
     COLUMN_FIRST_LATE_MOVES,
     COLUMN_SECOND_LATE_MOVES,
     COLUMN_END_ORDER,
+    COLUMN_MOVE_NOTES,
 };
 
 /* Replays the moves through the rules. The error names the match and what is wrong with it. */

@@ -91,6 +91,8 @@ static const char version_2[] =
     "ALTER TABLE matches ADD first_late_moves /* in an arena, those within its margin */"
     " INTEGER NOT NULL DEFAULT 0;"
     "ALTER TABLE matches ADD second_late_moves INTEGER NOT NULL DEFAULT 0;"
+    "ALTER TABLE matches ADD move_notes /* in an arena, a line a move: its ms, and any comment */"
+    " TEXT;"
 
     /* Version 1 rated an arena's matches in the order of their ids, and a daemon's as they ended.
      */

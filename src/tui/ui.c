@@ -54,6 +54,7 @@ void ui_show_match(Ui *ui, UiChange change, const Match *match, Seat seat)
     state->has_match = TRUE;
     state->match = *match;
     state->match.detail = NULL;
+    state->match.move_notes = NULL;
     state->seat = seat;
     state->deadline_us = 0;
     state->has_review = FALSE;

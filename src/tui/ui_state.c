@@ -1,5 +1,7 @@
 #include "tui/ui_state.h"
 
+#include "model/move_notes.h"
+
 #include <string.h>
 
 #define TURN_WARNING_S 120
@@ -118,7 +120,15 @@ char *ui_state_describe_move(const UiState *state, int ply)
 char *ui_state_judge_move(const UiState *state, int ply)
 {
     g_autofree char *clause = state->has_review ? review_describe_move(&state->review, ply) : NULL;
-    return clause ? g_strdup_printf("Review: %s.", clause) : NULL;
+    g_autofree char *review = clause ? g_strdup_printf("Review: %s.", clause) : NULL;
+    g_autofree MoveNotes *notes = match_read_notes(&state->match);
+    g_autofree char *note = move_note_text(notes->by_ply[ply]);
+    if (!note)
+        return g_steal_pointer(&review);
+    g_autofree char *both = g_strdup_printf("%s%sAfter %s", review ?: "", review ? " " : "", note);
+    char *printable = NULL;
+    set_text(&printable, both);
+    return printable;
 }
 
 char *ui_state_review_summary(const UiState *state)

@@ -14,7 +14,7 @@ typedef struct {
     gboolean has_last_board; /* The board of the latest match goes above the text. */
 
     gboolean has_match;
-    Match match; /* Without its detail. */
+    Match match; /* Without its detail. Only a replay lends it move notes. */
     Seat seat;   /* The user's own; SEAT_NONE for a watcher, and for two at one keyboard. */
     gboolean has_public_id;
     gint64 deadline_us; /* Of the user's turn, on the monotonic clock; 0 for none. */
@@ -50,7 +50,7 @@ char *ui_state_clock(const UiState *state, Seat seat);
 /* "Move 2: bob (O) plays 5." */
 char *ui_state_describe_move(const UiState *state, int ply);
 
-/* What the review says of that move, or NULL if nothing. */
+/* What the review and the move's note say of it, or NULL if nothing. */
 char *ui_state_judge_move(const UiState *state, int ply);
 
 /* The review in a sentence, or NULL if there is none. */

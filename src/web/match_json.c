@@ -1,5 +1,7 @@
 #include "web/match_json.h"
 
+#include "model/move_notes.h"
+
 const char *match_state_name(gboolean is_live)
 {
     return is_live ? "live" : "finished";
@@ -95,6 +97,24 @@ void board_put_json(JsonWriter *json, const Board *board)
     json_close(json);
 }
 
+static void put_move_notes(JsonWriter *json, const Match *match)
+{
+    g_autofree MoveNotes *notes = match_read_notes(match);
+    json_open_array(json, "move_notes");
+    for (int ply = 0; ply < match->board.n_moves; ply++) {
+        const MoveNote *note = &notes->by_ply[ply];
+        if (note->time_ms < 0) {
+            json_put_null(json, NULL);
+            continue;
+        }
+        json_open_object(json, NULL);
+        json_put_int(json, "time_ms", note->time_ms);
+        json_put_text(json, "comment", note->comment);
+        json_close(json);
+    }
+    json_close(json);
+}
+
 void match_put_json(JsonWriter *json, const Match *match, gboolean is_live)
 {
     const Board *board = &match->board;
@@ -109,6 +129,8 @@ void match_put_json(JsonWriter *json, const Match *match, gboolean is_live)
     for (int ply = 0; ply < board->n_moves; ply++)
         json_put_text(json, NULL, board_move_name(board, ply));
     json_close(json);
+    if (match->move_notes)
+        put_move_notes(json, match);
     board_put_json(json, board);
     put_seat(json, "winner", match->winner);
     json_put_text(json, "reason", reason_name(match->reason));

@@ -107,7 +107,8 @@ class FewMatches(SpectatorTest):
 
     def test_an_empty_list_still_has_its_form(self):
         self.assertEqual(self.server.get("/matches"), {"matches": [], "next": None})
-        self.assertRegex(self.server.fetch("/matches?format=csv").text, r"^id,game,.*_name\r\n$")
+        headings = r"^id,game,.*_name,times_ms,comments\r\n$"
+        self.assertRegex(self.server.fetch("/matches?format=csv").text, headings)
 
     def test_a_spreadsheet_gets_the_winners_name(self):
         for moves in (TIE, SECOND_WINS, FIRST_WINS):

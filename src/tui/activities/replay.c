@@ -17,7 +17,7 @@ static void fetch_in_thread(GTask *task, void *source, void *data, GCancellable 
     g_autoptr(JsonObject) object = http_get_object(&request->http, path, &error);
     Match match;
     if (object && stored_match_read(object, &match, &error))
-        g_task_return_pointer(task, g_memdup2(&match, sizeof match), g_free);
+        g_task_return_pointer(task, g_memdup2(&match, sizeof match), (GDestroyNotify)match_free);
     else
         g_task_return_error(task, error);
 }
@@ -48,7 +48,7 @@ void activity_replay(Ui *ui, ActivityArgs *args)
         g_strdup_printf("Fetching match %" G_GUINT64_FORMAT " from %s", args->match_id, address);
     ui_show_page(ui, title, NULL);
     g_autoptr(GError) error = NULL;
-    g_autofree Match *match = fetch(ui, args, &error);
+    g_autoptr(Match) match = fetch(ui, args, &error);
     if (error)
         ui_fail(ui, error->message);
     if (!match)
@@ -58,7 +58,9 @@ void activity_replay(Ui *ui, ActivityArgs *args)
     ui->state.has_public_id = TRUE;
     ui_set_location(ui, "replay");
     ui_show_match(ui, CHANGE_START, match, SEAT_NONE);
+    ui->state.match.move_notes = match->move_notes;
     ui_state_review(&ui->state);
     while (ui_ask(ui, &(Question){.kind = ASK_BROWSE}).kind != ANSWER_QUIT)
         continue;
+    ui->state.match.move_notes = NULL;
 }

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "games/registry.h"
+#include "model/move_notes.h"
 
 static const char *text_of(JsonObject *object, const char *key)
 {
@@ -29,6 +30,20 @@ static gboolean read_board(JsonObject *object, Board *board, GError **error)
     return TRUE;
 }
 
+static void read_notes(JsonObject *object, Match *match)
+{
+    JsonNode *notes = json_object_get_member(object, "move_notes");
+    JsonArray *list = notes && JSON_NODE_HOLDS_ARRAY(notes) ? json_node_get_array(notes) : NULL;
+    for (guint i = 0; list && i < MIN(json_array_get_length(list), match->board.n_moves); i++) {
+        JsonNode *item = json_array_get_element(list, i);
+        JsonObject *note = JSON_NODE_HOLDS_OBJECT(item) ? json_node_get_object(item) : NULL;
+        JsonNode *time = note ? json_object_get_member(note, "time_ms") : NULL;
+        if (time && JSON_NODE_HOLDS_VALUE(time))
+            match_add_note(match, (int)i,
+                           (MoveNote){json_node_get_int(time), text_of(note, "comment")});
+    }
+}
+
 gboolean stored_match_read(JsonObject *object, Match *match, GError **error)
 {
     *match = (Match){.winner = SEAT_NONE};
@@ -40,5 +55,6 @@ gboolean stored_match_read(JsonObject *object, Match *match, GError **error)
     }
     if (reason_from_name(text_of(object, "reason"), &match->reason))
         seat_from_name(text_of(object, "winner"), &match->winner);
+    read_notes(object, match);
     return TRUE;
 }

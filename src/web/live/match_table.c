@@ -21,9 +21,8 @@ void match_table_put(MatchTable *table, const Match *match)
         return;
     }
     /* In place, since every move comes through here. */
-    g_free(copy->detail);
-    *copy = *match;
-    copy->detail = g_strdup(match->detail);
+    match_clear(copy);
+    *copy = match_duplicate(match);
 }
 
 const Match *match_table_find(MatchTable *table, guint64 id)

@@ -25,7 +25,7 @@ struct UpdateQueue {
 
 static void clear_update(void *update)
 {
-    g_free(((MatchUpdate *)update)->match.detail);
+    match_clear(&((MatchUpdate *)update)->match);
 }
 
 static void free_overflow_entry(void *overflow)
@@ -96,8 +96,7 @@ static void unlock_and_wake(UpdateQueue *queue)
 
 void update_queue_push(UpdateQueue *queue, const Match *match, MatchChange change)
 {
-    MatchUpdate update = {.match = *match, .change = change};
-    update.match.detail = g_strdup(match->detail);
+    MatchUpdate update = {.match = match_duplicate(match), .change = change};
     pthread_mutex_lock(&queue->lock);
     if (queue->updates->len < queue->capacity)
         g_array_append_val(queue->updates, update);

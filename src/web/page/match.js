@@ -96,8 +96,11 @@ class MatchPage {
 
     const mover = shown % 2 ? match.first : match.second;
     const total = match.moves.length;
-    const played = `Move ${shown} of ${total}: ${mover} played ${match.moves[shown - 1]}.`;
+    const noted = match.move_notes && match.move_notes[shown - 1];
+    const took = noted ? ` after ${noted.time_ms} ms` : "";
+    const played = `Move ${shown} of ${total}: ${mover} played ${match.moves[shown - 1]}${took}.`;
     fill(this.comment, shown ? played : "Before the first move.",
+      noted && noted.comment ? html("code", {}, ` ${noted.comment}`) : null,
       mistake && html("strong", {}, `${mistake.text}.`));
     this.slider.max = String(match.moves.length);
     this.slider.valueAsNumber = shown;

@@ -24,6 +24,7 @@ interface Match extends Frame {
   second: string;
   turn: Seat | null;
   moves: string[];
+  move_notes?: ({ time_ms: number; comment: string | null } | null)[];
   winner: Seat | null;
   reason: string | null;
   detail: string | null;

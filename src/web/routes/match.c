@@ -3,6 +3,7 @@
 #include "base/table.h"
 #include "base/text.h"
 #include "games/board_text.h"
+#include "model/move_notes.h"
 #include "web/match_json.h"
 #include "web/routes/routes.h"
 
@@ -28,20 +29,26 @@ gboolean route_match(RouteContext *context, GError **error)
     return TRUE;
 }
 
+static void append_replay_text(GString *out, const Match *match)
+{
+    g_autofree MoveNotes *notes = match_read_notes(match);
+    for (int ply = 0; ply < match->board.n_moves; ply++) {
+        Board board = board_rewound(&match->board, ply + 1);
+        g_autofree char *note = move_note_text(notes->by_ply[ply]);
+        g_string_append_printf(out, "%d. %s plays %s%s%s\n\n%s\n", ply + 1,
+                               match->names[seat_at_ply(ply)], board_move_name(&board, ply),
+                               note ? " after " : "", note ?: "", board_text(&board, "  ").text);
+    }
+    match_text_append(out, match);
+}
+
 gboolean route_replay(RouteContext *context, GError **error)
 {
     g_autoptr(Match) match = find_named(context, error);
     if (!match)
         return FALSE;
-    GString *out = context->reply->body;
     if (route_wants_text(context)) {
-        for (int ply = 0; ply < match->board.n_moves; ply++) {
-            Board board = board_rewound(&match->board, ply + 1);
-            g_string_append_printf(out, "%d. %s plays %s\n\n%s\n", ply + 1,
-                                   match->names[seat_at_ply(ply)], board_move_name(&board, ply),
-                                   board_text(&board, "  ").text);
-        }
-        match_text_append(out, match);
+        append_replay_text(context->reply->body, match);
         return TRUE;
     }
     JsonWriter *json = route_json(context);

@@ -1,5 +1,6 @@
 /* /matches: the list of live and finished matches. */
 #include "games/board_text.h"
+#include "model/move_notes.h"
 #include "web/match_json.h"
 #include "web/routes/list.h"
 
@@ -116,6 +117,10 @@ static void fill_row(const RouteContext *context, const void *item, RowWriter *r
     row_add(row, match->reason == REASON_NONE ? NULL : time_text(match->ended_at_ms).text);
     row_add(row, match->detail);
     row_add(row, match->winner == SEAT_NONE ? NULL : match->names[match->winner]);
+    g_autofree char *times = match_times_text(match);
+    g_autofree char *comments = match_comments_text(match);
+    row_add(row, times);
+    row_add(row, comments);
 }
 
 static void append_text(const GPtrArray *matches, GString *out)
@@ -146,9 +151,10 @@ static void append_text(const GPtrArray *matches, GString *out)
 
 gboolean route_matches(RouteContext *context, GError **error)
 {
-    static const char *const columns[] = {
-        "id",    "game",       "state",    "first",  "second",      "winner", "reason",
-        "moves", "started_at", "ended_at", "detail", "winner_name", NULL};
+    static const char *const columns[] = {"id",         "game",     "state",  "first",
+                                          "second",     "winner",   "reason", "moves",
+                                          "started_at", "ended_at", "detail", "winner_name",
+                                          "times_ms",   "comments", NULL};
     static const ListSpec spec = {.path = "/matches",
                                   .key = "matches",
                                   .cursor = "before",
