@@ -10,3 +10,7 @@ EXTRA_DIST += tests/ctl/class_lists
 unit_tests += tests/ctl/local_time.test
 tests_ctl_local_time_test_SOURCES = tests/ctl/local_time.c tools/ctl/local_time.c
 tests_ctl_local_time_test_LDADD = $(CHECK_LINK) $(BASE_LINK)
+
+unit_tests += tests/ctl/guessing.test
+tests_ctl_guessing_test_SOURCES = tests/ctl/guessing.c
+tests_ctl_guessing_test_LDADD = $(CHECK_LINK) $(PROTO_LINK)

@@ -148,7 +148,9 @@ static gboolean take_back(const char *state_dir, RegistrationChange change,
         g_array_append_val(names, one);
     }
     g_autoptr(GError) failure = NULL;
-    if (n_issued == 0 || ctl_change_registrations(state_dir, REGISTRATION_REMOVE, names, &failure))
+    if (n_issued > 0)
+        ctl_change_registrations(state_dir, REGISTRATION_REMOVE, names, &failure);
+    if (!failure)
         return fail(error,
                     "the secrets could not be written (%s), so nobody was registered; run this "
                     "again once they can be",
