@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from browser import open_browser, set_screen
-from harness import eventually
+from harness import eventually, run
 from fixtures import FIRST_WINS, SECOND_WINS, SpectatorTest
+from lab_peers import PatientClient
 
 
 class Page(SpectatorTest):
@@ -194,3 +195,14 @@ class Page(SpectatorTest):
         eventually(lambda: self.metric("http_feeds") == 0, "the feed to close")
         self.see(".card")
         self.see(".results li")
+
+    def test_a_student_sees_what_went_wrong_and_then_that_the_lab_is_complete(self):
+        words = "--state-dir", self.server.state_dir, "player", "import", "-"
+        code = run("noughtsctl", *words, stdin="login\nada\n").stdout.strip().split(",")[-1]
+        self.visit("#/players/ada")
+        PatientClient({"gap_ms": 20}, name="ada", matches=2).run(self.server.port)
+        self.see(".notice", "instead of that player's lab code")
+        self.see(".verdict", "not complete yet")
+        PatientClient({"gap_ms": 20}, name=code, matches=2).run(self.server.port)
+        self.see(".verdict", "The lab is complete")
+        self.assertEqual(self.texts(".series strong"), ["Complete", "No credit"])

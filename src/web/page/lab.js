@@ -78,5 +78,6 @@ export function labPanel(player, { series, next }) {
     series.length
       ? html("ol", { class: "series" }, ...series.map((one) => seriesItem(one, !!player.lab)))
       : note("No client has connected with this player's lab code."),
-    next !== null && html("p", { class: "caption" }, html("a", { href: all }, "All series as CSV")));
+    next !== null &&
+      html("p", { class: "caption" }, html("a", { href: all }, "All series as CSV")));
 }
