@@ -68,9 +68,20 @@ gboolean address_parse(const char *text, guint16 default_port, Address *address,
     return TRUE;
 }
 
+gboolean address_parse_host(const char *text, guint16 default_port, Address *address,
+                            GError **error)
+{
+    gboolean is_tls = g_ascii_strncasecmp(text, TLS_PREFIX, strlen(TLS_PREFIX)) == 0;
+    if (!address_parse(text + (is_tls ? strlen(TLS_PREFIX) : 0), default_port, address, error))
+        return FALSE;
+    address->is_tls = is_tls;
+    return TRUE;
+}
+
 char *address_format(const Address *address)
 {
+    const char *prefix = address->is_tls ? TLS_PREFIX : "";
     if (strchr(address->host, ':'))
-        return g_strdup_printf("[%s]:%u", address->host, address->port);
-    return g_strdup_printf("%s:%u", address->host, address->port);
+        return g_strdup_printf("%s[%s]:%u", prefix, address->host, address->port);
+    return g_strdup_printf("%s%s:%u", prefix, address->host, address->port);
 }

@@ -4,6 +4,7 @@
 #include "client/protocol.h"
 #include "net/connection.h"
 #include "net/socket.h"
+#include "net/tls.h"
 
 #include <errno.h>
 #include <gio/gio.h>
@@ -14,6 +15,7 @@ struct Client {
     Reactor *reactor;
     ClientProtocol *protocol;
     Address address;
+    char *ca_file;
     gboolean is_lab;
     int adopted_fd; /* From client_adopt(), until it is used; else -1. */
     GCancellable *connecting;
@@ -28,7 +30,9 @@ struct Client {
 /* Lookups and connecting block, so a thread does them. */
 typedef struct {
     Address address;
+    char *ca_file;
     int fd;
+    TlsSession *tls;
 } ConnectAttempt;
 
 static void dispatch_events(void *data)
@@ -74,11 +78,13 @@ static void on_ended(void *data, ConnectionEnd how)
     dispatch_events(client);
 }
 
-static void take_socket(Client *client, int fd)
+static void take_socket(Client *client, int fd, TlsSession **tls)
 {
     static const ConnectionHandler handler = {
         .received = on_received, .input_ended = on_input_ended, .ended = on_ended};
     client->connection = connection_new(client->reactor, fd, &handler, client);
+    if (client->connection && tls && *tls)
+        tls_attach(client->connection, g_steal_pointer(tls));
     if (client->connection)
         protocol_connected(client->protocol);
     else
@@ -90,6 +96,8 @@ static void attempt_free(void *data)
     ConnectAttempt *attempt = data;
     if (attempt->fd >= 0)
         close(attempt->fd);
+    g_clear_pointer(&attempt->tls, tls_session_free);
+    g_free(attempt->ca_file);
     g_free(attempt);
 }
 
@@ -98,6 +106,8 @@ static void connect_in_thread(GTask *task, void *source, void *data, GCancellabl
     ConnectAttempt *attempt = data;
     GError *error = NULL;
     attempt->fd = socket_connect(&attempt->address, &error);
+    if (!error && attempt->address.is_tls)
+        attempt->tls = tls_connect(attempt->fd, &attempt->address, attempt->ca_file, &error);
     if (error)
         g_task_return_error(task, error);
     else
@@ -114,7 +124,7 @@ static void on_connect_done(GObject *source, GAsyncResult *result, void *data)
     g_autoptr(GError) error = NULL;
     g_clear_object(&client->connecting);
     if (g_task_propagate_boolean(task, &error))
-        take_socket(client, g_steal_fd(&attempt->fd));
+        take_socket(client, g_steal_fd(&attempt->fd), &attempt->tls);
     else
         protocol_disconnected(client->protocol, error->message);
     dispatch_events(client);
@@ -124,11 +134,12 @@ static void start_connecting(void *data)
 {
     Client *client = data;
     if (client->adopted_fd >= 0) {
-        take_socket(client, g_steal_fd(&client->adopted_fd));
+        take_socket(client, g_steal_fd(&client->adopted_fd), NULL);
         return;
     }
     ConnectAttempt *attempt = g_new(ConnectAttempt, 1);
-    *attempt = (ConnectAttempt){.address = client->address, .fd = -1};
+    *attempt = (ConnectAttempt){
+        .address = client->address, .ca_file = g_strdup(client->ca_file), .fd = -1};
     client->connecting = g_cancellable_new();
     g_autoptr(GTask) task = g_task_new(NULL, client->connecting, on_connect_done, client);
     g_task_set_task_data(task, attempt, attempt_free);
@@ -169,6 +180,7 @@ static Client *client_new(Reactor *reactor, int fd, const ClientOptions *options
         .reactor = reactor,
         .protocol = protocol_new(options, fd < 0, reactor_timers(reactor), &transport, client),
         .address = options->address,
+        .ca_file = g_strdup(options->ca_file),
         .is_lab = options->dialect != NULL,
         .adopted_fd = fd,
         .listener = listener,
@@ -199,6 +211,7 @@ void client_free(Client *client)
     if (client->is_dispatching)
         return;
     protocol_free(client->protocol);
+    g_free(client->ca_file);
     g_free(client);
 }
 

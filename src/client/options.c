@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "client/token_file.h"
 #include "games/registry.h"
+#include "net/tls.h"
 #include "proto/lab/dialect.h"
 
 #include <stdio.h>
@@ -78,6 +79,12 @@ static gboolean parse_token_file(const CliOption *option, const char *path, void
     return options->token != NULL;
 }
 
+static gboolean parse_ca_file(const CliOption *option, const char *path, void *path_field,
+                              GError **error)
+{
+    return cli_text(option, path, path_field, error) && tls_check_ca_file(path, error);
+}
+
 /* Options are stored in the table's order, so --token-file knows the name. */
 const CliOption client_flags[] = {
     {.name = "name",
@@ -88,6 +95,11 @@ const CliOption client_flags[] = {
      .value_name = "FILE",
      .help = "Read a registered name's token from this file",
      .parse = parse_token_file},
+    {.name = "ca-file",
+     .value_name = "FILE",
+     .help = "With tls://HOST, trust the certificates in this file",
+     .offset = offsetof(ClientOptions, ca_file),
+     .parse = parse_ca_file},
     {.name = "game",
      .value_name = "G",
      .help = "The game (default: the host's, usually tictactoe)",
@@ -157,6 +169,7 @@ ClientOptions client_options_copy(const ClientOptions *options)
 {
     ClientOptions copy = *options;
     copy.token = g_strdup(options->token);
+    copy.ca_file = g_strdup(options->ca_file);
     copy.dialect = options->dialect ? dialect_ref(options->dialect) : NULL;
     return copy;
 }
@@ -164,6 +177,7 @@ ClientOptions client_options_copy(const ClientOptions *options)
 void client_options_clear(ClientOptions *options)
 {
     g_clear_pointer(&options->token, g_free);
+    g_clear_pointer(&options->ca_file, g_free);
     g_clear_pointer(&options->dialect, dialect_unref);
 }
 
@@ -185,8 +199,12 @@ static const char *flag_unsupported_in_lab(const ClientOptions *options)
 
 gboolean client_options_finish(ClientOptions *options, const char *address, GError **error)
 {
-    if (address && !address_parse(address, DEFAULT_GAME_PORT, &options->address, error))
+    if (address && !address_parse_host(address, DEFAULT_GAME_PORT, &options->address, error))
         return FALSE;
+    if (options->ca_file && !options->address.is_tls)
+        return fail(error,
+                    "--ca-file is for an encrypted connection: write the address as " TLS_PREFIX
+                    "HOST");
     if (!options->dialect)
         return name_check(options->name, error);
     const char *flag = flag_unsupported_in_lab(options);

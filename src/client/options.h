@@ -12,6 +12,7 @@ typedef struct {
     char name[NAME_SIZE];
     gboolean is_name_given;
     char *token;      /* From --token-file, or NULL. Owned. */
+    char *ca_file;    /* Or NULL, to trust what this machine trusts. Owned. */
     Seek seek;        /* Its rules are NULL unless --game was given: the host then chooses. */
     Dialect *dialect; /* Speak the lab level; NULL for the full level. Owns a reference. */
     gboolean trace;

@@ -63,9 +63,29 @@ static void warn_of_connection_limit(const Daemon *daemon, const DaemonSettings 
                   in_force);
 }
 
+static const DaemonSettings *settings_in_force(const Daemon *daemon)
+{
+    return daemon->reloaded ? daemon->reloaded : daemon->started_with;
+}
+
+static gboolean check_certificate_dates(const DaemonSettings *settings, GError **error)
+{
+    const TlsCertificate *certificate = settings->server.certificate;
+    return !certificate || tls_certificate_check_dates(certificate, error);
+}
+
+/* It is no reason to stop, since those who play without TLS are not affected. */
+static void warn_of_certificate_dates(const DaemonSettings *settings)
+{
+    g_autoptr(GError) error = NULL;
+    if (!check_certificate_dates(settings, &error))
+        log_event(LOG_KIND_WARNING, "certificate-out-of-date",
+                  "%s, so clients will refuse it; renew it and reload", error->message);
+}
+
 static void apply_settings(Daemon *daemon, DaemonSettings *settings)
 {
-    const DaemonSettings *old = daemon->reloaded ? daemon->reloaded : daemon->started_with;
+    const DaemonSettings *old = settings_in_force(daemon);
     g_autofree char *changed = settings_list_changes(old, settings, SCOPE_RELOAD);
     g_autofree char *pending = settings_list_changes(daemon->started_with, settings, SCOPE_RESTART);
     ServerSettings for_server = settings_for_server(settings);
@@ -74,6 +94,7 @@ static void apply_settings(Daemon *daemon, DaemonSettings *settings)
     daemon->reloaded = settings;
 
     warn_of_connection_limit(daemon, settings);
+    warn_of_certificate_dates(settings);
     if (*pending)
         log_event(LOG_KIND_WARNING, "restart-needed", "these changes need a restart: %s", pending);
     log_event(LOG_KIND_INFO, "reloaded", "reloaded the settings%s%s", *changed ? "; changed: " : "",
@@ -88,6 +109,9 @@ static gboolean on_reload_signal(gpointer data)
     sd_notifyf(FALSE, "RELOADING=1\nMONOTONIC_USEC=%" G_GINT64_FORMAT, g_get_monotonic_time());
     g_autoptr(GError) error = NULL;
     DaemonSettings *settings = settings_load(daemon->started_with->config, daemon->flags, &error);
+    if (settings && check_certificate_dates(settings_in_force(daemon), NULL) &&
+        !check_certificate_dates(settings, &error))
+        g_clear_pointer(&settings, settings_free);
     if (settings)
         apply_settings(daemon, settings);
     else
@@ -112,6 +136,7 @@ static gboolean serve(Daemon *daemon, GArray *ports, GError **error)
     if (!control)
         return FALSE;
     warn_of_connection_limit(daemon, daemon->started_with);
+    warn_of_certificate_dates(daemon->started_with);
     printf("keeping results in %s\n", daemon->started_with->state_dir);
     ports_announce(ports);
     notify(daemon, "READY=1");
@@ -206,11 +231,9 @@ int main(int argc, char **argv)
     g_autoptr(CliArguments) flags = cli_parse(&program, argc, argv, given);
 
     g_autoptr(GError) error = NULL;
-    g_autoptr(DaemonSettings) merged =
-        given->config ? settings_load(given->config, flags, &error) : NULL;
-    if (error)
+    g_autoptr(DaemonSettings) settings = settings_load(given->config, flags, &error);
+    if (!settings)
         return cli_failure(&program, "%s", error->message);
-    const DaemonSettings *settings = merged ? merged : given;
     if (settings->check_config) {
         g_autofree char *text = settings_describe(settings);
         fputs(text, stdout);

@@ -103,6 +103,16 @@ static const SettingSpec table[] = {
                 .help = "Admit only names added with noughtsctl",
                 .offset = FIELD(server.hub.registered_only)},
      .kind = &kind_switch},
+    {.option = {.name = "tls-cert",
+                .value_name = "FILE",
+                .help = "Offer TLS on the game port, with this certificate"},
+     .kind = &kind_tls_cert},
+    {.option = {.name = "tls-key", .value_name = "FILE", .help = "The certificate's private key"},
+     .kind = &kind_tls_key},
+    {.option = {.name = "require-tls",
+                .help = "Refuse players from other machines who do not use TLS",
+                .offset = FIELD(server.requires_tls)},
+     .kind = &kind_switch},
     {.option = {.name = "trace",
                 .help = "Log every message sent and received",
                 .offset = FIELD(server.trace)},
@@ -135,12 +145,22 @@ static void clear_lab(void *lab)
     dialect_unref(((LabPortSetting *)lab)->dialect);
 }
 
+/* The path of a credential that systemd has passed in, or NULL. */
+static char *find_credential(const char *name)
+{
+    const char *directory = g_getenv("CREDENTIALS_DIRECTORY");
+    g_autofree char *path = directory ? g_build_filename(directory, name, NULL) : NULL;
+    return path && g_file_test(path, G_FILE_TEST_EXISTS) ? g_steal_pointer(&path) : NULL;
+}
+
 DaemonSettings *settings_new(void)
 {
     DaemonSettings *settings = g_new0(DaemonSettings, 1);
     settings->labs = g_array_new(FALSE, FALSE, sizeof(LabPortSetting));
     g_array_set_clear_func(settings->labs, clear_lab);
     settings->state_dir = state_dir_default();
+    settings->tls_cert = find_credential("tls-cert");
+    settings->tls_key = find_credential("tls-key");
     settings->server.default_game = &tictactoe_rules;
     for (size_t i = 0; i < N_SETTINGS; i++) {
         if (table[i].default_value && !store(settings, &table[i], table[i].default_value, NULL))
@@ -154,6 +174,9 @@ void settings_free(DaemonSettings *settings)
     g_array_unref(settings->labs);
     g_free(settings->state_dir);
     dialect_unref(settings->server.dialect);
+    g_free(settings->tls_cert);
+    g_free(settings->tls_key);
+    g_clear_pointer(&settings->server.certificate, tls_certificate_unref);
     g_free(settings->config);
     g_free(settings);
 }
@@ -216,6 +239,19 @@ gboolean settings_apply_text(DaemonSettings *settings, const char *path, const c
     return applied;
 }
 
+static gboolean load_certificate(DaemonSettings *settings, GError **error)
+{
+    if (!settings->tls_cert != !settings->tls_key)
+        return fail(error, "TLS needs both tls-cert and tls-key, but %s is not set",
+                    settings->tls_cert ? "tls-key" : "tls-cert");
+    if (!settings->tls_cert)
+        return !settings->server.requires_tls ||
+               fail(error, "require-tls needs a certificate: set tls-cert and tls-key too");
+    settings->server.certificate =
+        tls_certificate_load(settings->tls_cert, settings->tls_key, error);
+    return settings->server.certificate != NULL;
+}
+
 DaemonSettings *settings_load(const char *config, const CliArguments *flags, GError **error)
 {
     g_autoptr(DaemonSettings) settings = settings_new();
@@ -226,7 +262,9 @@ DaemonSettings *settings_load(const char *config, const CliArguments *flags, GEr
     }
     if (cli_was_given(flags, "lab"))
         g_array_set_size(settings->labs, 0);
-    return cli_apply(flags, settings, error) ? g_steal_pointer(&settings) : NULL;
+    return cli_apply(flags, settings, error) && load_certificate(settings, error)
+               ? g_steal_pointer(&settings)
+               : NULL;
 }
 
 static char *describe(const DaemonSettings *settings, const SettingSpec *setting)

@@ -26,7 +26,9 @@ typedef struct {
     GArray *labs; /* LabPortSetting. */
     char *state_dir;
     SeedSetting seed;
-    ServerSettings server; /* All but its seed. */
+    char *tls_cert; /* A path, or NULL. */
+    char *tls_key;
+    ServerSettings server; /* All but its seed. It has a certificate only from settings_load(). */
 
     /* Only on the command line. */
     char *config;
@@ -47,7 +49,7 @@ GArray *settings_list_options(void);
 gboolean settings_apply_text(DaemonSettings *settings, const char *path, const char *text,
                              GError **error);
 
-/* The defaults, then the config file if there is one, then the flags. */
+/* The defaults, then the config file if there is one, then the flags. It reads the certificate. */
 DaemonSettings *settings_load(const char *config, const CliArguments *flags, GError **error);
 
 /* One `key = value` a line. */

@@ -20,6 +20,7 @@ static const char *const names[N_REFUSALS] = {
     [REFUSAL_REPLACED] = "replaced",
     [REFUSAL_UNAVAILABLE] = "unavailable",
     [REFUSAL_BANNED] = "banned",
+    [REFUSAL_TLS_REQUIRED] = "tls-required",
 };
 
 const char *refusal_name(Refusal refusal)

@@ -22,8 +22,9 @@ typedef enum {
     REFUSAL_REPLACED,
     REFUSAL_UNAVAILABLE,
     REFUSAL_BANNED,
+    REFUSAL_TLS_REQUIRED,
 } Refusal;
-#define N_REFUSALS (REFUSAL_BANNED + 1)
+#define N_REFUSALS (REFUSAL_TLS_REQUIRED + 1)
 
 const char *refusal_name(Refusal refusal);
 gboolean refusal_from_name(const char *name, Refusal *refusal);

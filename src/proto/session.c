@@ -56,9 +56,12 @@ static void turn_away_web_client(Session *session)
                                 "Connection: close\r\n\r\n"
                                 "This port is for players, not HTTP. The server prints its HTTP "
                                 "address when it starts.\n";
+    gboolean is_tls = !g_ascii_isalpha(session->input->str[0]);
     session_consume(session, session->input->len);
     session_send(session, reply, sizeof reply - 1);
-    session_note(session, "wrong-port", "turned away an HTTP request on the players' port");
+    session_note(session, "wrong-port", "turned away %s",
+                 is_tls ? "a client that asked for TLS, since there is no certificate (--tls-cert)"
+                        : "an HTTP request on the players' port");
     session_close(session);
 }
 
@@ -297,6 +300,11 @@ void session_free(Session *session)
     dialect_unref(session->settings.dialect);
     g_string_free(session->input, TRUE);
     g_free(session);
+}
+
+void session_await_handshake(Session *session)
+{
+    timer_start(&session->silence, LIMIT_NAMELESS_MS);
 }
 
 void session_feed(Session *session, const char *bytes, size_t length)

@@ -53,6 +53,9 @@ Session *session_new(Hub *hub, const SessionSettings *settings, const SessionDri
 /* The connection is gone, whether or not the session asked for that. */
 void session_free(Session *session);
 
+/* The client has begun a TLS handshake, so its silence is not that of a lab client. */
+void session_await_handshake(Session *session);
+
 /* What arrived in one read. */
 void session_feed(Session *session, const char *bytes, size_t length);
 void session_end_input(Session *session);

@@ -153,6 +153,7 @@ static void on_accepted(void *data, int fd, const struct sockaddr_storage *from)
         .label = label,
         .origin = origin,
         .address = *address.host ? address.host : NULL,
+        .offers_tls = !port->lab_dialect,
     };
     g_autoptr(GError) error = NULL;
     if (!check_socket(server, &accepted, &error))

@@ -13,6 +13,7 @@ typedef struct {
     char *origin;
     char *address;
     char name[NAME_SIZE]; /* Empty until it has given one. */
+    gboolean lacks_required_tls;
     guint64 serial;
     gint64 opened_at_ms; /* Since 1970. */
     GList link;
@@ -84,6 +85,11 @@ static void on_trial_over(void *data)
 static gboolean check_joiner(PlayerConnection *player, const PeerIdentity *identity, GError **error)
 {
     Server *server = player->server;
+    if (player->lacks_required_tls)
+        return refuse(
+            error, REFUSAL_TLS_REQUIRED,
+            "this server takes only encrypted connections: write its address as " TLS_PREFIX
+            "HOST");
     if (!client_check_address(server, player->address, error) ||
         !client_check_name(server, identity, error))
         return FALSE;
@@ -165,6 +171,22 @@ static const ConnectionHandler connection_handler = {
     .ended = ended,
 };
 
+static void on_handshake_began(void *data)
+{
+    PlayerConnection *player = data;
+    player->lacks_required_tls = FALSE;
+    session_await_handshake(player->session);
+}
+
+static void on_handshake_failed(void *player, const char *why)
+{
+    g_autofree char *text = g_strdup_printf("closed: its TLS handshake failed: %s", why);
+    note(player, "tls-failed", text);
+}
+
+static const TlsObserver tls_observer = {.handshake_began = on_handshake_began,
+                                         .handshake_failed = on_handshake_failed};
+
 gboolean player_connection_open(Server *server, const AcceptedSocket *accepted)
 {
     PlayerConnection *player = g_new0(PlayerConnection, 1);
@@ -191,6 +213,11 @@ gboolean player_connection_open(Server *server, const AcceptedSocket *accepted)
     if (server->settings.trace)
         log_event(LOG_KIND_TRACE, "trace", "%s connected", player->label);
 
+    if (accepted->offers_tls && server->settings.certificate) {
+        player->lacks_required_tls = server->settings.requires_tls && accepted->origin;
+        tls_accept(player->connection, server->settings.certificate, hub_timers(server->hub),
+                   &tls_observer, player);
+    }
     SessionSettings settings = {
         .kind = accepted->kind,
         .dialect = accepted->dialect,

@@ -54,6 +54,19 @@ static gboolean open_store(Server *server, const char *state_dir, GError **error
     return server->names && (!state_dir || restart_restore(server, error));
 }
 
+static void ref_settings(const ServerSettings *settings)
+{
+    dialect_ref(settings->dialect);
+    if (settings->certificate)
+        tls_certificate_ref(settings->certificate);
+}
+
+static void unref_settings(ServerSettings *settings)
+{
+    dialect_unref(settings->dialect);
+    g_clear_pointer(&settings->certificate, tls_certificate_unref);
+}
+
 Server *server_new(const ServerSettings *settings, const char *state_dir, GError **error)
 {
     guint descriptor_limit = socket_raise_descriptor_limit();
@@ -64,7 +77,7 @@ Server *server_new(const ServerSettings *settings, const char *state_dir, GError
 
     Server *server = g_new0(Server, 1);
     server->settings = *settings;
-    dialect_ref(settings->dialect);
+    ref_settings(settings);
     server->is_store_temporary = state_dir == NULL;
     server->context = g_steal_pointer(&context);
     server->reactor = reactor;
@@ -87,8 +100,8 @@ Server *server_new(const ServerSettings *settings, const char *state_dir, GError
 
 void server_configure(Server *server, const ServerSettings *settings)
 {
-    dialect_ref(settings->dialect);
-    dialect_unref(server->settings.dialect);
+    ref_settings(settings);
+    unref_settings(&server->settings);
     server->settings = *settings;
     hub_configure(server->hub, &settings->hub);
 }
@@ -197,7 +210,7 @@ gboolean server_close(Server *server, GError **error)
     g_main_context_unref(server->context);
     g_hash_table_unref(server->connections_by_origin);
     g_ptr_array_unref(server->ports);
-    dialect_unref(server->settings.dialect);
+    unref_settings(&server->settings);
     g_free(server);
     return saved;
 }

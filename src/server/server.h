@@ -2,6 +2,7 @@
  * thread-default main context. noughtsd and `noughts host` embed it. */
 #pragma once
 
+#include "net/tls.h"
 #include "proto/lab/lab_name.h"
 #include "proto/lab_codes.h"
 #include "proto/session.h"
@@ -17,6 +18,8 @@ typedef struct {
     const GameRules *default_game;  /* For a `play` that names none. */
     guint64 max_connections;        /* 0 for as many as the descriptor limit allows. */
     guint64 max_per_address;
+    TlsCertificate *certificate; /* For shared ports, or NULL. The server takes a reference. */
+    gboolean requires_tls;       /* Of other machines, on those ports. */
     guint64 seed;
     gboolean trace;
 } ServerSettings;

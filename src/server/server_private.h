@@ -83,6 +83,7 @@ typedef struct {
     const char *origin;  /* What it counts against, or NULL. */
     const char *address; /* Numeric, or NULL for the host's seat. */
     gboolean is_on_trial;
+    gboolean offers_tls; /* If the server has a certificate. */
 } AcceptedSocket;
 gboolean player_connection_open(Server *server, const AcceptedSocket *accepted);
 void player_connections_close_oldest_on_trial(Server *server);

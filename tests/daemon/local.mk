@@ -16,6 +16,6 @@ program_tests += \
 	tests/daemon/setup_script.py \
 	tests/daemon/signals.py \
 	tests/daemon/spelling.py \
-	tests/daemon/systemd.py
+	tests/daemon/systemd.py tests/daemon/tls.py
 
 EXTRA_DIST += tests/daemon/installed.py

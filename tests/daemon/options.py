@@ -44,6 +44,7 @@ class Options(ProgramTest):
                 "max-connections = auto",
                 "max-per-address = 512",
                 "registered-only = no",
+                "require-tls = no",
                 "trace = no",
             ],
         )

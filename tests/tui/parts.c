@@ -112,10 +112,12 @@ static void a_stored_name_cannot_command_the_terminal(void)
 static void an_invitation_gives_commands_that_can_be_dialled(void)
 {
     g_autoptr(Dialect) dialect = dialect_built_in("digits1");
-    g_autofree char *everywhere = invitation_text(&(Address){"", 7333}, NULL, dialect);
+    g_autofree char *everywhere =
+        invitation_text(&(Address){.host = "", .port = 7333}, NULL, dialect);
     CHECK_CONTAINS(everywhere, "  noughts play 127.0.0.1:7333\n");
     CHECK(!strstr(everywhere, "play :"));
-    g_autofree char *ipv6 = invitation_text(&(Address){"2001:db8::1", 9}, NULL, dialect);
+    g_autofree char *ipv6 =
+        invitation_text(&(Address){.host = "2001:db8::1", .port = 9}, NULL, dialect);
     CHECK_CONTAINS(ipv6, "A friend joins with:\n  noughts play '[2001:db8::1]:9'\n");
 }
 

@@ -39,11 +39,11 @@ tools_fuzzers_classlist_test_LDADD = tools/ctl/libclasslist.a $(FUZZ_LINK)
 
 unit_tests += tools/fuzzers/client.test
 tools_fuzzers_client_test_SOURCES = tools/fuzzers/client.c
-tools_fuzzers_client_test_LDADD = src/libclient.a $(FUZZ_LINK)
+tools_fuzzers_client_test_LDADD = src/libclient.a $(FUZZ_LINK) $(NET_LINK)
 
 unit_tests += tools/fuzzers/config.test
 tools_fuzzers_config_test_SOURCES = tools/fuzzers/config.c
-tools_fuzzers_config_test_LDADD = src/libdaemon.a $(FUZZ_LINK)
+tools_fuzzers_config_test_LDADD = src/libdaemon.a $(FUZZ_LINK) $(NET_LINK)
 
 unit_tests += tools/fuzzers/dialect.test
 tools_fuzzers_dialect_test_SOURCES = tools/fuzzers/dialect.c

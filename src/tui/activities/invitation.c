@@ -22,7 +22,7 @@ char *invitation_text(const Address *game, const Address *http, const Dialect *d
         append_command(text, first + i, dialect);
     if (!*game->host && !address_is_loopback(first)) {
         g_string_append(text, "or, on this machine:\n");
-        append_command(text, &(Address){DEFAULT_HOST, game->port}, dialect);
+        append_command(text, &(Address){.host = DEFAULT_HOST, .port = game->port}, dialect);
     }
     g_string_append_printf(text, "\nA lab program: host %s, port %u, dialect %s", first->host,
                            first->port, dialect->name);

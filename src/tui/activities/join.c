@@ -16,7 +16,7 @@ enum {
 static gboolean check_host(const char *text, GError **error)
 {
     Address address;
-    if (address_parse(text, 0, &address, NULL) && *address.host)
+    if (address_parse_host(text, 0, &address, NULL) && *address.host)
         return address.port == 0 || fail(error, "give the host alone: the port comes next");
     return fail(error, "a host is a name such as localhost, or an address such as 192.168.1.5");
 }
@@ -44,7 +44,8 @@ static gboolean ask_for_details(Ui *ui, ClientOptions *options, gboolean asks_ad
         [NAME_FIELD] = {.label = "Name", .check = options->dialect ? check_lab_name : name_check},
     };
     Address *address = &options->address;
-    g_strlcpy(fields[HOST_FIELD].text, *address->host ? address->host : DEFAULT_HOST, FIELD_SIZE);
+    g_snprintf(fields[HOST_FIELD].text, FIELD_SIZE, "%s%s", address->is_tls ? TLS_PREFIX : "",
+               *address->host ? address->host : DEFAULT_HOST);
     g_snprintf(fields[PORT_FIELD].text, FIELD_SIZE, "%u", address->port);
     g_strlcpy(fields[NAME_FIELD].text, options->name, FIELD_SIZE);
 
@@ -57,7 +58,7 @@ static gboolean ask_for_details(Ui *ui, ClientOptions *options, gboolean asks_ad
     if (ui_ask_until_answered(ui, &form).kind != ANSWER_GIVEN)
         return FALSE;
     guint16 port = (guint16)g_ascii_strtoull(fields[PORT_FIELD].text, NULL, 10);
-    address_parse(fields[HOST_FIELD].text, 0, address, NULL);
+    address_parse_host(fields[HOST_FIELD].text, 0, address, NULL);
     address->port = port;
     g_strlcpy(options->name, fields[NAME_FIELD].text, sizeof options->name);
     return TRUE;
@@ -67,7 +68,7 @@ char *join_command(const Address *address)
 {
     g_autofree char *text = address_format(address);
     /* A shell would take the brackets around an IPv6 address for a pattern. */
-    const char *quote = *text == '[' ? "'" : "";
+    const char *quote = strchr(text, '[') ? "'" : "";
     return g_strdup_printf("noughts play %s%s%s", quote, text, quote);
 }
 

@@ -14,7 +14,8 @@ void last_join_recall(Address *address, char *name)
     g_autofree char *text = text_file_read(path, NULL);
     g_auto(GStrv) words = g_strsplit(text ? g_strstrip(text) : "", " ", 0);
     Address last;
-    if (g_strv_length(words) != 2 || !address_parse(words[0], DEFAULT_GAME_PORT, &last, NULL) ||
+    if (g_strv_length(words) != 2 ||
+        !address_parse_host(words[0], DEFAULT_GAME_PORT, &last, NULL) ||
         !name_is_well_formed(words[1]))
         return;
     if (address)
