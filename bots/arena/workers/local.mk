@@ -1,0 +1,7 @@
+bots_libarena_a_SOURCES += \
+	bots/arena/workers/launch.c \
+	bots/arena/workers/launch.h \
+	bots/arena/workers/lines.c \
+	bots/arena/workers/lines.h \
+	bots/arena/workers/reader.c \
+	bots/arena/workers/reader.h
