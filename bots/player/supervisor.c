@@ -39,8 +39,8 @@ static gboolean kill_children(void)
     return found;
 }
 
-/* Returns whether any child is left. */
-static gboolean reap(pid_t *command, int socket)
+/* Returns whether any child is left. If the command has ended, its group gets that signal. */
+static gboolean reap(pid_t *command, int socket, int group_signal)
 {
     siginfo_t ended = {0};
     while (waitid(P_ALL, 0, &ended, WEXITED | WNOHANG | WNOWAIT) == 0) {
@@ -48,7 +48,7 @@ static gboolean reap(pid_t *command, int socket)
             return TRUE;
         /* Until the command is reaped, its id cannot pass to a stranger's group. */
         if (ended.si_pid == *command)
-            kill(-*command, SIGKILL);
+            kill(-*command, group_signal);
         int status = 0;
         if (waitpid(ended.si_pid, &status, 0) == *command) {
             send(socket, &status, sizeof status, MSG_NOSIGNAL);
@@ -64,7 +64,7 @@ static void await_children(pid_t *command, int socket, int deaths_fd, int timeou
     gint64 until_ms = g_get_monotonic_time() / 1000 + timeout_ms;
     struct pollfd watched = {.fd = deaths_fd, .events = POLLIN};
     struct signalfd_siginfo death;
-    while (reap(command, socket) &&
+    while (reap(command, socket, 0) &&
            poll(&watched, 1, (int)MAX(until_ms - g_get_monotonic_time() / 1000, 0)) > 0 &&
            read(deaths_fd, &death, sizeof death) > 0)
         continue;
@@ -79,7 +79,7 @@ G_NORETURN static void supervise(pid_t command, int socket, int grace_ms)
     sigaddset(&deaths, SIGCHLD);
     struct pollfd watched[] = {{.fd = socket, .events = POLLIN},
                                {.fd = signalfd(-1, &deaths, SFD_NONBLOCK), .events = POLLIN}};
-    while (reap(&command, socket) && !watched[0].revents) {
+    while (reap(&command, socket, grace_ms ? SIGTERM : SIGKILL) && !watched[0].revents) {
         struct signalfd_siginfo death;
         if (poll(watched, G_N_ELEMENTS(watched), -1) > 0 && watched[1].revents &&
             read(watched[1].fd, &death, sizeof death) < 0)
@@ -88,8 +88,9 @@ G_NORETURN static void supervise(pid_t command, int socket, int grace_ms)
     if (command && grace_ms) {
         kill(-command, SIGTERM);
         kill(-command, SIGCONT);
-        await_children(&command, socket, watched[1].fd, grace_ms);
     }
+    if (grace_ms)
+        await_children(&command, socket, watched[1].fd, grace_ms);
     if (command)
         kill(-command, SIGKILL);
     /* Each death hands us the next generation. */
