@@ -39,5 +39,7 @@ src_libbase_a_SOURCES = \
 	src/base/text_file.h \
 	src/base/thread.c \
 	src/base/thread.h \
+	src/base/time_text.c \
+	src/base/time_text.h \
 	src/base/timers.c \
 	src/base/timers.h

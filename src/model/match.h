@@ -26,6 +26,15 @@ typedef struct {
     gint64 turn_left_ms; /* What the mover may still take for this move. */
 } MatchClock;
 
+/* Where a match belongs in a tournament. */
+typedef struct {
+    char name[NAME_SIZE]; /* Empty for any other match. */
+    /* It was aborted because neither player came, and is not played again as others are. */
+    guint8 is_no_show;
+    guint round;
+    guint pairing; /* Its number in the tournament. */
+} TournamentPlace;
+
 typedef struct {
     guint64 id;
     Board board;
@@ -42,6 +51,7 @@ typedef struct {
     /* By seat: moves that came after their limit but within the arena's margin. */
     guint late_moves[2];
     char *move_notes; /* Only in an arena, and otherwise NULL; see move_notes.h. Owned. */
+    TournamentPlace tournament;
 } Match;
 
 /* What happened to a match, as its observers hear it. */

@@ -22,6 +22,7 @@ src_libstore_a_SOURCES = \
 	src/store/queued_write.h \
 	src/store/read_matches.c \
 	src/store/read_players.c \
+	src/store/read_tournaments.c \
 	src/store/reader.h \
 	src/store/registrations.c \
 	src/store/registrations.h \
@@ -38,8 +39,8 @@ src_libstore_a_SOURCES = \
 	src/store/store.c \
 	src/store/store.h \
 	src/store/store_private.h \
-	src/base/time_text.c \
-	src/base/time_text.h \
+	src/store/tournaments.h \
+	src/store/write_tournaments.c \
 	src/store/verify.c \
 	src/store/verify.h \
 	src/store/writer.c

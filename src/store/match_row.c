@@ -67,6 +67,7 @@ static gboolean fill(Match *match, sqlite3_stmt *row, GError **error)
         match->detail = g_strdup(db_text(row, COLUMN_DETAIL));
     if (!db_is_null(row, COLUMN_MOVE_NOTES))
         match->move_notes = g_strdup(db_text(row, COLUMN_MOVE_NOTES));
+    match->tournament = place_from_row(row, COLUMN_TOURNAMENT);
     match->board = board_start(game);
     return moves_from_text(&match->board, db_text(row, COLUMN_MOVES), error);
 }
@@ -88,6 +89,14 @@ Glicko glicko_from_row(sqlite3_stmt *row, int column)
         .deviation = sqlite3_column_double(row, column + 1),
         .volatility = sqlite3_column_double(row, column + 2),
     };
+}
+
+TournamentPlace place_from_row(sqlite3_stmt *row, int column)
+{
+    TournamentPlace place = {.round = sqlite3_column_int(row, column + 1),
+                             .pairing = sqlite3_column_int(row, column + 2)};
+    g_strlcpy(place.name, db_text(row, column), sizeof place.name);
+    return place;
 }
 
 Tally tally_from_row(sqlite3_stmt *row, int column)

@@ -19,7 +19,8 @@ gboolean row_fail_unknown(sqlite3_stmt *row, int column, GError **error);
 #define SELECT_MATCHES                                                                             \
     "SELECT m.id, m.game, a.name, b.name, m.started_at, m.ended_at, m.winner, m.reason,"           \
     " m.provisional, m.first_rating, m.second_rating, m.moves, m.detail,"                          \
-    " m.first_late_moves, m.second_late_moves, m.end_order, m.move_notes FROM matches m"           \
+    " m.first_late_moves, m.second_late_moves, m.end_order, m.move_notes,"                         \
+    " (SELECT name FROM tournaments WHERE id = m.tournament), m.round, m.pairing FROM matches m"   \
     " LEFT JOIN players a ON a.id = m.first LEFT JOIN players b ON b.id = m.second"
 
 enum {
@@ -40,6 +41,7 @@ enum {
     COLUMN_SECOND_LATE_MOVES,
     COLUMN_END_ORDER,
     COLUMN_MOVE_NOTES,
+    COLUMN_TOURNAMENT,
 };
 
 /* Replays the moves through the rules. The error names the match and what is wrong with it. */
@@ -47,6 +49,11 @@ Match *match_from_row(sqlite3_stmt *row, GError **error);
 
 /* From the columns rating, deviation and volatility, which start at this one. */
 Glicko glicko_from_row(sqlite3_stmt *row, int column);
+
+/* From the columns tournament, round and pairing, which start at this one. */
+TournamentPlace place_from_row(sqlite3_stmt *row, int column);
+/* A round's or a pairing's number as a column's value: NULL outside a tournament. */
+#define DB_IN_PLACE(place, value) (*(place)->name ? DB_INT(value) : DB_NULL)
 
 /* From the columns wins, losses and ties, which start at this one. */
 Tally tally_from_row(sqlite3_stmt *row, int column);

@@ -197,6 +197,24 @@ static gboolean is_farmed(const Match *match, CachedStanding *const standings[2]
     return winner->rated >= FORFEIT_SETTLED_MATCHES && lead > FORFEIT_MOST_LEAD;
 }
 
+/* Returns the tournament's id. */
+static gint64 count_in_pairing(Db *db, const Match *match)
+{
+    const TournamentPlace *place = &match->tournament;
+    gint64 id = DB_NUMBER(db, "SELECT id FROM tournaments WHERE name = ?", DB_TEXT(place->name));
+    if (match_counts(match) || place->is_no_show)
+        DB_RUN(
+            db,
+            "UPDATE OR FAIL tournament_pairings SET (results, first_wins, second_wins, ties) ="
+            " (SELECT results + 1, first_wins + (name IS ?3), second_wins + ifnull(name != ?3, 0),"
+            "  ties + ?4 FROM tournament_entrants e WHERE e.tournament = ?1 AND e.number = first)"
+            " WHERE tournament = ?1 AND number = ?2",
+            DB_INT(id), DB_INT(place->pairing),
+            DB_TEXT(match->winner == SEAT_NONE ? NULL : match->names[match->winner]),
+            DB_INT(match_result_for(match, SEAT_FIRST) == RESULT_TIE));
+    return id;
+}
+
 void results_add_match(ResultWriter *results, const Match *match)
 {
     if (match->discarded)
@@ -216,6 +234,9 @@ void results_add_match(ResultWriter *results, const Match *match)
     gint64 end_order = ++results->last_end_order;
     add_to_block(results, match, end_order);
 
+    const TournamentPlace *place = &match->tournament;
+    gint64 tournament = *place->name ? count_in_pairing(results->db, match) : 0;
+
     char moves[MOVES_TEXT_SIZE];
     moves_to_text(&match->board, moves);
     const char *winner = match->winner == SEAT_NONE ? NULL : seat_name(match->winner);
@@ -223,14 +244,16 @@ void results_add_match(ResultWriter *results, const Match *match)
     DB_RUN(results->db,
            "INSERT OR FAIL INTO matches (id, game, first, second, started_at, ended_at, winner,"
            " reason, provisional, first_rating, second_rating, moves, detail, end_order,"
-           " first_late_moves, second_late_moves, move_notes)"
-           " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+           " first_late_moves, second_late_moves, move_notes, tournament, round, pairing)"
+           " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
            DB_INT(match->id), DB_TEXT(game->name), DB_INT(first->player), DB_INT(second->player),
            DB_INT(match->started_at_ms), DB_INT(match->ended_at_ms), DB_TEXT(winner),
            DB_TEXT(reason_name(match->reason)), DB_INT(match->provisional != FALSE),
            rating_value(first, is_rated), rating_value(second, is_rated), DB_TEXT(moves),
            DB_TEXT(match->detail), DB_INT(end_order), DB_INT(match->late_moves[SEAT_FIRST]),
-           DB_INT(match->late_moves[SEAT_SECOND]), DB_TEXT(match->move_notes));
+           DB_INT(match->late_moves[SEAT_SECOND]), DB_TEXT(match->move_notes),
+           DB_IN_PLACE(place, tournament), DB_IN_PLACE(place, place->round),
+           DB_IN_PLACE(place, place->pairing));
 }
 
 static void write_standing(Db *db, CachedStanding *standing)

@@ -36,14 +36,16 @@ gboolean tournament_format_parse(const char *text, TournamentFormat *format, GEr
         quoted);
 }
 
-static guint count_rounds(const TournamentRules *rules, guint n_entrants)
+guint tournament_count_rounds(const TournamentRules *rules, guint n_entrants)
 {
+    if (rules->format == TOURNAMENT_SWISS && rules->n_rounds)
+        return rules->n_rounds;
+    if (n_entrants < 2)
+        return 0;
     if (rules->format == TOURNAMENT_ROUND_ROBIN)
         return n_entrants - 1 + n_entrants % 2;
     if (rules->format == TOURNAMENT_GAUNTLET)
         return n_entrants - 1;
-    if (rules->format == TOURNAMENT_SWISS && rules->n_rounds)
-        return rules->n_rounds;
     return g_bit_storage(n_entrants - 1);
 }
 
@@ -69,7 +71,7 @@ Tournament *tournament_new(const TournamentRules *rules, const char *const *name
                                .n_entrants = n_names,
                                .by_seeding = g_new0(guint, n_names),
                                .pairings = g_array_new(FALSE, FALSE, sizeof(Pairing))};
-    tournament->rules.n_rounds = count_rounds(rules, n_names);
+    tournament->rules.n_rounds = tournament_count_rounds(rules, n_names);
     for (guint i = 0; i < n_names; i++)
         g_strlcpy(tournament->entrants[i].name, names[i], NAME_SIZE);
     draw_seedings(tournament);
@@ -166,6 +168,13 @@ void tournament_add_result(Tournament *tournament, guint number, Result result)
     g_assert(!pairing_is_bye(pairing));
     pairing->n_results++;
     tally_add(&pairing->tally, result);
+}
+
+void tournament_set_results(Tournament *tournament, guint number, guint64 n_results, Tally tally)
+{
+    Pairing *pairing = &g_array_index(tournament->pairings, Pairing, number);
+    pairing->n_results = n_results;
+    pairing->tally = tally;
 }
 
 void tournament_withdraw(Tournament *tournament, guint entrant)

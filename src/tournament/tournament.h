@@ -25,6 +25,8 @@ typedef struct {
     guint64 seed;    /* For the draw, which seeds the entrants and breaks the last tie. */
 } TournamentRules;
 
+guint tournament_count_rounds(const TournamentRules *rules, guint n_entrants);
+
 /* Two entrants' matches in one round. Entrants are numbered from 0, in the order given. */
 typedef struct {
     guint round; /* From 1. */
@@ -62,6 +64,8 @@ gboolean tournament_add_pairing(Tournament *tournament, guint round, guint first
 
 /* The result is the first entrant's. RESULT_NONE is a match that nobody came to. */
 void tournament_add_result(Tournament *tournament, guint number, Result result);
+/* Puts back all of a pairing's stored results. */
+void tournament_set_results(Tournament *tournament, guint number, guint64 n_results, Tally tally);
 
 /* The entrant plays no more. Each match that it still owes scores as a win for its opponent. */
 void tournament_withdraw(Tournament *tournament, guint entrant);

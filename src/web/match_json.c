@@ -140,4 +140,7 @@ void match_put_json(JsonWriter *json, const Match *match, gboolean is_live)
                   match->reason == REASON_NONE ? NULL : time_text(match->ended_at_ms).text);
     json_put_bool(json, "rated", match->rated && match->reason != REASON_ABORTED);
     json_put_bool(json, "provisional", match->provisional);
+    json_put_text(json, "tournament", *match->tournament.name ? match->tournament.name : NULL);
+    if (*match->tournament.name)
+        json_put_int(json, "round", match->tournament.round);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ai/solver.h"
+#include "store/tournaments.h"
 #include "web/http/http_server.h"
 #include "web/live/feeds.h"
 #include "web/live/match_table.h"
@@ -20,6 +21,7 @@ typedef struct {
     MatchTable *unrecorded; /* Finished and announced, but not known to be in the store. */
     Reader *reader;
     gboolean is_store_temporary;
+    TournamentCache tournament;
     Feeds *feeds;
     HttpServer *http_server;
     Solver *solver;

@@ -79,6 +79,7 @@ static void free_web(Web *web)
     solver_free(state->solver);
     g_tree_unref(state->live);
     g_tree_unref(state->unrecorded);
+    tournament_cache_clear(&state->tournament);
     update_queue_free(state->updates);
     g_free(state->counts);
     g_source_destroy(web->wakeup);

@@ -1,6 +1,8 @@
 """/openapi.json, held against the routes and their real replies."""
 
 import re
+import sqlite3
+from contextlib import closing
 
 from harness import SOURCE_DIR
 from fixtures import SpectatorTest
@@ -22,6 +24,8 @@ SAMPLES = {
     "after": "eight",
     "after_rank": "1",
     "match": "1",
+    "round": "1",
+    "after_tournament": "cup",
 }
 TYPES = {"json": "application/json", "text": "text/plain", "csv": "text/csv"}
 
@@ -41,6 +45,11 @@ class Schema(SpectatorTest):
         if not Draft202012Validator:
             self.skipTest("install python3-jsonschema")
         super().setUp()
+        with closing(sqlite3.connect(self.server.state_dir / "noughts.db")) as db, db:
+            db.execute(
+                "INSERT INTO tournaments VALUES"
+                " (1, 'cup', 'eight', 'swiss', 'open', 0, 2, 1, 0, 0, 0, 0, 0, 0)"
+            )
         self.document = self.server.get("/openapi.json")
         self.components = closed(self.document["components"])
 
@@ -55,7 +64,7 @@ class Schema(SpectatorTest):
             known = [self.components["parameters"][name] for name in names]
             query = {item["name"]: item for item in known if item["in"] == "query"}
             content = methods["get"]["responses"]["200"]["content"]
-            yield path.format(id=1, name="ann"), query, content
+            yield path.format(id=1, name="ann", tournament="cup"), query, content
 
     def test_its_schemas_are_valid(self):
         for schema in self.components["schemas"].values():

@@ -13,4 +13,5 @@ src_libweb_a_SOURCES += \
 	src/web/routes/routes.h \
 	src/web/routes/series.c \
 	src/web/routes/static_files.c \
-	src/web/routes/status.c
+	src/web/routes/status.c \
+	src/web/routes/tournaments.c

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "games/registry.h"
+#include "tournament/record.h"
 #include "web/http/http_error.h"
 
 #include <string.h>
@@ -73,6 +74,12 @@ static gboolean parse_name(const char *text, void *field, GError **error)
     return is_name || expected("a name of 1 to 32 letters and digits", text, error);
 }
 
+static gboolean parse_tournament(const char *text, void *field, GError **error)
+{
+    g_strlcpy(field, text, NAME_SIZE);
+    return tournament_name_check(text, error);
+}
+
 static gboolean parse_game(const char *text, void *field, GError **error)
 {
     *(const GameRules **)field = games_find(text);
@@ -112,6 +119,9 @@ static const ParameterSpec specs[] = {
     {"before", PARAMETER_BEFORE, offsetof(Query, before), parse_number},
     {"after", PARAMETER_AFTER, offsetof(Query, after), parse_name},
     {"after_rank", PARAMETER_AFTER_RANK, offsetof(Query, after_rank), parse_number},
+    {"round", PARAMETER_ROUND, offsetof(Query, round), parse_number},
+    {"after_tournament", PARAMETER_AFTER_TOURNAMENT, offsetof(Query, after_tournament),
+     parse_tournament},
 };
 
 static const ParameterSpec *find_spec(const char *name)
@@ -177,7 +187,7 @@ gboolean query_parse(const char *text, guint allowed, Query *query, GError **err
         if (!parse_value(spec, value, query, error))
             return FALSE;
     }
-    if (query->format == FORMAT_CSV && !(allowed & PARAMETER_LIMIT))
+    if (query->format == FORMAT_CSV && !(allowed & (PARAMETER_LIMIT | PARAMETER_ROUND)))
         return http_fail(error, HTTP_ERROR_BAD_PARAMETER, "format: only lists come as csv");
     if (query->last_ended_first && query->state == STATE_LIVE)
         return http_fail(error, HTTP_ERROR_BAD_PARAMETER,

@@ -17,6 +17,8 @@ typedef enum {
     PARAMETER_MATCH = 1 << 10,
     PARAMETER_OTHERS = 1 << 11, /* Those not allowed are ignored, not refused. */
     PARAMETER_ORDER = 1 << 12,
+    PARAMETER_ROUND = 1 << 13, /* Marks a tournament, whose standings also come as CSV. */
+    PARAMETER_AFTER_TOURNAMENT = 1 << 14,
 } Parameter;
 
 typedef enum {
@@ -46,6 +48,8 @@ typedef struct {
     char after[NAME_SIZE];
     guint64 after_rank;
     guint64 match;
+    guint64 round;
+    char after_tournament[NAME_SIZE];
 } Query;
 
 /* `text` is what follows the "?", and `allowed` a set of Parameter. The error names the bad one. */

@@ -32,6 +32,8 @@ static const Route routes[] = {
     {"/players/*/ratings", route_ratings, PARAMETER_FORMAT | PARAMETER_GAME},
     {"/players/*/series", route_series, PARAMETERS_OF_LIST | PARAMETER_BEFORE},
     {"/leaderboard", route_leaderboard, PARAMETERS_OF_LIST | PARAMETER_GAME | PARAMETER_AFTER_RANK},
+    {"/tournaments", route_tournaments, PARAMETERS_OF_LIST | PARAMETER_AFTER_TOURNAMENT},
+    {"/tournaments/*", route_tournament, PARAMETER_FORMAT | PARAMETER_ROUND},
     {"/events", route_events, PARAMETER_MATCH | PARAMETER_PLAYER | PARAMETER_GAME},
 };
 

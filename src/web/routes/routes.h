@@ -49,3 +49,5 @@ gboolean route_player(RouteContext *context, GError **error);
 gboolean route_ratings(RouteContext *context, GError **error);
 gboolean route_series(RouteContext *context, GError **error);
 gboolean route_leaderboard(RouteContext *context, GError **error);
+gboolean route_tournaments(RouteContext *context, GError **error);
+gboolean route_tournament(RouteContext *context, GError **error);
