@@ -1,12 +1,16 @@
 #include "bots/player/bot_protocol.h"
 
 #include "base/error.h"
+#include "base/rng.h"
+#include "base/text.h"
+#include "bots/player/submissions.h"
 #include "proto/event_line.h"
-#include "proto/line.h"
 
 #include <string.h>
 
-static void exec_write_event(GString *out, const PeerEvent *event)
+#define SPACES " \t"
+
+static void exec_write_event(GString *out, const PeerEvent *event, guint64 seed)
 {
     g_auto(LineWriter) line;
     line_begin_event(&line, event);
@@ -14,24 +18,42 @@ static void exec_write_event(GString *out, const PeerEvent *event)
     g_string_append_len(out, line.bytes, (gssize)line.length);
 }
 
-static gboolean is_absent_or(const Line *line, const char *key, guint64 expected)
+/* Moves the text on past the word. */
+static char *take_word(const char **text)
 {
-    guint64 number = 0;
-    return !line_field(line, key) || (line_number(line, key, &number) && number == expected);
+    const char *start = *text + strspn(*text, SPACES);
+    size_t length = strcspn(start, SPACES);
+    *text = start + length;
+    return g_ascii_strdown(start, (gssize)length);
 }
 
-static const char *exec_read_answer(char *text, const Match *match, Move *move)
+/* Takes the match= and ply= fields at the start of the text. */
+static gboolean take_target(const char **text, const Match *match)
 {
-    Line line;
-    line_parse(text, &line);
-    int n_arguments = strcmp(line.word, "move") == 0 ? 1 : 0;
-    if (line.n_arguments == n_arguments)
-        *move = game_find_move(match->board.rules, n_arguments ? line.arguments[0] : line.word);
-    if (line.n_arguments != n_arguments || *move == MOVE_NONE)
+    for (const char *next = *text;; *text = next) {
+        g_autofree char *word = take_word(&next);
+        gboolean is_match = g_str_has_prefix(word, "match=");
+        if (!is_match && !g_str_has_prefix(word, "ply="))
+            return TRUE;
+        guint64 expected = is_match ? match->id : (guint64)match->board.n_moves;
+        guint64 number = 0;
+        if (!text_to_number(strchr(word, '=') + 1, expected, expected, &number, NULL))
+            return FALSE;
+    }
+}
+
+static const char *exec_read_answer(const char *text, const Match *match, Move *move,
+                                    const char **rest)
+{
+    g_autofree char *first = take_word(&text);
+    g_autofree char *second = strcmp(first, "move") == 0 ? take_word(&text) : NULL;
+    *move = game_find_move(match->board.rules, second ?: first);
+    if (*move == MOVE_NONE)
         return "that is no move; answer with one from legal=, and print all else to standard error";
-    if (!is_absent_or(&line, "match", match->id) ||
-        !is_absent_or(&line, "ply", match->board.n_moves))
+    /* After a bare move, "ply=6" is a comment on the depth of a search. */
+    if (second && !take_target(&text, match))
         return "that is not the current match and ply";
+    *rest = text;
     return board_refusal(&match->board, *move);
 }
 
@@ -41,40 +63,49 @@ static gboolean codingame_check_game(const GameRules *rules, GError **error)
            fail(error, "codingame: bots play tictactoe and ultimate, not %s", rules->name);
 }
 
-static void codingame_write_event(GString *out, const PeerEvent *event)
+static void codingame_write_event(GString *out, const PeerEvent *event, guint64 seed)
 {
     if (event->kind != EVENT_TURN)
         return;
     const Match *match = event->match;
     GameView view;
     board_view(&match->board, &view);
-    g_autoptr(GString) legal = g_string_new(NULL);
-    int n_legal = 0;
+    g_autofree int *legal = g_new(int, (size_t)view.rows *view.columns);
+    guint32 n_legal = 0;
+    Rng rng = rng_from_seed(rng_from_seed(seed).state + match->board.n_moves);
     Move only = event->text ? game_find_move(match->board.rules, event->text) : MOVE_NONE;
     if (match->board.n_moves == 0)
         g_string_append(out, "-1 -1\n");
     for (int i = 0; i < view.rows * view.columns; i++) {
-        gboolean is_legal =
-            view.cells[i].move != MOVE_NONE && (only == MOVE_NONE || view.cells[i].move == only);
-        n_legal += is_legal;
-        if (is_legal || view.cells[i].is_last)
-            g_string_append_printf(is_legal ? legal : out, "%d %d\n", i / view.columns,
-                                   i % view.columns);
+        if (view.cells[i].is_last)
+            g_string_append_printf(out, "%d %d\n", i / view.columns, i % view.columns);
+        if (view.cells[i].move == MOVE_NONE || (only != MOVE_NONE && view.cells[i].move != only))
+            continue;
+        /* Shuffled as by CodinGame's referee, since many bots have no other source of variety. */
+        legal[n_legal] = i;
+        guint32 place = rng_below(&rng, n_legal + 1);
+        legal[n_legal++] = legal[place];
+        legal[place] = i;
     }
-    g_string_append_printf(out, "%d\n%s", n_legal, legal->str);
+    g_string_append_printf(out, "%u\n", n_legal);
+    for (guint32 i = 0; i < n_legal; i++)
+        g_string_append_printf(out, "%d %d\n", legal[i] / view.columns, legal[i] % view.columns);
 }
 
-static gboolean read_coordinate(char **text, int width, int *coordinate)
+static gboolean read_coordinate(const char **text, int width, int *coordinate)
 {
-    *text += strspn(*text, " \t");
+    *text += strspn(*text, SPACES);
     if (!g_ascii_isdigit(**text))
         return FALSE;
-    guint64 number = g_ascii_strtoull(*text, text, 10);
+    char *end = NULL;
+    guint64 number = g_ascii_strtoull(*text, &end, 10);
+    *text = end;
     *coordinate = (int)number;
     return number < (guint64)width && (!**text || g_ascii_isspace(**text));
 }
 
-static const char *codingame_read_answer(char *text, const Match *match, Move *move)
+static const char *codingame_read_answer(const char *text, const Match *match, Move *move,
+                                         const char **rest)
 {
     GameView view;
     board_view(&match->board, &view);
@@ -82,6 +113,7 @@ static const char *codingame_read_answer(char *text, const Match *match, Move *m
     int column = 0;
     if (!read_coordinate(&text, view.rows, &row) || !read_coordinate(&text, view.columns, &column))
         return "that is no row and column of this board, counted from 0";
+    *rest = text;
     *move = view.cells[row * view.columns + column].move;
     return *move == MOVE_NONE ? "that is not one of the legal moves" : NULL;
 }
@@ -89,6 +121,13 @@ static const char *codingame_read_answer(char *text, const Match *match, Move *m
 static const BotProtocol protocols[] = {
     {
         .prefix = "exec:",
+        .write_event = exec_write_event,
+        .read_answer = exec_read_answer,
+    },
+    {
+        .prefix = FOLDER_PREFIX,
+        .is_folder = TRUE,
+        .needs_terminal = TRUE,
         .write_event = exec_write_event,
         .read_answer = exec_read_answer,
     },

@@ -4,7 +4,10 @@ bots_libplayer_a_SOURCES = \
 	bots/player/bot_protocol.c bots/player/bot_protocol.h \
 	bots/player/supervisor.c bots/player/supervisor.h \
 	bots/player/player.c bots/player/player.h bots/player/player_private.h \
+	bots/player/program_options.c bots/player/program_options.h \
 	bots/player/program_player.c \
+	bots/player/programs.c bots/player/programs.h \
+	bots/player/submissions.c bots/player/submissions.h \
 	bots/player/search_player.c \
 	bots/player/stderr_log.c bots/player/stderr_log.h
 

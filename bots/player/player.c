@@ -42,6 +42,13 @@ gboolean player_takes_openings(const char *strategy)
     return !protocol || !protocol->plays_one_match;
 }
 
+gboolean player_is_exec(const char *strategy)
+{
+    const char *command = NULL;
+    const BotProtocol *protocol = bot_protocol_find(strategy, &command);
+    return protocol && !protocol->plays_one_match;
+}
+
 static gboolean on_wakeup(void *data)
 {
     BotPlayer *player = data;
@@ -82,6 +89,11 @@ BotPlayer *player_new(Reactor *reactor, const PlayerSettings *settings, PlayerFu
 gboolean player_confirm_start(BotPlayer *player, GError **error)
 {
     return !player->kind->confirm_start || player->kind->confirm_start(player, error);
+}
+
+const char *player_start_problem(const BotPlayer *player)
+{
+    return player->start_problem;
 }
 
 void player_free(BotPlayer *player)

@@ -9,6 +9,7 @@
 #pragma once
 
 #include "ai/search_pool.h"
+#include "bots/player/programs.h"
 #include "bots/player/stderr_log.h"
 #include "model/match.h"
 #include "net/reactor.h"
@@ -26,6 +27,13 @@ typedef struct {
      * house would, and an exec: bot has what player_think() allows. A command gets a margin on top
      * of this, and more for starting up. */
     gint64 turn_time_ms;
+    /* Has the sandbox, memory, start time and margin. Must outlive the player. With NULL, a command
+     * runs with the defaults, in no sandbox. */
+    Programs *programs;
+    const char *directory; /* A command's working directory; NULL for ours. */
+    /* Nobody else judges the deadline of player_think(), so a command forfeits when that, any start
+     * time and the margin have passed. */
+    gboolean enforces_deadline;
 } PlayerSettings;
 
 /* A legal move, or a forfeit. */
@@ -35,6 +43,11 @@ typedef struct {
     const char *detail; /* Of a forfeit: one printable line with the cause and any exit status. */
     const char *stderr_tail; /* Of a forfeit: printable lines, each ending in LF; may be empty. */
     gint64 overrun_ms;       /* How far into the margin the move came; else 0. */
+    gint64 time_ms;          /* How long the move took. */
+    gint64 charged_ms;       /* That without a new process's start time: what a clock loses. */
+    /* What a command wrote after its move, or NULL: one line of UTF-8 with no control characters,
+     * of LIMIT_BOT_COMMENT_BYTES at most. */
+    const char *comment;
 } PlayerAnswer;
 
 /* Called by the main loop, once for each player_think() that no player_end() cut short. It may make
@@ -46,15 +59,20 @@ typedef void (*PlayerFunc)(void *data, const PlayerAnswer *answer);
 gboolean player_check_strategy(const char *strategy, const GameRules *rules, GError **error);
 /* FALSE for codingame: bots, which know only the empty board. */
 gboolean player_takes_openings(const char *strategy);
+/* Whether it speaks the lines of exec:, as a submission does. */
+gboolean player_is_exec(const char *strategy);
 
-/* Starts a command at once, and fails if it cannot. Copies the settings. The reactor must run on
- * the global default main context. */
+/* Starts a command at once, and fails if it cannot. A submission may have to be compiled first,
+ * which blocks; one that cannot start is no failure, but forfeits each match at once. Copies the
+ * settings. The reactor must run on the global default main context. */
 BotPlayer *player_new(Reactor *reactor, const PlayerSettings *settings, PlayerFunc answered,
                       void *data, GError **error);
 
 /* Before any match: fails if a shell or an interpreter started but found nothing to run. Blocks
  * until the command has come to rest, for a few seconds at most, so make all the players first. */
 gboolean player_confirm_start(BotPlayer *player, GError **error);
+/* After that: one printable line on why a submission cannot start, or NULL. Its log has more. */
+const char *player_start_problem(const BotPlayer *player);
 
 /* Returns once its search, or its process and all that process's descendants, are gone. They also
  * go if this program dies in any other way. */

@@ -19,6 +19,7 @@ struct BotPlayer {
     const PlayerKind *kind;
     gint64 turn_time_ms;
     StderrLog *log; /* NULL unless it is an outside program. */
+    char *start_problem;
     guint wakeup_id;
     PlayerFunc answered;
     void *data;

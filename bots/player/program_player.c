@@ -11,6 +11,8 @@ typedef struct {
     BotPlayer player;
     const BotProtocol *protocol;
     char *command;
+    ProgramOptions options;
+    gboolean enforces_deadline;
     BotProcessSettings process_settings;
 
     BotProcess *process;     /* NULL after a forfeit, or where it could not start. */
@@ -22,6 +24,7 @@ typedef struct {
     gboolean has_moved;      /* In this match. */
     Match match;
     Seat seat;
+    guint64 seed;
 
     /* A bot that knows only the empty board is led through the moves of a match that it joins late.
      * Meanwhile `match` is behind this board. */
@@ -33,6 +36,7 @@ typedef struct {
     gint64 deadline_ms;
     gint64 limit_ms;   /* For this move, as the bot knows it. */
     gint64 allowed_ms; /* With the time for starting up. */
+    gint64 start_ms;
     gint64 asked_at_ms;
     gint64 asked_at_us;
     size_t skipped_bytes;
@@ -73,11 +77,11 @@ static void send_event(ProgramPlayer *self, PeerEvent event)
         self->n_told = 0;
     while (event.kind != EVENT_START && self->n_told < self->match.board.n_moves) {
         PeerEvent moved = {.kind = EVENT_MOVED, .match = &self->match, .ply = self->n_told++};
-        self->protocol->write_event(text, &moved);
+        self->protocol->write_event(text, &moved, self->seed);
     }
     event.match = &self->match;
     event.seat = self->seat;
-    self->protocol->write_event(text, &event);
+    self->protocol->write_event(text, &event, self->seed);
     if (self->process && text->len > 0 && !bot_process_send(self->process, text))
         self->is_input_full = TRUE;
 }
@@ -109,8 +113,14 @@ static void ask(ProgramPlayer *self)
     gint64 deadline_ms = self->deadline_ms;
     self->limit_ms = own_ms && deadline_ms ? MIN(own_ms, deadline_ms) : MAX(own_ms, deadline_ms);
     /* Whoever keeps a clock judges it: there, our timer is only for a host that fails to. */
-    self->allowed_ms = (own_ms ? own_ms : deadline_ms + LIMIT_RECORDING_MS) +
-                       (self->is_new_process ? LIMIT_BOT_START_UP_MS : 0);
+    self->allowed_ms = self->enforces_deadline ? self->limit_ms
+                       : own_ms                ? own_ms
+                                               : deadline_ms + LIMIT_RECORDING_MS;
+    self->start_ms = self->options.start_time_ms == START_TIME_USUAL ? LIMIT_BOT_START_UP_MS
+                                                                     : self->options.start_time_ms;
+    if (!self->is_new_process)
+        self->start_ms = 0;
+    self->allowed_ms += self->start_ms;
 
     self->early_bytes = self->process ? self->process->output->len : 0;
     send_event(self, (PeerEvent){.kind = EVENT_TURN, .time_ms = self->limit_ms, .text = only_move});
@@ -119,7 +129,7 @@ static void ask(ProgramPlayer *self)
     self->skipped_bytes = 0;
     self->asked_at_ms = timers_now_ms(self->timer.timers);
     self->asked_at_us = g_get_monotonic_time();
-    timer_start(&self->timer, self->allowed_ms + LIMIT_BOT_MARGIN_MS);
+    timer_start(&self->timer, self->allowed_ms + self->options.margin_ms);
     if (!self->process || self->is_input_full || self->early_bytes > 0 ||
         self->process->has_closed_output || self->process->has_ended)
         player_wake(&self->player);
@@ -179,13 +189,24 @@ static void catch_up(ProgramPlayer *self, Move move)
     ask(self);
 }
 
+/* NULL if there is none. */
+static char *comment_from(const char *rest)
+{
+    g_autofree char *words = g_strdelimit(g_strndup(rest, 2 * LIMIT_BOT_COMMENT_BYTES), "\t", ' ');
+    g_autofree char *comment = text_readable(g_strstrip(words));
+    const char *end = NULL;
+    g_utf8_validate(comment, (gssize)MIN(strlen(comment), LIMIT_BOT_COMMENT_BYTES), &end);
+    return end > comment ? g_strndup(comment, end - comment) : NULL;
+}
+
 static void judge_line(ProgramPlayer *self, GString *line)
 {
     g_autofree char *quoted = text_quote(line->str, (gssize)line->len);
     Move move = MOVE_NONE;
+    const char *rest = "";
     const char *refusal = memchr(line->str, '\0', line->len)
                               ? "that is not text"
-                              : self->protocol->read_answer(line->str, &self->match, &move);
+                              : self->protocol->read_answer(line->str, &self->match, &move, &rest);
     if (refusal) {
         gboolean is_extra = self->has_moved && self->skipped_bytes <= self->early_bytes;
         forfeit(self, REASON_ILLEGAL_MOVE, "answered %s, but %s%s", quoted, refusal,
@@ -199,8 +220,14 @@ static void judge_line(ProgramPlayer *self, GString *line)
         return;
     }
     self->next_ply += 2;
-    gint64 overrun_ms = CLAMP(elapsed_ms(self) - self->allowed_ms, 0, LIMIT_BOT_MARGIN_MS);
-    answer(self, &(PlayerAnswer){.move = move, .overrun_ms = overrun_ms});
+    gint64 time_ms = elapsed_ms(self);
+    g_autofree char *comment = comment_from(rest);
+    answer(self, &(PlayerAnswer){.move = move,
+                                 .overrun_ms =
+                                     CLAMP(time_ms - self->allowed_ms, 0, self->options.margin_ms),
+                                 .time_ms = time_ms,
+                                 .charged_ms = MAX(time_ms - self->start_ms, 0),
+                                 .comment = comment});
 }
 
 /* The next line that is neither blank nor a comment, or NULL. */
@@ -282,7 +309,7 @@ static void on_time_up(void *data)
         bot_process_refresh(self->process);
     if (judge(self))
         return;
-    gint64 left_ms = self->allowed_ms + LIMIT_BOT_MARGIN_MS - elapsed_ms(self);
+    gint64 left_ms = self->allowed_ms + self->options.margin_ms - elapsed_ms(self);
     const GString *output = self->process->output;
     g_autofree char *limit =
         self->limit_ms % SECOND_MS
@@ -305,6 +332,7 @@ static void begin(BotPlayer *player, const Match *match, Seat seat, guint64 seed
     ProgramPlayer *self = (ProgramPlayer *)player;
     self->match = *match;
     self->seat = seat;
+    self->seed = seed;
     self->next_ply = seat;
     self->has_moved = self->is_forced = FALSE;
     if (self->process && self->may_exit) {
@@ -379,6 +407,8 @@ BotPlayer *program_player_new(Reactor *reactor, const PlayerSettings *settings,
     ProgramPlayer *self = g_new0(ProgramPlayer, 1);
     self->player = (BotPlayer){.kind = &kind, .log = log};
     self->protocol = protocol;
+    self->options = programs_options(settings->programs);
+    self->enforces_deadline = settings->enforces_deadline;
     self->command = g_strdup(command);
     self->process_settings = (BotProcessSettings){
         .reactor = reactor,

@@ -13,6 +13,7 @@ typedef struct {
     Searcher *searcher;
     guint64 seed;
     Move move; /* Chosen at once, and not yet answered. */
+    gint64 asked_at_us;
 } SearchPlayer;
 
 static gint64 budget_ms(const SearchPlayer *self, gint64 deadline_ms)
@@ -30,15 +31,22 @@ static gboolean is_instant(Strategy strategy, const GameRules *rules)
                                 : level_is_instant(strategy.level, rules);
 }
 
+static void answer(SearchPlayer *self, Move move)
+{
+    gint64 ms = (g_get_monotonic_time() - self->asked_at_us) / 1000;
+    self->player.answered(self->player.data,
+                          &(PlayerAnswer){.move = move, .time_ms = ms, .charged_ms = ms});
+}
+
 static void on_search_done(void *data, guint64 id, int ply, Move move)
 {
-    BotPlayer *player = data;
-    player->answered(player->data, &(PlayerAnswer){.move = move});
+    answer(data, move);
 }
 
 static void think(BotPlayer *player, const Match *match, gint64 deadline_ms)
 {
     SearchPlayer *self = (SearchPlayer *)player;
+    self->asked_at_us = g_get_monotonic_time();
     guint64 seed = rng_from_seed(self->seed).state + match->board.n_moves;
     if (is_instant(self->strategy, match->board.rules)) {
         self->move = searcher_choose(self->searcher, &match->board, seed, NULL, NULL);
@@ -58,7 +66,7 @@ static void think(BotPlayer *player, const Match *match, gint64 deadline_ms)
 static void woken(void *data)
 {
     SearchPlayer *self = data;
-    self->player.answered(self->player.data, &(PlayerAnswer){.move = self->move});
+    answer(self, self->move);
 }
 
 static void begin(BotPlayer *player, const Match *match, Seat seat, guint64 seed)
