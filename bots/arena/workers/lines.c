@@ -13,9 +13,9 @@ void words_put_text(GString *line, const char *bytes, gssize length)
         g_string_append(line, " -");
         return;
     }
-    g_autofree char *escaped =
-        g_uri_escape_bytes((const guint8 *)bytes, length < 0 ? strlen(bytes) : (size_t)length,
-                           G_URI_RESERVED_CHARS_ALLOWED_IN_PATH);
+    /* Given any characters to leave as they are, GLib leaves NUL too. */
+    g_autofree char *escaped = g_uri_escape_bytes(
+        (const guint8 *)bytes, length < 0 ? strlen(bytes) : (size_t)length, NULL);
     g_string_append(line, " =");
     g_string_append(line, escaped);
 }
