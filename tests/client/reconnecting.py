@@ -84,7 +84,7 @@ class Reconnecting(ProgramTest):
         for name, bot in bots.items():
             self.assert_counts_agree(bot, daemon, name, 30)
 
-    def test_it_plays_on_after_a_restart(self):
+    def test_it_plays_on_at_a_host_that_restarts_with_no_state(self):
         for number in (signal.SIGTERM, signal.SIGKILL):
             with self.subTest(number.name):
                 daemon = self.daemon()
@@ -95,7 +95,7 @@ class Reconnecting(ProgramTest):
                 ann.expect("turn")
                 daemon.stop(number)
                 bot.expect("reconnecting")
-                daemon = self.daemon("--listen", daemon.address, state_dir=daemon.state_dir)
+                daemon = self.daemon("--listen", daemon.address)
                 ann = self.join(daemon, "ann")
                 ann.send("play vs=bob")
                 ann.play_out()

@@ -33,7 +33,8 @@ class Completion(ProgramTest):
             self.check(f"{path.name} -", " ".join(listed))
 
     def test_commands(self):
-        self.check("noughtsctl ", "backup drain grades kick player restore status verify")
+        self.check("noughtsctl ",
+                   "backup ban bans drain grades kick player restore status unban verify")
         self.check("noughtsctl --json player ", "add import list reissue remove")
         self.check("noughtsctl player add --j", "--json")
         self.check("noughts ", "host local play replay watch")
