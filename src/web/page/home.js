@@ -5,11 +5,13 @@ import { Tabs, figureList, fill, html, note, panel, refill, table } from "./dom.
 import { Feed } from "./feed.js";
 import { LiveBoards, pairing } from "./live_boards.js";
 import { matchList, playerLink } from "./labels.js";
+import { showTournament, tournamentList } from "./tournament.js";
 
 const TICK_MS = 1000;
 const IDLE_TICKS = 10;
 const LEADERS = 8;
 const RESULTS = 6;
+const TOURNAMENTS = 3;
 const RESULTS_PER_PAIRING = 2;
 const SEARCHED_RESULTS = 200;
 const CROWDED_BOARDS = 20; // The grid has room for at least this many.
@@ -22,7 +24,7 @@ const LOOPBACK = /^(127\.|\[?::1\]?$|localhost$)/;
 
 /** @param {Status["join"]} join */
 function joinHelp(join) {
-  if (!join) return [html("p", {}, "This server only shows matches: it takes no players.")];
+  if (!join) return [];
   // On the server's own projector, the page's address is of no use to the audience.
   const isOwnAddressBest = !join.host && !LOOPBACK.test(location.hostname);
   const host = (isOwnAddressBest ? location.hostname : join.network_host)
@@ -73,6 +75,7 @@ class HomePage {
     this.note = html("p", { id: "note", class: "quiet" });
     this.leaders = html("div", { class: "leaders" });
     this.results = html("div");
+    this.tournaments = html("div");
     this.events = 0;
     this.calmTicks = 0;
     this.listAge = IDLE_TICKS;
@@ -90,6 +93,7 @@ class HomePage {
         html("section", { "aria-label": "Live matches" },
           this.boards.element, this.empty, this.note),
         html("div", { class: "stack" },
+          this.tournaments,
           panel("Leaderboard", this.tabs.element, this.leaders),
           panel("Recent results", this.results))));
   }
@@ -134,6 +138,10 @@ class HomePage {
       this.tabs.choose(matches.length ? matches[0].game : [...this.view.games.keys()][0]);
     }
     await this.showLeaders();
+    /** @type {{tournaments: TournamentSummary[]}} */
+    const { tournaments } = await load(`tournaments?limit=${TOURNAMENTS}`, this.view.signal);
+    refill(this.tournaments,
+      tournaments.length > 0 && panel("Tournaments", tournamentList(this.view, tournaments)));
   }
 
   /** @param {Status} status */
@@ -173,7 +181,11 @@ class HomePage {
 }
 
 /** @param {View} view */
-export function showHome(view) {
+export async function showHome(view) {
+  // An arena takes no players, and its one ranking is that of its tournament.
+  /** @type {Status} */
+  const { join } = await load("status", view.signal);
+  if (!join) return showTournament(view, "arena");
   document.title = "Noughts";
   const home = new HomePage(view);
   return repeat(TICK_MS, view.signal, () => home.tick());

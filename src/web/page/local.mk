@@ -16,9 +16,12 @@ embedded_files = \
 	src/web/page/live_boards.js \
 	src/web/page/main.js \
 	src/web/page/match.js \
+	src/web/page/pairings.js \
 	src/web/page/player.js \
 	src/web/page/rating_chart.js \
-	src/web/page/style.css
+	src/web/page/style.css \
+	src/web/page/tournament.css \
+	src/web/page/tournament.js
 
 src/web/page/embedded.c: src/web/page/embed.sh $(embedded_files)
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && \

@@ -1,16 +1,20 @@
-// Chooses the view from the address: #/, #/matches/ID, #/matches/ID/MOVES or #/players/NAME.
+// Chooses the view from the address: #/, #/matches/ID, #/matches/ID/MOVES, #/players/NAME,
+// #/tournaments or #/tournaments/NAME.
 
 import { NotFound, load } from "./api.js";
 import { fill, html, note } from "./dom.js";
 import { showHome } from "./home.js";
 import { showMatch } from "./match.js";
 import { showPlayer } from "./player.js";
+import { showTournament, showTournaments } from "./tournament.js";
 
 /** @type {[RegExp, (view: View, ...parts: string[]) => Promise<void>][]} */
 const VIEWS = [
   [/^#?\/?$/, showHome],
   [/^#\/matches\/(\d+)(?:\/(\d+))?$/, showMatch],
   [/^#\/players\/([a-z\d:]+)$/i, showPlayer],
+  [/^#\/tournaments$/, showTournaments],
+  [/^#\/tournaments\/([\w-]+)$/, showTournament],
 ];
 
 /** @param {View} view */

@@ -31,6 +31,7 @@ interface Match extends Frame {
   started_at: string;
   ended_at: string | null;
   provisional: boolean;
+  tournament: string | null;
 }
 
 interface MatchList {
@@ -114,6 +115,43 @@ interface RatingPoint {
   match: number;
   at: string;
   rating: number;
+}
+
+interface TournamentSummary {
+  name: string;
+  game: string;
+  format: string;
+  state: "open" | "running" | "finished" | "cancelled";
+  round: number;
+  rounds: number;
+  winner: string | null;
+  entrants: number;
+}
+
+interface TournamentStanding extends Tally {
+  rank: number;
+  name: string;
+  points: number;
+  withdrawn: boolean;
+}
+
+interface Pairing {
+  round: number;
+  first: string;
+  second: string | null;
+  first_points: number;
+  second_points: number;
+  played: number;
+  left: number;
+  winner: string | null;
+  matches: number[];
+  live: number[];
+}
+
+interface Tournament extends TournamentSummary {
+  progress: { ended: number; total: number };
+  standings: TournamentStanding[];
+  pairings: Pairing[];
 }
 
 // The view that is being shown. Its signal fires when the user goes to another.
