@@ -1,6 +1,9 @@
-#include "base/json_writer.h"
+#include "base/error.h"
 #include "base/secret.h"
-#include "bots/bot/run.h"
+#include "base/stop_signals.h"
+#include "bots/bot/report.h"
+#include "bots/player/submissions.h"
+#include "net/socket.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,6 +13,11 @@ static const CliOption options[] = {
      .value_name = "STRATEGY",
      .help = "How to choose moves (default: best)",
      .offset = offsetof(BotSettings, strategy),
+     .parse = cli_text},
+    {.name = "bots",
+     .value_name = "DIR",
+     .help = "With --tournament: enter each folder in DIR under its own name",
+     .offset = offsetof(BotSettings, bots_dir),
      .parse = cli_text},
     {.name = "matches",
      .value_name = "N",
@@ -33,6 +41,7 @@ static const CliOption options[] = {
      .help = "Keep a command's standard error in DIR/NAME.log",
      .offset = offsetof(BotSettings, log_dir),
      .parse = cli_text},
+    PROGRAM_FLAGS(offsetof(BotSettings, programs)),
     {.name = "json",
      .help = "Print the results as one JSON object",
      .offset = offsetof(BotSettings, json),
@@ -44,10 +53,11 @@ static const CliProgram program = {
     .name = "noughts-bot",
     .usage = "[ADDR]",
     .summary = "Plays matches at a host, with a built-in strategy or with your own program.",
-    .epilogue = "ADDR is HOST, HOST:PORT or [V6]:PORT (default: 127.0.0.1:7333).\n"
-                "STRATEGY is random, easy, best, mcts:SIMULATIONS, exec:COMMAND or "
-                "codingame:COMMAND.\n"
-                "D is a duration: 250ms, 30s, 5m. See noughts-bot(1).",
+    .epilogue =
+        "ADDR is HOST, HOST:PORT or [V6]:PORT (default: 127.0.0.1:7333); tls://ADDR encrypts.\n"
+        "STRATEGY is random, easy, best, mcts:SIMULATIONS, exec:COMMAND or "
+        "codingame:COMMAND.\n"
+        "D is a duration: 250ms, 30s, 5m. See noughts-bot(1).",
     .options = options,
     .shared_options = client_flags,
     .max_words = 1,
@@ -57,36 +67,120 @@ static void bot_settings_clear(BotSettings *settings)
 {
     client_options_clear(&settings->client);
     g_free(settings->strategy);
+    g_free(settings->bots_dir);
     g_free(settings->log_dir);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BotSettings, bot_settings_clear)
 
-static void print_json(const BotReport *report)
+static gboolean check_flags(BotSettings *settings, const CliArguments *arguments, GError **error)
 {
-    g_autoptr(JsonWriter) json = json_begin(NULL);
-    tally_put_json(json, &report->tally);
-    json_put_int(json, "forfeits", (gint64)report->forfeits);
-    json_put_int(json, "overruns", (gint64)report->overruns);
-    json_print(json);
+    gboolean has_tournament = *settings->client.tournament != '\0';
+    if (has_tournament && cli_was_given(arguments, "matches"))
+        return fail(error,
+                    "--matches does not go with --tournament, which decides how many there are");
+    if (settings->bots_dir && !has_tournament)
+        return fail(error,
+                    "--bots enters its folders in a tournament: name that with --tournament");
+    static const char *const of_one_bot[] = {"name", "strategy", "token-file"};
+    for (size_t i = 0; settings->bots_dir && i < G_N_ELEMENTS(of_one_bot); i++) {
+        if (cli_was_given(arguments, of_one_bot[i]))
+            return fail(
+                error, "--%s does not go with --bots, where each folder is a bot with its own name",
+                of_one_bot[i]);
+    }
+    return client_options_finish(&settings->client, arguments->words[0], error) &&
+           program_options_finish(&settings->programs, settings->bots_dir != NULL, error) &&
+           player_check_strategy(settings->strategy, settings->client.seek.rules, error);
 }
 
-static void print_sentence(const char *name, const BotReport *report)
+static gboolean add_run(BotContext *context, const ClientOptions *client, const char *strategy,
+                        GPtrArray *runs, GError **error)
 {
-    const Tally *tally = &report->tally;
-    printf("%s played %" G_GUINT64_FORMAT ": won %" G_GUINT64_FORMAT ", lost %" G_GUINT64_FORMAT
-           ", tied %" G_GUINT64_FORMAT ".\n",
-           name, tally->played, tally->wins, tally->losses, tally->ties);
-    if (report->forfeits)
-        printf("Matches forfeited: %" G_GUINT64_FORMAT ".\n", report->forfeits);
-    if (report->overruns)
-        printf("Moves that were late, but within the margin of %d ms: %" G_GUINT64_FORMAT ".\n",
-               LIMIT_BOT_MARGIN_MS, report->overruns);
+    BotRun *run = bot_run_new(context, client, strategy, error);
+    if (run)
+        g_ptr_array_add(runs, run);
+    return run != NULL;
+}
+
+static gboolean add_runs(BotContext *context, GPtrArray *runs, GError **error)
+{
+    const BotSettings *settings = context->settings;
+    if (!settings->bots_dir)
+        return add_run(context, &settings->client, settings->strategy, runs, error);
+    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) submissions = submissions_list(settings->bots_dir, notes, error);
+    for (guint i = 0; i < notes->len; i++)
+        fprintf(stderr, "%s: %s\n", program.name, (const char *)notes->pdata[i]);
+    for (guint i = 0; submissions && i < submissions->len; i++) {
+        const Submission *submission = submissions->pdata[i];
+        ClientOptions client = settings->client;
+        g_strlcpy(client.name, submission->name, sizeof client.name);
+        if (!add_run(context, &client, submission->strategy, runs, error))
+            return FALSE;
+    }
+    return submissions != NULL;
+}
+
+typedef struct {
+    GPtrArray *runs;
+    guint n_signals;
+} Interruption;
+
+/* The first signal says goodbye to the host, and the second does not wait for that. */
+static gboolean on_signal(void *data)
+{
+    Interruption *interruption = data;
+    interruption->n_signals++;
+    for (guint i = 0; i < interruption->runs->len; i++)
+        bot_run_interrupt(interruption->runs->pdata[i]);
+    return G_SOURCE_CONTINUE;
+}
+
+static gboolean play(BotContext *context, GPtrArray *runs, GError **error)
+{
+    for (guint i = 0; i < runs->len; i++) {
+        if (!bot_run_start(runs->pdata[i], error))
+            return FALSE;
+    }
+    Interruption interruption = {.runs = runs};
+    StopSignals stop_signals = stop_signals_catch(on_signal, &interruption);
+    while (context->n_running > 0 && interruption.n_signals < 2)
+        g_main_context_iteration(NULL, TRUE);
+    stop_signals_release(&stop_signals);
+    return TRUE;
+}
+
+static int run_all(const BotSettings *settings)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Reactor) reactor = reactor_new(NULL, &error);
+    g_autoptr(Programs) programs = reactor ? programs_new(&settings->programs, &error) : NULL;
+    if (!programs)
+        return cli_failure(&program, "%s", error->message);
+    g_autoptr(SearchPool) searches = search_pool_new_for_bots();
+    BotContext context = {
+        .settings = settings, .reactor = reactor, .searches = searches, .programs = programs};
+    g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)bot_run_free);
+    if (!add_runs(&context, runs, &error) || !play(&context, runs, &error))
+        return cli_failure(&program, "%s", error->message);
+
+    bot_reports_print(settings, runs);
+    int status = EXIT_SUCCESS;
+    for (guint i = 0; i < runs->len; i++) {
+        const BotReport *report = bot_run_report(runs->pdata[i]);
+        if (report->failure && settings->bots_dir)
+            status = cli_failure(&program, "%s: %s", report->name, report->failure);
+        else if (report->failure)
+            status = cli_failure(&program, "%s", report->failure);
+    }
+    return cli_finish_output(&program, status);
 }
 
 int main(int argc, char **argv)
 {
     g_auto(BotSettings) settings = {
         .client = client_options_default(),
+        .programs = PROGRAM_OPTIONS_DEFAULT,
         .strategy = g_strdup("best"),
         .matches = 1,
         .seed = secret_seed(),
@@ -94,16 +188,9 @@ int main(int argc, char **argv)
     settings.client.outlasts_host = TRUE;
     g_autoptr(CliArguments) arguments = cli_parse(&program, argc, argv, &settings);
     g_autoptr(GError) error = NULL;
-    if (!client_options_finish(&settings.client, arguments->words[0], &error) ||
-        !player_check_strategy(settings.strategy, settings.client.seek.rules, &error))
+    if (!check_flags(&settings, arguments, &error))
         return cli_usage_error(&program, "%s", error->message);
-
-    BotReport report = {0};
-    gboolean succeeded = bot_run(&settings, &report, &error);
-    if (report.was_welcomed && settings.json)
-        print_json(&report);
-    else if (report.was_welcomed)
-        print_sentence(settings.client.name, &report);
-    return succeeded ? cli_finish_output(&program, EXIT_SUCCESS)
-                     : cli_failure(&program, "%s", error->message);
+    if (settings.bots_dir)
+        socket_raise_descriptor_limit();
+    return run_all(&settings);
 }

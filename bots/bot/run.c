@@ -3,24 +3,21 @@
 #include "base/duration.h"
 #include "base/error.h"
 #include "base/progress.h"
-#include "base/stop_signals.h"
 #include "client/client.h"
 
 #include <stdio.h>
 #include <string.h>
 
-typedef struct {
-    const BotSettings *settings;
-    BotReport *report;
-    GMainLoop *loop;
-    Reactor *reactor;
+struct BotRun {
+    BotContext *context;
+    ClientOptions options;
+    char *strategy;
+    BotReport report;
     BotPlayer *player;
     Client *client;
     Progress progress;
     Rng seeds;
     guint64 n_done;
-    char *failure;
-    gboolean is_interrupted;
     gboolean has_series;
     gboolean is_reconnecting;
 
@@ -35,7 +32,7 @@ typedef struct {
     Timer give_up_timer; /* Ends the wait for such a host, or for a named opponent who has left. */
     gint64 give_up_ms;   /* 0 while there is no obstacle. */
     char *obstacle;
-} BotRun;
+};
 
 G_GNUC_PRINTF(2, 3)
 static void say(BotRun *run, const char *format, ...)
@@ -45,18 +42,27 @@ static void say(BotRun *run, const char *format, ...)
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     progress_clear(&run->progress);
-    fprintf(stderr, "%s: %s\n", g_get_prgname(), text);
+    fprintf(stderr, "%s: %s\n",
+            run->context->settings->bots_dir ? run->report.name : g_get_prgname(), text);
+}
+
+static gboolean is_in_tournament(const BotRun *run)
+{
+    return *run->options.tournament != '\0';
 }
 
 static gboolean wants_more(const BotRun *run)
 {
-    return !run->failure && run->n_done < run->settings->matches;
+    if (run->report.failure)
+        return FALSE;
+    return is_in_tournament(run) ? !run->report.outcome
+                                 : run->n_done < run->context->settings->matches;
 }
 
 static void give_up(BotRun *run, const char *why)
 {
     if (wants_more(run))
-        run->failure = g_strdup(why);
+        run->report.failure = g_strdup(why);
     client_quit(run->client);
 }
 
@@ -81,7 +87,7 @@ static void wait_out(BotRun *run, gint64 wait_ms, const char *obstacle)
 static void seek(BotRun *run)
 {
     timer_stop(&run->retry);
-    client_play(run->client, &run->settings->client.seek);
+    client_play(run->client, &run->options.seek);
 }
 
 static void report_forfeit(BotRun *run, Reason reason, const char *detail, const char *tail)
@@ -89,7 +95,7 @@ static void report_forfeit(BotRun *run, Reason reason, const char *detail, const
     run->has_forfeited = TRUE;
     say(run, "forfeited match %" G_GUINT64_FORMAT " (%s): the bot %s",
         client_match(run->client)->id, reason_name(reason), detail);
-    run->report->forfeits++;
+    run->report.forfeits++;
     g_auto(GStrv) lines = g_strsplit(tail, "\n", 0);
     for (char **line = lines; *line && line[1]; line++)
         fprintf(stderr, "  | %s\n", *line);
@@ -127,7 +133,7 @@ static void start_player_over(BotRun *run, const Match *match)
 static void on_answered(void *data, const PlayerAnswer *answer)
 {
     BotRun *run = data;
-    run->report->overruns += answer->overrun_ms > 0;
+    run->report.overruns += answer->overrun_ms > 0;
     run->is_thinking = FALSE;
     if (answer->forfeit == REASON_NONE) {
         board_play(&run->known.board, answer->move);
@@ -147,10 +153,13 @@ static void on_start(BotRun *run, const ClientEvent *event)
     timer_stop(&run->give_up_timer);
     timer_stop(&run->retry);
     g_autoptr(GError) error = NULL;
-    if (!player_check_strategy(run->settings->strategy, event->match->board.rules, &error)) {
+    if (!player_check_strategy(run->strategy, event->match->board.rules, &error)) {
         give_up(run, error->message);
         return;
     }
+    if (event->round && !run->context->settings->bots_dir)
+        say(run, "round %u: playing %s", event->round,
+            event->match->names[seat_other(client_seat(run->client))]);
     run->has_series = run->is_in_match = TRUE;
     run->has_forfeited = run->is_thinking = FALSE;
     run->known = *event->match;
@@ -177,9 +186,9 @@ static void on_rewound(BotRun *run, const ClientEvent *event)
         event->match->id, event->match->board.n_moves + 1);
     if (run->is_in_match)
         return;
-    tally_remove(&run->report->tally, event->result);
+    tally_remove(&run->report.tally, event->result);
     run->n_done -= event->result != RESULT_NONE || run->has_forfeited;
-    run->report->forfeits -= run->has_forfeited;
+    run->report.forfeits -= run->has_forfeited;
     on_start(run, event);
 }
 
@@ -205,16 +214,19 @@ static void on_over(BotRun *run, const ClientEvent *event)
         end_for_player(run, match);
     run->is_in_match = FALSE;
     if (match->reason == REASON_ABORTED && run->is_reconnecting)
-        say(run, "match %" G_GUINT64_FORMAT " could not be resumed, and counts for nobody",
-            match->id);
+        say(run, "match %" G_GUINT64_FORMAT " %s", match->id,
+            is_in_tournament(run) ? "could not be followed to its end"
+                                  : "could not be resumed, and counts for nobody");
     if (!event->recorded)
         say(run, "the host could not save match %" G_GUINT64_FORMAT " yet", match->id);
 
-    Tally *tally = &run->report->tally;
+    Tally *tally = &run->report.tally;
     tally_add(tally, event->result);
+    if (is_in_tournament(run))
+        return;
     /* A lab host aborts a match that we leave before moving. It must use one up all the same. */
     run->n_done += event->result != RESULT_NONE || run->has_forfeited;
-    progress_show(&run->progress, run->n_done, run->settings->matches,
+    progress_show(&run->progress, run->n_done, run->context->settings->matches,
                   "%" G_GUINT64_FORMAT " won, %" G_GUINT64_FORMAT " lost, %" G_GUINT64_FORMAT
                   " tied",
                   tally->wins, tally->losses, tally->ties);
@@ -226,7 +238,7 @@ static void on_over(BotRun *run, const ClientEvent *event)
 
 static void on_waiting(BotRun *run, const ClientEvent *event)
 {
-    const Opponent *opponent = &run->settings->client.seek.opponent;
+    const Opponent *opponent = &run->options.seek.opponent;
     say(run, "waiting for %s to play %s",
         opponent->kind == OPPONENT_NAMED ? opponent->name : "an opponent",
         event->seek->rules->name);
@@ -238,7 +250,7 @@ static void on_left(BotRun *run, const ClientEvent *event)
     if (client_is_lab(run->client) || !wants_more(run))
         return;
     /* After an outage the opponent has its own way back to make. */
-    const ClientOptions *options = &run->settings->client;
+    const ClientOptions *options = &run->options;
     g_autofree char *text =
         g_strconcat(event->name, run->is_reconnecting ? " has not come back" : " has left", NULL);
     if (options->seek.opponent.kind == OPPONENT_NAMED)
@@ -249,8 +261,10 @@ static void on_left(BotRun *run, const ClientEvent *event)
 static void on_refused(BotRun *run, const ClientEvent *event)
 {
     g_autofree char *text = g_strconcat("the host refused: ", event->text, NULL);
-    if (event->refusal == REFUSAL_UNAVAILABLE) {
-        wait_out(run, run->settings->client.reconnect_ms, text);
+    if (is_in_tournament(run)) {
+        say(run, "%s", text); /* Whatever it costs this match, there are more to play. */
+    } else if (event->refusal == REFUSAL_UNAVAILABLE) {
+        wait_out(run, run->options.reconnect_ms, text);
         timer_start(&run->retry, LIMIT_BOT_RETRY_MS);
     } else {
         give_up(run, text);
@@ -274,12 +288,25 @@ static void on_closed(BotRun *run, const ClientEvent *event)
     if (wants_more(run) && event->end == CLIENT_END_QUIT) {
         /* We left a lab host in order to forfeit. */
         client_free(run->client);
-        run->client = client_connect(run->reactor, &run->settings->client, on_event, run);
+        run->client = client_connect(run->context->reactor, &run->options, on_event, run);
         return;
     }
     if (wants_more(run))
-        run->failure = g_strdup(event->text);
-    g_main_loop_quit(run->loop);
+        run->report.failure = g_strdup(event->text);
+    progress_clear(&run->progress);
+    run->context->n_running--;
+}
+
+static void on_finished(BotRun *run, const ClientEvent *event)
+{
+    if (run->report.outcome)
+        return;
+    run->report.outcome = client_describe_finish(run->report.name, run->options.tournament, event);
+    run->report.rank = event->rank;
+    run->report.points = event->points;
+    if (event->rank == 0 && !run->report.failure)
+        run->report.failure = g_strdup("the tournament was cancelled");
+    client_quit(run->client);
 }
 
 static void on_event(void *data, const ClientEvent *event)
@@ -287,8 +314,16 @@ static void on_event(void *data, const ClientEvent *event)
     BotRun *run = data;
     switch (event->kind) {
     case CLIENT_WELCOMED:
-        run->report->was_welcomed = TRUE;
-        seek(run);
+        run->report.was_admitted = !is_in_tournament(run);
+        if (!is_in_tournament(run))
+            seek(run);
+        break;
+    case CLIENT_JOINED:
+        run->report.was_admitted = TRUE;
+        say(run, "joined %s; its matches start by themselves", run->options.tournament);
+        break;
+    case CLIENT_FINISHED:
+        on_finished(run, event);
         break;
     case CLIENT_WAITING:
         on_waiting(run, event);
@@ -336,59 +371,66 @@ static void on_event(void *data, const ClientEvent *event)
     }
 }
 
-static gboolean on_signal(void *data)
+BotRun *bot_run_new(BotContext *context, const ClientOptions *options, const char *strategy,
+                    GError **error)
 {
-    BotRun *run = data;
-    if (run->is_interrupted)
-        g_main_loop_quit(run->loop);
-    run->is_interrupted = TRUE;
-    give_up(run, "interrupted");
-    return G_SOURCE_CONTINUE;
-}
-
-static void play(BotRun *run)
-{
-    g_autoptr(GMainLoop) loop = run->loop = g_main_loop_new(NULL, FALSE);
-    timer_init(&run->retry, reactor_timers(run->reactor), retry, run);
-    timer_init(&run->give_up_timer, reactor_timers(run->reactor), on_wait_over, run);
-    StopSignals stop_signals = stop_signals_catch(on_signal, run);
-    run->client = client_connect(run->reactor, &run->settings->client, on_event, run);
-    g_main_loop_run(loop);
-
-    progress_clear(&run->progress);
-    client_free(run->client);
-    stop_signals_release(&stop_signals);
-    timer_stop(&run->retry);
-    timer_stop(&run->give_up_timer);
-    g_free(run->obstacle);
-}
-
-gboolean bot_run(const BotSettings *settings, BotReport *report, GError **error)
-{
-    g_autoptr(Reactor) reactor = reactor_new(NULL, error);
-    if (!reactor)
-        return FALSE;
-    BotRun run = {
-        .settings = settings,
-        .report = report,
-        .reactor = reactor,
-        .progress = progress_begin(0),
-        .seeds = rng_from_seed(settings->seed),
-    };
-    g_autoptr(SearchPool) searches = search_pool_new_for_bots();
+    const BotSettings *settings = context->settings;
     PlayerSettings player_settings = {
-        .searches = searches,
-        .strategy = settings->strategy,
-        .rules = settings->client.seek.rules,
-        .name = settings->client.name,
+        .searches = context->searches,
+        .programs = context->programs,
+        .strategy = strategy,
+        .rules = options->seek.rules,
+        .name = options->name,
         .log_dir = settings->log_dir,
         .turn_time_ms = settings->turn_time_ms,
     };
-    g_autoptr(BotPlayer) player = player_new(reactor, &player_settings, on_answered, &run, error);
-    if (!player || !player_confirm_start(player, error))
+    g_autofree BotRun *run = g_new0(BotRun, 1);
+    run->player = player_new(context->reactor, &player_settings, on_answered, run, error);
+    if (!run->player)
+        return NULL;
+    run->context = context;
+    run->options = client_options_copy(options);
+    run->strategy = g_strdup(strategy);
+    g_strlcpy(run->report.name, options->name, NAME_SIZE);
+    run->progress = progress_begin(0);
+    run->seeds = rng_from_seed(settings->seed);
+    timer_init(&run->retry, reactor_timers(context->reactor), retry, run);
+    timer_init(&run->give_up_timer, reactor_timers(context->reactor), on_wait_over, run);
+    return g_steal_pointer(&run);
+}
+
+void bot_run_free(BotRun *run)
+{
+    g_clear_pointer(&run->client, client_free);
+    timer_stop(&run->retry);
+    timer_stop(&run->give_up_timer);
+    player_free(run->player);
+    client_options_clear(&run->options);
+    g_free(run->strategy);
+    g_free(run->obstacle);
+    g_free(run->report.outcome);
+    g_free(run->report.failure);
+    g_free(run);
+}
+
+gboolean bot_run_start(BotRun *run, GError **error)
+{
+    if (!player_confirm_start(run->player, error))
         return FALSE;
-    run.player = player;
-    play(&run);
-    g_autofree char *failure = run.failure;
-    return !failure || fail(error, "%s", failure);
+    const char *problem = player_start_problem(run->player);
+    if (problem)
+        say(run, "cannot start, so it forfeits every match: %s", problem);
+    run->client = client_connect(run->context->reactor, &run->options, on_event, run);
+    run->context->n_running++;
+    return TRUE;
+}
+
+void bot_run_interrupt(BotRun *run)
+{
+    give_up(run, "interrupted");
+}
+
+const BotReport *bot_run_report(const BotRun *run)
+{
+    return &run->report;
 }

@@ -315,3 +315,13 @@ const SeriesStats *client_stats(const Client *client)
 {
     return &protocol_play_state(client->protocol)->series;
 }
+
+char *client_describe_finish(const char *name, const char *tournament, const ClientEvent *event)
+{
+    if (event->rank == 0)
+        return g_strdup_printf("The operator has cancelled %s, so %s has no rank.", tournament,
+                               name);
+    return g_strdup_printf("%s %s %s: rank %u, with %.15g point%s.", name,
+                           event->rank == 1 ? "won" : "finished", tournament, event->rank,
+                           event->points, event->points == 1 ? "" : "s");
+}

@@ -69,5 +69,8 @@ Seat client_seat(const Client *client);
 /* Between CLIENT_TURN and client_move(). */
 gboolean client_is_to_move(const Client *client);
 
+/* A sentence on a CLIENT_FINISHED. */
+char *client_describe_finish(const char *name, const char *tournament, const ClientEvent *event);
+
 /* Of the current or latest series. */
 const SeriesStats *client_stats(const Client *client);

@@ -33,7 +33,10 @@ typedef enum {
      * has lost our match, it was aborted. If it has lost the series, CLIENT_LEFT ended that, unless
      * the options say to renew it. */
     CLIENT_RESUMED,
-    CLIENT_CLOSED, /* end, text. The last event. */
+    CLIENT_JOINED,   /* Once: we are in the tournament of the options. Its matches start by
+                        themselves. */
+    CLIENT_FINISHED, /* rank, points: that tournament is over. The rank is 0 if it was cancelled. */
+    CLIENT_CLOSED,   /* end, text. The last event. */
 } ClientEventKind;
 
 typedef enum {
@@ -56,6 +59,9 @@ typedef struct {
     gint64 time_ms;   /* To the nearest deadline; 0 if there is none. */
     Result result;
     gboolean recorded; /* FALSE only if the host said that it could not save the result. */
+    guint round;       /* Of CLIENT_START in a tournament. */
+    guint rank;
+    double points;
     Refusal refusal;
     ClientEnd end;
 } ClientEvent;

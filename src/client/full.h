@@ -1,6 +1,6 @@
 /* The client's side of the full level. full_connection.c keeps the connection up, full_lines.c
- * handles the host's lines, full_resume.c holds a replay against what we knew, and full_requests.c
- * writes requests. */
+ * handles the host's lines, full_resume.c holds a replay against what we knew, full_requests.c
+ * writes requests, and full_tournament.c keeps an entry in a tournament. */
 #pragma once
 
 #include "client/protocol_private.h"
@@ -42,6 +42,9 @@ typedef struct {
     gboolean is_series_doubtful; /* No match has started since the latest resume. */
     gboolean is_series_lost;     /* The host lost it, so a rematch is asked for with `play`. */
     gint64 renew_by_ms;          /* When to stop waiting for the opponent of such a rematch. */
+
+    gboolean has_joined; /* The tournament of the options, on any connection. */
+    gboolean is_join_unanswered;
 } FullClient;
 
 /* Starts or goes on reconnecting, where that is possible; else closes. */
@@ -75,3 +78,13 @@ void full_finish_catching_up(FullClient *full);
 void full_lose_series(FullClient *full);
 /* Ends a series whose opponent has not taken up its renewal in time. */
 void full_check_renewal(FullClient *full);
+
+/* Does nothing unless the options name a tournament. */
+void full_send_join(FullClient *full);
+const char *full_on_joined(FullClient *full, const Line *line);
+/* Also for `cancelled`, which has no rank. */
+const char *full_on_finished(FullClient *full, const Line *line);
+void full_on_join_refused(FullClient *full, const ClientEvent *refused);
+/* A tournament goes on without us. If the line shows that our match has ended unseen, this ends it
+ * with no result and returns TRUE; offer the line again after that event. */
+gboolean full_end_missed_match_before(FullClient *full, const Line *line);

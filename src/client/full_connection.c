@@ -108,11 +108,14 @@ static void on_welcome(FullClient *full, const Line *line)
         g_strlcpy(protocol->play.name, name, NAME_SIZE);
     if (full->was_welcomed && !full->resume) {
         full->is_forgotten = TRUE;
-        full->last_played_id = 0; /* A host with new state counts from 1 again. */
+        /* A host with new state counts from 1 again. A tournament keeps our seat without a code. */
+        if (!*protocol->options.tournament)
+            full->last_played_id = 0;
     }
     g_free(full->resume);
     full->resume = resume && is_secret(resume) ? g_strdup(resume) : NULL;
 
+    full_send_join(full);
     if (full->was_welcomed) {
         enter(full, FULL_CATCHING_UP, LIMIT_SILENCE_MS);
         full_begin_catching_up(full);
@@ -163,7 +166,8 @@ static void on_line(FullClient *full, char *text, size_t length)
         on_welcome(full, &line);
     } else if (full->phase == FULL_GREETING && strcmp(line.word, "error") == 0) {
         on_refused_hello(full, &line);
-    } else if (full->phase == FULL_CATCHING_UP && full_rewind_before(full, &line)) {
+    } else if (full->phase == FULL_CATCHING_UP &&
+               (full_end_missed_match_before(full, &line) || full_rewind_before(full, &line))) {
         full->deferred_line = g_steal_pointer(&unparsed);
     } else if (full->phase == FULL_CATCHING_UP && strcmp(line.word, "pong") == 0) {
         full->give_up_at_ms = TIME_NEVER;

@@ -73,6 +73,8 @@ void full_end_series(FullClient *full)
 
 static const char *on_cancelled(FullClient *full, const Line *line)
 {
+    if (line_field(line, "tournament"))
+        return full_on_finished(full, line);
     stop_waiting(full);
     protocol_emit(&full->protocol, (ClientEvent){.kind = CLIENT_CANCELLED});
     return NULL;
@@ -203,13 +205,16 @@ static const char *on_start(FullClient *full, const Line *line)
     if (seat != SEAT_NONE) {
         full->pending.kind = REQUEST_NONE;
         full->last_played_id = match.id;
-        full->has_series = TRUE;
+        full->has_series = !*protocol->options.tournament;
         full->may_again_fail = full->is_move_unanswered = FALSE;
         full->is_series_doubtful = full->is_series_lost = full->is_forgotten = FALSE;
     }
     full->was_match_replayed = TRUE;
     full->is_result_unsaved = FALSE;
     full->n_replayed = 0;
+    guint64 round = 0;
+    line_number(line, "round", &round);
+    protocol->play.round = (guint)MIN(round, G_MAXINT);
     protocol_start_match(protocol, &match, seat, is_rematch);
     return NULL;
 }
@@ -292,6 +297,10 @@ static const char *on_error(FullClient *full, const Line *line)
         protocol_close_refused(protocol, CLIENT_END_REPLACED, refused.refusal, refused.text);
         return NULL;
     }
+    if (full->is_join_unanswered) {
+        full_on_join_refused(full, &refused);
+        return NULL;
+    }
     if (full->phase == FULL_CATCHING_UP && full->is_watch_narrowed)
         return NULL; /* The match that we watched has gone; the end of the replay deals with it. */
     if (refused.refusal == REFUSAL_NO_MATCH && full->pending.kind == REQUEST_AGAIN &&
@@ -348,6 +357,8 @@ static const struct {
     {.word = "away", .handle = on_away},
     {.word = "back", .handle = on_back},
     {.word = "left", .handle = on_left},
+    {.word = "joined", .handle = full_on_joined},
+    {.word = "finished", .handle = full_on_finished},
     {.word = "error", .handle = on_error},
     {.word = "bye", .handle = on_bye},
 };

@@ -6,6 +6,7 @@
 #include "games/registry.h"
 #include "net/tls.h"
 #include "proto/lab/dialect.h"
+#include "tournament/record.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -79,6 +80,13 @@ static gboolean parse_token_file(const CliOption *option, const char *path, void
     return options->token != NULL;
 }
 
+static gboolean parse_tournament(const CliOption *option, const char *text, void *name_field,
+                                 GError **error)
+{
+    g_strlcpy(name_field, text, NAME_SIZE);
+    return tournament_name_check(text, error);
+}
+
 static gboolean parse_ca_file(const CliOption *option, const char *path, void *path_field,
                               GError **error)
 {
@@ -120,6 +128,11 @@ const CliOption client_flags[] = {
      .help = "Play with a clock and an increment, such as 1m+2s",
      .offset = offsetof(ClientOptions, seek.clock),
      .parse = parse_clock},
+    {.name = "tournament",
+     .value_name = "NAME",
+     .help = "Join this tournament, and play every round",
+     .offset = offsetof(ClientOptions, tournament),
+     .parse = parse_tournament},
     {.name = "dialect",
      .value_name = "DIALECT",
      .help = "Speak the lab level in this dialect: a name or a file",
@@ -197,6 +210,18 @@ static const char *flag_unsupported_in_lab(const ClientOptions *options)
     return options->token ? "--token-file" : NULL;
 }
 
+/* The flag that asks for something which a tournament decides, or NULL. */
+static const char *flag_unsupported_in_tournament(const ClientOptions *options)
+{
+    if (options->seek.opponent.kind != OPPONENT_HOUSE)
+        return "--vs";
+    if (options->seek.seat != SEAT_NONE)
+        return "--seat";
+    if (options->seek.clock.base_ms)
+        return "--clock";
+    return options->dialect ? "--dialect" : NULL;
+}
+
 gboolean client_options_finish(ClientOptions *options, const char *address, GError **error)
 {
     if (address && !address_parse_host(address, DEFAULT_GAME_PORT, &options->address, error))
@@ -205,6 +230,10 @@ gboolean client_options_finish(ClientOptions *options, const char *address, GErr
         return fail(error,
                     "--ca-file is for an encrypted connection: write the address as " TLS_PREFIX
                     "HOST");
+    const char *fixed = *options->tournament ? flag_unsupported_in_tournament(options) : NULL;
+    if (fixed)
+        return fail(error, "%s does not go with --tournament, which sets the terms of every match",
+                    fixed);
     if (!options->dialect)
         return name_check(options->name, error);
     const char *flag = flag_unsupported_in_lab(options);

@@ -15,6 +15,7 @@ typedef struct {
     char *ca_file;    /* Or NULL, to trust what this machine trusts. Owned. */
     Seek seek;        /* Its rules are NULL unless --game was given: the host then chooses. */
     Dialect *dialect; /* Speak the lab level; NULL for the full level. Owns a reference. */
+    char tournament[NAME_SIZE]; /* To join instead of seeking a match; or empty. */
     gboolean trace;
     gint64 reconnect_ms;    /* How long to try, after the connection breaks. */
     gboolean outlasts_host; /* Reconnect even after a `bye` that does not announce a restart. */

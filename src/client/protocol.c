@@ -167,7 +167,7 @@ void protocol_start_match(ClientProtocol *protocol, const Match *match, Seat sea
     play->is_to_move = FALSE;
     if (seat != SEAT_NONE && !is_rematch)
         play->series = series_stats_new(match->names[SEAT_FIRST], match->names[SEAT_SECOND], seat);
-    protocol_emit(protocol, (ClientEvent){.kind = CLIENT_START});
+    protocol_emit(protocol, (ClientEvent){.kind = CLIENT_START, .round = play->round});
 }
 
 void protocol_offer_turn(ClientProtocol *protocol, gint64 time_ms)

@@ -48,6 +48,7 @@ typedef struct {
     Match match;
     Seat seat;
     gboolean is_to_move;
+    guint round; /* Of the match, in a tournament; else 0. */
     SeriesStats series;
 } PlayState;
 

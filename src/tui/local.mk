@@ -18,6 +18,7 @@ src_libtui_a_SOURCES = \
 	src/tui/activities/start.c \
 	src/tui/activities/stored_match.c \
 	src/tui/activities/stored_match.h \
+	src/tui/activities/tournament.c \
 	src/tui/activities/watch.c \
 	src/tui/plain/board_words.c \
 	src/tui/plain/board_words.h \

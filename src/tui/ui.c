@@ -168,6 +168,17 @@ void ui_show_statistics(Ui *ui)
     ui_ask_until_answered(ui, &(Question){.kind = ASK_ANY_KEY});
 }
 
+void ui_show_result(Ui *ui, const char *title, const char *text)
+{
+    g_string_append_printf(ui->exit_output, "%s\n", text);
+    if (!ui->is_full_screen)
+        return;
+    gboolean has_result = ui->state.has_match && ui->state.match.reason != REASON_NONE;
+    ui_state_set_page(&ui->state, title, text);
+    ui->state.has_last_board = has_result && ui->state.match.board.n_moves > 0;
+    ui_ask_until_answered(ui, &(Question){.kind = ASK_ANY_KEY});
+}
+
 static gboolean on_input(int fd, GIOCondition condition, void *data)
 {
     Ui *ui = data;

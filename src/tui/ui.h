@@ -121,6 +121,9 @@ void ui_save_statistics(Ui *ui);
 /* Shows the statistics of the series, if there was one, and leaves them on standard output. */
 void ui_show_statistics(Ui *ui);
 
+/* Shows a last page, and leaves its text on standard output. */
+void ui_show_result(Ui *ui, const char *title, const char *text);
+
 /* For backends. Sleeps until an event arrives, or input if `wants_input` is set. Returns FALSE once
  * the question should end. */
 gboolean ui_sleep(Ui *ui, gboolean wants_input);

@@ -24,6 +24,7 @@ typedef void (*Activity)(Ui *ui, ActivityArgs *args);
 
 void activity_start(Ui *ui, ActivityArgs *args);
 void activity_play(Ui *ui, ActivityArgs *args);
+void activity_tournament(Ui *ui, ActivityArgs *args);
 void activity_host(Ui *ui, ActivityArgs *args);
 void activity_local(Ui *ui, ActivityArgs *args);
 void activity_watch(Ui *ui, ActivityArgs *args);

@@ -14,7 +14,7 @@ static void show_match(HostConnection *conn, UiChange change, const ClientEvent 
     UiState *state = &conn->ui->state;
     const SeriesStats *stats = client_stats(conn->client);
     /* The user has accepted a challenge, which ended the earlier series. */
-    if (stats->tally.played < state->series.tally.played)
+    if (!conn->is_in_tournament && stats->tally.played < state->series.tally.played)
         ui_save_statistics(conn->ui);
     conn->has_move_under_way = FALSE;
     state->series = *stats;
@@ -201,7 +201,10 @@ void host_connection_close(HostConnection *conn)
     g_free(conn->refusal);
     g_free(conn->close_reason);
     g_queue_clear_full(&conn->challenges, g_free);
-    *conn = (HostConnection){.ui = conn->ui, .listener = conn->listener, .data = conn->data};
+    *conn = (HostConnection){.ui = conn->ui,
+                             .listener = conn->listener,
+                             .data = conn->data,
+                             .is_in_tournament = conn->is_in_tournament};
 }
 
 typedef struct {

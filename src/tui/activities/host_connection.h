@@ -10,6 +10,7 @@ typedef struct {
     /* Called for each event after the UiState is updated; or NULL. */
     ClientListener listener;
     void *data;
+    gboolean is_in_tournament; /* Each match is then a series of its own. */
 
     Reactor *reactor;
     Client *client;
@@ -29,8 +30,8 @@ typedef struct {
     GQueue challenges; /* Those not answered yet, oldest first. */
 } HostConnection;
 
-/* Set only `ui` and any listener first. Takes over `fd`, or connects if that is -1. Returns whether
- * the host welcomed us; if not, `close_reason` is set or the user has quit. */
+/* Set only the first group of fields beforehand. Takes over `fd`, or connects if that is -1.
+ * Returns whether the host welcomed us; if not, `close_reason` is set or the user has quit. */
 gboolean host_connection_open(HostConnection *conn, const ClientOptions *options, int fd);
 
 /* Says goodbye, which gives up any match. The connection may be opened again. */

@@ -114,6 +114,10 @@ static gboolean find_opponent(HostConnection *conn, const Seek *seek)
 
 void activity_play(Ui *ui, ActivityArgs *args)
 {
+    if (*args->client.tournament) {
+        activity_tournament(ui, args);
+        return;
+    }
     PlayActivity play = {.conn = {.ui = ui, .listener = on_client_event, .data = &play},
                          .options = &args->client};
     args->client.renews_series = TRUE;

@@ -1,6 +1,6 @@
 #include "tui/activities/play_series.h"
 
-static AnswerKind play_turn(HostConnection *conn)
+AnswerKind play_turn(HostConnection *conn)
 {
     Client *client = conn->client;
     Question question = {.kind = client_is_to_move(client) ? ASK_MOVE : ASK_NOTHING,

@@ -1,0 +1,71 @@
+/* noughts play --tournament: plays each match that the host starts, until the tournament ends. */
+#include "tui/activities/join.h"
+#include "tui/activities/play_series.h"
+
+typedef struct {
+    HostConnection conn;
+    const char *name;
+    gboolean has_joined;
+    char *outcome; /* NULL until the end. */
+} TournamentActivity;
+
+static void on_client_event(void *data, const ClientEvent *event)
+{
+    TournamentActivity *activity = data;
+    HostConnection *conn = &activity->conn;
+    if (event->kind == CLIENT_JOINED) {
+        activity->has_joined = TRUE;
+        g_autofree char *title =
+            g_strdup_printf("You have entered %s as %s", activity->name, client_name(conn->client));
+        ui_show_page(conn->ui, title, "Each match starts by itself.");
+    } else if (event->kind == CLIENT_START) {
+        conn->has_clock = event->match->clock.control.base_ms > 0;
+        ui_set_location(conn->ui, "%s, round %u", activity->name, event->round);
+    } else if (event->kind == CLIENT_CHALLENGE) {
+        client_decline(conn->client, event->name);
+    } else if (event->kind == CLIENT_FINISHED && !activity->outcome) {
+        activity->outcome =
+            client_describe_finish(client_name(conn->client), activity->name, event);
+    }
+}
+
+static AnswerKind take_step(TournamentActivity *activity)
+{
+    HostConnection *conn = &activity->conn;
+    g_autofree char *refusal = g_steal_pointer(&conn->refusal);
+    if (refusal)
+        ui_warn(conn->ui, refusal);
+    if (!conn->is_reconnecting && client_state(conn->client) == CLIENT_IS_PLAYING)
+        return play_turn(conn);
+    const char *wait = client_match(conn->client) ? "Waiting for your next match, or the result."
+                                                  : "Waiting for the tournament to start.";
+    Question question = {.text = conn->is_reconnecting ? "Reconnecting." : wait};
+    return ui_ask(conn->ui, activity->has_joined ? &question : &(Question){0}).kind;
+}
+
+void activity_tournament(Ui *ui, ActivityArgs *args)
+{
+    TournamentActivity activity = {.conn = {.ui = ui,
+                                            .listener = on_client_event,
+                                            .data = &activity,
+                                            .is_in_tournament = TRUE},
+                                   .name = args->client.tournament};
+    HostConnection *conn = &activity.conn;
+    if (join_host(conn, args, JOIN_TO_PLAY)) {
+        while (!activity.outcome && !conn->close_reason && take_step(&activity) != ANSWER_QUIT)
+            continue;
+        if (!activity.outcome && conn->close_reason)
+            ui_fail(ui, conn->close_reason);
+    }
+    /* The statistics are of the last match alone, and would be taken for the tournament's. */
+    ui->state.series = (SeriesStats){0};
+    if (activity.outcome) {
+        ui_show_result(ui, "The tournament is over", activity.outcome);
+    } else if (activity.has_joined && !conn->close_reason) {
+        ui_show_result(ui, "You have left",
+                       "Your entry stays, and the same command takes it up again. You lose each "
+                       "match that you miss.");
+    }
+    host_connection_close(conn);
+    g_free(activity.outcome);
+}
