@@ -12,6 +12,7 @@ Hub *hub_new(const HubSettings *settings, Timers *timers, guint64 seed, const Hu
     hub->rng = rng_from_seed(seed);
     hub->solver = solver_new();
     hub->names = names_new();
+    hub->directors = directors_new();
     hub->open_seeks = open_seeks_new();
     hub->held_by_origin = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     hub->resumable = g_hash_table_new(g_str_hash, g_str_equal);
@@ -31,6 +32,7 @@ void hub_free(Hub *hub)
             peer_leave(g_queue_peek_head(&hub->peers[presence]), NULL);
     }
     g_hash_table_unref(hub->matches);
+    g_hash_table_unref(hub->directors);
     g_hash_table_unref(hub->held_by_origin);
     g_hash_table_unref(hub->resumable);
     g_hash_table_unref(hub->open_seeks);
@@ -69,6 +71,7 @@ void hub_drain(Hub *hub)
 void hub_cancel_drain(Hub *hub)
 {
     hub->is_draining = FALSE;
+    directors_wake_all(hub);
 }
 
 void hub_abort_matches(Hub *hub)

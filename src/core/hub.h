@@ -7,6 +7,7 @@
 #include "model/ban_list.h"
 #include "model/saved_match.h"
 #include "model/series_stats.h"
+#include "tournament/record.h"
 
 typedef struct Hub Hub;
 
@@ -17,6 +18,13 @@ typedef struct {
     gint64 turn_time_ms;
     gint64 grace_ms;
 } HubSettings;
+
+typedef enum {
+    TOURNAMENT_CREATED,
+    TOURNAMENT_CHANGED,       /* Its state, or the list of its entries. */
+    TOURNAMENT_ENTRY_CHANGED, /* The index is the entrant. */
+    TOURNAMENT_PAIRED,        /* The index is the new round's first pairing. */
+} TournamentChange;
 
 /* What the hub needs from the world. None of these may call back into the hub. */
 typedef struct {
@@ -40,6 +48,11 @@ typedef struct {
      * order: with the result if MATCH_ENDED comes next, and otherwise at the flush. */
     void (*save)(void *data, const SavedMatch *saved, SaveParts parts);
     void (*flush_saves)(void *data);
+    /* Both may be NULL. A change must reach the disk in order with the results. The driver answers
+     * a sync with hub_tournaments_synced(), once every change so far has. */
+    void (*save_tournament)(void *data, const TournamentRecord *record, TournamentChange change,
+                            guint index);
+    void (*sync_tournaments)(void *data);
 } HubDriver;
 
 Hub *hub_new(const HubSettings *settings, Timers *timers, guint64 seed, const HubDriver *driver,
@@ -110,7 +123,8 @@ gboolean hub_name_is_registered(const Hub *hub, const char *name);
 /* Sends away everyone who uses the name, aborting their matches. Returns how many were connected.
  */
 guint hub_kick(Hub *hub, const char *name, const char *why);
-/* The same for everyone whose name or address is banned. */
+/* The same for everyone whose name or address is banned, who are also withdrawn from
+ * tournaments. */
 guint hub_kick_banned(Hub *hub, const BanList *bans);
 
 /* Seats kept for absent players: those who last came from this origin, or with NULL all. */

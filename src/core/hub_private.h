@@ -6,6 +6,7 @@
 
 typedef struct Series Series;
 typedef struct LiveMatch LiveMatch;
+typedef struct Director Director;
 
 /* A name that is registered, in use or challenged. The hub forgets any other. */
 typedef struct {
@@ -53,6 +54,11 @@ struct Hub {
     gboolean is_suspended;
     GQueue changed; /* Series with changes that are not saved, the oldest change first. */
     Timer save_timer;
+
+    GHashTable *directors; /* A tournament's name to its Director. */
+    guint64 n_changes;     /* To tournaments: made, asked about, and known to be on disk. */
+    guint64 n_changes_syncing;
+    guint64 n_changes_synced;
 };
 
 struct Peer {
@@ -68,6 +74,7 @@ struct Peer {
     guint is_joining : 1; /* Its welcome waits for the spelling of its name. */
     guint has_provisional_boards : 1;
     guint is_following : 1; /* Watches one match after another. */
+    guint is_entering : 1;  /* Its `joined` waits for the awaited change to reach the disk. */
     Presence presence;
     PeerState state;
 
@@ -76,6 +83,9 @@ struct Peer {
     LiveMatch *match; /* The latest that it played. */
     LiveMatch *watched;
     char *timeout_detail;
+
+    Director *director; /* Of the tournament whose entry it has taken up, or NULL. */
+    guint64 awaited_change;
 
     Seek *seek; /* NULL unless it is waiting. */
     guint64 seek_serial;
@@ -141,6 +151,10 @@ struct LiveMatch {
     /* Of the turn, and then of the recording. It is stopped while the mover is expected. */
     Timer deadline;
     gint64 turn_started_ms; /* The match's clock is as of this moment. */
+    Director *director;     /* NULL outside a tournament. */
+    gint64 pace_ms;
+    Timer pace; /* Runs in place of the deadline while a move that came too soon waits. */
+    Move early_move;
     GQueue watchers;
     GList order_link;
 };
@@ -203,7 +217,8 @@ gboolean live_match_reserve(Hub *hub, GError **error);
 LiveMatch *live_match_find_running(const Hub *hub, guint64 match_id);
 LiveMatch *live_match_new(Series *series, const Match *match);
 LiveMatch *live_match_open(Series *series, const Match *match);
-LiveMatch *live_match_start(Series *series, const GameRules *rules, TimeControl clock);
+LiveMatch *live_match_start(Series *series, const GameRules *rules, TimeControl clock,
+                            const TournamentPlace *place);
 void live_match_add_player(LiveMatch *live, Peer *peer);
 void live_match_unref(LiveMatch *live);
 void live_match_report(LiveMatch *live, MatchChange change);
@@ -217,6 +232,7 @@ void referee_continue_turn(LiveMatch *live);
 void referee_stop_turn(LiveMatch *live);
 void referee_send_turn(LiveMatch *live);
 void referee_on_deadline(void *live_match);
+void referee_on_pace(void *live_match);
 void referee_leave_match(Peer *peer, Reason reason, const char *detail);
 LiveMatch *referee_running_match(const Peer *peer);
 
@@ -228,6 +244,18 @@ void saving_note_result(Series *series);
 void saving_note_restored(Series *series);
 void saving_forget(Series *series);
 void saving_stop(Hub *hub);
+
+/* director.c, entries.c and rounds.c */
+GHashTable *directors_new(void);
+/* Has it look at its tournament again, once the present call is over. It may be NULL. */
+void director_wake(Director *director);
+void directors_wake_all(Hub *hub);
+void entries_release(Peer *peer);
+void entries_withdraw_peer(Peer *peer);
+void entries_withdraw_banned(Hub *hub, const BanList *bans);
+void rounds_note_start(LiveMatch *live);
+void rounds_note_end(LiveMatch *live);
+void rounds_note_announced(LiveMatch *live);
 
 /* watch.c */
 void watch_notify_all(LiveMatch *live, PeerEvent event);

@@ -7,6 +7,8 @@ static gboolean send_away(Peer *peer, const char *why, gboolean is_banned)
     LiveMatch *live = referee_running_match(peer);
     if (live)
         live_match_end(live, SEAT_NONE, REASON_ABORTED, "the operator removed a player");
+    if (is_banned)
+        entries_withdraw_peer(peer);
     gboolean was_connected = peer->listener != NULL;
     notify(peer, (PeerEvent){.kind = EVENT_KICKED, .text = why, .is_banned = is_banned});
     peer_leave(peer, NULL);
@@ -37,5 +39,6 @@ guint hub_kick_banned(Hub *hub, const BanList *bans)
     guint n_connected = 0;
     for (guint i = 0; i < banned->len; i++)
         n_connected += send_away(banned->pdata[i], "the operator has banned you", TRUE);
+    entries_withdraw_banned(hub, bans);
     return n_connected;
 }

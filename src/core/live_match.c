@@ -5,6 +5,7 @@ static void clear(void *data)
 {
     LiveMatch *live = data;
     timer_stop(&live->deadline);
+    timer_stop(&live->pace);
     series_unref(live->series);
     g_free(live->match.detail);
 }
@@ -73,6 +74,7 @@ LiveMatch *live_match_new(Series *series, const Match *match)
     live->series = g_rc_box_acquire(series);
     live->order_link.data = live;
     timer_init(&live->deadline, series->hub->timers, referee_on_deadline, live);
+    timer_init(&live->pace, series->hub->timers, referee_on_pace, live);
     series->id = series->id ?: match->id;
     return live;
 }
@@ -92,6 +94,8 @@ LiveMatch *live_match_open(Series *series, const Match *match)
     }
     g_hash_table_insert(hub->matches, &live->match.id, live);
     g_queue_push_head_link(&hub->match_order, &live->order_link);
+    if (*match->tournament.name)
+        rounds_note_start(live);
     live_match_report(live, MATCH_STARTED);
     for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++)
         live_match_replay(live, series->seats[seat].peer, seat);
@@ -99,7 +103,9 @@ LiveMatch *live_match_open(Series *series, const Match *match)
     return live;
 }
 
-LiveMatch *live_match_start(Series *series, const GameRules *rules, TimeControl clock)
+/* The place is NULL outside a tournament. */
+LiveMatch *live_match_start(Series *series, const GameRules *rules, TimeControl clock,
+                            const TournamentPlace *place)
 {
     Hub *hub = series->hub;
     const char *first = series->stats.names[SEAT_FIRST];
@@ -108,6 +114,8 @@ LiveMatch *live_match_start(Series *series, const GameRules *rules, TimeControl 
                               hub->driver->wall_clock_ms(hub->data));
     hub->spare_id = 0;
     match_set_time_control(&match, clock);
+    if (place)
+        match.tournament = *place;
     Seat house = series_house_seat(series);
     match.provisional =
         house != SEAT_NONE && series->seats[seat_other(house)].peer->has_provisional_boards;
@@ -148,6 +156,9 @@ void live_match_end(LiveMatch *live, Seat winner, Reason reason, const char *det
     live->phase = PHASE_RECORDING;
     match_end(match, winner, reason, detail, hub->driver->wall_clock_ms(hub->data));
     series_stats_count_match(&live->series->stats, match);
+    timer_stop(&live->pace);
+    if (live->director)
+        rounds_note_end(live);
     timer_start(&live->deadline, LIMIT_RECORDING_MS);
     live_match_report(live, MATCH_ENDED);
 }
@@ -164,7 +175,10 @@ static void announce(LiveMatch *live)
         peer->state = PEER_IDLE;
         notify(peer, over_event(live, seat));
         lobby_make_idle(peer);
+        director_wake(peer->director);
     }
+    if (live->director)
+        rounds_note_announced(live);
     series_match_announced(series);
     watch_notify_all(live, over_event(live, SEAT_NONE));
     watch_match_announced(live);
@@ -212,10 +226,12 @@ void hub_recorded(Hub *hub, guint64 match_id)
     gboolean was_announced = live->phase == PHASE_UNRECORDED;
     live->phase = PHASE_RECORDED;
     live_match_report(live, MATCH_RECORDED);
-    if (!was_announced)
+    if (!was_announced) {
         announce(live);
-    else if (--hub->n_unrecorded == 0)
+    } else if (--hub->n_unrecorded == 0) {
         hub->driver->health_changed(hub->data);
+        directors_wake_all(hub);
+    }
     release_names(live);
     g_queue_unlink(&hub->match_order, &live->order_link);
     g_hash_table_remove(hub->matches, &match_id);

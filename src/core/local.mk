@@ -1,5 +1,9 @@
 noinst_LIBRARIES += src/libcore.a
 src_libcore_a_SOURCES = \
+	src/core/director.c \
+	src/core/director.h \
+	src/core/director_private.h \
+	src/core/entries.c \
 	src/core/held_seats.c \
 	src/core/hub.c \
 	src/core/hub.h \
@@ -13,6 +17,7 @@ src_libcore_a_SOURCES = \
 	src/core/peer.h \
 	src/core/provisional.c \
 	src/core/referee.c \
+	src/core/rounds.c \
 	src/core/saving.c \
 	src/core/seating.c \
 	src/core/series.c \

@@ -42,6 +42,7 @@ void peer_leave(Peer *peer, const char *detail)
     referee_leave_match(peer, REASON_ABANDONED, detail);
     set_presence(peer, PRESENCE_NONE);
     series_leave(peer);
+    entries_release(peer);
 
     timer_stop(&peer->timeout);
     g_hash_table_remove(hub->resumable, peer->resume_hash.text);
@@ -257,6 +258,7 @@ void peer_welcome(Peer *peer, const PeerIdentity *identity)
 
 void peer_catch_up(Peer *peer)
 {
+    director_wake(peer->director);
     if (peer->match) {
         live_match_replay(peer->match, peer, peer->seat);
         gboolean is_to_move = match_turn(&peer->match->match) == peer->seat;
@@ -303,8 +305,10 @@ const Seek *peer_seek(const Peer *peer)
 
 gboolean peer_is_held(const Peer *peer)
 {
-    if (peer->is_joining || (peer->hub->is_suspended && !peer->is_lab))
+    if (peer->is_joining || peer->is_entering || (peer->hub->is_suspended && !peer->is_lab))
         return TRUE;
     return peer->state == PEER_PLAYING &&
-           (peer->match->phase == PHASE_RECORDING || peer->match->is_searching);
+           (peer->match->phase == PHASE_RECORDING || peer->match->is_searching ||
+            (timer_is_running(&peer->match->pace) &&
+             match_turn(&peer->match->match) == peer->seat));
 }

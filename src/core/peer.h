@@ -17,21 +17,26 @@ typedef enum {
 } PeerState;
 
 typedef enum {
-    EVENT_WELCOME,   /* name; text is the resume code, or NULL for a lab client */
-    EVENT_WAITING,   /* seek */
-    EVENT_CANCELLED, /* */
-    EVENT_DECLINED,  /* name */
-    EVENT_CHALLENGE, /* name, seek */
-    EVENT_START,     /* match, seat */
-    EVENT_TURN,      /* match, time_ms */
-    EVENT_MOVED,     /* match, ply */
-    EVENT_OVER,      /* match, seat, recorded */
-    EVENT_OFFER,     /* name */
-    EVENT_AWAY,      /* name */
-    EVENT_BACK,      /* name */
-    EVENT_LEFT,      /* name */
-    EVENT_REPLACED,  /* The peer is no longer the listener's: forget it. */
-    EVENT_KICKED,    /* text, is_banned; likewise forget the peer. */
+    EVENT_WELCOME,    /* name; text is the resume code, or NULL for a lab client */
+    EVENT_WAITING,    /* seek */
+    EVENT_CANCELLED,  /* */
+    EVENT_DECLINED,   /* name */
+    EVENT_CHALLENGE,  /* name, seek */
+    EVENT_START,      /* match, seat */
+    EVENT_TURN,       /* match, time_ms */
+    EVENT_MOVED,      /* match, ply */
+    EVENT_OVER,       /* match, seat, recorded */
+    EVENT_OFFER,      /* name */
+    EVENT_AWAY,       /* name */
+    EVENT_BACK,       /* name */
+    EVENT_LEFT,       /* name */
+    EVENT_JOINED,     /* name, tournament, entry */
+    EVENT_WITHDRAWN,  /* name */
+    EVENT_FINISHED,   /* name, tournament, entry */
+    EVENT_CALLED_OFF, /* name, tournament, entry */
+    EVENT_NEWS,       /* text, which is only for people to read */
+    EVENT_REPLACED,   /* The peer is no longer the listener's: forget it. */
+    EVENT_KICKED,     /* text, is_banned; likewise forget the peer. */
 } PeerEventKind;
 
 typedef struct {
@@ -40,6 +45,8 @@ typedef struct {
     const Seek *seek;
     const char *name;
     const char *text;
+    const TournamentRecord *tournament;
+    const TournamentEntry *entry;
     Seat seat; /* The listener's own; SEAT_NONE for a watcher. */
     int ply;
     gint64 time_ms;
@@ -91,8 +98,8 @@ const Match *peer_match(const Peer *peer);
 const Seek *peer_seek(const Peer *peer);
 SeriesStats peer_stats(const Peer *peer);
 
-/* Whether it waits on us: its name is being looked up, the house is thinking, or its result is
- * being saved. An event ends that. */
+/* Whether it waits on us: its name is being looked up, the house is thinking, its move waits for
+ * the pace, or its result or entry is being saved. An event ends that. */
 gboolean peer_is_held(const Peer *peer);
 
 gboolean peer_play(Peer *peer, const Seek *seek, GError **error);
@@ -108,6 +115,7 @@ typedef struct {
     const char *names[2]; /* By seat, as first spelled. */
     Peer *peers[2];       /* An idle peer of that name, or NULL if the player is absent. */
     gint64 no_show_ms;
+    TournamentPlace place;
 } HubPairing;
 
 /* Starts the match and returns its id, or 0 if it is refused. An absent player's clock stands until

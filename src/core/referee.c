@@ -64,6 +64,8 @@ void referee_continue_turn(LiveMatch *live)
     const Series *series = live->series;
     const Match *match = &live->match;
     const SeriesSeat *mover = &series->seats[seat_at_ply(match->board.n_moves)];
+    if (timer_is_running(&live->pace))
+        return;
     live->turn_started_ms = now_ms(live);
     if (series->hub->is_suspended)
         return;
@@ -98,6 +100,7 @@ void referee_stop_turn(LiveMatch *live)
     if (timer_is_running(&live->deadline))
         match_spend_time(&live->match, now_ms(live) - live->turn_started_ms);
     timer_stop(&live->deadline);
+    timer_stop(&live->pace);
     cancel_search(live);
 }
 
@@ -105,6 +108,28 @@ void referee_next_turn(LiveMatch *live)
 {
     match_begin_turn(&live->match, live->series->hub->settings.turn_time_ms);
     referee_continue_turn(live);
+}
+
+void referee_on_pace(void *live_match)
+{
+    LiveMatch *live = live_match;
+    live->turn_started_ms = now_ms(live);
+    play_move(live, live->early_move);
+    referee_next_turn(live);
+}
+
+/* A move that comes before the pace allows is played later, and both clocks stand until then. */
+static void play_at_pace(LiveMatch *live, Move move)
+{
+    gint64 early_ms = live->turn_started_ms + live->pace_ms - now_ms(live);
+    if (early_ms <= 0) {
+        play_move(live, move);
+        referee_next_turn(live);
+        return;
+    }
+    referee_stop_turn(live);
+    live->early_move = move;
+    timer_start(&live->pace, early_ms);
 }
 
 void hub_search_done(Hub *hub, guint64 match_id, int ply, Move move)
@@ -194,6 +219,9 @@ gboolean peer_move(Peer *peer, const char *move_name, MoveTarget target, GError 
         return refuse(error, REFUSAL_NOT_YOUR_TURN, "it is the turn of %s",
                       live->match.names[seat_other(peer->seat)]);
 
+    if (timer_is_running(&live->pace))
+        return refuse(error, REFUSAL_NOT_YOUR_TURN, "your move is already on its way");
+
     Move move = game_find_move(board->rules, move_name);
     const char *refusal = board_refusal(board, move);
     if (refusal) {
@@ -204,8 +232,7 @@ gboolean peer_move(Peer *peer, const char *move_name, MoveTarget target, GError 
         return refuse(error, REFUSAL_ILLEGAL_MOVE, "%s is not legal: %s", quoted, refusal);
     }
     g_clear_pointer(&peer->timeout_detail, g_free);
-    play_move(live, move);
-    referee_next_turn(live);
+    play_at_pace(live, move);
     return TRUE;
 }
 

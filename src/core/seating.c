@@ -3,6 +3,7 @@
 #include "core/hub_private.h"
 
 #include "base/error.h"
+#include "core/director.h"
 
 /* Whether the resume code belongs to a player who cannot have moved on to this match. */
 static gboolean is_code_taken(const Hub *hub, const char *hash, const Match *match)
@@ -96,6 +97,9 @@ gboolean hub_restore_match(Hub *hub, const SavedMatch *saved, gint64 wait_ms, GE
     if (refusal)
         return fail(error, "cannot restore match %" G_GUINT64_FORMAT ": %s", match->id, refusal);
 
+    const TournamentRecord *record = hub_find_tournament(hub, match->tournament.name);
+    if (record && match->reason == REASON_NONE)
+        wait_ms = MAX(wait_ms, record->terms.no_show_ms);
     Series *series = series_new(hub, match->names[SEAT_FIRST], match->names[SEAT_SECOND]);
     series->id = saved->series_id;
     series->is_saved = hub->is_saving;
@@ -146,7 +150,7 @@ guint64 hub_arrange_match(Hub *hub, const HubPairing *pairing, GError **error)
     Series *series = series_new(hub, peer_name(peers[SEAT_FIRST]), peer_name(peers[SEAT_SECOND]));
     for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++)
         series_seat_peer(series, seat, peers[seat]);
-    LiveMatch *live = live_match_start(series, pairing->rules, pairing->clock);
+    LiveMatch *live = live_match_start(series, pairing->rules, pairing->clock, &pairing->place);
     live->is_arranged = TRUE;
     for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++)
         series_catch_up(peers[seat]);

@@ -78,7 +78,7 @@ void series_begin(Peer *peer, Seat seat, Peer *opponent, const Seek *seek)
         series_seat_peer(series, seat_other(seat), opponent);
     else
         series->seats[seat_other(seat)].holder = HOLDER_HOUSE;
-    live_match_start(series, seek->rules, seek->clock);
+    live_match_start(series, seek->rules, seek->clock, NULL);
     series_unref(series);
 }
 
@@ -96,6 +96,9 @@ Peer *series_opponent(const Peer *peer)
 
 static void notify_about_opponent(Peer *peer, PeerEventKind kind)
 {
+    /* In a tournament nobody leaves: the next match starts by itself. */
+    if (kind == EVENT_LEFT && peer->match && *peer->match->match.tournament.name)
+        return;
     notify(peer,
            (PeerEvent){.kind = kind, .name = peer->series->stats.names[seat_other(peer->seat)]});
 }
@@ -175,7 +178,7 @@ gboolean peer_again(Peer *peer, GError **error)
         if (peer->match->is_arranged)
             saving_note_seats(series);
         const Match *previous = &peer->match->match;
-        live_match_start(series, previous->board.rules, previous->clock.control);
+        live_match_start(series, previous->board.rules, previous->clock.control, NULL);
         return TRUE;
     }
     /* The opponent does not hear of a cancel, so one offer says it all. */

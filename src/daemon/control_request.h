@@ -48,3 +48,8 @@ gboolean control_change_registrations(ControlRequest *request, char **arguments,
 gboolean control_run_kick(ControlRequest *request, char **arguments, GError **error);
 gboolean control_run_ban(ControlRequest *request, char **arguments, GError **error);
 gboolean control_run_unban(ControlRequest *request, char **arguments, GError **error);
+
+/* control_tournaments.c */
+gboolean control_create_tournament(ControlRequest *request, char **arguments, GError **error);
+gboolean control_start_tournament(ControlRequest *request, char **arguments, GError **error);
+gboolean control_cancel_tournament(ControlRequest *request, char **arguments, GError **error);

@@ -8,6 +8,7 @@ src_libdaemon_a_SOURCES = \
 	src/daemon/control_players.c \
 	src/daemon/control_request.c \
 	src/daemon/control_request.h \
+	src/daemon/control_tournaments.c \
 	src/daemon/control_socket.c \
 	src/daemon/control_socket.h \
 	src/daemon/log_queue.c \

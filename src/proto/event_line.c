@@ -1,6 +1,7 @@
 #include "proto/event_line.h"
 
 #include "games/registry.h"
+#include "tournament/report.h"
 
 #define PROTOCOL_VERSION 1
 
@@ -42,6 +43,16 @@ static void put_start(LineWriter *line, const PeerEvent *event)
     const MatchClock *clock = &event->match->clock;
     line_put_seat_and_clock(line, &(Seek){.seat = SEAT_NONE, .clock = clock->control});
     put_times(line, clock);
+    if (*event->match->tournament.name) {
+        line_put(line, "tournament", event->match->tournament.name);
+        line_put_number(line, "round", event->match->tournament.round);
+    }
+}
+
+static void put_rank(LineWriter *line, const PeerEvent *event)
+{
+    line_put_number(line, "rank", event->entry->rank);
+    line_put(line, "points", points_text(event->entry->points).text);
 }
 
 static void put_turn(LineWriter *line, const PeerEvent *event)
@@ -97,6 +108,10 @@ static const struct {
     [EVENT_AWAY] = {.word = "away", .name_key = "name"},
     [EVENT_BACK] = {.word = "back", .name_key = "name"},
     [EVENT_LEFT] = {.word = "left", .name_key = "name"},
+    [EVENT_JOINED] = {.word = "joined", .name_key = "tournament"},
+    [EVENT_WITHDRAWN] = {.word = "withdrawn", .name_key = "tournament"},
+    [EVENT_FINISHED] = {.word = "finished", .name_key = "tournament", .put_rest = put_rank},
+    [EVENT_CALLED_OFF] = {.word = "cancelled", .name_key = "tournament"},
 };
 
 void line_begin_event(LineWriter *line, const PeerEvent *event)

@@ -85,6 +85,8 @@ const HubDriver server_hub_driver = {
     .cancel_search = cancel_search,
     .save = restart_on_save,
     .flush_saves = restart_on_flush,
+    .save_tournament = tournaments_on_save,
+    .sync_tournaments = tournaments_on_sync,
 };
 
 void server_on_search_done(void *server, guint64 match_id, int ply, Move move)

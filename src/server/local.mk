@@ -7,6 +7,7 @@ src_libserver_a_SOURCES = \
 	src/server/name_lookup.h \
 	src/server/player_connection.c \
 	src/server/restart.c \
+	src/server/tournaments.c \
 	src/server/server.c \
 	src/server/server.h \
 	src/server/server_private.h

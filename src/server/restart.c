@@ -51,6 +51,7 @@ gboolean restart_restore(Server *server, GError **error)
     if (!reader)
         return FALSE;
     hub_start_saving(server->hub);
+    tournaments_restore(server, reader, restart_grace_ms(server));
     if (!reader_each_saved(reader, restore, server, error)) {
         g_prefix_error(error, "cannot read the saved matches: ");
         return FALSE;

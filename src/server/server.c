@@ -199,6 +199,7 @@ gboolean server_close(Server *server, GError **error)
 
     g_clear_pointer(&server->names, name_lookup_free);
     hub_free(server->hub);
+    server->hub = NULL; /* The store may still call back. */
     lab_codes_free(server->lab_codes);
     search_pool_free(server->searches);
     g_clear_pointer(&server->web, web_stop);

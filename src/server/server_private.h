@@ -55,6 +55,12 @@ void restart_show_matches(Server *server);
 void restart_on_save(void *server, const SavedMatch *saved, SaveParts parts);
 void restart_on_flush(void *data);
 
+/* tournaments.c: tournaments that outlast it. */
+void tournaments_restore(Server *server, Reader *reader, gint64 wait_ms);
+void tournaments_on_save(void *data, const TournamentRecord *record, TournamentChange change,
+                         guint index);
+void tournaments_on_sync(void *server);
+
 /* admission.c: who gets a connection. */
 guint admission_max_http_connections(const Server *server);
 void admission_close_port(void *data);

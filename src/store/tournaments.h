@@ -17,6 +17,9 @@ void store_add_pairings(Store *store, const TournamentRecord *record, guint firs
 void store_replace_tournament(Store *store, const TournamentRecord *record,
                               gboolean adopts_matches);
 
+/* Calls back once every write so far is on disk, or one has failed. */
+void store_when_written(Store *store, StoreDoneFunc done, void *data);
+
 /* Of TournamentSummary, newest first, from the one after `after_name` (or NULL). */
 GPtrArray *reader_tournaments(Reader *db, const char *after_name, guint most, GError **error);
 

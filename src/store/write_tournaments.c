@@ -161,3 +161,13 @@ void store_replace_tournament(Store *store, const TournamentRecord *record, gboo
     copy_pairings(write, record->tournament, 0);
     queue(store, write);
 }
+
+static void write_nothing(Db *db, const void *data)
+{
+}
+
+void store_when_written(Store *store, StoreDoneFunc done, void *data)
+{
+    static const WriteKind kind = {.apply = write_nothing, .free_data = g_free};
+    store_queue_write(store, &kind, NULL, done, data);
+}

@@ -15,6 +15,7 @@ program_tests += \
 	tests/daemon/runaways.py \
 	tests/daemon/setup_script.py \
 	tests/daemon/signals.py \
+	tests/daemon/tournaments.py \
 	tests/daemon/spelling.py \
 	tests/daemon/systemd.py tests/daemon/tls.py
 

@@ -4,6 +4,7 @@
 
 #include "base/duration.h"
 #include "base/text.h"
+#include "core/director.h"
 #include "games/registry.h"
 #include "proto/lab/dialect.h"
 
@@ -291,6 +292,19 @@ static gboolean seat(const Run *run, const char *name)
     return log_refusal(run, error);
 }
 
+/* "create FORMAT PACE" or "start", of a tournament called cup. */
+static gboolean tournament(const Run *run, const char *text)
+{
+    g_auto(GStrv) words = g_strsplit(text, " ", 3);
+    if (g_str_equal(words[0], "start"))
+        return CHECK(hub_start_tournament(run->rig->hub, "cup", NULL));
+    TournamentTerms terms = {
+        .name = "cup", .game = &tictactoe_rules, .rules.matches = 2, .no_show_ms = 60 * SECOND_MS};
+    return CHECK(tournament_format_parse(words[1], &terms.rules.format, NULL)) &&
+           CHECK(duration_parse(words[2], &terms.pace_ms, NULL)) &&
+           CHECK(hub_create_tournament(run->rig->hub, &terms, NULL));
+}
+
 static gboolean skip(const Run *run, const char *text)
 {
     g_autoptr(GList) callers = g_hash_table_get_values(run->rig->callers);
@@ -303,11 +317,15 @@ static const struct {
     const char *word;
     gboolean (*run)(const Run *run, const char *text);
 } directives[] = {
-    {"set", set},       {"wait", wait_for},   {"disk", disk},         {"search", search},
-    {"stored", stored}, {"logged", logged},   {"unlogged", unlogged}, {"register", register_name},
-    {"kick", kick},     {"drain", drain},     {"stop", stop},         {"skip", skip},
-    {"forget", forget}, {"restart", restart}, {"lookups", lookups},   {"arrange", arrange},
-    {"seat", seat},
+    {"set", set},           {"wait", wait_for},
+    {"disk", disk},         {"search", search},
+    {"stored", stored},     {"logged", logged},
+    {"unlogged", unlogged}, {"register", register_name},
+    {"kick", kick},         {"drain", drain},
+    {"stop", stop},         {"skip", skip},
+    {"forget", forget},     {"restart", restart},
+    {"lookups", lookups},   {"arrange", arrange},
+    {"seat", seat},         {"tournament", tournament},
 };
 
 static gboolean run_line(const Run *run, const char *line)

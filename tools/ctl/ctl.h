@@ -1,9 +1,25 @@
 /* noughtsctl's commands. Those that change anything ask the daemon, if there is one. */
 #pragma once
 
+#include "base/cli.h"
 #include "base/json.h"
 #include "base/json_writer.h"
 #include "store/reader.h"
+
+/* The flags of tournament create. */
+typedef struct {
+    const GameRules *game;
+    const char *format;
+    guint64 n_rounds;
+    guint64 matches;
+    TimeControl clock;
+    gint64 no_show_ms;
+    gint64 pace_ms;
+} TournamentFlags;
+
+gboolean ctl_parse_game(const CliOption *option, const char *text, void *field, GError **error);
+gboolean ctl_parse_format(const CliOption *option, const char *text, void *field, GError **error);
+gboolean ctl_parse_clock(const CliOption *option, const char *text, void *field, GError **error);
 
 typedef struct {
     const char *state_dir;
@@ -16,6 +32,7 @@ typedef struct {
     char *encoding;
     GDateTime *since; /* Of grades; either may be NULL. */
     GDateTime *until;
+    TournamentFlags tournament;
 } Invocation;
 
 gboolean ctl_status(const Invocation *invocation, GError **error);
@@ -30,6 +47,11 @@ gboolean ctl_player_reissue(const Invocation *invocation, GError **error);
 gboolean ctl_player_remove(const Invocation *invocation, GError **error);
 gboolean ctl_player_list(const Invocation *invocation, GError **error);
 gboolean ctl_grades(const Invocation *invocation, GError **error);
+gboolean ctl_tournament_create(const Invocation *invocation, GError **error);
+gboolean ctl_tournament_start(const Invocation *invocation, GError **error);
+gboolean ctl_tournament_cancel(const Invocation *invocation, GError **error);
+gboolean ctl_tournament_show(const Invocation *invocation, GError **error);
+gboolean ctl_tournament_list(const Invocation *invocation, GError **error);
 gboolean ctl_backup(const Invocation *invocation, GError **error);
 gboolean ctl_restore(const Invocation *invocation, GError **error);
 gboolean ctl_verify(const Invocation *invocation, GError **error);

@@ -14,6 +14,7 @@ bin_noughtsctl_SOURCES = \
 	tools/ctl/ctl.h \
 	tools/ctl/find_state.c \
 	tools/ctl/find_state.h \
+	tools/ctl/tournaments.c \
 	tools/ctl/main.c \
 	tools/ctl/players.c \
 	tools/ctl/grades.c \

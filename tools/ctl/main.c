@@ -21,6 +21,7 @@ typedef struct {
     char *encoding;
     GDateTime *since;
     GDateTime *until;
+    TournamentFlags tournament;
 } CtlSettings;
 
 static gboolean parse_time(const CliOption *option, const char *text, void *field, GError **error)
@@ -77,6 +78,45 @@ static const CliOption options[] = {
      .help = "With grades: the deadline, a local time or the end of a day",
      .offset = offsetof(CtlSettings, until),
      .parse = parse_time},
+    {.name = "game",
+     .value_name = "G",
+     .help = "With create: the tournament's game",
+     .offset = offsetof(CtlSettings, tournament.game),
+     .parse = ctl_parse_game},
+    {.name = "format",
+     .value_name = "FORMAT",
+     .help = "With create: round-robin, swiss or knockout",
+     .offset = offsetof(CtlSettings, tournament.format),
+     .parse = ctl_parse_format},
+    {.name = "rounds",
+     .value_name = "N",
+     .help = "With create: of a Swiss (default: enough to find a winner)",
+     .offset = offsetof(CtlSettings, tournament.n_rounds),
+     .parse = cli_number,
+     .min = 1,
+     .max = LIMIT_SWISS_ROUNDS},
+    {.name = "matches",
+     .value_name = "N",
+     .help = "With create: for each pairing, seats exchanged (default: 2)",
+     .offset = offsetof(CtlSettings, tournament.matches),
+     .parse = cli_number,
+     .min = 1,
+     .max = G_MAXINT},
+    {.name = "clock",
+     .value_name = "D+D",
+     .help = "With create: each player's time, and what a move adds",
+     .offset = offsetof(CtlSettings, tournament.clock),
+     .parse = ctl_parse_clock},
+    {.name = "no-show",
+     .value_name = "D",
+     .help = "With create: how long a round waits for an absent entrant (default: 1m)",
+     .offset = offsetof(CtlSettings, tournament.no_show_ms),
+     .parse = cli_duration},
+    {.name = "pace",
+     .value_name = "D",
+     .help = "With create: the least time between moves, for spectators",
+     .offset = offsetof(CtlSettings, tournament.pace_ms),
+     .parse = cli_duration},
     {0},
 };
 
@@ -94,6 +134,11 @@ static const CliProgram program = {
         "  player remove [NAME...]   Open registered names to everyone again\n"
         "  player list               List the registered names\n"
         "  grades                    Print who has completed the lab, as CSV\n"
+        "  tournament create NAME    Open a tournament; needs --game and --format\n"
+        "  tournament start NAME     Close its entries, and play its rounds\n"
+        "  tournament cancel NAME    End it without a winner\n"
+        "  tournament show NAME      Show its standings and its current round\n"
+        "  tournament list           List the tournaments\n"
         "  kick NAME                 Close the connections that use a name\n"
         "  ban NAME|ADDRESS          Send it away, and keep it out\n"
         "  unban NAME|ADDRESS        Lift a ban\n"
@@ -103,7 +148,8 @@ static const CliProgram program = {
         "  restore FILE              Check a backup, and put it in the database's place\n"
         "  verify                    Replay every stored match and recompute the totals",
     .epilogue = "Without a NAME, add, reissue and remove read names from standard input.\n"
-                "Only status, kick and drain need a running daemon. See noughtsctl(1).",
+                "Only status, kick, drain and changes to a tournament need a running daemon.\n"
+                "See noughtsctl(1).",
     .options = options,
     .max_words = G_MAXUINT,
 };
@@ -123,6 +169,11 @@ static const Command commands[] = {
     {.name = "player remove", .run = ctl_player_remove, .takes_names = TRUE},
     {.name = "player list", .run = ctl_player_list},
     {.name = "grades", .run = ctl_grades},
+    {.name = "tournament create", .run = ctl_tournament_create, .argument = "NAME"},
+    {.name = "tournament start", .run = ctl_tournament_start, .argument = "NAME"},
+    {.name = "tournament cancel", .run = ctl_tournament_cancel, .argument = "NAME"},
+    {.name = "tournament show", .run = ctl_tournament_show, .argument = "NAME"},
+    {.name = "tournament list", .run = ctl_tournament_list},
     {.name = "kick", .run = ctl_kick, .argument = "NAME"},
     {.name = "ban", .run = ctl_ban, .argument = "NAME or ADDRESS"},
     {.name = "unban", .run = ctl_unban, .argument = "NAME or ADDRESS"},
@@ -160,13 +211,28 @@ static char *choose_state_dir(const CtlSettings *settings)
     return g_strdup(is_chosen ? own : find_state(own, SYSTEM_STATE_DIR, geteuid() == 0));
 }
 
-static int run(const CtlSettings *settings, char **words)
+/* The first of the flags of tournament create that was given, or NULL. */
+static const char *find_tournament_flag(const CliArguments *given)
 {
+    for (const CliOption *option = options; option->name; option++) {
+        if (option->offset >= offsetof(CtlSettings, tournament) &&
+            cli_was_given(given, option->name))
+            return option->name;
+    }
+    return NULL;
+}
+
+static int run(const CtlSettings *settings, const CliArguments *given)
+{
+    char **words = given->words;
     if (!words[0])
         return cli_usage_error(&program, "name a command, such as status");
     if (settings->state_dir && !*settings->state_dir)
         return cli_usage_error(&program, "--state-dir: the directory's name is empty");
-    gboolean is_two_words = g_ascii_strcasecmp(words[0], "player") == 0;
+    gboolean is_tournament = g_ascii_strcasecmp(words[0], "tournament") == 0;
+    gboolean is_two_words = is_tournament || g_ascii_strcasecmp(words[0], "player") == 0;
+    if (is_tournament && !words[1])
+        return cli_usage_error(&program, "tournament needs create, start, cancel, show or list");
     if (is_two_words && !words[1])
         return cli_usage_error(&program, "player needs add, import, reissue, remove or list");
     g_autofree char *name = g_strjoin(" ", words[0], is_two_words ? words[1] : NULL, NULL);
@@ -188,6 +254,14 @@ static int run(const CtlSettings *settings, char **words)
                                "--id, --display and --encoding go only with player import");
     if ((settings->since || settings->until) && command->run != ctl_grades)
         return cli_usage_error(&program, "--since and --until go only with grades");
+    gboolean is_create = command->run == ctl_tournament_create;
+    if (!is_create && find_tournament_flag(given))
+        return cli_usage_error(&program, "--%s goes only with tournament create",
+                               find_tournament_flag(given));
+    if (is_create && (!settings->tournament.game || !settings->tournament.format))
+        return cli_usage_error(
+            &program,
+            "tournament create needs --game and --format, as in --game connect4 --format swiss");
 
     g_autofree char *state_dir = choose_state_dir(settings);
     Invocation invocation = {.state_dir = state_dir,
@@ -198,6 +272,7 @@ static int run(const CtlSettings *settings, char **words)
                              .encoding = settings->encoding,
                              .since = settings->since,
                              .until = settings->until,
+                             .tournament = settings->tournament,
                              .timeout_ms = settings->timeout_ms,
                              .cancel = settings->cancel};
     g_autoptr(GError) error = NULL;
@@ -209,9 +284,10 @@ static int run(const CtlSettings *settings, char **words)
 int main(int argc, char **argv)
 {
     signal(SIGXFSZ, SIG_IGN); /* A failed write can be reported, and cleaned up after. */
-    CtlSettings settings = {.timeout_ms = -1};
+    CtlSettings settings = {.timeout_ms = -1,
+                            .tournament = {.matches = 2, .no_show_ms = 60 * SECOND_MS}};
     g_autoptr(CliArguments) arguments = cli_parse(&program, argc, argv, &settings);
-    int status = run(&settings, arguments->words);
+    int status = run(&settings, arguments);
     g_free(settings.state_dir);
     g_free(settings.id_column);
     g_free(settings.display_column);

@@ -1,4 +1,5 @@
 /* The hub through its sessions: several peers at both levels, and all that can happen to them. */
+#include "core/director.h"
 #include "core/hub_private.h"
 #include "games/registry.h"
 #include "tools/fuzzers/simulation/simulation.h"
@@ -256,6 +257,21 @@ static void run_seat(void *data, const Step *step)
     EXPECT(hub_fingerprint(sim) == before, "a refused seat changes nothing");
 }
 
+static void run_tournament(void *data, const Step *step)
+{
+    Simulation *sim = data;
+    TournamentTerms terms = {.name = "cup",
+                             .game = sim->settings.default_game,
+                             .rules.matches = 2,
+                             .no_show_ms = SECOND_MS};
+    if (tournament_format_parse(step->text, &terms.rules.format, NULL))
+        hub_create_tournament(sim->hub, &terms, NULL);
+    else if (step_is(step, "start"))
+        hub_start_tournament(sim->hub, terms.name, NULL);
+    else if (step_is(step, "cancel"))
+        hub_cancel_tournament(sim->hub, terms.name, NULL);
+}
+
 static void run_drain(void *data, const Step *step)
 {
     Simulation *sim = data;
@@ -300,8 +316,9 @@ static const StepKind kinds[] = {
     {"crash", run_crash},       /* DURATION: the same, with only what was saved by then. */
     {"arrange", run_arrange},   /* NAME NAME DURATION: a match, and its no-show time. */
     {"seat", run_seat},         /* NAME: takes its seat in an arranged match. */
-    {"drain", run_drain},       /* No more matches start. */
-    {"stop", run_stop},         /* The server shuts down. */
+    {"tournament", run_tournament}, /* FORMAT, which creates "cup"; start; or cancel. */
+    {"drain", run_drain},           /* No more matches start. */
+    {"stop", run_stop},             /* The server shuts down. */
     {0},
 };
 
@@ -323,9 +340,12 @@ void fuzz_one(const char *bytes, size_t size)
 
     fuzz_trace("end:", "everyone falls silent, and then leaves", -1);
     sim.disk = DISK_WORKS;
+    sim.lacks_ids = FALSE;
     simulation_wait(&sim, LONGEST_WAIT_MS);
     check_invariants(&sim);
     EXPECT(sim.match_log.n_open == 0, "silence ends every match");
+    const TournamentRecord *cup = hub_find_tournament(sim.hub, "cup");
+    EXPECT(!cup || cup->state != TOURNAMENT_RUNNING || sim.is_draining, "no tournament stalls");
     for (int actor = 0; actor < N_ACTORS; actor++)
         simulation_hang_up(&sim.connections[actor]);
     simulation_wait(&sim, LONGEST_WAIT_MS);

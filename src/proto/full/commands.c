@@ -2,6 +2,7 @@
 #include "proto/full/full.h"
 
 #include "base/text.h"
+#include "core/director.h"
 #include "games/registry.h"
 
 #include <string.h>
@@ -165,6 +166,16 @@ static gboolean run_unwatch(FullSession *full, const Line *line, GError **error)
     return TRUE;
 }
 
+static gboolean run_join(FullSession *full, const Line *line, GError **error)
+{
+    return peer_join_tournament(full->peer, line->arguments[0], error);
+}
+
+static gboolean run_withdraw(FullSession *full, const Line *line, GError **error)
+{
+    return peer_withdraw(full->peer, error);
+}
+
 static void send_pong(FullSession *full)
 {
     full_send_word(full, "pong");
@@ -225,6 +236,13 @@ static const FullCommand commands[] = {
      .max_arguments = 1,
      .run = run_watch},
     {.name = "unwatch", .help = "stop watching", .run = run_unwatch},
+    {.name = "join",
+     .usage = "TOURNAMENT",
+     .help = "enter a tournament, or come back to it",
+     .min_arguments = 1,
+     .max_arguments = 1,
+     .run = run_join},
+    {.name = "withdraw", .help = "leave the tournament for good", .run = run_withdraw},
     {.name = "board", .help = "show the board", .answer = full_show_board},
     {.name = "who", .help = "list players and live matches", .answer = full_show_who},
     {.name = "stats", .help = "show this series' statistics", .answer = full_send_stats},

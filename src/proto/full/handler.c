@@ -47,7 +47,8 @@ void full_on_event(void *data, const PeerEvent *event)
         session_close(full->session);
         return;
     }
-    full_send_event(full, event);
+    if (event->kind != EVENT_NEWS)
+        full_send_event(full, event);
     if (full->wants_comments)
         full_hint_event(full, event);
     if (full->was_held || event->kind == EVENT_OVER)

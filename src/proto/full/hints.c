@@ -77,6 +77,16 @@ void full_hint_opponents_turn(FullSession *full)
     full_comment(full, "Waiting for %s to move.", match->names[match_turn(match)]);
 }
 
+static void hint_joined(FullSession *full, const TournamentRecord *record)
+{
+    if (record->state != TOURNAMENT_OPEN && record->state != TOURNAMENT_RUNNING)
+        return;
+    full_comment(full, "You are in %s, a %s of %s. %s", record->terms.name,
+                 tournament_format_name(record->terms.rules.format), record->terms.game->title,
+                 record->state == TOURNAMENT_OPEN ? "It has not started yet." : "It is under way.");
+    full_comment(full, "Stay connected: your matches start by themselves. To leave, say withdraw.");
+}
+
 void full_hint_event(FullSession *full, const PeerEvent *event)
 {
     switch (event->kind) {
@@ -89,7 +99,24 @@ void full_hint_event(FullSession *full, const PeerEvent *event)
     case EVENT_CHALLENGE:
         full_comment(full, "Answer with accept %s or decline %s.", event->name, event->name);
         break;
+    case EVENT_JOINED:
+        hint_joined(full, event->tournament);
+        break;
+    case EVENT_FINISHED:
+        full_comment(full, "%s has won %s. You are number %u of %u.",
+                     tournament_record_winner(event->tournament) ?: "Nobody", event->name,
+                     event->entry->rank, event->tournament->entries->len);
+        break;
+    case EVENT_CALLED_OFF:
+        full_comment(full, "The operator has cancelled %s.", event->name);
+        break;
+    case EVENT_NEWS:
+        full_comment(full, "%s", event->text);
+        break;
     case EVENT_START:
+        if (*event->match->tournament.name)
+            full_comment(full, "Round %u of %s.", event->match->tournament.round,
+                         event->match->tournament.name);
         name_players(full, event->match);
         if (event->seat == SEAT_SECOND && event->match->board.n_moves == 0)
             full_comment(full, "%s moves first.", event->match->names[SEAT_FIRST]);
@@ -106,7 +133,11 @@ void full_hint_event(FullSession *full, const PeerEvent *event)
         draw(full, event->match);
         describe_result(full, event->match);
         if (event->seat != SEAT_NONE && !full->is_quitting)
-            full_comment(full, "Say again for a rematch, or quit.");
+            full_hint(
+                full,
+                *event->match->tournament.name
+                    ? "If you have another match, it starts by itself; others may still be playing."
+                    : "Say again for a rematch, or quit.");
         break;
     case EVENT_OFFER:
         full_comment(full, "%s wants a rematch; say again to agree.", event->name);
