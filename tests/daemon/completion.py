@@ -33,8 +33,10 @@ class Completion(ProgramTest):
             self.check(f"{path.name} -", " ".join(listed))
 
     def test_commands(self):
-        self.check("noughtsctl ",
-                   "backup ban bans drain grades kick player restore status unban verify")
+        self.check(
+            "noughtsctl ",
+            "backup ban bans drain grades kick player restore status tournament unban verify",
+        )
         self.check("noughtsctl --json player ", "add import list reissue remove")
         self.check("noughtsctl player add --j", "--json")
         self.check("noughts ", "host local play replay watch")
