@@ -7,6 +7,7 @@
 #include "bots/arena/match_runner.h"
 #include "bots/arena/options.h"
 #include "bots/arena/scores.h"
+#include "bots/arena/workers/pool.h"
 #include "store/store.h"
 #include "web/web.h"
 
@@ -16,7 +17,8 @@ typedef struct {
     const ArenaOptions *options;
     Scores *scores;
     Reactor *reactor;
-    MatchRunner *runner;
+    MatchRunner *runner; /* One of these two plays the matches. */
+    WorkerPool *workers;
     Store *store; /* A temporary one without --state-dir. */
     Web *web;     /* These two are NULL unless they were asked for. */
     FILE *csv;
@@ -36,6 +38,7 @@ typedef struct {
 } Arena;
 
 extern const MatchRunnerObserver arena_runner_observer;
+extern const WorkerPoolObserver arena_workers_observer;
 extern const StoreObserver arena_store_observer;
 
 /* Starts as many matches as the jobs and the window allow. */

@@ -4,6 +4,8 @@
 #include "base/log.h"
 #include "bots/arena/report.h"
 #include "bots/arena/resume.h"
+#include "bots/arena/workers/lines.h"
+#include "bots/arena/workers/worker.h"
 #include "net/socket.h"
 
 #include <errno.h>
@@ -14,6 +16,7 @@
 static void arena_free(Arena *arena)
 {
     g_clear_pointer(&arena->runner, match_runner_free);
+    g_clear_pointer(&arena->workers, worker_pool_free);
     g_clear_pointer(&arena->reactor, reactor_free);
     g_clear_pointer(&arena->web, web_stop);
     if (arena->store)
@@ -43,6 +46,11 @@ static gboolean start_bots(Arena *arena, GError **error)
     arena->reactor = reactor_new(NULL, error);
     if (!arena->reactor)
         return FALSE;
+    if (arena->options->workers) {
+        arena->workers =
+            worker_pool_new(arena->reactor, arena->options, &arena_workers_observer, arena, error);
+        return arena->workers != NULL;
+    }
     arena->runner = match_runner_new(arena->reactor, &arena->options->schedule,
                                      arena->options->log_dir, &arena_runner_observer, arena, error);
     return arena->runner != NULL;
@@ -110,6 +118,7 @@ static GError **first_failure(Arena *arena)
 static void finish_run(Arena *arena)
 {
     g_clear_pointer(&arena->runner, match_runner_free);
+    g_clear_pointer(&arena->workers, worker_pool_free);
     while (arena->n_saved < arena->scores->played && !arena->failure && !arena->is_interrupted)
         g_main_context_iteration(NULL, TRUE);
     /* With --stay the directory remains locked, since the page reads from it. */
@@ -150,9 +159,7 @@ static int run(ArenaOptions *options)
     if (error)
         return cli_failure(&arena_program, "%s", error->message);
     if (!scores_are_final(scores))
-        return cli_failure(&arena_program, "stopped early; %s",
-                           options->state_dir ? "run the same command to resume"
-                                              : "with --state-dir, a run can be resumed");
+        return cli_failure(&arena_program, "stopped early; %s", options_resume_hint(options));
     if (options->stays) {
         fputs("still serving HTTP; Ctrl-C ends that\n", stderr);
         while (!arena->is_interrupted)
@@ -163,6 +170,8 @@ static int run(ArenaOptions *options)
 
 int main(int argc, char **argv)
 {
+    if (argc == 2 && g_str_equal(argv[1], WORKER_FLAG))
+        return worker_run();
     g_auto(ArenaOptions) options = {0};
     g_autoptr(GError) error = NULL;
     if (!options_read(&options, argc, argv, &error))

@@ -16,10 +16,16 @@ static void publish(const Arena *arena, const Match *match, MatchChange change)
         web_match_changed(arena->web, match, change);
 }
 
+static gboolean has_free_job(const Arena *arena)
+{
+    return arena->workers ? worker_pool_has_room(arena->workers)
+                          : arena->runner && arena->n_playing < arena->options->jobs;
+}
+
 static gboolean may_start_match(const Arena *arena)
 {
-    return arena->runner && !arena->failure && !arena->is_interrupted &&
-           !scores_are_final(arena->scores) && arena->n_playing < arena->options->jobs &&
+    return has_free_job(arena) && !arena->failure && !arena->is_interrupted &&
+           !scores_are_final(arena->scores) &&
            arena->n_started < schedule_n_matches(&arena->options->schedule) &&
            arena->n_started - arena->n_saved < LIMIT_ARENA_UNSAVED_MATCHES;
 }
@@ -32,13 +38,17 @@ void arena_start_matches(Arena *arena)
         if (id == 0)
             return; /* The store is reserving more, and the next tick asks again. */
         ScheduledMatch scheduled = schedule_match(schedule, arena->n_started);
+        for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++)
+            scheduled.seeds[seat] = schedule_seed(schedule, &scheduled, seat);
         Match *match = match_numbered(arena, scheduled.number);
         *match =
             match_start(id, schedule_opening(schedule, &scheduled),
                         schedule->bots[scheduled.bots[SEAT_FIRST]].name,
                         schedule->bots[scheduled.bots[SEAT_SECOND]].name, g_get_real_time() / 1000);
         match->rated = TRUE;
-        if (!match_runner_start(arena->runner, &scheduled, match, &arena->failure))
+        if (arena->workers)
+            worker_pool_start(arena->workers, &scheduled, match);
+        else if (!match_runner_start(arena->runner, &scheduled, match, &arena->failure))
             return;
         arena->n_started++;
         arena->n_playing++;
@@ -123,7 +133,8 @@ static void show_forfeit(Arena *arena, const ScheduledMatch *scheduled, const Ma
     g_auto(GStrv) lines = g_strsplit(tail ? tail : "", "\n", -1);
     for (char **line = lines; line[0] && line[1]; line++)
         fprintf(stderr, "  stderr: %s\n", *line);
-    if (match->reason == REASON_TIMEOUT && arena->options->jobs > g_get_num_processors())
+    if (match->reason == REASON_TIMEOUT && !arena->options->launchers &&
+        arena->options->jobs > g_get_num_processors())
         fprintf(stderr, "  --jobs is above the number of processors, %u, which slows every bot\n",
                 g_get_num_processors());
     if (++*shown == LIMIT_ARENA_SHOWN_FORFEITS)
@@ -149,6 +160,37 @@ static void on_ended(void *data, const ScheduledMatch *scheduled, const Match *m
 }
 
 const MatchRunnerObserver arena_runner_observer = {.moved = on_moved, .ended = on_ended};
+
+static void on_restarted(void *arena, const Match *match)
+{
+    publish(arena, match, MATCH_CORRECTED);
+}
+
+static void on_room(void *arena)
+{
+    arena_start_matches(arena);
+}
+
+static void on_notice(void *arena, const char *line)
+{
+    progress_clear(&((Arena *)arena)->progress);
+    fprintf(stderr, "%s\n", line);
+}
+
+static void on_workers_failed(void *data, const GError *error)
+{
+    Arena *arena = data;
+    if (!arena->failure)
+        fail(&arena->failure, "%s; %s", error->message, options_resume_hint(arena->options));
+}
+
+const WorkerPoolObserver arena_workers_observer = {
+    .matches = &arena_runner_observer,
+    .restarted = on_restarted,
+    .has_room = on_room,
+    .notice = on_notice,
+    .failed = on_workers_failed,
+};
 
 static void on_recorded(void *arena, const guint64 *match_ids, guint n_ids, gint64 commit_us)
 {

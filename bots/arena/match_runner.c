@@ -113,12 +113,14 @@ static gboolean ensure_idle_instance(MatchRunner *runner, guint bot, GError **er
     if (runner->idle[bot].length > 0)
         return TRUE;
     const Entrant *entrant = &runner->schedule->bots[bot];
+    LogSink sink = {runner->observer.logged, runner->data};
     PlayerSettings settings = {
         .strategy = entrant->strategy,
         .searches = runner->searches,
         .rules = runner->schedule->rules,
         .name = entrant->name,
         .log_dir = runner->log_dir,
+        .log_sink = sink.take ? &sink : NULL,
         .turn_time_ms = turn_time_for(runner->schedule, entrant->strategy),
     };
     BotInstance *instance = g_new0(BotInstance, 1);
@@ -189,8 +191,7 @@ gboolean match_runner_start(MatchRunner *runner, const ScheduledMatch *scheduled
         instance->match = match;
         instance->seat = seat;
         instance->opponent = seated[seat_other(seat)];
-        player_begin(instance->player, match, seat,
-                     schedule_seed(runner->schedule, scheduled, seat));
+        player_begin(instance->player, match, seat, scheduled->seeds[seat]);
     }
     player_think(seated[seat_at_ply(match->board.n_moves)]->player, match, 0);
     return TRUE;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "bots/arena/schedule.h"
+#include "bots/player/stderr_log.h"
 #include "net/reactor.h"
 
 typedef struct MatchRunner MatchRunner;
@@ -13,6 +14,8 @@ typedef struct {
     /* Its bots are free again. `stderr_tail` is the loser's in a forfeit, and otherwise NULL. */
     void (*ended)(void *data, const ScheduledMatch *scheduled, const Match *match,
                   const char *stderr_tail);
+    /* If not NULL, it takes what would go into the log files. */
+    void (*logged)(void *data, const LogPiece *piece);
 } MatchRunnerObserver;
 
 /* Fails unless every bot can start. */

@@ -30,6 +30,24 @@ static gboolean parse_sprt(const CliOption *option, const char *text, void *fiel
     return sprt->elo0 < sprt->elo1 || fail(error, "in %s, ELO0 must be below ELO1", quoted);
 }
 
+static gboolean parse_launcher(const CliOption *option, const char *text, void *field,
+                               GError **error)
+{
+    g_autofree char *command = g_strstrip(g_strdup(text));
+    if (!g_shell_parse_argv(command, NULL, NULL, NULL))
+        return fail(error, "give a command with matched quotes, such as 'ssh HOST'");
+    return cli_text_list(option, command, field, error);
+}
+
+static gboolean settle_workers(ArenaOptions *options, GError **error)
+{
+    guint n_launchers = options->launchers ? g_strv_length(options->launchers) : 0;
+    options->workers = options->workers ?: MIN(n_launchers, LIMIT_WORKERS);
+    options->worker_timeout_ms = options->worker_timeout_ms ?: LIMIT_WORKER_SILENCE_MS;
+    return options->workers >= n_launchers ||
+           fail(error, "--workers is too few to use each of the %u launchers", n_launchers);
+}
+
 static const CliOption option_table[] = {
     {.name = "game",
      .value_name = "G",
@@ -61,6 +79,25 @@ static const CliOption option_table[] = {
      .parse = cli_number,
      .min = 1,
      .max = LIMIT_ARENA_JOBS},
+    {.name = "workers",
+     .value_name = "N",
+     .help = "Play on this many workers, each with --jobs of its own",
+     .offset = offsetof(ArenaOptions, workers),
+     .parse = cli_number,
+     .min = 1,
+     .max = LIMIT_WORKERS},
+    {.name = "launcher",
+     .value_name = "COMMAND",
+     .help = "Start each worker through this, such as 'srun --unbuffered' or 'ssh HOST'",
+     .offset = offsetof(ArenaOptions, launchers),
+     .parse = parse_launcher},
+    {.name = "worker-timeout",
+     .value_name = "D",
+     .help = "Replace a worker that is silent for this long (default: 30s)",
+     .offset = offsetof(ArenaOptions, worker_timeout_ms),
+     .parse = cli_duration,
+     .min = SECOND_MS,
+     .max = 60 * MINUTE_MS},
     {.name = "seed",
      .value_name = "N",
      .help = "Make the run repeatable (default: random, and shown)",
@@ -184,6 +221,7 @@ gboolean options_read(ArenaOptions *options, int argc, char **argv, GError **err
 {
     *options = (ArenaOptions){
         .schedule.seed = secret_seed() % DEFAULT_SEEDS, .jobs = 1, .http.port = DEFAULT_HTTP_PORT};
+    options->command_line = g_strdupv(argv);
     g_autoptr(CliArguments) arguments = cli_parse(&arena_program, argc, argv, options);
     if (arguments->words[0]) {
         g_autofree char *quoted = text_quote(arguments->words[0], -1);
@@ -200,16 +238,26 @@ gboolean options_read(ArenaOptions *options, int argc, char **argv, GError **err
         schedule->matches = schedule->has_sprt ? DEFAULT_SPRT_MATCHES : DEFAULT_MATCHES;
     if (!schedule->rules)
         return fail(error, "--game is needed: choose from %s", games_names());
+    if (!settle_workers(options, error))
+        return FALSE;
     if (options->stays && !options->has_http)
         return fail(error, "--stay needs --http");
     return read_bots(options, error) &&
            settle_openings(schedule, cli_was_given(arguments, "opening-plies"), error);
 }
 
+const char *options_resume_hint(const ArenaOptions *options)
+{
+    return options->state_dir ? "run the same command to resume"
+                              : "with --state-dir, a run can be resumed";
+}
+
 void options_clear(ArenaOptions *options)
 {
     g_free(options->state_dir);
     g_free(options->log_dir);
+    g_strfreev(options->launchers);
+    g_strfreev(options->command_line);
     g_free(options->csv_path);
     g_strfreev(options->bot_texts);
 }

@@ -29,7 +29,8 @@ typedef struct {
     guint64 number;
     guint64 round;
     guint pairing;
-    guint bots[2]; /* By seat. In even rounds, the one that was named earlier moves first. */
+    guint bots[2];    /* By seat. In even rounds, the one that was named earlier moves first. */
+    guint64 seeds[2]; /* By seat. */
 } ScheduledMatch;
 
 guint schedule_n_pairings(const Schedule *schedule);

@@ -5,3 +5,6 @@ tests_arena_schedule_test_SOURCES = tests/arena/schedule.c
 tests_arena_schedule_test_LDADD = bots/libarena.a $(CHECK_LINK) $(CORE_LINK)
 
 program_tests += tests/arena/arena.py
+
+program_tests += tests/arena/workers.py
+EXTRA_DIST += tests/arena/slurm.py tests/support/worker_runs.py tools/check-slurm

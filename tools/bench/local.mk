@@ -1,7 +1,8 @@
 # `make bench` runs them all. `make check` only builds them.
 bench_programs = bin/bench-fill-store bin/bench-floor bin/bench-load bin/bench-search
 check_PROGRAMS += $(bench_programs)
-EXTRA_DIST += tools/bench/play.py tools/bench/servers.py tools/bench/web.py
+EXTRA_DIST += tools/bench/play.py tools/bench/servers.py tools/bench/web.py \
+	tools/bench/workers.py
 
 bin_bench_fill_store_SOURCES = tools/bench/fill_store.c
 bin_bench_fill_store_LDADD = $(STORE_LINK)
@@ -19,4 +20,5 @@ bin_bench_search_LDADD = $(CORE_LINK)
 bench: $(bin_PROGRAMS) $(bench_programs)
 	$(PYTHON) -B $(srcdir)/tools/bench/play.py
 	$(PYTHON) -B $(srcdir)/tools/bench/web.py
+	$(PYTHON) -B $(srcdir)/tools/bench/workers.py
 	bin/bench-search
