@@ -106,7 +106,7 @@ class Losses(LauncherTest):
     def test_the_matches_of_a_lost_worker_are_played_again(self):
         expected = self.outputs()
         for fault, message in (
-            ("sed -u 40q", "exited with status 0"),
+            ("{ sed -u 40q; kill 0; }", "was killed by signal 15"),
             ("{ sed -u 40q; sleep 600; }", "has said nothing for 1s"),
             ("sed -u '40s/.*/\\x1b[2Jrubbish/'", r'sent "\x1b[2Jrubbish", which makes no sense'),
             ("sed -u '/^ended/s/first/second/'", "which makes no sense"),
@@ -134,7 +134,7 @@ class Losses(LauncherTest):
 
     def test_losing_every_worker_leaves_a_run_that_resumes(self):
         once, state = self.temp_dir() / "once", self.temp_dir()
-        launcher = self.launcher(f'mkdir {once} || exit 255; "$@" | sed -u 200q')
+        launcher = self.launcher(f'mkdir {once} || exit 255; "$@" | {{ sed -u 200q; kill 0; }}')
         message = self.failure(*FIXED_EFFORT, *launcher, "--state-dir", state)
         self.assertRegex(message, "no worker is left: worker 1 exited with status 255 before")
         self.assertIn("run the same command to resume", message)

@@ -197,7 +197,6 @@ static void on_long_wait(void *data)
 static gboolean await_first_worker(WorkerPool *pool, GError **error)
 {
     pool->n_remotes = (guint)pool->options->workers;
-    pool->remotes = g_new(Remote, pool->n_remotes);
     for (guint i = 0; i < pool->n_remotes; i++)
         remote_init(&pool->remotes[i], pool, i + 1);
     timer_start(&pool->wait_timer, WAIT_NOTICE_MS);
@@ -217,6 +216,7 @@ WorkerPool *worker_pool_new(Reactor *reactor, const ArenaOptions *options,
         .observer = observer,
         .data = data,
         .program = g_file_read_link("/proc/self/exe", error),
+        .remotes = g_new0(Remote, options->workers),
         .directory = g_get_current_dir(),
         .logs =
             g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)stderr_log_free),
@@ -250,8 +250,7 @@ static void end_launches(WorkerPool *pool)
 void worker_pool_free(WorkerPool *pool)
 {
     pool->is_closing = TRUE;
-    if (pool->remotes)
-        end_launches(pool);
+    end_launches(pool);
     for (guint i = 0; i < pool->n_remotes; i++) {
         Remote *remote = &pool->remotes[i];
         g_clear_pointer(&remote->launch, launch_free);

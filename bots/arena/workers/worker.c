@@ -192,7 +192,7 @@ static gboolean start_bots(Worker *worker, GError **error)
 {
     static const MatchRunnerObserver observer = {
         .moved = on_moved, .ended = on_ended, .logged = on_logged};
-    pthread_t thread;
+    pthread_t thread = {0};
     worker->started_fd = eventfd(0, EFD_CLOEXEC);
     int failure = worker->started_fd < 0
                       ? errno
