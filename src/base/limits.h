@@ -285,3 +285,6 @@
 /* Tournaments. A Swiss with nearly as many rounds as entrants is slow to pair in a large field. */
 #define LIMIT_TOURNAMENT_ENTRANTS 1000
 #define LIMIT_SWISS_ROUNDS 100
+/* These bound a reply, whatever the size of the tournament. */
+#define LIMIT_LISTED_PAIRINGS 5000
+#define LIMIT_LISTED_MATCH_IDS 20000

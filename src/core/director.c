@@ -7,11 +7,22 @@
 /* How soon a director tries again when no match id could be had. */
 #define RETRY_MS 250
 
+static void note_first_return(Director *director)
+{
+    for (guint i = 0; i < director->peers->len && director->is_deserted; i++) {
+        const Peer *peer = director->peers->pdata[i];
+        director->is_deserted = !peer || !peer->listener;
+        director->no_shows_from_ms =
+            timers_now_ms(director->hub->timers) + director->restart_wait_ms;
+    }
+}
+
 static void on_step(void *data)
 {
     Director *director = data;
     if (director->hub->is_suspended)
         return;
+    note_first_return(director);
     entries_tell(director);
     if (director->record->state == TOURNAMENT_RUNNING && !rounds_advance(director) &&
         live_match_check_available(director->hub, NULL))
@@ -191,6 +202,8 @@ void hub_restore_tournament(Hub *hub, TournamentRecord *record, gint64 wait_ms)
     director->no_shows_from_ms = timers_now_ms(hub->timers) + wait_ms;
     if (record->state != TOURNAMENT_RUNNING || record->terms.is_arena)
         return;
+    director->is_deserted = TRUE;
+    director->restart_wait_ms = wait_ms;
     rounds_set_tables(director);
     director_wake(director);
 }

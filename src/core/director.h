@@ -13,7 +13,8 @@ gboolean hub_cancel_tournament(Hub *hub, const char *name, GError **error);
 const TournamentRecord *hub_find_tournament(const Hub *hub, const char *name);
 
 /* Takes over a stored tournament; only a running one needs its pairings. Restore it before its
- * matches. No entrant is a no-show within `wait_ms`, since a restart has sent them all away. */
+ * matches. No match starts until an entrant is back, and nobody is a no-show for `wait_ms` after
+ * that. */
 void hub_restore_tournament(Hub *hub, TournamentRecord *record, gint64 wait_ms);
 
 /* The answer to the driver's sync_tournaments(), whether or not the disk took the changes. */
@@ -21,5 +22,7 @@ void hub_tournaments_synced(Hub *hub);
 
 /* Enters, or takes up the entry of its name. The peer is held until EVENT_JOINED. */
 gboolean peer_join_tournament(Peer *peer, const char *name, GError **error);
+/* The tournament whose entry it has taken up, or NULL. */
+const char *peer_tournament_name(const Peer *peer);
 /* Before the start this removes the entry. Afterwards it resigns every match that is left. */
 gboolean peer_withdraw(Peer *peer, GError **error);

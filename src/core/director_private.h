@@ -18,6 +18,10 @@ struct Director {
     guint first_pairing; /* Of the current round. */
     GArray *tables;      /* PairingTable, from that pairing on. */
     guint64 last_change; /* As the hub counts its changes to tournaments. */
+    /* After a restart the outage is taken to last until an entrant is back. The others then have
+     * this long to follow. */
+    gboolean is_deserted;
+    gint64 restart_wait_ms;
     gint64 no_shows_from_ms;
     Timer step; /* Events only start this, so the director never acts inside another call. */
 };

@@ -142,6 +142,11 @@ gboolean peer_join_tournament(Peer *peer, const char *name, GError **error)
     return TRUE;
 }
 
+const char *peer_tournament_name(const Peer *peer)
+{
+    return peer->director ? director_name(peer->director) : NULL;
+}
+
 static void withdraw(Director *director, guint entrant)
 {
     TournamentRecord *record = director->record;

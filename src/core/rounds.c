@@ -170,7 +170,7 @@ gboolean rounds_advance(Director *director)
     for (guint i = 0; i < director->tables->len; i++) {
         if (director_table(director, i)->live)
             seat_latecomers(director, i);
-        else if (matches_left(director, i))
+        else if (matches_left(director, i) && !director->is_deserted)
             have_all_started &= start_match(director, i);
     }
     return have_all_started;
@@ -235,7 +235,8 @@ static gboolean is_no_show(const LiveMatch *live, PairingTable *table)
 {
     const Peer *first = live->series->seats[SEAT_FIRST].peer;
     const Peer *second = live->series->seats[SEAT_SECOND].peer;
-    if (live->series->hub->is_draining || !first || !second || first->listener || second->listener)
+    if (live->series->hub->is_draining || live->director->is_deserted || !first || !second ||
+        first->listener || second->listener)
         return FALSE;
     return (never_came(first) && never_came(second)) || ++table->n_aborted > MOST_REPLAYS;
 }

@@ -40,10 +40,15 @@ void client_checks_free(ClientChecks *checks)
     g_free(checks);
 }
 
+guint client_checks_enforce_bans(Server *server)
+{
+    return hub_kick_banned(server->hub, server->checks->bans);
+}
+
 guint server_ban(Server *server, const char *target)
 {
     ban_list_add(server->checks->bans, target);
-    return hub_kick_banned(server->hub, server->checks->bans);
+    return client_checks_enforce_bans(server);
 }
 
 void server_unban(Server *server, const char *target)

@@ -56,6 +56,7 @@ gboolean restart_restore(Server *server, GError **error)
         g_prefix_error(error, "cannot read the saved matches: ");
         return FALSE;
     }
+    client_checks_enforce_bans(server); /* One may have come while no daemon ran. */
     restart_on_flush(server);
     guint n_matches = hub_count_running_matches(server->hub);
     if (n_matches)

@@ -73,6 +73,8 @@ void admission_close_refused(Server *server);
 /* client_checks.c: bans, and clients that connect in a loop. */
 ClientChecks *client_checks_new(Store *store, GError **error);
 void client_checks_free(ClientChecks *checks);
+/* Sends away whoever is banned, and returns how many were connected. */
+guint client_checks_enforce_bans(Server *server);
 gboolean client_check_address(const Server *server, const char *address, GError **error);
 gboolean client_check_name(const Server *server, const PeerIdentity *identity, GError **error);
 void client_note_leaving(Server *server, const char *name, const char *address,

@@ -103,7 +103,7 @@ static gboolean read_pairing(sqlite3_stmt *row, Tournament *tournament, guint nu
 {
     guint round = sqlite3_column_int(row, 1);
     guint second = db_is_null(row, 3) ? NO_ENTRANT : (guint)sqlite3_column_int(row, 3);
-    if (sqlite3_column_int64(row, 0) != number)
+    if (sqlite3_column_int64(row, 0) != number || round == 0)
         return FALSE;
     if (number == tournament_n_pairings(tournament) &&
         !tournament_add_pairing(tournament, round, sqlite3_column_int(row, 2), second))

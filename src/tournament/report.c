@@ -1,10 +1,6 @@
 /* Chooses what a report lists, and writes it as JSON. */
 #include "tournament/report_private.h"
 
-/* These bound a reply, whatever the size of the tournament. */
-#define LIMIT_LISTED_PAIRINGS 5000
-#define LIMIT_LISTED_MATCH_IDS 20000
-
 PointsText points_text(double points)
 {
     PointsText text;

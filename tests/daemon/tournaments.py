@@ -168,6 +168,33 @@ class Kills(TournamentTest):
             self.enter("ann").read().line, "finished tournament=cup rank=2 points=0"
         )
 
+    def test_nothing_is_decided_until_an_entrant_is_back(self):
+        self.create("round-robin", "--no-show", "0")
+        for name in ("ann", "bob", "cy", "rude"):
+            self.enter(name)
+        self.order("start", "cup")
+        self.server.stop()
+        self.ctl(self.server.state_dir, "ban", "rude")
+        with database(self.server.state_dir) as db:
+            db.executescript("DELETE FROM live_matches; DELETE FROM open_series")
+        self.restart()
+        self.join(self.server, "eve")
+        self.assertEqual(self.server.get("/matches")["matches"], [])
+        self.assertEqual(self.enter("bob").expect("start")["round"], "1")
+        standings = self.server.get("/tournaments/cup")["standings"]
+        self.assertEqual([row["name"] for row in standings if row["withdrawn"]], ["rude"])
+
+    def test_an_entry_made_with_a_token_needs_one(self):
+        self.create("swiss")
+        token = self.register(self.server, "ann")
+        self.enter("ann", f"token={token}")
+        self.restart()
+        self.assertEqual(self.greeting(self.server, "ann"), "bad-token")
+        self.ctl(self.server.state_dir, "player", "remove", "ann")
+        stranger = self.join(self.server, "ann")
+        stranger.send("join cup")
+        self.assertEqual(stranger.expect("error")["code"], "bad-token")
+
 
 class Operator(TournamentTest):
     def test_there_is_one_ranking(self):

@@ -3,7 +3,9 @@ tests_store_libtest_store_a_SOURCES = tests/store/test_store.c tests/store/test_
 TEST_STORE_LINK = tests/store/libtest_store.a $(CHECK_LINK) $(STORE_LINK)
 
 unit_tests += tests/store/writing.test tests/store/reading.test tests/store/ratings.test \
-	tests/store/temporary.test
+	tests/store/temporary.test tests/store/tournaments.test
+tests_store_tournaments_test_SOURCES = tests/store/tournaments.c
+tests_store_tournaments_test_LDADD = $(TEST_STORE_LINK)
 tests_store_writing_test_SOURCES = tests/store/writing.c
 tests_store_writing_test_LDADD = $(TEST_STORE_LINK)
 tests_store_reading_test_SOURCES = tests/store/reading.c

@@ -107,7 +107,7 @@ class FewMatches(SpectatorTest):
 
     def test_an_empty_list_still_has_its_form(self):
         self.assertEqual(self.server.get("/matches"), {"matches": [], "next": None})
-        headings = r"^id,game,.*_name,times_ms,comments\r\n$"
+        headings = r"^id,game,.*_name,times_ms,comments,tournament,round\r\n$"
         self.assertRegex(self.server.fetch("/matches?format=csv").text, headings)
 
     def test_a_spreadsheet_gets_the_winners_name(self):

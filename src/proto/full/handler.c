@@ -2,6 +2,8 @@
  * the ways that it ends. */
 #include "proto/full/full.h"
 
+#include "core/director.h"
+
 #include <string.h>
 
 static void *create(Session *session)
@@ -31,7 +33,11 @@ static void say_goodbye(void *data, const char *why)
         full_send_word(full, "bye");
         return;
     }
-    if (full->peer && peer_state(full->peer) == PEER_PLAYING)
+    const char *tournament = full->peer ? peer_tournament_name(full->peer) : NULL;
+    if (tournament && full->wants_comments)
+        full_comment(full, "your entry is kept: when the server is back, say hello and join %s",
+                     tournament);
+    else if (full->peer && peer_state(full->peer) == PEER_PLAYING)
         full_hint(full, "your match is kept: when the server is back, say hello with resume=");
     session_send(full->session, restart_line, sizeof restart_line - 1);
 }

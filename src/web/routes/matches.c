@@ -121,6 +121,11 @@ static void fill_row(const RouteContext *context, const void *item, RowWriter *r
     g_autofree char *comments = match_comments_text(match);
     row_add(row, times);
     row_add(row, comments);
+    row_add(row, match->tournament.name);
+    if (*match->tournament.name)
+        row_add_number(row, match->tournament.round);
+    else
+        row_add(row, NULL);
 }
 
 static void append_text(const GPtrArray *matches, GString *out)
@@ -151,10 +156,10 @@ static void append_text(const GPtrArray *matches, GString *out)
 
 gboolean route_matches(RouteContext *context, GError **error)
 {
-    static const char *const columns[] = {"id",         "game",     "state",  "first",
-                                          "second",     "winner",   "reason", "moves",
-                                          "started_at", "ended_at", "detail", "winner_name",
-                                          "times_ms",   "comments", NULL};
+    static const char *const columns[] = {
+        "id",       "game",     "state",      "first",    "second", "winner",
+        "reason",   "moves",    "started_at", "ended_at", "detail", "winner_name",
+        "times_ms", "comments", "tournament", "round",    NULL};
     static const ListSpec spec = {.path = "/matches",
                                   .key = "matches",
                                   .cursor = "before",
