@@ -12,6 +12,7 @@
 #include <string.h>
 #include <sys/epoll.h>
 #include <sys/ioctl.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <termios.h>
 #include <unistd.h>
@@ -19,6 +20,7 @@
 #define SHELL_CHARACTERS "|&;<>()$`*?[~#\n"
 #define STATUS_CANNOT_RUN 126
 #define STATUS_NOT_FOUND 127
+#define STATUS_SIGNALLED 128
 /* One check could fall between two processes' turns to run. */
 #define IDLE_CHECKS 3
 #define CHECK_INTERVAL_MS 10
@@ -138,15 +140,34 @@ static GStrv arguments_for(const char *command)
     return g_strdupv((char **)through_shell);
 }
 
-static GStrv environment_for(const BotProcessSettings *settings)
+static gboolean find_launch(const BotProcessSettings *settings, Launch *launch, GError **error)
 {
-    /* Only we may speak to the service manager. */
-    GStrv environment = g_environ_unsetenv(g_get_environ(), "NOTIFY_SOCKET");
-    return settings->needs_terminal ? g_environ_setenv(environment, "TERM", "dumb", TRUE)
-                                    : environment;
+    if (!settings->is_folder) {
+        g_auto(GStrv) arguments = arguments_for(settings->command);
+        programs_launch_command(settings->programs, arguments, settings->directory, launch);
+    } else if (!programs_launch_folder(settings->programs, settings->command, settings->log, launch,
+                                       error)) {
+        return FALSE;
+    }
+    if (settings->needs_terminal)
+        launch->environment = g_environ_setenv(launch->environment, "TERM", "dumb", TRUE);
+    return TRUE;
 }
 
-static gboolean spawn(BotProcess *process, GError **error)
+/* The kernel limits each process's private memory, but neither their sum nor what they share. */
+static void check_memory(void *data)
+{
+    BotProcess *process = data;
+    if (process->has_ended)
+        return;
+    process->took_too_much = supervisor_memory_bytes(&process->supervisor) > process->memory_bytes;
+    if (process->took_too_much)
+        shutdown(process->supervisor.socket, SHUT_WR);
+    else
+        timer_start(&process->memory_timer, LIMIT_SANDBOX_MEMORY_CHECK_MS);
+}
+
+static gboolean spawn(BotProcess *process, const Launch *launch, GError **error)
 {
     int in[2] = {-1, -1};
     int out[2] = {-1, -1};
@@ -161,16 +182,17 @@ static gboolean spawn(BotProcess *process, GError **error)
     process->input_fd = in[1];
 
     const int fds[] = {in[0], out[1], err[1]};
-    g_auto(GStrv) arguments = arguments_for(process->settings.command);
-    g_auto(GStrv) environment = environment_for(&process->settings);
     gboolean started =
-        is_ready && supervisor_start(&process->supervisor, arguments, environment, fds, error);
+        is_ready && supervisor_start_in(&process->supervisor, launch->directory, launch->arguments,
+                                        launch->environment, fds, error);
     for (size_t i = 0; i < G_N_ELEMENTS(fds); i++) {
         if (fds[i] >= 0)
             close(fds[i]);
     }
     if (!started)
         return FALSE;
+    if (process->memory_bytes)
+        timer_start(&process->memory_timer, LIMIT_SANDBOX_MEMORY_CHECK_MS);
     process->status_pipe = pipe_new(process, fcntl(process->supervisor.socket, F_DUPFD_CLOEXEC, 0));
     return process->status_pipe || fail(error, "there are too many open files");
 }
@@ -203,18 +225,26 @@ static const char *explain(const char *command, const GError *cause)
 
 BotProcess *bot_process_start(const BotProcessSettings *settings, GError **error)
 {
+    g_auto(Launch) launch = {0};
+    if (!find_launch(settings, &launch, error)) {
+        g_prefix_error(error, "cannot start: ");
+        return NULL;
+    }
     BotProcess *process = g_new(BotProcess, 1);
     *process = (BotProcess){
         .settings = *settings,
         .started_at_us = g_get_monotonic_time(),
+        .memory_bytes = launch.memory_bytes,
         .supervisor = {.socket = -1},
         .output = g_string_new(NULL),
     };
+    timer_init(&process->memory_timer, reactor_timers(settings->reactor), check_memory, process);
     stderr_log_forget_tail(settings->log);
     g_autoptr(GError) cause = NULL;
-    if (spawn(process, &cause))
+    if (spawn(process, &launch, &cause))
         return process;
-    g_autofree char *quoted = text_quote(settings->command, -1);
+    g_autofree char *quoted =
+        text_quote(settings->is_folder ? launch.arguments[0] : settings->command, -1);
     fail(error, "cannot start %s: %s", quoted, explain(settings->command, cause));
     bot_process_free(process);
     return NULL;
@@ -222,6 +252,7 @@ BotProcess *bot_process_start(const BotProcessSettings *settings, GError **error
 
 void bot_process_free(BotProcess *process)
 {
+    timer_stop(&process->memory_timer);
     if (process->supervisor.socket >= 0)
         supervisor_finish(&process->supervisor);
     read_stderr(process);
@@ -260,6 +291,9 @@ gboolean bot_process_confirm_start(BotProcess *process, GError **error)
     const char *command = process->settings.command;
     g_autofree char *quoted = text_quote(command, -1);
     g_autofree char *end = bot_process_describe_end(process);
+    const char *last_line = strrchr(g_strchomp(tail), '\n');
+    if (process->settings.is_folder)
+        return fail(error, "cannot start: it %s: %s", end, last_line ? last_line + 1 : tail);
     gboolean lacks_path = !strchr(command, '/') && g_file_test(command, G_FILE_TEST_IS_REGULAR);
     return fail(error, "cannot start %s: it %s%s%s%s", quoted, end,
                 lacks_path ? "; put ./ before a program in this directory" : "", *tail ? "\n" : "",
@@ -273,6 +307,12 @@ gboolean bot_process_send(BotProcess *process, const GString *text)
     return written == (ssize_t)text->len || (written < 0 && errno == EPIPE);
 }
 
+gboolean bot_process_has_unread_input(const BotProcess *process)
+{
+    int unread = 0;
+    return ioctl(process->input_fd, FIONREAD, &unread) == 0 && unread > 0;
+}
+
 void bot_process_close_input(BotProcess *process)
 {
     close(g_steal_fd(&process->input_fd));
@@ -283,9 +323,16 @@ void bot_process_close_input(BotProcess *process)
 
 char *bot_process_describe_end(const BotProcess *process)
 {
-    if (WIFEXITED(process->status))
-        return g_strdup_printf("exited with status %d", WEXITSTATUS(process->status));
-    int number = WTERMSIG(process->status);
+    if (process->took_too_much)
+        return g_strdup_printf("used more than its %llu MiB of memory",
+                               process->memory_bytes / MIB_BYTES);
+    int code = WEXITSTATUS(process->status);
+    /* Bubblewrap passes a signal on as a shell does. */
+    gboolean is_signal =
+        process->memory_bytes && code > STATUS_SIGNALLED && code < STATUS_SIGNALLED + NSIG;
+    if (WIFEXITED(process->status) && !is_signal)
+        return g_strdup_printf("exited with status %d", code);
+    int number = is_signal ? code - STATUS_SIGNALLED : WTERMSIG(process->status);
     const char *name = sigabbrev_np(number);
     return g_strdup_printf("was killed by signal %d (SIG%s, %s)", number, name ? name : "RT",
                            g_strsignal(number));

@@ -1,7 +1,7 @@
 /* One run of an outside program, with its pipes on a reactor. */
 #pragma once
 
-#include "bots/player/stderr_log.h"
+#include "bots/player/programs_private.h"
 #include "bots/player/supervisor.h"
 #include "net/reactor.h"
 
@@ -9,7 +9,10 @@ typedef struct WatchedPipe WatchedPipe;
 
 typedef struct {
     Reactor *reactor;
+    Programs *programs;
     const char *command;
+    gboolean is_folder; /* The command is the path of a submission. */
+    const char *directory;
     gboolean needs_terminal; /* As its standard output. */
     StderrLog *log;
     /* Called by the reactor when there is more output, or the process has ended. */
@@ -26,6 +29,9 @@ typedef struct {
 
     /* The rest is private. */
     gint64 started_at_us;
+    guint64 memory_bytes; /* The sandbox's limit, or 0 outside one. */
+    gboolean took_too_much;
+    Timer memory_timer;
     Supervisor supervisor;
     int input_fd;
     WatchedPipe *stdout_pipe; /* These are NULL once they have ended. */
@@ -42,6 +48,8 @@ gboolean bot_process_confirm_start(BotProcess *process, GError **error);
 
 /* Returns FALSE if it has left a whole pipe unread. */
 gboolean bot_process_send(BotProcess *process, const GString *text);
+/* Whether it has yet to read something that was sent. */
+gboolean bot_process_has_unread_input(const BotProcess *process);
 /* Ends its input, and blocks for a moment so that it can finish. */
 void bot_process_close_input(BotProcess *process);
 

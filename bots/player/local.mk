@@ -6,7 +6,9 @@ bots_libplayer_a_SOURCES = \
 	bots/player/player.c bots/player/player.h bots/player/player_private.h \
 	bots/player/program_options.c bots/player/program_options.h \
 	bots/player/program_player.c \
-	bots/player/programs.c bots/player/programs.h \
+	bots/player/programs.c bots/player/programs.h bots/player/programs_private.h \
+	bots/player/recipe.c bots/player/recipe.h \
+	bots/player/sandbox.c bots/player/sandbox.h \
 	bots/player/submissions.c bots/player/submissions.h \
 	bots/player/search_player.c \
 	bots/player/stderr_log.c bots/player/stderr_log.h

@@ -7,10 +7,13 @@
 
 #include <string.h>
 
+#define LOAD_CHECK_MS 20
+
 typedef struct {
     BotPlayer player;
     const BotProtocol *protocol;
     char *command;
+    char *directory;
     ProgramOptions options;
     gboolean enforces_deadline;
     BotProcessSettings process_settings;
@@ -18,6 +21,8 @@ typedef struct {
     BotProcess *process;     /* NULL after a forfeit, or where it could not start. */
     char *start_error;       /* In the latter case. */
     gboolean is_new_process; /* The process has made no move yet. */
+    gboolean is_loading;     /* A new submission that has not read its turn, so its time stands. */
+    int failed_loads;        /* In a row. */
     gboolean may_exit;       /* It has been told of a match's end. */
     int n_told;              /* Moves of this match that it has heard of. */
     gboolean is_input_full;  /* It has left a whole pipe unread. */
@@ -60,10 +65,18 @@ static gboolean start_process(ProgramPlayer *self, GError **error)
     return self->process != NULL;
 }
 
+/* From here on it forfeits each match at once. */
+static void give_up_starting(ProgramPlayer *self, const char *problem)
+{
+    stop_process(self);
+    self->player.start_problem = g_strdup(problem);
+    stderr_log_note(self->player.log, problem);
+}
+
 static void restart_process(ProgramPlayer *self)
 {
     g_autoptr(GError) error = NULL;
-    if (!start_process(self, &error)) {
+    if (!self->player.start_problem && !start_process(self, &error)) {
         g_free(self->start_error);
         self->start_error = g_strdup(error->message);
     }
@@ -129,7 +142,10 @@ static void ask(ProgramPlayer *self)
     self->skipped_bytes = 0;
     self->asked_at_ms = timers_now_ms(self->timer.timers);
     self->asked_at_us = g_get_monotonic_time();
-    timer_start(&self->timer, self->allowed_ms + self->options.margin_ms);
+    self->is_loading = self->is_new_process && self->protocol->is_folder &&
+                       self->options.start_time_ms == START_TIME_USUAL;
+    timer_start(&self->timer,
+                self->is_loading ? LOAD_CHECK_MS : self->allowed_ms + self->options.margin_ms);
     if (!self->process || self->is_input_full || self->early_bytes > 0 ||
         self->process->has_closed_output || self->process->has_ended)
         player_wake(&self->player);
@@ -214,13 +230,14 @@ static void judge_line(ProgramPlayer *self, GString *line)
         return;
     }
     self->is_new_process = FALSE;
+    self->failed_loads = 0;
     self->has_moved = TRUE;
     if (is_catching_up(self)) {
         catch_up(self, move);
         return;
     }
     self->next_ply += 2;
-    gint64 time_ms = elapsed_ms(self);
+    gint64 time_ms = self->is_loading ? MIN(elapsed_ms(self), LOAD_CHECK_MS) : elapsed_ms(self);
     g_autofree char *comment = comment_from(rest);
     answer(self, &(PlayerAnswer){.move = move,
                                  .overrun_ms =
@@ -270,7 +287,7 @@ static void judge_end(ProgramPlayer *self)
 static gboolean judge(ProgramPlayer *self)
 {
     if (!self->process) {
-        forfeit(self, REASON_CRASHED, "%s", self->start_error ? self->start_error : "is gone");
+        forfeit(self, REASON_CRASHED, "%s", self->player.start_problem ?: self->start_error ?: "is gone");
         return TRUE;
     }
     if (self->skipped_bytes + self->process->output->len > LIMIT_BOT_TURN_OUTPUT_BYTES) {
@@ -302,6 +319,23 @@ static void on_changed(void *data)
     }
 }
 
+/* Waiting only until it reads is patient with slow imports, yet quick with an endless search. */
+static void check_loading(ProgramPlayer *self)
+{
+    if (!bot_process_has_unread_input(self->process)) {
+        self->is_loading = FALSE;
+        self->asked_at_ms = timers_now_ms(self->timer.timers);
+        self->asked_at_us = g_get_monotonic_time();
+    } else if (elapsed_ms(self) >= LIMIT_SUBMISSION_LOAD_MS) {
+        if (++self->failed_loads == LIMIT_SUBMISSION_FAILED_LOADS)
+            self->player.start_problem = g_strdup("cannot start: it never reads its input");
+        forfeit(self, REASON_TIMEOUT, "did not read its input within %d s of its first turn",
+                LIMIT_SUBMISSION_LOAD_MS / SECOND_MS);
+        return;
+    }
+    timer_start(&self->timer, LOAD_CHECK_MS);
+}
+
 static void on_time_up(void *data)
 {
     ProgramPlayer *self = data;
@@ -309,6 +343,10 @@ static void on_time_up(void *data)
         bot_process_refresh(self->process);
     if (judge(self))
         return;
+    if (self->is_loading && !self->awaits_status) {
+        check_loading(self);
+        return;
+    }
     gint64 left_ms = self->allowed_ms + self->options.margin_ms - elapsed_ms(self);
     const GString *output = self->process->output;
     g_autofree char *limit =
@@ -372,7 +410,13 @@ static void end(BotPlayer *player, const Match *match)
 
 static gboolean confirm_start(BotPlayer *player, GError **error)
 {
-    return bot_process_confirm_start(((ProgramPlayer *)player)->process, error);
+    ProgramPlayer *self = (ProgramPlayer *)player;
+    if (!self->protocol->is_folder)
+        return bot_process_confirm_start(self->process, error);
+    g_autoptr(GError) problem = NULL;
+    if (self->process && !bot_process_confirm_start(self->process, &problem))
+        give_up_starting(self, problem->message);
+    return TRUE;
 }
 
 static void free_player(BotPlayer *player)
@@ -384,6 +428,8 @@ static void free_player(BotPlayer *player)
     timer_stop(&self->timer);
     stderr_log_free(self->player.log);
     g_free(self->command);
+    g_free(self->directory);
+    g_free(self->player.start_problem);
     g_free(self->start_error);
     g_free(self);
 }
@@ -410,17 +456,26 @@ BotPlayer *program_player_new(Reactor *reactor, const PlayerSettings *settings,
     self->options = programs_options(settings->programs);
     self->enforces_deadline = settings->enforces_deadline;
     self->command = g_strdup(command);
+    self->directory = g_strdup(settings->directory);
     self->process_settings = (BotProcessSettings){
         .reactor = reactor,
+        .programs = settings->programs,
         .command = self->command,
+        .is_folder = protocol->is_folder,
+        .directory = self->directory,
         .needs_terminal = protocol->needs_terminal,
         .log = log,
         .changed = on_changed,
         .data = self,
     };
     timer_init(&self->timer, reactor_timers(reactor), on_time_up, self);
-    if (start_process(self, error))
+    g_autoptr(GError) problem = NULL;
+    if (start_process(self, protocol->is_folder ? &problem : error))
         return &self->player;
+    if (problem) {
+        give_up_starting(self, problem->message);
+        return &self->player;
+    }
     free_player(&self->player);
     return NULL;
 }

@@ -127,12 +127,18 @@ static void fork_command(void *data)
 gboolean supervisor_start(Supervisor *supervisor, char **argv, char **environment, const int fds[3],
                           GError **error)
 {
+    return supervisor_start_in(supervisor, NULL, argv, environment, fds, error);
+}
+
+gboolean supervisor_start_in(Supervisor *supervisor, const char *directory, char **argv,
+                             char **environment, const int fds[3], GError **error)
+{
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return fail(error, "%s", g_strerror(errno));
     Supervisor inner = {.socket = ends[1], .grace_ms = supervisor->grace_ms};
     gboolean started = g_spawn_async_with_fds(
-        NULL, argv, environment, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, fork_command,
+        directory, argv, environment, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, fork_command,
         &inner, &supervisor->pid, fds[0], fds[1], fds[2], error);
     close(ends[1]);
     if (started)
@@ -179,6 +185,36 @@ static gboolean is_tree_idle(const char *pid)
         }
     }
     return TRUE;
+}
+
+static guint64 field_bytes(const char *text, const char *key)
+{
+    const char *found = strstr(text, key);
+    return found ? g_ascii_strtoull(found + strlen(key), NULL, 10) * 1024 : 0;
+}
+
+/* A page that processes share counts once among them. */
+static guint64 descendants_bytes(const char *pid)
+{
+    guint64 bytes = 0;
+    g_autofree char *tasks = g_build_filename("/proc", pid, "task", NULL);
+    g_autoptr(GDir) directory = g_dir_open(tasks, 0, NULL);
+    for (const char *task; directory && (task = g_dir_read_name(directory));) {
+        g_autofree char *list = read_task_file(tasks, task, "children");
+        g_auto(GStrv) children = g_strsplit(g_strstrip(list), " ", 0);
+        for (char **child = children; *child; child++) {
+            g_autofree char *sizes = read_task_file("/proc", *child, "smaps_rollup");
+            bytes += field_bytes(sizes, "Pss_Anon:") + field_bytes(sizes, "Pss_Shmem:") +
+                     descendants_bytes(*child);
+        }
+    }
+    return bytes;
+}
+
+guint64 supervisor_memory_bytes(const Supervisor *supervisor)
+{
+    g_autofree char *pid = g_strdup_printf("%d", supervisor->pid);
+    return descendants_bytes(pid);
 }
 
 gboolean supervisor_is_idle(const Supervisor *supervisor)

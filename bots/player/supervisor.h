@@ -16,6 +16,13 @@ typedef struct {
 gboolean supervisor_start(Supervisor *supervisor, char **argv, char **environment, const int fds[3],
                           GError **error);
 
+/* The same in another working directory. */
+gboolean supervisor_start_in(Supervisor *supervisor, const char *directory, char **argv,
+                             char **environment, const int fds[3], GError **error);
+
+/* The private and shared memory in use under the supervisor, without mapped files. */
+guint64 supervisor_memory_bytes(const Supervisor *supervisor);
+
 /* Whether the command has ended, or does within that time. Gives its wait status, once. */
 gboolean supervisor_await_status(const Supervisor *supervisor, int timeout_ms, int *status);
 

@@ -44,6 +44,11 @@ gboolean bot_process_send(BotProcess *process, const GString *text)
     return !process->settings.reactor->is_input_full;
 }
 
+gboolean bot_process_has_unread_input(const BotProcess *process)
+{
+    return FALSE;
+}
+
 void bot_process_close_input(BotProcess *process)
 {
 }
