@@ -443,8 +443,8 @@ void session_report_series(Session *session, const LabSeries *series)
 Ending session_ending(const Session *session, const char **why)
 {
     static const char *const reasons[] = {
-        [ENDING_CLOSED] = "the client connects over and over without finishing a match, so the "
-                          "server slows it down; look for a loop around its connect()",
+        [ENDING_CLOSED] = ("the client connects over and over without finishing a match, so the "
+                           "server slows it down; look for a loop around its connect()"),
         [ENDING_CUT_OFF] = "the client sent a message that was too long",
         [ENDING_TIMEOUT] = "the client was silent for too long",
         [ENDING_ABORTED] = "the server stopped; run the client again",

@@ -91,8 +91,8 @@ static void escaping_shows_every_byte(void)
 
 static void a_quote_keeps_what_a_reader_can_see(void)
 {
-    g_autofree char *quoted = text_quote("José 王\u00a0\u202e\xc2\x9b\xc3", -1);
-    CHECK_STR(quoted, "\"José 王\\xc2\\xa0\\xe2\\x80\\xae\\xc2\\x9b\\xc3\"");
+    g_autofree char *quoted = text_quote("José 王\u00a0\u202e\u202c\xc2\x9b\xc3", -1);
+    CHECK_STR(quoted, "\"José 王\\xc2\\xa0\\xe2\\x80\\xae\\xe2\\x80\\xac\\xc2\\x9b\\xc3\"");
     g_autofree char *padding = g_strnfill(79, 'a');
     g_autofree char *text = g_strconcat(padding, "éé", NULL);
     g_autofree char *cut = text_quote(text, -1);

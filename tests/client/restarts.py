@@ -27,7 +27,7 @@ if len(sys.argv) > 1:
 while True:
     last, legal = input(), [input() for _ in range(int(input()))]
     print("after", last, "of", len(legal), file=sys.stderr, flush=True)
-    print(legal[-1 if is_fickle else 0], flush=True)
+    print(sorted(legal)[-1 if is_fickle else 0], flush=True)
 """
 
 
