@@ -2,6 +2,7 @@ noinst_LIBRARIES += src/libai.a
 src_libai_a_SOURCES = \
 	src/ai/endgame.c \
 	src/ai/endgame.h \
+	src/ai/engine.h \
 	src/ai/instant.c \
 	src/ai/instant.h \
 	src/ai/mcts.c \
