@@ -105,8 +105,8 @@ Programs *programs_new(const ProgramOptions *options, GError **error)
     if (!options->sandbox)
         return g_steal_pointer(&programs);
     programs->sandbox = sandbox_new();
-    g_auto(Launch) trial =
-        launch_in_sandbox(programs, (char *[]){"true", NULL}, (SandboxSettings){.directory = "/"});
+    g_auto(Launch) trial = launch_in_sandbox(programs, (char *[]){(char[]){"true"}, NULL},
+                                             (SandboxSettings){.directory = "/"});
     g_autoptr(GError) cause = NULL;
     if (run_to_end(&trial, STDERR_FILENO, NULL, &cause))
         return g_steal_pointer(&programs);

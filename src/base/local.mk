@@ -11,6 +11,7 @@ src_libbase_a_SOURCES = \
 	src/base/csv_table.h \
 	src/base/duration.c \
 	src/base/duration.h \
+	src/base/embed.h \
 	src/base/error.c \
 	src/base/error.h \
 	src/base/json.c \

@@ -1,0 +1,9 @@
+/* Puts a binary file of the source tree into the program. The object's rule in local.mk must depend
+ * on the file, since the compiler does not report it. */
+#pragma once
+
+/* Defines the bytes from `name` up to `name`_end. The path starts at the top of the tree. */
+#define EMBED_FILE(name, path)                                                                     \
+    __asm__(".pushsection .rodata\n.balign 64\n" #name ":\n.incbin \"" path "\"\n" #name           \
+            "_end:\n.popsection");                                                                 \
+    __attribute__((visibility("hidden"))) extern const unsigned char name[], name##_end[]
