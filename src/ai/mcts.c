@@ -6,6 +6,8 @@
 #define EXPLORATION 0.55F /* In self-play of short searches, more is weaker in both games. */
 #define VISITS_BEFORE_EXPANDING 2
 #define FIRST_CAPACITY 1024
+/* A tree is full this near its cap, even in a small game. Changing that changes seeded moves. */
+#define LEAST_SPARE_NODES 81
 #define UNTRIED_MEAN 1000.0F /* Beats any move that has been tried. */
 #define LOST_MEAN (-1000.0F)
 
@@ -46,13 +48,14 @@ void mcts_free(Mcts *tree)
 /* Room for one more expansion, if the cap allows. Moves the nodes. */
 static gboolean reserve(Mcts *tree)
 {
-    if (tree->n_nodes + GAME_MAX_MOVES <= tree->capacity)
+    guint32 needed = tree->n_nodes + MAX(tree->root.rules->n_move_names, LEAST_SPARE_NODES);
+    if (needed <= tree->capacity)
         return TRUE;
     if (tree->capacity == tree->max_nodes)
         return FALSE;
     tree->capacity = MIN(tree->capacity * 2, tree->max_nodes);
     tree->nodes = g_renew(TreeNode, tree->nodes, tree->capacity);
-    return tree->n_nodes + GAME_MAX_MOVES <= tree->capacity;
+    return needed <= tree->capacity;
 }
 
 static int half_points_for(Outcome outcome, Seat seat)

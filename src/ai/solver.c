@@ -8,7 +8,7 @@ typedef struct {
     Seat mover;
     int n_best;
     int best_score;
-    Move best[GAME_MAX_MOVES];
+    Move best[GAME_MAX_MOVES]; /* Last, because only the first n_best are kept. */
 } SolvedPosition;
 
 struct Solver {
@@ -62,7 +62,7 @@ static const SolvedPosition *solve(Solver *solver, const Board *board)
         if (score == solved.best_score)
             solved.best[solved.n_best++] = moves[i];
     }
-    SolvedPosition *kept = g_memdup2(&solved, sizeof solved);
+    SolvedPosition *kept = g_memdup2(&solved, offsetof(SolvedPosition, best) + solved.n_best);
     g_hash_table_add(solver->known, kept);
     return kept;
 }

@@ -8,10 +8,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define GAME_MAX_MOVES 81 /* Of one match, and of the moves that a game can spell. */
+#define GAME_MAX_MOVES 225 /* Of one match, and of the moves that a game can spell. */
 #define GAME_STATE_BYTES 64
-#define GAME_POSITION_SIZE 96
-#define VIEW_MAX_CELLS 81
+#define GAME_POSITION_SIZE 232
+#define VIEW_MAX_CELLS 225
 #define VIEW_MAX_NUMBERS 4
 #define MOVE_NONE UINT8_MAX
 
@@ -92,6 +92,8 @@ typedef struct {
     void (*fill_view)(const GameState *state, Move last, GameView *view);
     /* Optional: plays an open match to its end at random, faster than the calls above can. */
     Outcome (*playout)(const GameState *state, Rng *rng);
+    /* Optional: whether one of the mover's moves wins, faster than trying each of them can tell. */
+    bool (*can_win_at_once)(const GameState *state);
 } GameRules;
 
 static inline Seat seat_other(Seat seat)
