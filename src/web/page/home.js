@@ -5,6 +5,7 @@ import { Tabs, figureList, fill, html, note, panel, refill, table } from "./dom.
 import { Feed } from "./feed.js";
 import { LiveBoards, pairing } from "./live_boards.js";
 import { matchList, playerLink } from "./labels.js";
+import { playLink } from "./play_link.js";
 import { showTournament, tournamentList } from "./tournament.js";
 
 const TICK_MS = 1000;
@@ -31,7 +32,7 @@ function joinHelp(join) {
     .replace(/^\[|\]$/g, "");
   const address = `${host.includes(":") ? `[${host}]` : host}:${join.port}`;
   const ways = [
-    ["Play", `noughts play ${address}`],
+    ["From a terminal", `noughts play ${address}`],
     ["Or with netcat, then type help", `nc ${host} ${join.port}`],
   ];
   return ways.map(([label, command]) =>
@@ -39,13 +40,14 @@ function joinHelp(join) {
 }
 
 /** @param {Status} status */
-function emptyHelp({ join, played }) {
+function emptyHelp({ join, played, play_refusal: refusal }) {
   const isLocal = join && LOOPBACK.test(join.host || "");
   return [
     html("img", { src: "page/icon.svg", alt: "" }),
     html("h3", {}, played ? "Nobody is playing right now" : "No matches yet"),
     note(join
-      ? "Run a command above, or point your own program at that address. Its board appears here."
+      ? `${refusal ? "Run" : "Play here, run"} a command above, or point your own program at that `
+        + "address. Its board appears here."
       : "Each board appears here as its match starts."),
     isLocal && note(`Only this machine can join. To let others in, listen on :${join.port}.`),
   ];
@@ -150,7 +152,7 @@ class HomePage {
     const draining = "The server is draining: live matches go on, but no new one may start.";
     const notice = status.healthy ? status.draining && draining : trouble;
     refill(this.trouble, notice && html("p", { class: "notice", role: "alert" }, notice));
-    refill(this.join, ...joinHelp(status.join));
+    refill(this.join, !status.play_refusal && playLink("Play here"), ...joinHelp(status.join));
     refill(this.figures, figureList(
       [["live", status.live_count], ["connected", status.connections], ["played", status.played]]));
     refill(this.empty, ...emptyHelp(status));

@@ -17,6 +17,9 @@ embedded_files = \
 	src/web/page/main.js \
 	src/web/page/match.js \
 	src/web/page/pairings.js \
+	src/web/page/play.css \
+	src/web/page/play.js \
+	src/web/page/play_link.js \
 	src/web/page/player.js \
 	src/web/page/rating_chart.js \
 	src/web/page/style.css \

@@ -1,10 +1,11 @@
 // Chooses the view from the address: #/, #/matches/ID, #/matches/ID/MOVES, #/players/NAME,
-// #/tournaments or #/tournaments/NAME.
+// #/tournaments, #/tournaments/NAME or #/play.
 
 import { NotFound, load } from "./api.js";
 import { fill, html, note } from "./dom.js";
 import { showHome } from "./home.js";
 import { showMatch } from "./match.js";
+import { showPlay } from "./play.js";
 import { showPlayer } from "./player.js";
 import { showTournament, showTournaments } from "./tournament.js";
 
@@ -12,6 +13,7 @@ import { showTournament, showTournaments } from "./tournament.js";
 const VIEWS = [
   [/^#?\/?$/, showHome],
   [/^#\/matches\/(\d+)(?:\/(\d+))?$/, showMatch],
+  [/^#\/play(?:\?.*)?$/, showPlay],
   [/^#\/players\/([a-z\d:]+)$/i, showPlayer],
   [/^#\/tournaments$/, showTournaments],
   [/^#\/tournaments\/([\w-]+)$/, showTournament],

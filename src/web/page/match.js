@@ -5,6 +5,7 @@ import { drawBoard } from "./board.js";
 import { button, fill, html, note, panel, refill, svg } from "./dom.js";
 import { Feed } from "./feed.js";
 import { describeState, describeTime, gameTitle, playerLink, seatTag } from "./labels.js";
+import { leadToPlay, playLink } from "./play_link.js";
 
 const POLL_MS = 2000;
 
@@ -37,6 +38,7 @@ class MatchPage {
     this.heading = html("h1", { class: "seats" });
     this.state = html("div", { id: "state" });
     this.board = html("div", { class: "stage" });
+    leadToPlay(this.board, replay.match.game);
     this.comment = html("p", { id: "comment", "aria-live": "polite" });
     this.verdict = html("div", { class: "stack" });
     this.moves = html("ol", { class: "moves" });
@@ -52,7 +54,8 @@ class MatchPage {
       html("section", { class: "panel" }, this.board, this.comment,
         html("div", { class: "controls" }, start, back, this.slider, forward, end)),
       html("div", { class: "stack" },
-        panel(`Match ${replay.match.id}`, this.state),
+        panel(`Match ${replay.match.id}`, this.state,
+          playLink("Play this game", { game: replay.match.game })),
         this.verdict,
         panel("Moves", this.moves, note("Step with the arrow keys; jump with Home and End.")))));
   }

@@ -3,6 +3,7 @@
 import { load, repeat } from "./api.js";
 import { Tabs, button, figureList, fill, html, note, panel, refill, table } from "./dom.js";
 import { labPanel } from "./lab.js";
+import { playLink } from "./play_link.js";
 import { drawRatings } from "./rating_chart.js";
 import { gameTitle, matchList } from "./labels.js";
 
@@ -86,6 +87,7 @@ class PlayerPage {
     document.title = `${player.name} · Noughts`;
     refill(this.banner,
       html("h1", {}, player.name, player.registered && html("small", {}, " registered")),
+      playLink("Challenge", { vs: player.name }),
       figureList([["played", played], ["wins", wins], ["losses", losses], ["ties", ties]]));
     const games = Object.entries(player.by_game);
     const rows = games.map(([game, one]) => [gameTitle(this.view, game),

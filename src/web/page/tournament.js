@@ -6,6 +6,7 @@ import { Feed } from "./feed.js";
 import { gameTitle, playerLink } from "./labels.js";
 import { LiveBoards } from "./live_boards.js";
 import { bracket, crossTable, describePoints, roundList } from "./pairings.js";
+import { playLink } from "./play_link.js";
 
 const TICK_MS = 1000;
 const ROWS_A_COLUMN = 20;
@@ -66,7 +67,8 @@ function headline(view, tournament) {
     stage.append(html("progress", { value: progress.ended, max: progress.total || 1 }),
       html("span", {}, `${progress.ended} of ${progress.total} matches played`));
   } else if (state === "open") {
-    stage.append(html("code", {}, `noughts play HOST --tournament ${name}`));
+    stage.append(playLink("Enter", { tournament: name }),
+      html("code", {}, `noughts play HOST --tournament ${name}`));
   }
   return [title, stage];
 }

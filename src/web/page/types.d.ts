@@ -54,6 +54,8 @@ interface Status {
   healthy: boolean;
   draining: boolean;
   join: { host: string | null; network_host: string; port: number } | null;
+  play_refusal: string | null;
+  levels: string[];
   connections: number;
   played: number;
   live_count: number;
