@@ -3,6 +3,9 @@ src_libai_a_SOURCES = \
 	src/ai/endgame.c \
 	src/ai/endgame.h \
 	src/ai/engine.h \
+	src/ai/engines.c \
+	src/ai/engines.h \
+	src/ai/generic_engine.c \
 	src/ai/instant.c \
 	src/ai/instant.h \
 	src/ai/mcts.c \

@@ -187,6 +187,15 @@ void mcts_run(Mcts *tree, guint simulations, Rng *rng)
         simulate(tree, rng);
 }
 
+void mcts_search(Mcts *tree, guint64 simulations, Rng *rng, StopCheck *stop)
+{
+    do {
+        guint slice = MIN(simulations, LIMIT_SLICE_SIMULATIONS);
+        mcts_run(tree, slice, rng);
+        simulations -= slice;
+    } while (simulations > 0 && !mcts_is_decided(tree) && !stop_is_requested(stop));
+}
+
 static TreeNode *child_for(const Mcts *tree, const TreeNode *node, Move move)
 {
     TreeNode *child = &tree->nodes[node->first_child];
@@ -277,6 +286,12 @@ static Move best_move(const Mcts *tree, gboolean only_unproved)
 Move mcts_best_move(const Mcts *tree)
 {
     return best_move(tree, FALSE);
+}
+
+double mcts_score(const Mcts *tree)
+{
+    const TreeNode *best = child_for(tree, tree->nodes, mcts_best_move(tree));
+    return best->visits ? CLAMP(best->mean, 0, 1) : 0.5;
 }
 
 Move mcts_best_unproved(const Mcts *tree)

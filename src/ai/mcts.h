@@ -2,6 +2,7 @@
  * memory is capped: a full tree stops growing, and goes on sampling from its leaves. */
 #pragma once
 
+#include "ai/stop_check.h"
 #include "base/limits.h"
 #include "games/board.h"
 
@@ -20,10 +21,17 @@ void mcts_set_root(Mcts *tree, const Board *board, Rng *rng);
 /* Runs fewer simulations only if the root's outcome gets proved. */
 void mcts_run(Mcts *tree, guint simulations, Rng *rng);
 
+/* Also ends once the choice is decided or `stop` says so. The first slice always runs, so that even
+ * a search with no time has a sensible move. */
+void mcts_search(Mcts *tree, guint64 simulations, Rng *rng, StopCheck *stop);
+
 /* Whether more search could not change the choice. */
 gboolean mcts_is_decided(const Mcts *tree);
 
 Move mcts_best_move(const Mcts *tree);
+
+/* What the best move has brought its player, from 0 to 1. */
+double mcts_score(const Mcts *tree);
 
 /* Of the moves whose outcome is not proved, the most promising. The root is not decided. */
 Move mcts_best_unproved(const Mcts *tree);

@@ -2,14 +2,8 @@
 
 #include <string.h>
 
-const char *value_name(MoveValue value)
-{
-    static const char *const names[] = {"loss", "tie", "win"};
-    return names[value];
-}
-
 /* A slower win is still a win, so only the score's sign matters. */
-static MoveValue value_of(Solver *solver, const Board *board, Move move)
+static Value value_of(Solver *solver, const Board *board, Move move)
 {
     int score = solver_score(solver, board, move);
     if (score == 0)
@@ -85,7 +79,7 @@ char *review_summary(const Review *review)
         return review_describe_move(review, review->deciding_ply);
     if (review->board.n_moves == 0)
         return g_strdup("no move was made");
-    MoveValue start = review->moves[0].best;
+    Value start = review->moves[0].best;
     if (start == VALUE_TIE)
         return g_strdup("no move was a mistake: perfect play ties this game");
     return g_strdup_printf("no move was a mistake: perfect play wins this game for the %s seat",

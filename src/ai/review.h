@@ -1,19 +1,13 @@
 /* Where a match of a solved game was decided, judged against perfect play. */
 #pragma once
 
+#include "ai/engines.h"
 #include "ai/solver.h"
 #include "model/match.h"
 
-/* What perfect play from here on brings the mover. */
-typedef enum {
-    VALUE_LOSS,
-    VALUE_TIE,
-    VALUE_WIN,
-} MoveValue;
-
 typedef struct {
-    MoveValue best;  /* Of the best move that there was. */
-    MoveValue value; /* Of the move that was played. Less than the best, it was a mistake. */
+    Value best;  /* Of the best move that there was. */
+    Value value; /* Of the move that was played. Less than the best, it was a mistake. */
     int n_better;
     Move better[GAME_MAX_MOVES]; /* After a mistake, the moves that kept the best value. */
 } ReviewedMove;
@@ -36,6 +30,3 @@ char *review_describe_move(const Review *review, int ply);
 
 /* The deciding move's sentence, or one that says that there was no mistake. */
 char *review_summary(const Review *review);
-
-/* "loss", "tie" or "win". */
-const char *value_name(MoveValue value);

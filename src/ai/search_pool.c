@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #define HOUSE_NICENESS 10
+#define STOPPING_US 100000
 #define DUE_AT_ONCE 0
 #define DUE_WHEN_FINISHED G_MAXINT64
 
@@ -83,7 +84,7 @@ static gboolean has_had_its_share(const SearchWorker *worker)
     const QueuedSearch *next = first_waiting(pool);
     if (!next)
         return FALSE;
-    gint64 span_us = MIN(worker->search->due_us, next->due_us) - worker->started_us;
+    gint64 span_us = MIN(worker->search->stop_at_us, next->stop_at_us) - worker->started_us;
     gint64 used_us = g_get_monotonic_time() - worker->started_us;
     return used_us * pool->searches.length >= span_us * pool->workers->len;
 }
@@ -91,11 +92,8 @@ static gboolean has_had_its_share(const SearchWorker *worker)
 static gboolean should_stop(void *data)
 {
     SearchWorker *worker = data;
-    Move best_so_far = searcher_best_move(worker->busy_searcher);
     pthread_mutex_lock(&worker->pool->lock);
     QueuedSearch *search = worker->search;
-    if (search)
-        search->move = best_so_far;
     gboolean stop = !search || g_get_monotonic_time() >= search->stop_at_us ||
                     (!search->request.searcher && has_had_its_share(worker));
     pthread_mutex_unlock(&worker->pool->lock);
@@ -267,7 +265,7 @@ void search_pool_submit(SearchPool *pool, const SearchRequest *request)
     QueuedSearch *search = g_new(QueuedSearch, 1);
     *search = (QueuedSearch){.request = *request, .move = MOVE_NONE, .link.data = search};
     search->stop_at_us = g_get_monotonic_time() + MAX(request->budget_ms, 0) * 1000;
-    search->due_us = request->searcher ? DUE_WHEN_FINISHED : search->stop_at_us;
+    search->due_us = request->searcher ? DUE_WHEN_FINISHED : search->stop_at_us + STOPPING_US;
     g_hash_table_insert(pool->by_id, &search->request.id, search);
 
     pthread_mutex_lock(&pool->lock);

@@ -1,5 +1,7 @@
 #include "ai/solver.h"
 
+#include "ai/engines.h"
+
 #include <string.h>
 
 typedef struct {
@@ -86,3 +88,31 @@ int solver_best_moves(Solver *solver, const Board *board, Move moves[GAME_MAX_MO
     memcpy(moves, solved->best, solved->n_best);
     return solved->n_best;
 }
+
+static void *new_state(void)
+{
+    return solver_new();
+}
+
+static void free_state(void *solver)
+{
+    solver_free(solver);
+}
+
+static Evaluation search(void *solver, const Board *board, guint64 effort, Rng *rng,
+                         StopCheck *stop)
+{
+    const SolvedPosition *solved = solve(solver, board);
+    Value value = VALUE_TIE + (solved->best_score > 0) - (solved->best_score < 0);
+    return (Evaluation){.best = solved->best[rng_below(rng, solved->n_best)],
+                        .value = value,
+                        .score = value_score(value)};
+}
+
+const Engine solver_engine = {
+    .effort_per_ms = 1,
+    .is_exact = TRUE,
+    .new_state = new_state,
+    .free_state = free_state,
+    .search = search,
+};

@@ -1,9 +1,10 @@
 /* Perfect knowledge of the solved games, worked out on first use and remembered. For one thread. */
 #pragma once
 
-#include "games/board.h"
+#include "ai/engine.h"
 
-#include <glib.h>
+/* The same knowledge as an engine, for any game that is_solved. */
+extern const Engine solver_engine;
 
 typedef struct Solver Solver;
 

@@ -1,6 +1,6 @@
 #include "ai/strategy.h"
 
-#include "ai/endgame.h"
+#include "ai/engines.h"
 #include "ai/instant.h"
 #include "ai/mcts.h"
 #include "base/error.h"
@@ -9,17 +9,14 @@
 
 #include <string.h>
 
-#define EXACT_POSITIONS_PER_SIMULATION 4
-#define FIRST_ROUND_SIMULATIONS 4096
-#define ENDGAME_FROM_PERCENT 40 /* Of the longest match. */
-
+#define UNTIMED_BEST_MS 50
 #define MCTS_PREFIX "mcts:"
 
 struct Searcher {
     Strategy strategy;
     Solver *solver;
-    Mcts *tree; /* These two are NULL until a search needs them. */
-    Endgame *endgame;
+    Mcts *tree;                /* Of mcts:N. NULL until a search needs it. */
+    GHashTable *engine_states; /* By Engine, each made on first use. */
 };
 
 gboolean strategy_parse(const char *text, Strategy *strategy, GError **error)
@@ -43,6 +40,7 @@ Searcher *searcher_new(Strategy strategy)
     Searcher *searcher = g_new0(Searcher, 1);
     searcher->strategy = strategy;
     searcher->solver = solver_new();
+    searcher->engine_states = g_hash_table_new(NULL, NULL);
     return searcher;
 }
 
@@ -50,64 +48,33 @@ void searcher_free(Searcher *searcher)
 {
     searcher_forget(searcher);
     solver_free(searcher->solver);
+    g_hash_table_unref(searcher->engine_states);
     g_free(searcher);
+}
+
+static gboolean free_engine_state(void *engine, void *state, void *unused)
+{
+    ((const Engine *)engine)->free_state(state);
+    return TRUE;
 }
 
 void searcher_forget(Searcher *searcher)
 {
     g_clear_pointer(&searcher->tree, mcts_free);
-    g_clear_pointer(&searcher->endgame, g_free);
+    g_hash_table_foreach_remove(searcher->engine_states, free_engine_state, NULL);
 }
 
-Move searcher_best_move(const Searcher *searcher)
+Evaluation searcher_evaluate(Searcher *searcher, const Board *board, gint64 effort_ms, guint64 seed,
+                             StopCheck *stop)
 {
-    return mcts_best_move(searcher->tree);
-}
-
-static gboolean is_finished(const Searcher *searcher, StopCheck *stop)
-{
-    return mcts_is_decided(searcher->tree) || stop_is_requested(stop);
-}
-
-/* The first slice always runs, so that even a search with no time has a sensible move. */
-static void sample(Searcher *searcher, guint64 simulations, Rng *rng, StopCheck *stop)
-{
-    do {
-        guint slice = MIN(simulations, LIMIT_SLICE_SIMULATIONS);
-        mcts_run(searcher->tree, slice, rng);
-        simulations -= slice;
-    } while (simulations > 0 && !is_finished(searcher, stop));
-}
-
-/* Tries the moves in the tree's order of preference, and tells the tree what it proves. */
-static void prove(Searcher *searcher, const Board *board, guint64 positions, StopCheck *stop)
-{
-    while (!is_finished(searcher, stop)) {
-        if (!searcher->endgame)
-            searcher->endgame = endgame_new();
-        Move move = mcts_best_unproved(searcher->tree);
-        Board next = *board;
-        board_play(&next, move);
-        Outcome outcome = endgame_solve(searcher->endgame, &next, &positions, stop);
-        if (outcome == OUTCOME_OPEN)
-            return;
-        mcts_prove_move(searcher->tree, move, outcome);
+    const Engine *engine = engine_for(board->rules);
+    void *state = g_hash_table_lookup(searcher->engine_states, engine);
+    if (!state) {
+        state = engine->new_state();
+        g_hash_table_insert(searcher->engine_states, (void *)engine, state);
     }
-}
-
-/* Sampling and proving take turns, in rounds that double, since the time is not known ahead. */
-static void search_best(Searcher *searcher, const Board *board, Rng *rng, StopCheck *stop)
-{
-    gboolean end_is_near = board->n_moves * 100 >= board->rules->max_moves * ENDGAME_FROM_PERCENT;
-    guint64 left = stop->ask ? LIMIT_MCTS_SIMULATIONS : LIMIT_UNTIMED_BEST_SIMULATIONS;
-    guint64 round = FIRST_ROUND_SIMULATIONS;
-    do {
-        sample(searcher, round, rng, stop);
-        if (end_is_near)
-            prove(searcher, board, round * EXACT_POSITIONS_PER_SIMULATION, stop);
-        left -= round;
-        round = MIN(round * 2, left);
-    } while (left > 0 && !is_finished(searcher, stop));
+    Rng rng = rng_from_seed(seed);
+    return engine->search(state, board, effort_ms * engine->effort_per_ms, &rng, stop);
 }
 
 Move searcher_choose(Searcher *searcher, const Board *board, guint64 seed, StopFunc should_stop,
@@ -115,16 +82,16 @@ Move searcher_choose(Searcher *searcher, const Board *board, guint64 seed, StopF
 {
     Strategy strategy = searcher->strategy;
     Rng rng = rng_from_seed(seed);
-    if (!strategy.simulations && level_is_instant(strategy.level, board->rules))
-        return instant_move(strategy.level, board, searcher->solver, &rng);
-
-    if (!searcher->tree)
-        searcher->tree = mcts_new(LIMIT_TREE_BYTES);
-    mcts_set_root(searcher->tree, board, &rng);
     StopCheck stop = {.ask = should_stop, .data = data};
-    if (strategy.simulations)
-        sample(searcher, strategy.simulations, &rng, &stop);
-    else
-        search_best(searcher, board, &rng, &stop);
-    return mcts_best_move(searcher->tree);
+    if (strategy.simulations) {
+        if (!searcher->tree)
+            searcher->tree = mcts_new(LIMIT_TREE_BYTES);
+        mcts_set_root(searcher->tree, board, &rng);
+        mcts_search(searcher->tree, strategy.simulations, &rng, &stop);
+        return mcts_best_move(searcher->tree);
+    }
+    if (level_is_instant(strategy.level, board->rules))
+        return instant_move(strategy.level, board, searcher->solver, &rng);
+    gint64 effort_ms = should_stop ? EFFORT_UNLIMITED_MS : UNTIMED_BEST_MS;
+    return searcher_evaluate(searcher, board, effort_ms, seed, &stop).best;
 }

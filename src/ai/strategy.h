@@ -1,8 +1,7 @@
 /* The strategies that run inside our own process: the levels, and mcts:SIMULATIONS. */
 #pragma once
 
-#include "ai/stop_check.h"
-#include "games/board.h"
+#include "ai/engine.h"
 #include "model/level.h"
 
 typedef struct {
@@ -28,8 +27,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Searcher, searcher_free)
 Move searcher_choose(Searcher *searcher, const Board *board, guint64 seed, StopFunc should_stop,
                      void *data);
 
-/* From within a StopFunc: the move that stopping now would choose. */
-Move searcher_best_move(const Searcher *searcher);
+/* More than any search is given, and small enough to multiply by an engine's effort_per_ms. */
+#define EFFORT_UNLIMITED_MS ((gint64)G_MAXINT32)
 
-/* Drops the search tree and its memory. Call it between matches that must repeat exactly. */
+/* Asks the game's engine, whatever the strategy. The effort is what one core makes in about that
+ * time, and does not depend on how long it really takes. */
+Evaluation searcher_evaluate(Searcher *searcher, const Board *board, gint64 effort_ms, guint64 seed,
+                             StopCheck *stop);
+
+/* Frees the trees and tables. Call it when idle, and between matches that must repeat exactly. */
 void searcher_forget(Searcher *searcher);

@@ -42,7 +42,7 @@ static void a_missed_win_is_not_called_a_loss(void)
 static void values_are_the_movers_own(void)
 {
     Review review = reviewed("tictactoe", "12539");
-    const MoveValue expected[] = {VALUE_TIE, VALUE_LOSS, VALUE_WIN, VALUE_LOSS, VALUE_WIN};
+    const Value expected[] = {VALUE_TIE, VALUE_LOSS, VALUE_WIN, VALUE_LOSS, VALUE_WIN};
     for (int ply = 0; ply < review.board.n_moves; ply++) {
         CHECK_INT(review.moves[ply].value, expected[ply]);
         CHECK_INT(review.moves[ply].n_better, ply == 1);

@@ -1,5 +1,6 @@
 /* The tree search, the exact search, and the strategies made of them. */
 #include "ai/endgame.h"
+#include "ai/engines.h"
 #include "ai/mcts.h"
 #include "ai/strategy.h"
 #include "games/registry.h"
@@ -10,7 +11,6 @@
 
 #define ENDINGS_PER_GAME 40
 #define ROOMY_TREE_BYTES (8 << 20)
-#define BEST ((Strategy){.level = LEVEL_BEST})
 
 /* An open board with so little left to play that plain minimax can judge it. */
 static Board small_ending(size_t index, Rng *rng)
@@ -176,23 +176,25 @@ static void a_small_search_beats_easy_in_the_unsolved_games(void)
     }
 }
 
-typedef struct {
-    const Searcher *searcher;
-    const Board *board;
-    int calls_left;
-} Countdown;
-
-static gboolean count_down(void *data)
+static gboolean count_down(void *calls_left)
 {
-    Countdown *countdown = data;
-    CHECK_STR(board_refusal(countdown->board, searcher_best_move(countdown->searcher)), NULL);
-    return --countdown->calls_left <= 0;
+    return --*(int *)calls_left <= 0;
+}
+
+static Evaluation search_generically(const Board *board, int *calls_left)
+{
+    void *state = generic_engine.new_state();
+    Rng rng = rng_from_seed(1);
+    StopCheck stop = {.ask = count_down, .data = calls_left};
+    Evaluation found = generic_engine.search(state, board, G_MAXUINT32, &rng, &stop);
+    generic_engine.free_state(state);
+    CHECK_STR(board_refusal(board, found.best), NULL);
+    return found;
 }
 
 /* Far too deep for the tree to prove in as many calls as it is given here. */
 static void best_proves_deep_endings_and_plays_them_perfectly(void)
 {
-    g_autoptr(Searcher) best = searcher_new(BEST);
     g_autoptr(Searcher) quick = searcher_new((Strategy){.simulations = 300});
     g_autoptr(Endgame) judge = endgame_new();
     for (int seed = 0, judged = 0; judged < 6; seed++) {
@@ -202,9 +204,11 @@ static void best_proves_deep_endings_and_plays_them_perfectly(void)
         judged++;
         Board board = board_rewound(&match, 22);
         Outcome truth = solve(judge, &board, G_MAXUINT32);
-        Countdown countdown = {best, &board, 500};
-        board_play(&board, searcher_choose(best, &board, seed, count_down, &countdown));
-        CHECK(countdown.calls_left > 0);
+        int calls_left = 500;
+        Evaluation found = search_generically(&board, &calls_left);
+        CHECK(calls_left > 0);
+        CHECK(found.value == VALUE_UNKNOWN || found.value == value_of_outcome(truth, SEAT_FIRST));
+        board_play(&board, found.best);
         CHECK_INT(solve(judge, &board, G_MAXUINT32), truth);
     }
 }
@@ -213,21 +217,18 @@ static void a_search_stops_when_told_in_either_phase(void)
 {
     Board board = board_after("connect4", "4444443333355551");
     for (int calls = 1; calls <= 60; calls += 7) {
-        g_autoptr(Searcher) best = searcher_new(BEST);
-        Countdown countdown = {best, &board, calls};
-        Move move = searcher_choose(best, &board, 1, count_down, &countdown);
-        CHECK_INT(countdown.calls_left, 0);
-        CHECK_STR(board_refusal(&board, move), NULL);
+        int calls_left = calls;
+        search_generically(&board, &calls_left);
+        CHECK_INT(calls_left, 0);
     }
 }
 
 static void best_spends_no_time_on_a_forced_move(void)
 {
-    g_autoptr(Searcher) best = searcher_new(BEST);
     Board board = board_after("connect4", "12121");
-    Countdown countdown = {best, &board, 3};
-    CHECK_INT(searcher_choose(best, &board, 1, count_down, &countdown), 0);
-    CHECK(countdown.calls_left > 0);
+    int calls_left = 3;
+    CHECK_INT(search_generically(&board, &calls_left).best, 0);
+    CHECK(calls_left > 0);
 }
 
 SUITE(TEST(exact_search_agrees_with_minimax), TEST(exact_search_admits_that_it_ran_out_and_resumes),
