@@ -42,6 +42,7 @@ test_needs() {
     cat <<'END'
 python3             PATH=/usr/bin:$PATH python3 -c 'import sqlite3, unittest'
 python3-jsonschema  PATH=/usr/bin:$PATH python3 -c 'import jsonschema'
+bubblewrap          command -v bwrap
 tmux                command -v tmux
 ncurses-term        infocmp tmux-256color && infocmp xterm-16color
 curl                command -v curl
