@@ -1,5 +1,7 @@
 #include "ai/review.h"
 
+#include "model/match_words.h"
+
 #include <string.h>
 
 /* A slower win is still a win, so only the score's sign matters. */
@@ -31,6 +33,8 @@ void review_match(Solver *solver, const Match *match, Review *review)
     const Board *board = &match->board;
     memcpy(review->names, match->names, sizeof review->names);
     review->board = *board;
+    review->reason = match->reason;
+    review->winner = match->winner;
     review->deciding_ply = REVIEW_NO_MISTAKE;
     Board position = board_start(board->rules);
     for (int ply = 0; ply < board->n_moves; ply++) {
@@ -73,8 +77,24 @@ char *review_describe_move(const Review *review, int ply)
     return g_string_free(text, FALSE);
 }
 
+static char *summarise_forfeit(const Review *review)
+{
+    Match match = {.reason = review->reason, .winner = review->winner};
+    memcpy(match.names, review->names, sizeof match.names);
+    g_autofree char *ending = match_describe(&match);
+    int ply = review->deciding_ply;
+    if (ply == REVIEW_NO_MISTAKE || seat_at_ply(ply) == review->winner)
+        return g_steal_pointer(&ending);
+    g_autofree char *mistake = review_describe_move(review, ply);
+    return g_strdup_printf("%s. Before that, %s", ending, mistake);
+}
+
 char *review_summary(const Review *review)
 {
+    if (review->reason == REASON_ABORTED)
+        return g_strdup("the match was aborted, so no move decided it");
+    if (review->reason != REASON_NONE && review->reason != REASON_RULES)
+        return summarise_forfeit(review);
     if (review->deciding_ply != REVIEW_NO_MISTAKE)
         return review_describe_move(review, review->deciding_ply);
     if (review->board.n_moves == 0)

@@ -17,6 +17,8 @@ typedef struct {
 typedef struct {
     Board board;
     char names[2][NAME_SIZE];
+    Reason reason;
+    Seat winner;
     ReviewedMove moves[GAME_MAX_MOVES]; /* By ply. */
     int deciding_ply;                   /* Of the last mistake, or REVIEW_NO_MISTAKE. */
 } Review;
@@ -28,5 +30,6 @@ void review_match(Solver *solver, const Match *match, Review *review);
  */
 char *review_describe_move(const Review *review, int ply);
 
-/* The deciding move's sentence, or one that says that there was no mistake. */
+/* The deciding move's sentence, or one that says that there was no mistake. A forfeit is told as
+ * what it was, and a mistake is then added only if it was the loser's. */
 char *review_summary(const Review *review);

@@ -8,6 +8,8 @@ src_libmodel_a_SOURCES = \
 	src/model/level.h \
 	src/model/match.c \
 	src/model/match.h \
+	src/model/match_words.c \
+	src/model/match_words.h \
 	src/model/move_notes.c \
 	src/model/move_notes.h \
 	src/model/refusal.c \

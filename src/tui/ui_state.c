@@ -1,5 +1,6 @@
 #include "tui/ui_state.h"
 
+#include "model/match_words.h"
 #include "model/move_notes.h"
 
 #include <string.h>
@@ -63,20 +64,15 @@ static char *describe_turn(const UiState *state)
 
 static char *describe_win(const UiState *state)
 {
-    static const char *const loss_reasons[N_REASONS] = {
-        [REASON_RESIGNED] = "resigned", [REASON_TIMEOUT] = "ran out of time",
-        [REASON_ABANDONED] = "left",    [REASON_ILLEGAL_MOVE] = "made an illegal move",
-        [REASON_CRASHED] = "crashed",
-    };
     const Match *match = &state->match;
     GString *text = g_string_new(NULL);
     if (state->seat != SEAT_NONE)
         g_string_append(text, state->seat == match->winner ? "You win! " : "You lose. ");
     g_string_append_printf(text, "The winner is %s (%s)", match->names[match->winner],
                            seat_mark(match->winner));
-    if (loss_reasons[match->reason])
-        g_string_append_printf(text, ": %s %s", match->names[seat_other(match->winner)],
-                               loss_reasons[match->reason]);
+    g_autofree char *forfeit = match_describe_forfeit(match);
+    if (forfeit)
+        g_string_append_printf(text, ": %s", forfeit);
     return g_string_free(g_string_append_c(text, '.'), FALSE);
 }
 

@@ -2,15 +2,22 @@
 #include "games/registry.h"
 #include "tests/support/check.h"
 
-static Review reviewed(const char *game, const char *moves)
+static Review reviewed_with_end(const char *game, const char *moves, Reason reason, Seat winner)
 {
     Match match = match_start(1, board_start(games_find(game)), "ann", "bob", 0);
     for (const char *move = moves; *move; move++)
         CHECK_STR(board_try(&match.board, (const char[]){*move, '\0'}), NULL);
+    match.reason = reason;
+    match.winner = winner;
     g_autoptr(Solver) solver = solver_new();
     Review review;
     review_match(solver, &match, &review);
     return review;
+}
+
+static Review reviewed(const char *game, const char *moves)
+{
+    return reviewed_with_end(game, moves, REASON_NONE, SEAT_NONE);
 }
 
 static void check_summary(const char *game, const char *moves, const char *expected)
@@ -63,6 +70,32 @@ static void a_faultless_match_says_so(void)
                   "no move was a mistake: perfect play wins this game for the second seat");
 }
 
-SUITE(TEST(only_the_centre_answers_a_corner), TEST(every_better_move_is_named),
-      TEST(a_missed_win_is_not_called_a_loss), TEST(values_are_the_movers_own),
-      TEST(a_slower_win_is_no_mistake), TEST(a_faultless_match_says_so))
+static void a_forfeit_is_told_as_what_it_was(void)
+{
+    static const struct {
+        const char *moves;
+        Reason reason;
+        Seat winner;
+        const char *summary;
+    } cases[] = {
+        {"52", REASON_TIMEOUT, SEAT_SECOND, "bob won: ann ran out of time"},
+        {"51", REASON_ILLEGAL_MOVE, SEAT_SECOND, "bob won: ann sent an illegal move"},
+        {"", REASON_CRASHED, SEAT_FIRST, "ann won: bob crashed"},
+        {"5", REASON_ABANDONED, SEAT_FIRST, "ann won: bob left"},
+        {"125", REASON_RESIGNED, SEAT_FIRST,
+         "ann won: bob resigned. Before that, bob's first move, cell 2, could have lost the match. "
+         "Cell 5 would have tied"},
+        {"52", REASON_ABORTED, SEAT_NONE, "the match was aborted, so no move decided it"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        Review review =
+            reviewed_with_end("tictactoe", cases[i].moves, cases[i].reason, cases[i].winner);
+        g_autofree char *summary = review_summary(&review);
+        CHECK_STR(summary, cases[i].summary);
+    }
+}
+
+SUITE(TEST(a_forfeit_is_told_as_what_it_was), TEST(only_the_centre_answers_a_corner),
+      TEST(every_better_move_is_named), TEST(a_missed_win_is_not_called_a_loss),
+      TEST(values_are_the_movers_own), TEST(a_slower_win_is_no_mistake),
+      TEST(a_faultless_match_says_so))

@@ -3,6 +3,7 @@
 
 #include "games/board_text.h"
 #include "games/registry.h"
+#include "model/match_words.h"
 
 #include <string.h>
 
@@ -43,20 +44,15 @@ static void name_players(FullSession *full, const Match *match)
 
 static void describe_result(FullSession *full, const Match *match)
 {
-    static const char *const losers_deeds[N_REASONS] = {
-        [REASON_RESIGNED] = "resigned", [REASON_TIMEOUT] = "ran out of time",
-        [REASON_ABANDONED] = "left",    [REASON_ILLEGAL_MOVE] = "made an illegal move",
-        [REASON_CRASHED] = "crashed",
-    };
+    g_autofree char *forfeit = match_describe_forfeit(match);
     if (!match_counts(match))
         full_comment(full, "The match was aborted, and counts for nobody.");
     else if (match->winner == SEAT_NONE)
         full_comment(full, "It is a tie.");
-    else if (match->reason == REASON_RULES)
+    else if (!forfeit)
         full_comment(full, "%s wins.", match->names[match->winner]);
     else
-        full_comment(full, "%s wins: %s %s.", match->names[match->winner],
-                     match->names[seat_other(match->winner)], losers_deeds[match->reason]);
+        full_comment(full, "%s wins: %s.", match->names[match->winner], forfeit);
 }
 
 static void hint_moved(FullSession *full, const PeerEvent *event)

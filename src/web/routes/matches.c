@@ -1,26 +1,13 @@
 /* /matches: the list of live and finished matches. */
 #include "games/board_text.h"
+#include "model/match_words.h"
 #include "model/move_notes.h"
 #include "web/match_json.h"
 #include "web/routes/list.h"
 
-static char *describe_state(const Match *match)
-{
-    Seat turn = match_turn(match);
-    if (turn != SEAT_NONE)
-        return g_strdup_printf("%s to move", match->names[turn]);
-    if (!match_counts(match))
-        return g_strdup("aborted");
-    if (match->winner == SEAT_NONE)
-        return g_strdup("tie");
-    if (match->reason == REASON_RULES)
-        return g_strdup_printf("%s won", match->names[match->winner]);
-    return g_strdup_printf("%s won (%s)", match->names[match->winner], reason_name(match->reason));
-}
-
 void match_text_append(GString *out, const Match *match)
 {
-    g_autofree char *state = describe_state(match);
+    g_autofree char *state = match_describe(match);
     g_string_append_printf(out, "Match %" G_GUINT64_FORMAT ", %s: %s (X) against %s (O)\n\n%s\n",
                            match->id, match->board.rules->name, match->names[SEAT_FIRST],
                            match->names[SEAT_SECOND], board_text(&match->board, "  ").text);
@@ -134,7 +121,7 @@ static void append_text(const GPtrArray *matches, GString *out)
         table_new(">id", "game", "first", "second", ">moves", "started", "state", NULL);
     for (guint i = 0; i < matches->len; i++) {
         const Match *match = matches->pdata[i];
-        g_autofree char *state = describe_state(match);
+        g_autofree char *state = match_describe(match);
         table_add(table, "%" G_GUINT64_FORMAT, match->id);
         table_add(table, "%s", match->board.rules->name);
         table_add(table, "%s", match->names[SEAT_FIRST]);

@@ -1,0 +1,27 @@
+#include "model/match_words.h"
+
+char *match_describe_forfeit(const Match *match)
+{
+    static const char *const deeds[N_REASONS] = {
+        [REASON_RESIGNED] = "resigned", [REASON_TIMEOUT] = "ran out of time",
+        [REASON_ABANDONED] = "left",    [REASON_ILLEGAL_MOVE] = "sent an illegal move",
+        [REASON_CRASHED] = "crashed",
+    };
+    if (!deeds[match->reason] || match->winner == SEAT_NONE)
+        return NULL;
+    return g_strdup_printf("%s %s", match->names[seat_other(match->winner)], deeds[match->reason]);
+}
+
+char *match_describe(const Match *match)
+{
+    if (match->reason == REASON_NONE) {
+        Seat turn = match_turn(match);
+        return turn == SEAT_NONE ? g_strdup("waiting for the result")
+                                 : g_strdup_printf("%s to move", match->names[turn]);
+    }
+    if (match->winner == SEAT_NONE)
+        return g_strdup(match_counts(match) ? "tie" : "aborted");
+    g_autofree char *forfeit = match_describe_forfeit(match);
+    return g_strdup_printf("%s won%s%s", match->names[match->winner], forfeit ? ": " : "",
+                           forfeit ?: "");
+}
