@@ -42,6 +42,12 @@ gboolean player_takes_openings(const char *strategy)
     return !protocol || !protocol->plays_one_match;
 }
 
+gboolean player_is_command(const char *strategy)
+{
+    const char *command = NULL;
+    return bot_protocol_find(strategy, &command) != NULL;
+}
+
 gboolean player_is_exec(const char *strategy)
 {
     const char *command = NULL;
@@ -121,4 +127,10 @@ void player_end(BotPlayer *player, const Match *match)
 char *player_stderr_tail(BotPlayer *player)
 {
     return player->log ? stderr_log_tail(player->log) : g_strdup("");
+}
+
+void player_note(BotPlayer *player, const char *text)
+{
+    if (player->log)
+        stderr_log_note(player->log, text);
 }

@@ -59,6 +59,8 @@ typedef void (*PlayerFunc)(void *data, const PlayerAnswer *answer);
 gboolean player_check_strategy(const char *strategy, const GameRules *rules, GError **error);
 /* FALSE for codingame: bots, which know only the empty board. */
 gboolean player_takes_openings(const char *strategy);
+/* Whether it is an outside program of any kind. */
+gboolean player_is_command(const char *strategy);
 /* Whether it speaks the lines of exec:, as a submission does. */
 gboolean player_is_exec(const char *strategy);
 
@@ -92,3 +94,5 @@ void player_end(BotPlayer *player, const Match *match);
 
 /* As in a PlayerAnswer, for a match that was lost on someone else's clock. Before player_end(). */
 char *player_stderr_tail(BotPlayer *player);
+/* Tells a command's log why it lost such a match. */
+void player_note(BotPlayer *player, const char *text);
