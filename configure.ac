@@ -31,9 +31,11 @@ NEED_LIBRARY([SQLITE], [sqlite3 >= 3.37], [libsqlite3-dev])
 NEED_LIBRARY([CURSES], [ncursesw], [libncurses-dev])
 NEED_LIBRARY([SYSTEMD], [libsystemd], [libsystemd-dev])
 NEED_LIBRARY([CUNIT], [cunit], [libcunit1-dev])
-dnl libcsv has no pkg-config file.
+dnl These two have no pkg-config file.
 AC_CHECK_LIB([csv], [csv_parse], [AC_SUBST([CSV_LIBS], [-lcsv])],
              [AC_MSG_ERROR([libcsv is missing: install libcsv-dev, or use tools/run])])
+AC_CHECK_LIB([wslay], [wslay_event_recv], [AC_SUBST([WSLAY_LIBS], [-lwslay])],
+             [AC_MSG_ERROR([wslay is missing: install libwslay-dev, or use tools/run])])
 
 dnl The system's Python comes first: it is the one that sees the distribution's modules.
 AC_ARG_VAR([PYTHON], [Python 3, for the tests of whole programs])

@@ -29,6 +29,7 @@ libglib2.0-dev    pkg-config --exists gio-unix-2.0
 libjson-glib-dev  pkg-config --exists json-glib-1.0
 libsoup-3.0-dev   pkg-config --exists libsoup-3.0
 libgnutls28-dev   pkg-config --exists gnutls
+libwslay-dev      echo '#include <wslay/wslay.h>' | cc -E -
 libsqlite3-dev    pkg-config --exists sqlite3
 libcsv-dev        echo '#include <csv.h>' | cc -E -
 libncurses-dev    pkg-config --exists ncursesw

@@ -97,6 +97,61 @@ static void format_http(const void *field, GPtrArray *values)
 
 const SettingKind kind_http = {.parse = parse_http, .format = format_http};
 
+static gboolean parse_web_play(const CliOption *option, const char *text, void *field,
+                               GError **error)
+{
+    gboolean is_on = FALSE;
+    gboolean is_auto = g_ascii_strcasecmp(text, "auto") == 0;
+    if (!is_auto && !cli_switch(option, text, &is_on, NULL)) {
+        g_autofree char *quoted = text_quote(text, -1);
+        return fail(error, "%s is not auto, yes or no", quoted);
+    }
+    *(WebPlay *)field = is_auto ? WEB_PLAY_AUTO : is_on ? WEB_PLAY_YES : WEB_PLAY_NO;
+    return TRUE;
+}
+
+static void format_web_play(const void *field, GPtrArray *values)
+{
+    static const char *const names[] = {
+        [WEB_PLAY_AUTO] = "auto", [WEB_PLAY_YES] = "yes", [WEB_PLAY_NO] = "no"};
+    g_ptr_array_add(values, g_strdup(names[*(const WebPlay *)field]));
+}
+
+const SettingKind kind_web_play = {.parse = parse_web_play, .format = format_web_play};
+
+/* The name is kept as a browser sends it: in ASCII, and without a last dot. */
+static gboolean parse_http_host(const CliOption *option, const char *text, void *field,
+                                GError **error)
+{
+    WebAccess *access = field;
+    g_autofree char *name = g_utf8_validate(text, -1, NULL) ? g_hostname_to_ascii(text) : NULL;
+    if (name && g_str_has_suffix(name, "."))
+        name[strlen(name) - 1] = '\0';
+    if (!name || strlen(name) >= sizeof access->hosts[0] ||
+        !(g_hostname_is_ip_address(name) ||
+          g_regex_match_simple("^[a-z0-9_-]+(\\.[a-z0-9_-]+)*\\z", name, G_REGEX_CASELESS, 0))) {
+        g_autofree char *quoted = text_quote(text, -1);
+        return fail(error,
+                    "%s is not a host name; give one name alone, such as games.example.org, "
+                    "without http://, a port or a path",
+                    quoted);
+    }
+    if (access->n_hosts == MOST_HTTP_HOSTS)
+        return fail(error, "at most %d names can be given", MOST_HTTP_HOSTS);
+    g_strlcpy(access->hosts[access->n_hosts++], name, sizeof access->hosts[0]);
+    return TRUE;
+}
+
+static void format_http_host(const void *field, GPtrArray *values)
+{
+    const WebAccess *access = field;
+    for (guint i = 0; i < access->n_hosts; i++)
+        g_ptr_array_add(values, g_strdup(access->hosts[i]));
+}
+
+const SettingKind kind_http_host = {
+    .parse = parse_http_host, .format = format_http_host, .repeats = TRUE};
+
 static gboolean parse_seed(const CliOption *option, const char *text, void *field, GError **error)
 {
     SeedSetting *seed = field;

@@ -31,7 +31,7 @@ static const SettingSpec table[] = {
      .scope = SCOPE_RESTART},
     {.option = {.name = "http",
                 .value_name = "ADDR|off",
-                .help = "Where to serve the spectator page and the API",
+                .help = "Where to serve the page and the API",
                 .offset = FIELD(http)},
      .kind = &kind_http,
      .default_value = "127.0.0.1:7380",
@@ -111,8 +111,19 @@ static const SettingSpec table[] = {
      .kind = &kind_tls_key},
     {.option = {.name = "require-tls",
                 .help = "Refuse players from other machines who do not use TLS",
-                .offset = FIELD(server.requires_tls)},
+                .offset = FIELD(server.access.requires_tls)},
      .kind = &kind_switch},
+    {.option = {.name = "web-play",
+                .value_name = "auto|yes|no",
+                .help = "Whether browsers may play; auto is those that can reach --listen",
+                .offset = FIELD(server.access.play)},
+     .kind = &kind_web_play,
+     .default_value = "auto"},
+    {.option = {.name = "http-host",
+                .value_name = "NAME",
+                .help = "A name by which browsers reach the page; may repeat",
+                .offset = FIELD(server.access)},
+     .kind = &kind_http_host},
     {.option = {.name = "trace",
                 .help = "Log every message sent and received",
                 .offset = FIELD(server.trace)},
@@ -245,7 +256,7 @@ static gboolean load_certificate(DaemonSettings *settings, GError **error)
         return fail(error, "TLS needs both tls-cert and tls-key, but %s is not set",
                     settings->tls_cert ? "tls-key" : "tls-cert");
     if (!settings->tls_cert)
-        return !settings->server.requires_tls ||
+        return !settings->server.access.requires_tls ||
                fail(error, "require-tls needs a certificate: set tls-cert and tls-key too");
     settings->server.certificate =
         tls_certificate_load(settings->tls_cert, settings->tls_key, error);
@@ -262,6 +273,8 @@ DaemonSettings *settings_load(const char *config, const CliArguments *flags, GEr
     }
     if (cli_was_given(flags, "lab"))
         g_array_set_size(settings->labs, 0);
+    if (cli_was_given(flags, "http-host"))
+        settings->server.access.n_hosts = 0;
     return cli_apply(flags, settings, error) && load_certificate(settings, error)
                ? g_steal_pointer(&settings)
                : NULL;

@@ -15,4 +15,6 @@ src_libnet_a_SOURCES = \
 	src/net/tls_client.c \
 	src/net/tls_private.h \
 	src/net/tls_server.c \
-	src/net/transport.h
+	src/net/transport.h \
+	src/net/websocket.c \
+	src/net/websocket.h

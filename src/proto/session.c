@@ -287,6 +287,8 @@ Session *session_new(Hub *hub, const SessionSettings *settings, const SessionDri
     if (settings->kind == SESSION_LAB_ONLY) {
         choose_level(session, &lab_handler);
         session_wake(session);
+    } else if (settings->kind == SESSION_BROWSER) {
+        choose_level(session, &full_handler);
     }
     return session;
 }

@@ -33,6 +33,7 @@ typedef struct {
 typedef enum {
     SESSION_EITHER_LEVEL,
     SESSION_LAB_ONLY,
+    SESSION_BROWSER,   /* The full level alone. */
     SESSION_HOST_SEAT, /* The full level, for the person who is player1. */
 } SessionKind;
 

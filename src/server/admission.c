@@ -5,6 +5,7 @@
 #include "net/connection.h"
 #include "net/listener.h"
 #include "net/socket.h"
+#include "net/websocket.h"
 #include "proto/lab/dialect.h"
 
 #include <string.h>
@@ -71,6 +72,8 @@ static void refuse_connection(Server *server, const AcceptedSocket *accepted, co
         g_free(refused);
         return;
     }
+    if (accepted->kind == SESSION_BROWSER)
+        websocket_attach(refused->connection);
     refused->server = server;
     refused->link.data = refused;
     g_queue_push_tail_link(&server->refused, &refused->link);
@@ -139,27 +142,41 @@ static gboolean check_socket(Server *server, AcceptedSocket *accepted, GError **
     return TRUE;
 }
 
-static void on_accepted(void *data, int fd, const struct sockaddr_storage *from)
+/* The caller has filled in what does not depend on the address. */
+static void admit(Server *server, AcceptedSocket accepted, const struct sockaddr_storage *from)
 {
-    Port *port = data;
-    Server *server = port->server;
     Address address = socket_address_of(from);
-    g_autofree char *label = address_format(&address);
+    g_autofree char *label = accepted.kind == SESSION_BROWSER
+                                 ? g_strconcat("a browser at ", address.host, NULL)
+                                 : address_format(&address);
     g_autofree char *origin = socket_origin_of(from);
-    AcceptedSocket accepted = {
-        .fd = fd,
-        .kind = port->lab_dialect ? SESSION_LAB_ONLY : SESSION_EITHER_LEVEL,
-        .dialect = port->lab_dialect ? port->lab_dialect : server->settings.dialect,
-        .label = label,
-        .origin = origin,
-        .address = *address.host ? address.host : NULL,
-        .offers_tls = !port->lab_dialect,
-    };
+    accepted.label = label;
+    accepted.origin = origin;
+    accepted.address = *address.host ? address.host : NULL;
     g_autoptr(GError) error = NULL;
     if (!check_socket(server, &accepted, &error))
         refuse_connection(server, &accepted, error);
     else if (player_connection_open(server, &accepted) && origin)
         set_count_from(server, origin, count_from(server, origin) + 1);
+}
+
+static void on_accepted(void *data, int fd, const struct sockaddr_storage *from)
+{
+    Port *port = data;
+    AcceptedSocket accepted = {
+        .fd = fd,
+        .kind = port->lab_dialect ? SESSION_LAB_ONLY : SESSION_EITHER_LEVEL,
+        .dialect = port->lab_dialect ? port->lab_dialect : port->server->settings.dialect,
+        .offers_tls = !port->lab_dialect,
+    };
+    admit(port->server, accepted, from);
+}
+
+void admission_take_browser(Server *server, const BrowserSocket *socket)
+{
+    AcceptedSocket accepted = {
+        .fd = socket->fd, .kind = SESSION_BROWSER, .dialect = server->settings.dialect};
+    admit(server, accepted, &socket->client);
 }
 
 gboolean server_listen(Server *server, int fd, Dialect *lab_dialect, GError **error)

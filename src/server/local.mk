@@ -1,6 +1,7 @@
 noinst_LIBRARIES += src/libserver.a
 src_libserver_a_SOURCES = \
 	src/server/admission.c \
+	src/server/browsers.c \
 	src/server/callbacks.c \
 	src/server/client_checks.c \
 	src/server/name_lookup.c \

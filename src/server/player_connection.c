@@ -3,6 +3,7 @@
 
 #include "base/log.h"
 #include "net/connection.h"
+#include "net/websocket.h"
 #include "store/lab_series.h"
 
 typedef struct {
@@ -213,8 +214,10 @@ gboolean player_connection_open(Server *server, const AcceptedSocket *accepted)
     if (server->settings.trace)
         log_event(LOG_KIND_TRACE, "trace", "%s connected", player->label);
 
+    if (accepted->kind == SESSION_BROWSER)
+        websocket_attach(player->connection);
     if (accepted->offers_tls && server->settings.certificate) {
-        player->lacks_required_tls = server->settings.requires_tls && accepted->origin;
+        player->lacks_required_tls = server->settings.access.requires_tls && accepted->origin;
         tls_accept(player->connection, server->settings.certificate, hub_timers(server->hub),
                    &tls_observer, player);
     }

@@ -104,17 +104,23 @@ void server_configure(Server *server, const ServerSettings *settings)
     unref_settings(&server->settings);
     server->settings = *settings;
     hub_configure(server->hub, &settings->hub);
+    if (server->web)
+        web_set_access(server->web, &settings->access);
 }
 
 gboolean server_serve_http(Server *server, int fd, GError **error)
 {
     g_assert(!server->web);
+    server->browsers = browser_queue_new(server);
     WebSettings settings = {
         .listen_fd = fd,
         .store = server->store,
         .is_store_temporary = server->is_store_temporary,
         .game_address = server->ports->len > 0 ? &server->game_address : NULL,
         .max_connections = admission_max_http_connections(server),
+        .access = server->settings.access,
+        .take_browser = browser_queue_push,
+        .browser_data = server->browsers,
     };
     server->web = web_start(&settings, error);
     if (server->web)
@@ -184,6 +190,8 @@ gboolean server_close(Server *server, GError **error)
     gint64 deadline_us = g_get_monotonic_time() + (gint64)LIMIT_SHUTDOWN_MS * 1000;
     server->drained = NULL;
     g_ptr_array_set_size(server->ports, 0);
+    if (server->browsers)
+        g_source_destroy(server->browsers);
     if (server->is_store_temporary)
         hub_abort_matches(server->hub);
     else
@@ -203,6 +211,7 @@ gboolean server_close(Server *server, GError **error)
     lab_codes_free(server->lab_codes);
     search_pool_free(server->searches);
     g_clear_pointer(&server->web, web_stop);
+    g_clear_pointer(&server->browsers, g_source_unref);
     gint64 timeout_ms = MAX((deadline_us - g_get_monotonic_time()) / 1000, 0);
     gboolean saved = !server->store || store_close(server->store, timeout_ms, error);
 

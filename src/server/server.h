@@ -19,7 +19,7 @@ typedef struct {
     guint64 max_connections;        /* 0 for as many as the descriptor limit allows. */
     guint64 max_per_address;
     TlsCertificate *certificate; /* For shared ports, or NULL. The server takes a reference. */
-    gboolean requires_tls;       /* Of other machines, on those ports. */
+    WebAccess access;            /* Its requires_tls holds for shared ports too. */
     guint64 seed;
     gboolean trace;
 } ServerSettings;

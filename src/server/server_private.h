@@ -25,6 +25,7 @@ struct Server {
     gboolean is_store_damaged;
     SavedChanges *unsent_changes;
     Web *web;
+    GSource *browsers; /* NULL without the web. */
     ServerMetrics metrics;
     Rng session_seeds;
     LabNotices lab_notices;
@@ -64,11 +65,16 @@ void tournaments_on_sync(void *server);
 /* admission.c: who gets a connection. */
 guint admission_max_http_connections(const Server *server);
 void admission_close_port(void *data);
+void admission_take_browser(Server *server, const BrowserSocket *socket);
 /* Whether the others leave room for one more player, counting the seats held for absent ones. */
 gboolean admission_check_room(const Server *server, const char *origin, guint n_own,
                               GError **error);
 void admission_release(Server *server, const char *origin);
 void admission_close_refused(Server *server);
+
+/* browsers.c: WebSockets on their way here. Any thread may push. */
+GSource *browser_queue_new(Server *server);
+void browser_queue_push(void *source, const BrowserSocket *socket);
 
 /* client_checks.c: bans, and clients that connect in a loop. */
 ClientChecks *client_checks_new(Store *store, GError **error);

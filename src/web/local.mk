@@ -1,5 +1,7 @@
 noinst_LIBRARIES += src/libweb.a
 src_libweb_a_SOURCES = \
+	src/web/access.c \
+	src/web/access.h \
 	src/web/match_json.c \
 	src/web/match_json.h \
 	src/web/state.c \

@@ -3,6 +3,7 @@
 
 #include "ai/solver.h"
 #include "store/tournaments.h"
+#include "web/access.h"
 #include "web/http/http_server.h"
 #include "web/live/feeds.h"
 #include "web/live/match_table.h"
@@ -30,6 +31,7 @@ typedef struct {
     gint64 started_at_us; /* On the monotonic clock. */
     gboolean is_joinable;
     Address game_address;
+    WebAccess access;
 } WebState;
 
 /* Applies the updates that the game loop has queued. Returns whether there were any. */

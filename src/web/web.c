@@ -13,12 +13,15 @@
 #define PACE_WINDOW_US 100000
 
 struct Web {
-    WebState state; /* Must be the first member: the routes and is_play_busy() get one pointer. */
+    WebState state;
     GMainContext *context;
     GSource *wakeup;
     Reactor *reactor;
     pthread_t thread;
     gint is_stopping;
+    WebAccess *new_access; /* Atomic: left by the game loop for the next request, or NULL. */
+    void (*take_browser)(void *data, const BrowserSocket *socket);
+    void *browser_data;
     /* The last measure of the pace of play. */
     gint64 paced_at_us;
     guint64 paced_moves;
@@ -60,6 +63,21 @@ static gboolean is_probe(const HttpRequest *request)
     return g_str_has_prefix(request->path, "/healthz");
 }
 
+static gboolean answer(void *data, const HttpRequest *request, HttpResponse *reply, GError **error)
+{
+    Web *web = data;
+    g_autofree WebAccess *access = g_atomic_pointer_exchange(&web->new_access, NULL);
+    if (access)
+        web->state.access = *access;
+    return router_answer(&web->state, request, reply, error);
+}
+
+static void on_upgraded(void *data, int fd, const struct sockaddr_storage *client)
+{
+    Web *web = data;
+    web->take_browser(web->browser_data, &(BrowserSocket){.fd = fd, .client = *client});
+}
+
 static void *run(void *data)
 {
     Web *web = data;
@@ -82,6 +100,7 @@ static void free_web(Web *web)
     tournament_cache_clear(&state->tournament);
     update_queue_free(state->updates);
     g_free(state->counts);
+    g_free(web->new_access);
     g_source_destroy(web->wakeup);
     g_source_unref(web->wakeup);
     g_main_context_unref(web->context);
@@ -91,7 +110,7 @@ static void free_web(Web *web)
 static gboolean open_web(Web *web, const WebSettings *settings, GError **error)
 {
     static const HttpHandler handler = {
-        .answer = router_answer, .is_urgent = is_probe, .is_busy = is_play_busy};
+        .answer = answer, .upgraded = on_upgraded, .is_urgent = is_probe, .is_busy = is_play_busy};
     WebState *state = &web->state;
     state->reader = store_open_reader(settings->store, error);
     web->reactor = state->reader ? reactor_new(web->context, error) : NULL;
@@ -125,7 +144,10 @@ Web *web_start(const WebSettings *settings, GError **error)
                             .solver = solver_new(),
                             .counts = g_new0(GameCounts, games_count()),
                             .started_at_us = g_get_monotonic_time(),
-                            .is_joinable = settings->game_address != NULL};
+                            .is_joinable = settings->game_address != NULL,
+                            .access = settings->access};
+    web->take_browser = settings->take_browser;
+    web->browser_data = settings->browser_data;
     if (settings->game_address)
         web->state.game_address = *settings->game_address;
     if (open_web(web, settings, error))
@@ -140,6 +162,11 @@ void web_stop(Web *web)
     g_main_context_wakeup(web->context);
     pthread_join(web->thread, NULL);
     free_web(web);
+}
+
+void web_set_access(Web *web, const WebAccess *access)
+{
+    g_free(g_atomic_pointer_exchange(&web->new_access, g_memdup2(access, sizeof *access)));
 }
 
 void web_match_changed(Web *web, const Match *match, MatchChange change)

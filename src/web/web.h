@@ -5,6 +5,7 @@
 #include "base/address.h"
 #include "model/refusal.h"
 #include "store/store.h"
+#include "web/access.h"
 
 typedef struct Web Web;
 
@@ -36,16 +37,29 @@ typedef struct {
     Histogram commit_time;
 } ServerMetrics;
 
+/* A WebSocket whose handshake is over. */
+typedef struct {
+    int fd;
+    struct sockaddr_storage client;
+} BrowserSocket;
+
 typedef struct {
     int listen_fd; /* Taken, even on failure. */
     Store *store;  /* The web opens a reader of it, which lasts even if the store is closed. */
     gboolean is_store_temporary;
     const Address *game_address; /* Where players join; NULL if they cannot, as in an arena. */
     guint max_connections;
+    WebAccess access;
+    /* Needed with a game_address. It is called on the web thread, and takes the socket. */
+    void (*take_browser)(void *data, const BrowserSocket *socket);
+    void *browser_data;
 } WebSettings;
 
 Web *web_start(const WebSettings *settings, GError **error);
 void web_stop(Web *web);
+
+/* For the requests to come. Browsers that are playing stay. */
+void web_set_access(Web *web, const WebAccess *access);
 
 /* A match is live until MATCH_RECORDED or MATCH_UNRECORDED. */
 void web_match_changed(Web *web, const Match *match, MatchChange change);

@@ -45,6 +45,7 @@ class Options(ProgramTest):
                 "max-per-address = 512",
                 "registered-only = no",
                 "require-tls = no",
+                "web-play = auto",
                 "trace = no",
             ],
         )

@@ -30,5 +30,7 @@ program_tests += \
 	tests/web/proxy.py \
 	tests/web/routes.py \
 	tests/web/schema.py \
-	tests/web/transport.py
+	tests/web/transport.py \
+	tests/web/websocket.py
+EXTRA_DIST += tests/support/websocket_player.py
 EXTRA_DIST += tests/web/browser.py tests/web/fixtures.py

@@ -60,6 +60,8 @@ class Schema(SpectatorTest):
     def operations(self):
         """Each route's real path, its query's parameters by name, and its kinds of reply."""
         for path, methods in self.document["paths"].items():
+            if "200" not in methods["get"]["responses"]:
+                continue  # A WebSocket, which websocket.py tests.
             names = [item["$ref"].split("/")[-1] for item in methods["get"].get("parameters", [])]
             known = [self.components["parameters"][name] for name in names]
             query = {item["name"]: item for item in known if item["in"] == "query"}

@@ -61,6 +61,10 @@ unit_tests += tools/fuzzers/rules.test
 tools_fuzzers_rules_test_SOURCES = tools/fuzzers/rules.c
 tools_fuzzers_rules_test_LDADD = $(FUZZ_LINK)
 
+unit_tests += tools/fuzzers/websocket.test
+tools_fuzzers_websocket_test_SOURCES = tools/fuzzers/websocket.c
+tools_fuzzers_websocket_test_LDADD = $(FUZZ_LINK) $(NET_LINK)
+
 unit_tests += tools/fuzzers/worker.test
 tools_fuzzers_worker_test_SOURCES = tools/fuzzers/worker.c
 tools_fuzzers_worker_test_LDADD = bots/libarena.a $(FUZZ_LINK)

@@ -10,10 +10,12 @@ static const struct {
 } errors[] = {
     [HTTP_ERROR_BAD_REQUEST] = {400, "bad-request"},
     [HTTP_ERROR_BAD_PARAMETER] = {400, "bad-parameter"},
+    [HTTP_ERROR_FORBIDDEN] = {403, "forbidden"},
     [HTTP_ERROR_NOT_FOUND] = {404, "not-found"},
     [HTTP_ERROR_NOT_SOLVED] = {404, "not-solved"},
     [HTTP_ERROR_METHOD_NOT_ALLOWED] = {405, "method-not-allowed"},
     [HTTP_ERROR_BODY_NOT_ALLOWED] = {413, "body-not-allowed"},
+    [HTTP_ERROR_WRONG_HOST] = {421, "wrong-host"},
     [HTTP_ERROR_HEAD_TOO_LONG] = {431, "request-too-long"},
     [HTTP_ERROR_INTERNAL] = {500, "internal"},
     [HTTP_ERROR_SERVER_FULL] = {503, "server-full"},

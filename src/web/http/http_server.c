@@ -45,6 +45,7 @@ struct HttpConnection {
     GString *output;        /* Encoded, and not yet given to the connection; or NULL. */
     gboolean has_input_ended;
     gboolean is_dropped;
+    gboolean is_upgrading;
     Timer deadline;
     Timer next_piece;
     Job job; /* Answers the request, and then makes each piece of a stream. */
@@ -168,13 +169,24 @@ void http_feed_drop(HttpConnection *client)
     timer_start(&client->deadline, 0);
 }
 
+static void hand_over(HttpConnection *client)
+{
+    const HttpServer *server = client->server;
+    limit_unsent(client->fd, 0);
+    server->handler->upgraded(server->data, connection_release_socket(client->connection),
+                              &client->request.client);
+    free_client(client);
+}
+
 static void on_drained(void *data)
 {
     HttpConnection *client = data;
     if (client->is_dropped)
         return;
     timer_start(&client->deadline, LIMIT_HTTP_STALL_MS);
-    if (is_feed(client))
+    if (client->is_upgrading)
+        hand_over(client);
+    else if (is_feed(client))
         http_feed_wake(client);
     else if (client->stream && !client->output)
         scheduler_add(client->server->scheduler, DOWNLOADS_LANE, &client->job);
@@ -210,6 +222,14 @@ static void send_response(HttpConnection *client, const HttpResponse *response)
     }
 }
 
+static void send_upgrade(HttpConnection *client)
+{
+    g_autofree char *head = response_for_upgrade(client->request.websocket_key);
+    move_to(client, &client->server->responding);
+    client->is_upgrading = TRUE;
+    connection_send(client->connection, head, strlen(head));
+}
+
 static void refuse(HttpConnection *client, const GError *error)
 {
     if (error->domain != HTTP_ERROR)
@@ -226,10 +246,12 @@ static void answer(void *data)
     g_autoptr(GString) body = g_string_new(NULL);
     g_autoptr(GError) error = NULL;
     HttpResponse response = {.content_type = TYPE_JSON, .body = body};
-    if (server->handler->answer(server->data, &client->request, &response, &error))
-        send_response(client, &response);
-    else
+    if (!server->handler->answer(server->data, &client->request, &response, &error))
         refuse(client, error);
+    else if (response.is_upgrade)
+        send_upgrade(client);
+    else
+        send_response(client, &response);
 }
 
 static gboolean fail_as_full(const HttpServer *server, GError **error)
@@ -371,6 +393,9 @@ static void on_accepted(void *data, int fd, const struct sockaddr_storage *from)
     client->server = server;
     client->received = g_string_new(NULL);
     client->fd = fd;
+    client->request.client = *from;
+    getsockname(fd, (struct sockaddr *)&client->request.server,
+                &(socklen_t){sizeof client->request.server});
     client->job = (Job){.run = answer, .data = client};
     timer_init(&client->deadline, reactor_timers(server->reactor), drop, client);
     timer_init(&client->next_piece, reactor_timers(server->reactor), send_next_piece, client);

@@ -13,6 +13,8 @@ typedef struct {
                        GError **error);
     /* Optional: whether the request costs so little that it need not wait its turn. */
     gboolean (*is_urgent)(const HttpRequest *request);
+    /* Takes the socket once an upgrade has been sent. Only needed if answer() grants any. */
+    void (*upgraded)(void *data, int fd, const struct sockaddr_storage *client);
     IsBusyFunc is_busy; /* Optional. */
 } HttpHandler;
 

@@ -31,4 +31,5 @@ typedef struct {
     GString *body;
     HttpStream *stream;   /* If set, it replaces the body. */
     const char *csv_name; /* The name that a browser saves it under, without ".csv"; or NULL. */
+    gboolean is_upgrade;  /* To the WebSocket that the request asked for. The rest is unused. */
 } HttpResponse;

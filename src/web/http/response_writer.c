@@ -2,6 +2,8 @@
 
 #include <libsoup/soup.h>
 
+#define WEBSOCKET_GUID "258EAFA5-E914-47DA-95CA-C5AB0DC85B11" /* From RFC 6455. */
+
 #define CONTENT_POLICY                                                                             \
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "                    \
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
@@ -107,6 +109,20 @@ ResponseWriter *response_writer_new(GMainContext *context, const HttpResponse *r
     soup_message_body_set_accumulate(soup_server_message_get_response_body(writer->message), FALSE);
     encode(writer, response->body, !response->stream, out);
     return writer;
+}
+
+char *response_for_upgrade(const char *websocket_key)
+{
+    g_autofree char *text = g_strconcat(websocket_key, WEBSOCKET_GUID, NULL);
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA1);
+    guint8 digest[20];
+    gsize length = sizeof digest;
+    g_checksum_update(checksum, (const guchar *)text, -1);
+    g_checksum_get_digest(checksum, digest, &length);
+    g_autofree char *accept = g_base64_encode(digest, length);
+    return g_strdup_printf("HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\n"
+                           "Connection: Upgrade\r\nSec-WebSocket-Accept: %s\r\n\r\n",
+                           accept);
 }
 
 void response_writer_add(ResponseWriter *writer, const GString *piece, GString *out)

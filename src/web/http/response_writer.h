@@ -20,3 +20,6 @@ void response_writer_free(ResponseWriter *writer);
 
 /* Appends a piece of a download. An empty piece ends it. */
 void response_writer_add(ResponseWriter *writer, const GString *piece, GString *out);
+
+/* The whole response that accepts a WebSocket. libsoup writes one only by keeping the socket. */
+char *response_for_upgrade(const char *websocket_key);

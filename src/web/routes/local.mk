@@ -6,6 +6,7 @@ src_libweb_a_SOURCES += \
 	src/web/routes/match.c \
 	src/web/routes/matches.c \
 	src/web/routes/metrics.c \
+	src/web/routes/play.c \
 	src/web/routes/players.c \
 	src/web/routes/query.c \
 	src/web/routes/query.h \

@@ -20,6 +20,7 @@ static const Route routes[] = {
     {"/metrics", route_metrics, PARAMETER_OTHERS},
     {"/healthz", route_health, PARAMETER_FORMAT | PARAMETER_OTHERS},
     {"/status", route_status, PARAMETER_FORMAT},
+    {"/play", route_play, PARAMETER_OTHERS},
     {"/games", route_games, PARAMETERS_OF_LIST | PARAMETER_AFTER},
     {"/matches", route_matches,
      PARAMETERS_OF_LIST | PARAMETER_STATE | PARAMETER_PLAYER | PARAMETER_GAME | PARAMETER_SINCE |
@@ -56,6 +57,8 @@ static gboolean path_matches(const char *pattern, const char *path, char **path_
 
 gboolean router_answer(void *state, const HttpRequest *request, HttpResponse *reply, GError **error)
 {
+    if (!access_check_host(&((WebState *)state)->access, request, error))
+        return FALSE;
     if (strcmp(request->method, "GET") != 0 && strcmp(request->method, "HEAD") != 0)
         return http_fail(error, HTTP_ERROR_METHOD_NOT_ALLOWED,
                          "this API is read-only: use GET or HEAD");

@@ -32,11 +32,15 @@ void match_text_append(GString *out, const Match *match);
 /* The player that the path names. An unknown one is an error. */
 PlayerRecord *route_find_player(RouteContext *context, GError **error);
 
+/* Whether this client may play. If not, the error tells it why. */
+gboolean route_check_play(const RouteContext *context, GError **error);
+
 gboolean route_root(RouteContext *context, GError **error);
 gboolean route_page_file(RouteContext *context, GError **error);
 gboolean route_schema(RouteContext *context, GError **error);
 gboolean route_status(RouteContext *context, GError **error);
 gboolean route_health(RouteContext *context, GError **error);
+gboolean route_play(RouteContext *context, GError **error);
 gboolean route_games(RouteContext *context, GError **error);
 gboolean route_metrics(RouteContext *context, GError **error);
 gboolean route_matches(RouteContext *context, GError **error);

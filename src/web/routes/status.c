@@ -1,5 +1,6 @@
 /* The server as a whole: /status and /healthz. */
 #include "base/table.h"
+#include "model/level.h"
 #include "net/interfaces.h"
 #include "web/match_json.h"
 #include "web/routes/routes.h"
@@ -12,6 +13,7 @@ typedef struct {
     gint64 uptime_s;
     guint live_count;
     GPtrArray *live;
+    const char *play_refusal;
 } StatusSnapshot;
 
 static void append_status_text(GString *out, const WebState *state, const StatusSnapshot *status)
@@ -64,6 +66,11 @@ static void put_status(JsonWriter *json, const WebState *state, const StatusSnap
     json_put_bool(json, "healthy", status->metrics.healthy);
     json_put_bool(json, "draining", status->metrics.draining);
     put_join(json, state);
+    json_put_text(json, "play_refusal", status->play_refusal);
+    json_open_array(json, "levels");
+    for (Level level = 0; level <= LEVEL_BEST; level++)
+        json_put_text(json, NULL, level_name(level));
+    json_close(json);
     json_put_int(json, "connections", status->metrics.connections);
     json_put_int(json, "played", (gint64)status->totals.played);
     json_put_int(json, "first_wins", (gint64)status->totals.first_wins);
@@ -90,6 +97,9 @@ gboolean route_status(RouteContext *context, GError **error)
                                  (g_get_monotonic_time() - state->started_at_us) / G_USEC_PER_SEC,
                              .live_count = g_tree_nnodes(state->live),
                              .live = live};
+    g_autoptr(GError) refusal = NULL;
+    if (!route_check_play(context, &refusal))
+        status.play_refusal = refusal->message;
     if (!web_state_totals(state, &status.totals, error))
         return FALSE;
     if (route_wants_text(context))

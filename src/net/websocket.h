@@ -1,0 +1,11 @@
+/* WebSocket as a connection's transport, through wslay. Each text message is one line. */
+#pragma once
+
+#include "net/connection.h"
+
+/* For the server's side of a new connection, whose HTTP handshake is over. */
+void websocket_attach(Connection *connection);
+
+/* The same without a connection: the state for websocket_transport's functions. */
+void *websocket_new(void);
+extern const Transport websocket_transport;
