@@ -7,6 +7,8 @@ gboolean level_is_instant(Level level, const GameRules *rules)
 
 gboolean can_win_at_once(const GameRules *rules, const GameState *state, Seat mover)
 {
+    if (rules->can_win_at_once)
+        return rules->can_win_at_once(state);
     Move moves[GAME_MAX_MOVES];
     int n_moves = rules->legal_moves(state, moves);
     for (int i = 0; i < n_moves; i++) {

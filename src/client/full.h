@@ -38,6 +38,7 @@ typedef struct {
     gboolean was_end_replayed;
     int n_replayed;              /* The moves of our board that the replay has confirmed. */
     char *deferred_line;         /* It waits until the rewind that it caused has been taken. */
+    gboolean has_newer_games;    /* The host does, and so it understands `watch all`. */
     gboolean is_watch_narrowed;  /* A follower is watching the interrupted match by its id. */
     gboolean is_series_doubtful; /* No match has started since the latest resume. */
     gboolean is_series_lost;     /* The host lost it, so a rematch is asked for with `play`. */

@@ -3,6 +3,7 @@
 
 #include "base/duration.h"
 #include "base/text.h"
+#include "games/registry.h"
 
 #include <string.h>
 
@@ -99,6 +100,17 @@ static gboolean is_secret(const char *text)
     return !text[length] && length > 0 && length <= LIMIT_RESUME_SECRET_BYTES;
 }
 
+static gboolean lists_newer_game(const char *names)
+{
+    g_auto(GStrv) each = g_strsplit(names, ",", -1);
+    for (char **name = each; *name; name++) {
+        const GameRules *rules = games_find(*name);
+        if (rules && !games_was_in_first_release(rules))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static void on_welcome(FullClient *full, const Line *line)
 {
     ClientProtocol *protocol = &full->protocol;
@@ -114,6 +126,7 @@ static void on_welcome(FullClient *full, const Line *line)
     }
     g_free(full->resume);
     full->resume = resume && is_secret(resume) ? g_strdup(resume) : NULL;
+    full->has_newer_games = lists_newer_game(line_field(line, "games") ?: "");
 
     full_send_join(full);
     if (full->was_welcomed) {

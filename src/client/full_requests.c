@@ -59,6 +59,8 @@ static void send_request(FullClient *full, const ClientRequest *request)
         line_put_argument(&line, request->name);
     else if (request->match_id)
         line_put_number_argument(&line, request->match_id);
+    else if (request->kind == REQUEST_WATCH && full->has_newer_games)
+        line_put_argument(&line, "all");
     else if (request->kind == REQUEST_RESIGN && protocol_is_playing(&full->protocol))
         line_put_number(&line, "match", full->protocol.play.match.id);
     send_line(full, &line);

@@ -73,6 +73,7 @@ struct Peer {
     guint is_lab : 1;
     guint is_joining : 1; /* Its welcome waits for the spelling of its name. */
     guint has_provisional_boards : 1;
+    guint follows_every_game : 1;
     guint is_following : 1; /* Watches one match after another. */
     guint is_entering : 1;  /* Its `joined` waits for the awaited change to reach the disk. */
     Presence presence;

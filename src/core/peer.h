@@ -143,8 +143,8 @@ void peer_give_up(Peer *peer);
 /* The detail to record should its present turn run out; NULL for none. */
 void peer_explain_timeout(Peer *peer, const char *detail);
 
-/* An id of 0 follows one live match after another. */
-gboolean peer_watch(Peer *peer, guint64 match_id, GError **error);
+/* An id of 0 follows one live match after another: of every game, or of the first release's. */
+gboolean peer_watch(Peer *peer, guint64 match_id, gboolean knows_every_game, GError **error);
 gboolean peer_unwatch(Peer *peer, GError **error);
 
 /* The connected peers, at most `most`, as const Peer. Returns how many there are in all. */

@@ -1,6 +1,8 @@
 /* Peers that follow other people's matches. */
 #include "core/hub_private.h"
 
+#include "games/registry.h"
+
 static void attach(Peer *peer, LiveMatch *live)
 {
     peer->watched = live;
@@ -14,10 +16,15 @@ static void detach(Peer *peer)
     peer->watched = NULL;
 }
 
+static gboolean would_follow(const Peer *peer, const LiveMatch *live)
+{
+    return peer->follows_every_game || games_was_in_first_release(live->match.board.rules);
+}
+
 static void follow_newest(Peer *peer)
 {
     for (GList *link = peer->hub->match_order.head; link; link = link->next) {
-        if (((LiveMatch *)link->data)->phase == PHASE_PLAYING) {
+        if (((LiveMatch *)link->data)->phase == PHASE_PLAYING && would_follow(peer, link->data)) {
             attach(peer, link->data);
             return;
         }
@@ -25,7 +32,7 @@ static void follow_newest(Peer *peer)
     peer_enqueue(peer, &peer->hub->followers);
 }
 
-gboolean peer_watch(Peer *peer, guint64 match_id, GError **error)
+gboolean peer_watch(Peer *peer, guint64 match_id, gboolean knows_every_game, GError **error)
 {
     if (!lobby_check_idle(peer, error))
         return FALSE;
@@ -36,6 +43,7 @@ gboolean peer_watch(Peer *peer, guint64 match_id, GError **error)
     series_leave(peer);
     peer->state = PEER_WATCHING;
     peer->is_following = !live;
+    peer->follows_every_game = knows_every_game != FALSE;
     if (live)
         attach(peer, live);
     else
@@ -66,11 +74,14 @@ void watch_notify_all(LiveMatch *live, PeerEvent event)
 
 void watch_match_started(LiveMatch *live)
 {
-    GQueue *followers = &live->series->hub->followers;
-    while (followers->head) {
-        Peer *peer = followers->head->data;
-        detach(peer);
-        attach(peer, live);
+    GList *next = NULL;
+    for (GList *link = live->series->hub->followers.head; link; link = next) {
+        next = link->next;
+        Peer *peer = link->data;
+        if (would_follow(peer, live)) {
+            detach(peer);
+            attach(peer, live);
+        }
     }
 }
 

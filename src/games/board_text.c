@@ -36,15 +36,16 @@ static bool is_ruled(const GameView *view, int index)
     return index > 0 && spacing > 0 && index % spacing == 0;
 }
 
-static const char *margin(const GameView *view)
+/* The room for the rows' numbers, and a space after them. */
+static int margin(const GameView *view)
 {
-    return view->labels == VIEW_LABEL_EDGES ? "  " : "";
+    return view->labels == VIEW_LABEL_EDGES ? 2 + (view->rows > 9) : 0;
 }
 
 static void draw_column_labels(Drawing *drawing)
 {
     const GameView *view = &drawing->view;
-    put(drawing, "%s%s", drawing->prefix, margin(view));
+    put(drawing, "%s%*s", drawing->prefix, margin(view), "");
     for (int column = 0; column < view->columns; column++) {
         char first = view->labels == VIEW_LABEL_EDGES ? 'a' : '1';
         put(drawing, "%s %c ", is_ruled(view, column) ? " " : "", first + column);
@@ -54,7 +55,7 @@ static void draw_column_labels(Drawing *drawing)
 
 static void draw_rule(Drawing *drawing)
 {
-    put(drawing, "%s%s", drawing->prefix, margin(&drawing->view));
+    put(drawing, "%s%*s", drawing->prefix, margin(&drawing->view), "");
     for (int column = 0; column < drawing->view.columns; column++)
         put(drawing, "%s---", is_ruled(&drawing->view, column) ? "+" : "");
     end_line(drawing);
@@ -69,7 +70,8 @@ static const char *cell_text(const Drawing *drawing, const ViewCell *cell)
         return cell->move == MOVE_NONE ? " " : drawing->rules->move_names[cell->move];
     if (cell->block_owner != SEAT_NONE)
         return cell->block_owner == SEAT_FIRST ? "x" : "o";
-    return view->labels == VIEW_LABEL_EDGES && cell->move != MOVE_NONE ? "*" : ".";
+    /* Only blocks keep a player from a free cell. */
+    return view->block_size > 0 && cell->move != MOVE_NONE ? "*" : ".";
 }
 
 static void draw_row(Drawing *drawing, int row)
@@ -77,7 +79,7 @@ static void draw_row(Drawing *drawing, int row)
     const GameView *view = &drawing->view;
     put(drawing, "%s", drawing->prefix);
     if (view->labels == VIEW_LABEL_EDGES)
-        put(drawing, "%d ", row + 1);
+        put(drawing, "%*d ", margin(view) - 1, row + 1);
     for (int column = 0; column < view->columns; column++) {
         const ViewCell *cell = &view->cells[row * view->columns + column];
         put(drawing, "%s %s ", is_ruled(view, column) ? "|" : "", cell_text(drawing, cell));

@@ -3,7 +3,8 @@ game_sources = \
 	src/games/tictactoe.c \
 	src/games/eight.c \
 	src/games/connect4.c \
-	src/games/ultimate.c
+	src/games/ultimate.c \
+	src/games/gomoku.c
 game_names = $(game_sources:src/games/%.c=%)
 
 noinst_LIBRARIES += src/libgames.a

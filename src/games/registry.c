@@ -59,6 +59,16 @@ const GameRules *games_find(const char *name)
     return NULL;
 }
 
+bool games_was_in_first_release(const GameRules *rules)
+{
+    static const char *const released[] = {"tictactoe", "eight", "connect4", "ultimate"};
+    for (size_t i = 0; i < sizeof released / sizeof released[0]; i++) {
+        if (strcmp(rules->name, released[i]) == 0)
+            return true;
+    }
+    return false;
+}
+
 const char *games_names(void)
 {
     return &names[1];

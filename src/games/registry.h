@@ -16,3 +16,6 @@ const GameRules *games_find(const char *name);
 
 /* Every name, in order, with commas between: "tictactoe,eight". */
 const char *games_names(void);
+
+/* The first release's clients stop at the start of a match of any other game. */
+bool games_was_in_first_release(const GameRules *rules);

@@ -8,8 +8,9 @@
 Board board_after(const char *game, const char *moves)
 {
     Board board = board_start(games_find(game));
-    size_t width = strlen(board.rules->move_names[0]);
+    size_t width = 0;
     for (const char *rest = moves; *rest; rest += width + strspn(rest + width, " ")) {
+        width = g_ascii_isalpha(*rest) ? 1 + strspn(rest + 1, G_CSET_DIGITS) : 1;
         g_autofree char *name = g_strndup(rest, width);
         const char *refusal = board_try(&board, name);
         if (refusal)

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define MATCHES_PER_GAME 150
+#define MOVES_TRIED_PER_GAME 1000000 /* A large game gets fewer matches. */
 #define PLAYOUTS 4000
 
 /* Says whether all is well. The first position where it is not fails the test. */
@@ -16,7 +17,10 @@ static void check_every_position(BoardCheck holds)
 {
     Rng rng = rng_from_seed(1);
     for (size_t i = 0; i < games_count() * MATCHES_PER_GAME; i++) {
-        Board match = board_near_end(games_at(i % games_count()), 0, &rng);
+        const GameRules *rules = games_at(i % games_count());
+        if (i / games_count() * rules->max_moves * rules->n_move_names > MOVES_TRIED_PER_GAME)
+            continue;
+        Board match = board_near_end(rules, 0, &rng);
         g_autoptr(GString) moves = g_string_new(match.rules->name);
         for (int ply = 0; ply <= match.n_moves; ply++) {
             Board board = board_rewound(&match, ply);
@@ -136,7 +140,8 @@ static gboolean view_offers_the_legal_moves(const Board *board)
         if (move == MOVE_NONE)
             continue;
         char column[] = {(char)('1' + i % view.columns), '\0'};
-        char edges[] = {(char)('a' + i % view.columns), (char)('1' + i / view.columns), '\0'};
+        char edges[sizeof "a2147483647"];
+        g_snprintf(edges, sizeof edges, "%c%d", 'a' + i % view.columns, i / view.columns + 1);
         const char *name = board->rules->move_names[move];
         if (!CHECK_INT(view.cells[i].mark, SEAT_NONE) ||
             (view.labels == VIEW_LABEL_COLUMNS && !CHECK_STR(name, column)) ||
@@ -260,11 +265,30 @@ static void playouts_end_like_random_play(void)
 {
     Rng rng = rng_from_seed(2);
     for (size_t i = 0; i < games_count(); i++) {
-        for (int before = 1; games_at(i)->playout && before <= GAME_MAX_MOVES; before += 10) {
+        int most = games_at(i)->playout ? games_at(i)->max_moves : 0;
+        for (int before = 1; before <= most; before += most > 100 ? 80 : 10) {
             Board board = board_near_end(games_at(i), before, &rng);
             compare_playouts_with_random_play(&board, &rng);
         }
     }
+}
+
+static gboolean knows_whether_a_move_wins(const Board *board)
+{
+    if (!board->rules->can_win_at_once || board->outcome != OUTCOME_OPEN)
+        return TRUE;
+    gboolean can_win = FALSE;
+    Move moves[GAME_MAX_MOVES];
+    for (int i = board_legal_moves(board, moves); i-- > 0;) {
+        GameState next = board->state;
+        can_win |= board->rules->apply(&next, moves[i]) == outcome_won_by(board_turn(board));
+    }
+    return CHECK_INT(board->rules->can_win_at_once(&board->state), can_win);
+}
+
+static void a_win_at_once_is_seen_as_by_trying_each_move(void)
+{
+    check_every_position(knows_whether_a_move_wins);
 }
 
 SUITE(TEST(games_describe_themselves_and_can_be_found), TEST(every_move_has_a_name_of_its_own),
@@ -273,4 +297,5 @@ SUITE(TEST(games_describe_themselves_and_can_be_found), TEST(every_move_has_a_na
       TEST(views_offer_exactly_the_legal_moves_under_their_names),
       TEST(views_mark_one_last_move_and_only_the_winners_cells),
       TEST(text_boards_are_whole_lines_that_show_every_mark),
-      TEST(playouts_follow_forced_moves_to_the_same_end), TEST(playouts_end_like_random_play))
+      TEST(playouts_follow_forced_moves_to_the_same_end), TEST(playouts_end_like_random_play),
+      TEST(a_win_at_once_is_seen_as_by_trying_each_move))

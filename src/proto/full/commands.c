@@ -151,11 +151,15 @@ static gboolean run_watch(FullSession *full, const Line *line, GError **error)
 {
     g_autoptr(GError) cause = NULL;
     guint64 id = 0;
-    if (line->n_arguments > 0 && !text_to_number(line->arguments[0], 1, G_MAXINT64, &id, &cause))
+    gboolean wants_all =
+        line->n_arguments > 0 && g_ascii_strcasecmp(line->arguments[0], "all") == 0;
+    if (line->n_arguments > 0 && !wants_all &&
+        !text_to_number(line->arguments[0], 1, G_MAXINT64, &id, &cause))
         return bad_field(error, "the match", cause);
     if (id == 0 && peer_state(full->peer) == PEER_IDLE)
         full_hint(full, "Following one live match after another; unwatch stops.");
-    return peer_watch(full->peer, id, error);
+    /* A person, who reads the comments, needs no rules to follow a match. */
+    return peer_watch(full->peer, id, wants_all || full->wants_comments, error);
 }
 
 static gboolean run_unwatch(FullSession *full, const Line *line, GError **error)
@@ -231,7 +235,7 @@ static const FullCommand commands[] = {
      .run = run_resign},
     {.name = "cancel", .help = "stop waiting for an opponent", .run = run_cancel},
     {.name = "watch",
-     .usage = "[ID]",
+     .usage = "[ID|all]",
      .help = "follow one match, or one after another",
      .max_arguments = 1,
      .run = run_watch},

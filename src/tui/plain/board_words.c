@@ -58,6 +58,36 @@ static void append_block(GString *text, const GameView *view, int top, int left,
     end_list(text);
 }
 
+/* On a large board, only the rows that hold a mark. */
+static void append_marks(GString *text, const GameView *view)
+{
+    for (int row = 0; row < view->rows; row++) {
+        gsize start = text->len;
+        for (int column = 0; column < view->columns; column++) {
+            Seat mark = view->cells[row * view->columns + column].mark;
+            if (mark == SEAT_NONE)
+                continue;
+            if (text->len == start)
+                g_string_append_printf(text, "Row %d:", row + 1);
+            append_separator(text);
+            g_string_append_printf(text, "%s at %c%d", seat_mark(mark), 'a' + column, row + 1);
+        }
+        if (text->len > start)
+            end_list(text);
+    }
+    if (text->len == 0)
+        g_string_append(text, "The board is empty.\n");
+}
+
+static gboolean offers_every_free_cell(const GameView *view)
+{
+    for (int i = 0; i < view->rows * view->columns; i++) {
+        if (view->cells[i].mark == SEAT_NONE && view->cells[i].move == MOVE_NONE)
+            return FALSE;
+    }
+    return TRUE;
+}
+
 static void append_cells(GString *text, const GameView *view)
 {
     int size = view->block_size;
@@ -66,6 +96,8 @@ static void append_cells(GString *text, const GameView *view)
             for (int left = 0; left < view->columns; left += size)
                 append_block(text, view, top, left, size);
         }
+    } else if (view->labels == VIEW_LABEL_EDGES) {
+        append_marks(text, view);
     } else if (view->labels == VIEW_LABEL_COLUMNS) {
         for (int column = 0; column < view->columns; column++)
             append_column(text, view, column);
@@ -83,7 +115,11 @@ char *board_words(const Board *board)
     append_cells(text, &view);
     for (int i = 0; i < view.n_numbers; i++)
         g_string_append_printf(text, "%s: %d\n", view.numbers[i].label, view.numbers[i].value);
-    if (board->outcome == OUTCOME_OPEN) {
+    if (view.labels == VIEW_LABEL_EDGES && view.block_size == 0 && offers_every_free_cell(&view) &&
+        board->outcome == OUTCOME_OPEN) {
+        g_string_append_printf(text, "Legal moves: any free cell from a1 to %c%d.",
+                               'a' + view.columns - 1, view.rows);
+    } else if (board->outcome == OUTCOME_OPEN) {
         Move moves[GAME_MAX_MOVES];
         int count = board_legal_moves(board, moves);
         g_string_append(text, "Legal moves:");

@@ -5,7 +5,6 @@
 
 #define BIG_NUMBERS_ROWS (BIG_NUMBER_ROWS + 3)
 #define BIG_NUMBER_COLUMNS 14
-#define ROW_LABEL_COLUMNS 2
 
 typedef struct {
     int height, width;
@@ -47,6 +46,12 @@ static Rect cell_rect(const BoardDrawing *drawing, int row, int column)
                   drawing->left + offset_of(drawing, column, size.width), size.height, size.width};
 }
 
+/* The room for the rows' numbers, and a space after them. */
+static int row_label_columns(const GameView *view)
+{
+    return view->labels == VIEW_LABEL_EDGES ? 2 + (view->rows > 9) : 0;
+}
+
 /* With its labels, and without its numbers. */
 static Rect grid_extent(const BoardDrawing *drawing)
 {
@@ -56,7 +61,7 @@ static Rect grid_extent(const BoardDrawing *drawing)
         .height = offset_of(drawing, view->rows - 1, size.height) + size.height +
                   (view->labels != VIEW_LABEL_CELLS),
         .width = offset_of(drawing, view->columns - 1, size.width) + size.width +
-                 (view->labels == VIEW_LABEL_EDGES ? ROW_LABEL_COLUMNS : 0),
+                 row_label_columns(view),
     };
 }
 
@@ -133,9 +138,9 @@ static void draw_grid_lines(const BoardDrawing *drawing)
     }
 }
 
-static void draw_label(const BoardDrawing *drawing, Rect rect, int letter, gboolean has_cursor)
+static void draw_label(const BoardDrawing *drawing, Rect rect, const char *text,
+                       gboolean has_cursor)
 {
-    const char text[] = {(char)letter, '\0'};
     Style style = {has_cursor ? FG_ACCENT : FG_FAINT, BG_PAGE, has_cursor};
     canvas_centred(drawing->canvas, rect, style, text);
 }
@@ -146,16 +151,17 @@ static void draw_labels(const BoardDrawing *drawing)
     gboolean has_cursor = drawing->cursor != NO_CELL;
     for (int column = 0; view->labels != VIEW_LABEL_CELLS && column < view->columns; column++) {
         Rect above = rect_row(cell_rect(drawing, 0, column), -1);
-        draw_label(drawing, above, (view->labels == VIEW_LABEL_EDGES ? 'a' : '1') + column,
-                   has_cursor && drawing->cursor % view->columns == column);
+        const char text[] = {(char)((view->labels == VIEW_LABEL_EDGES ? 'a' : '1') + column), '\0'};
+        draw_label(drawing, above, text, has_cursor && drawing->cursor % view->columns == column);
         if (view->labels == VIEW_LABEL_COLUMNS)
             canvas_on_click(drawing->canvas, above, CLICK_CELL, column);
     }
     for (int row = 0; view->labels == VIEW_LABEL_EDGES && row < view->rows; row++) {
         Rect first = cell_rect(drawing, row, 0);
-        Rect beside = {first.top + first.height / 2, first.left - ROW_LABEL_COLUMNS, 1, 1};
-        draw_label(drawing, beside, '1' + row,
-                   has_cursor && drawing->cursor / view->columns == row);
+        int digits = row_label_columns(view) - 1;
+        Rect beside = {first.top + first.height / 2, first.left - digits - 1, 1, digits};
+        g_autofree char *text = g_strdup_printf("%*d", digits, row + 1);
+        draw_label(drawing, beside, text, has_cursor && drawing->cursor / view->columns == row);
     }
 }
 
@@ -172,7 +178,7 @@ static void draw_free_cell(const BoardDrawing *drawing, Rect rect, const ViewCel
         style.fg = seat_colour(cell->block_owner);
         if (canvas->palette != PALETTE_RICH)
             text = cell->block_owner == SEAT_FIRST ? "x" : "o";
-    } else if (view->labels == VIEW_LABEL_EDGES && cell->move != MOVE_NONE) {
+    } else if (view->block_size > 0 && cell->move != MOVE_NONE) {
         style.fg = FG_ACCENT;
         text = canvas_glyph(canvas, "•", "*");
     } else if (view->block_size == 0 && drawing->size.is_spaced) {
@@ -260,7 +266,7 @@ void draw_board(Canvas *canvas, Rect area, const Board *board, int cursor)
         draw_small_numbers(&drawing, rect_cut_bottom(&rest, number_rows));
     grid = rect_centre(rest, grid.height, grid.width);
     drawing.top = grid.top + (view->labels != VIEW_LABEL_CELLS);
-    drawing.left = grid.left + (view->labels == VIEW_LABEL_EDGES ? ROW_LABEL_COLUMNS : 0);
+    drawing.left = grid.left + row_label_columns(view);
 
     fill_blocks(&drawing);
     draw_grid_lines(&drawing);

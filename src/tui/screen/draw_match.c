@@ -128,6 +128,9 @@ static char *compose_headline(const Screen *screen, Foreground *fg)
     GString *text = g_string_new(headline);
     if (*screen->typed)
         g_string_append_printf(text, "  Move: %s_", screen->typed);
+    /* Such as h1, which may yet become h10. */
+    if (game_find_move(match->board.rules, screen->typed) != MOVE_NONE)
+        g_string_append(text, " (Enter plays it)");
     g_autofree char *time_left = ui_state_time_left(state);
     if (time_left) {
         g_string_append_printf(text, "  %s", time_left);
@@ -179,8 +182,9 @@ static void draw_status(Screen *screen, Rect area, gboolean has_panel)
 void draw_match(Screen *screen, Rect area)
 {
     area = rect_centre(area, area.height, MIN(area.width, MAX_COLUMNS));
-    gboolean has_panel = area.width >= BOARD_BESIDE_PANEL_COLUMNS + PANEL_COLUMNS &&
-                         area.height >= PANEL_MIN_ROWS + STATUS_ROWS;
+    int board_columns = MAX(draw_match_min_size(screen).width + 1, BOARD_BESIDE_PANEL_COLUMNS);
+    gboolean has_panel =
+        area.width >= board_columns + PANEL_COLUMNS && area.height >= PANEL_MIN_ROWS + STATUS_ROWS;
     /* Without the panel, sentences wrap and the dialog joins them. */
     int spare_rows = has_panel ? 0 : area.height - draw_match_min_size(screen).height;
     /* A review that wraps must not push out the line below it. */

@@ -1,4 +1,5 @@
 /* Checks each line that a full-level connection is sent against the match log. */
+#include "games/registry.h"
 #include "proto/line.h"
 #include "tools/fuzzers/simulation/simulation.h"
 
@@ -139,7 +140,11 @@ static const struct {
 static void check_line(Connection *connection, const char *bytes, size_t length)
 {
     g_autofree char *text = g_strndup(bytes, length);
-    EXPECT(length <= LIMIT_LINE_BYTES && strlen(text) == length && is_printable(text),
+    /* Only a turn lists the legal moves, of which a newer game may have hundreds. */
+    gboolean may_be_long = g_str_has_prefix(text, "turn ") && connection->logged &&
+                           !games_was_in_first_release(connection->logged->naive.rules);
+    EXPECT(length <= (may_be_long ? LIMIT_HOST_LINE_BYTES : LIMIT_LINE_BYTES) &&
+               strlen(text) == length && is_printable(text),
            "a line is short and printable: %s", text);
     if (*text == '#')
         return;

@@ -154,6 +154,27 @@ static Outcome ultimate_play(Naive *game, const char *move)
     return lead == 0 ? OUTCOME_TIE : win_for(lead > 0 ? 'X' : 'O');
 }
 
+static int gomoku_cell(const char *move)
+{
+    char letter = g_ascii_tolower(*move);
+    if (letter < 'a' || letter > 'o')
+        return NO_CELL;
+    int row = digit(move + 1, 9);
+    if (move[1] == '1' && move[2] >= '0' && move[2] <= '5' && !move[3])
+        row = 10 + move[2] - '0';
+    return row ? (row - 1) * 15 + letter - 'a' : NO_CELL;
+}
+
+static gboolean gomoku_allows(const Naive *game, const char *move)
+{
+    return gomoku_cell(move) != NO_CELL && game->position[gomoku_cell(move)] == FREE;
+}
+
+static Outcome gomoku_play(Naive *game, const char *move)
+{
+    return mark_grid(game, gomoku_cell(move), 15, 15, 5);
+}
+
 static gboolean replay_allows(const Naive *game, const char *move)
 {
     return !board_refusal(&game->replay, game_find_move(game->rules, move));
@@ -171,6 +192,7 @@ static const NaiveRules all_naive_rules[] = {
     {.name = "eight", .allows = eight_allows, .play = eight_play},
     {.name = "connect4", .n_cells = 42, .allows = connect4_allows, .play = connect4_play},
     {.name = "ultimate", .n_cells = 81, .allows = ultimate_allows, .play = ultimate_play},
+    {.name = "gomoku", .n_cells = 225, .allows = gomoku_allows, .play = gomoku_play},
     {.allows = replay_allows, .play = replay_play},
 };
 
