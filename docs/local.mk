@@ -9,6 +9,7 @@ nobase_dist_doc_DATA = \
 	docs/images/terminal.png \
 	docs/performance.md \
 	docs/running-a-course.md \
+	docs/running-a-tournament.md \
 	docs/storage.md \
 	docs/testing-your-lab-program.md \
 	docs/writing-a-bot.md

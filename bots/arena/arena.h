@@ -14,6 +14,11 @@
 #include <stdio.h>
 
 typedef struct {
+    ScheduledMatch scheduled;
+    Match match;
+} QueuedMatch;
+
+typedef struct {
     const ArenaOptions *options;
     Scores *scores;
     Reactor *reactor;
@@ -25,14 +30,16 @@ typedef struct {
 
     /* A ring of the matches numbered from n_saved to n_started. Those below scores->played wait
      * for the disk; the rest are being played, or wait for an earlier match to be counted. */
-    Match *window;
+    QueuedMatch *window;
     guint64 n_saved;
     guint64 n_started;
     guint n_playing;
+    guint n_saved_pairings;
 
     Progress progress;
     guint shown_forfeits[LIMIT_ARENA_BOTS];
     StopSignals stop_signals;
+    gboolean is_writing; /* The store has yet to confirm the tournament. */
     gboolean is_interrupted;
     GError *failure;
 } Arena;
@@ -49,7 +56,7 @@ gboolean arena_open_csv(Arena *arena, GError **error);
 gboolean arena_close_csv(Arena *arena, GError **error);
 
 /* Adds the next match to the scores and the CSV file. */
-void arena_count(Arena *arena, const Match *match);
+void arena_count(Arena *arena, const ScheduledMatch *scheduled, const Match *match);
 
 /* Empties the window, once the match runner is gone. What is not yet counted counts for nobody. */
 void arena_drop_matches(Arena *arena);

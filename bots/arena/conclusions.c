@@ -1,8 +1,13 @@
 #include "bots/arena/conclusions.h"
 
+#include "tournament/report.h"
+
 #include <math.h>
 
 #define COUNT "%" G_GUINT64_FORMAT
+#define MOST_DETAILED_BOTS 5
+#define MATCHES_WORTH_COMPARING 10
+#define MOST_REPEAT_WARNINGS 3
 
 EloText elo_text(double elo)
 {
@@ -122,6 +127,32 @@ static char *qualify(const Scores *scores, guint one, guint other, char *taken_s
     return g_strconcat(sentence, " But their matches were mostly repeats: see the warning.", NULL);
 }
 
+gboolean conclusions_are_detailed(const Schedule *schedule)
+{
+    return schedule->n_bots <= MOST_DETAILED_BOTS && schedule->format == TOURNAMENT_ROUND_ROBIN &&
+           !schedule->plays_by_rounds;
+}
+
+static char *describe_winner(const Scores *scores, const GArray *standings)
+{
+    const Entrant *bots = scores->schedule->bots;
+    const TournamentStanding *first = STANDING(standings, 0);
+    const TournamentStanding *second = STANDING(standings, 1);
+    const char *name = bots[first->entrant].name;
+    if (!scores_are_final(scores))
+        return g_strdup_printf("The run is not finished; %s leads.", name);
+    if (scores->schedule->format == TOURNAMENT_KNOCKOUT)
+        return g_strdup_printf("The winner is %s, after a final against %s.", name,
+                               bots[second->entrant].name);
+    if (scores->schedule->format == TOURNAMENT_GAUNTLET)
+        return g_strdup_printf("The winner is %s, by points a match.", name);
+    if (first->points == second->points)
+        return g_strdup_printf("The winner is %s, on tie-breaks: %s has as many points.", name,
+                               bots[second->entrant].name);
+    return g_strdup_printf("The winner is %s, with %s point%s.", name,
+                           points_text(first->points).text, first->points == 1 ? "" : "s");
+}
+
 GStrv conclusions_summary(const Scores *scores)
 {
     GPtrArray *sentences = g_ptr_array_new();
@@ -131,12 +162,17 @@ GStrv conclusions_summary(const Scores *scores)
             g_ptr_array_add(sentences, describe_lead(scores));
         return finish_list(sentences);
     }
-    guint ranking[LIMIT_ARENA_BOTS];
-    scores_rank(scores, ranking);
-    for (guint i = 1; i < scores->schedule->n_bots; i++) {
-        char *sentence = compare(scores, ranking[i - 1], ranking[i]);
-        g_ptr_array_add(sentences, qualify(scores, ranking[i - 1], ranking[i], sentence));
+    g_autoptr(GArray) standings = scores_standings(scores);
+    gboolean is_detailed = conclusions_are_detailed(scores->schedule);
+    for (guint i = 1; i < (is_detailed ? standings->len : 2); i++) {
+        guint one = STANDING(standings, i - 1)->entrant;
+        guint other = STANDING(standings, i)->entrant;
+        if (is_detailed ||
+            scores_between(scores, one, other).tally.played >= MATCHES_WORTH_COMPARING)
+            g_ptr_array_add(sentences, qualify(scores, one, other, compare(scores, one, other)));
     }
+    if (!is_detailed)
+        g_ptr_array_add(sentences, describe_winner(scores, standings));
     return finish_list(sentences);
 }
 
@@ -144,9 +180,9 @@ static void warn_of_repeats(const Scores *scores, guint one, guint other, GPtrAr
 {
     const Entrant *bots = scores->schedule->bots;
     BotResults results = scores_between(scores, one, other);
-    if (!bot_results_is_mostly_repeats(&results))
-        return;
-    const char *cure = bots[one].takes_openings && bots[other].takes_openings
+    const char *cure = scores->schedule->openings
+                           ? "Add to --openings, or make the bots vary their play."
+                       : bots[one].takes_openings && bots[other].takes_openings
                            ? "Raise --opening-plies, or make the bots vary their play."
                            : "Make the bots vary their play.";
     g_ptr_array_add(warnings,
@@ -183,10 +219,17 @@ static void warn_of_faults(const Scores *scores, guint bot, GPtrArray *warnings)
 GStrv conclusions_warnings(const Scores *scores)
 {
     GPtrArray *warnings = g_ptr_array_new();
+    guint n_repeating = 0;
     for (guint bot = 0; bot < scores->schedule->n_bots; bot++) {
         warn_of_faults(scores, bot, warnings);
-        for (guint earlier = 0; earlier < bot; earlier++)
-            warn_of_repeats(scores, earlier, bot, warnings);
+        for (guint earlier = 0; earlier < bot; earlier++) {
+            BotResults results = scores_between(scores, earlier, bot);
+            if (bot_results_is_mostly_repeats(&results) && ++n_repeating <= MOST_REPEAT_WARNINGS)
+                warn_of_repeats(scores, earlier, bot, warnings);
+        }
     }
+    if (n_repeating > MOST_REPEAT_WARNINGS)
+        g_ptr_array_add(warnings,
+                        g_strdup_printf("In all, %u pairings played mostly repeats.", n_repeating));
     return finish_list(warnings);
 }

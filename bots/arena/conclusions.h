@@ -3,7 +3,10 @@
 
 #include "bots/arena/scores.h"
 
-/* The sequential test's answer, or else how each bot compares with the next in the standings. */
+/* Whether the run compares a few bots in depth, or else looks for a winner. */
+gboolean conclusions_are_detailed(const Schedule *schedule);
+
+/* The sequential test's answer, or else how the leading bots compare, and who has won. */
 GStrv conclusions_summary(const Scores *scores);
 
 /* Reasons to distrust the figures: repeats, forfeits and late moves. */

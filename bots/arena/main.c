@@ -1,12 +1,15 @@
 /* noughts-arena: plays bots against each other, and reports which is stronger. */
 #include "bots/arena/arena.h"
 
+#include "base/error.h"
 #include "base/log.h"
+#include "bots/arena/openings.h"
 #include "bots/arena/report.h"
 #include "bots/arena/resume.h"
 #include "bots/arena/workers/lines.h"
 #include "bots/arena/workers/worker.h"
 #include "net/socket.h"
+#include "store/tournaments.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -24,7 +27,7 @@ static void arena_free(Arena *arena)
     if (arena->csv)
         fclose(arena->csv);
     stop_signals_release(&arena->stop_signals);
-    scores_free(arena->scores);
+    g_clear_pointer(&arena->scores, scores_free);
     g_free(arena->window);
     g_free(arena);
 }
@@ -41,11 +44,26 @@ static gboolean open_store(Arena *arena, ArenaOptions *options, GError **error)
     return arena->store && resume_check(options, error);
 }
 
+static void tell_start_problems(Arena *arena)
+{
+    const Schedule *schedule = &arena->options->schedule;
+    for (guint bot = 0; bot < schedule->n_bots; bot++) {
+        const char *problem = match_runner_start_problem(arena->runner, bot);
+        if (!problem)
+            continue;
+        fprintf(stderr, "%s forfeits every match, since it %s\n", schedule->bots[bot].name,
+                problem);
+        arena->shown_forfeits[bot] = LIMIT_ARENA_SHOWN_FORFEITS;
+    }
+}
+
 static gboolean start_bots(Arena *arena, GError **error)
 {
     arena->reactor = reactor_new(NULL, error);
     if (!arena->reactor)
         return FALSE;
+    if (arena->options->submissions)
+        fprintf(stderr, "starting the bots, and compiling those that need it\n");
     if (arena->options->workers) {
         arena->workers =
             worker_pool_new(arena->reactor, arena->options, &arena_workers_observer, arena, error);
@@ -53,10 +71,12 @@ static gboolean start_bots(Arena *arena, GError **error)
     }
     arena->runner = match_runner_new(arena->reactor, &arena->options->schedule,
                                      arena->options->log_dir, &arena_runner_observer, arena, error);
+    if (arena->runner)
+        tell_start_problems(arena);
     return arena->runner != NULL;
 }
 
-static gboolean serve_http(Arena *arena, GError **error)
+static gboolean serve_http(Arena *arena, char **where, GError **error)
 {
     WebSettings settings = {.listen_fd = socket_listen(&arena->options->http, "--http", error),
                             .store = arena->store,
@@ -69,12 +89,51 @@ static gboolean serve_http(Arena *arena, GError **error)
     if (is_everywhere)
         g_strlcpy(address.host, DEFAULT_HOST, sizeof address.host);
     arena->web = web_start(&settings, error);
-    if (!arena->web)
-        return FALSE;
     g_autofree char *text = address_format(&address);
-    fprintf(stderr, "serving HTTP on http://%s/%s\n", text,
-            is_everywhere ? " and on every other interface" : "");
-    return TRUE;
+    *where =
+        g_strdup_printf("http://%s/%s", text, is_everywhere ? " and on every other interface" : "");
+    return arena->web != NULL;
+}
+
+static void on_written(void *data, const GError *error)
+{
+    Arena *arena = data;
+    arena->is_writing = FALSE;
+    if (error && !arena->failure)
+        fail(&arena->failure, "cannot save results in %s: %s",
+             arena->options->state_dir ?: "memory", error->message);
+}
+
+static void await_store(Arena *arena)
+{
+    arena->is_writing = TRUE;
+    store_when_written(arena->store, on_written, arena);
+    while (arena->is_writing && !arena->failure && !arena->is_interrupted)
+        g_main_context_iteration(NULL, TRUE);
+}
+
+/* A league that has grown has other rounds, and the first release stored none. */
+static void save_tournament(Arena *arena)
+{
+    const TournamentRecord *record = contest_record(arena->scores->contest);
+    gboolean adopts_matches =
+        arena->n_saved > 0 && schedule_has_fixed_plan(&arena->options->schedule);
+    store_replace_tournament(arena->store, record, adopts_matches);
+    arena->n_saved_pairings = tournament_n_pairings(record->tournament);
+    await_store(arena);
+}
+
+/* Appending changes nothing, and finds a wrong path before the matches instead of after them. */
+static gboolean write_standings(const Arena *arena, gboolean is_trial, GError **error)
+{
+    const char *path = arena->options->standings_path;
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (!is_trial)
+        tournament_append_csv(text, contest_record(arena->scores->contest));
+    FILE *file = fopen(path, is_trial ? "ae" : "we");
+    gboolean is_written = file && fputs(text->str, file) >= 0;
+    return (file && fclose(file) == 0 && is_written) ||
+           fail(error, "cannot write %s: %s", path, g_strerror(errno));
 }
 
 /* Does all that can fail before a match: starts the bots, resumes, and listens. */
@@ -83,14 +142,23 @@ static Arena *arena_open(ArenaOptions *options, GError **error)
     socket_raise_descriptor_limit();
     g_autoptr(Arena) arena = g_new0(Arena, 1);
     arena->options = options;
+    arena->window = g_new0(QueuedMatch, LIMIT_ARENA_UNSAVED_MATCHES);
+    if (!open_store(arena, options, error))
+        return NULL;
     arena->scores = scores_new(&options->schedule);
-    arena->window = g_new0(Match, LIMIT_ARENA_UNSAVED_MATCHES);
+    g_autofree char *where = NULL;
     /* The CSV file comes late, so that a run that is refused leaves the old one alone. */
-    gboolean is_ready = open_store(arena, options, error) && start_bots(arena, error) &&
-                        (!options->has_http || serve_http(arena, error)) &&
+    gboolean is_ready = start_bots(arena, error) &&
+                        (!options->has_http || serve_http(arena, &where, error)) &&
+                        (!options->standings_path || write_standings(arena, TRUE, error)) &&
                         (!options->csv_path || arena_open_csv(arena, error)) &&
                         (!options->state_dir || resume_run(arena, error));
-    return is_ready ? g_steal_pointer(&arena) : NULL;
+    if (!is_ready)
+        return NULL;
+    save_tournament(arena);
+    if (where)
+        fprintf(stderr, "serving HTTP on %s\n", where);
+    return g_steal_pointer(&arena);
 }
 
 static gboolean on_signal(void *arena)
@@ -119,13 +187,21 @@ static void finish_run(Arena *arena)
 {
     g_clear_pointer(&arena->runner, match_runner_free);
     g_clear_pointer(&arena->workers, worker_pool_free);
+    if (scores_are_final(arena->scores)) {
+        TournamentRecord *record = contest_record(arena->scores->contest);
+        tournament_record_finish(record);
+        store_save_tournament(arena->store, record);
+        await_store(arena);
+    }
     while (arena->n_saved < arena->scores->played && !arena->failure && !arena->is_interrupted)
         g_main_context_iteration(NULL, TRUE);
     /* With --stay the directory remains locked, since the page reads from it. */
-    if (arena->n_saved < arena->scores->played)
+    if (arena->n_saved < arena->scores->played || arena->is_writing)
         store_close(g_steal_pointer(&arena->store), LIMIT_ARENA_CLOSE_MS, first_failure(arena));
     if (arena->csv)
         arena_close_csv(arena, first_failure(arena));
+    if (arena->options->standings_path)
+        write_standings(arena, FALSE, first_failure(arena));
     arena_drop_matches(arena);
 }
 
@@ -176,6 +252,13 @@ int main(int argc, char **argv)
     g_autoptr(GError) error = NULL;
     if (!options_read(&options, argc, argv, &error))
         return cli_usage_error(&arena_program, "%s", error->message);
+    Schedule *schedule = &options.schedule;
+    if (options.openings_path)
+        schedule->openings = openings_read(options.openings_path, schedule->rules, &error);
+    if (error)
+        return cli_usage_error(&arena_program, "--openings: %s", error->message);
+    for (guint i = 0; i < options.notes->len; i++)
+        fprintf(stderr, "%s\n", (const char *)options.notes->pdata[i]);
     log_show_only(LOG_KIND_WARNING);
     return run(&options);
 }

@@ -1,11 +1,15 @@
 /* Starts matches, and counts and saves them in the order of their numbers. */
 #include "bots/arena/arena.h"
 
+#include "base/csv_table.h"
 #include "base/error.h"
+#include "bots/player/player.h"
+#include "model/move_notes.h"
+#include "store/tournaments.h"
 
 #include <errno.h>
 
-static Match *match_numbered(const Arena *arena, guint64 number)
+static QueuedMatch *match_numbered(const Arena *arena, guint64 number)
 {
     return &arena->window[number % LIMIT_ARENA_UNSAVED_MATCHES];
 }
@@ -26,8 +30,16 @@ static gboolean may_start_match(const Arena *arena)
 {
     return has_free_job(arena) && !arena->failure && !arena->is_interrupted &&
            !scores_are_final(arena->scores) &&
-           arena->n_started < schedule_n_matches(&arena->options->schedule) &&
-           arena->n_started - arena->n_saved < LIMIT_ARENA_UNSAVED_MATCHES;
+           arena->n_started - arena->n_saved < LIMIT_ARENA_UNSAVED_MATCHES &&
+           contest_has_next(arena->scores->contest);
+}
+
+static void save_new_pairings(Arena *arena)
+{
+    const TournamentRecord *record = contest_record(arena->scores->contest);
+    if (arena->n_saved_pairings < tournament_n_pairings(record->tournament))
+        store_add_pairings(arena->store, record, arena->n_saved_pairings);
+    arena->n_saved_pairings = tournament_n_pairings(record->tournament);
 }
 
 void arena_start_matches(Arena *arena)
@@ -37,15 +49,17 @@ void arena_start_matches(Arena *arena)
         guint64 id = store_take_match_id(arena->store);
         if (id == 0)
             return; /* The store is reserving more, and the next tick asks again. */
-        ScheduledMatch scheduled = schedule_match(schedule, arena->n_started);
-        for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++)
-            scheduled.seeds[seat] = schedule_seed(schedule, &scheduled, seat);
-        Match *match = match_numbered(arena, scheduled.number);
+        save_new_pairings(arena);
+        ScheduledMatch scheduled = contest_take_next(arena->scores->contest);
+        match_numbered(arena, scheduled.number)->scheduled = scheduled;
+        Match *match = &match_numbered(arena, scheduled.number)->match;
         *match =
             match_start(id, schedule_opening(schedule, &scheduled),
                         schedule->bots[scheduled.bots[SEAT_FIRST]].name,
                         schedule->bots[scheduled.bots[SEAT_SECOND]].name, g_get_real_time() / 1000);
         match->rated = TRUE;
+        match->tournament = (TournamentPlace){
+            .name = ARENA_TOURNAMENT, .round = scheduled.round, .pairing = scheduled.pairing};
         if (arena->workers)
             worker_pool_start(arena->workers, &scheduled, match);
         else if (!match_runner_start(arena->runner, &scheduled, match, &arena->failure))
@@ -58,15 +72,15 @@ void arena_start_matches(Arena *arena)
 
 static void release_oldest(Arena *arena, MatchChange change)
 {
-    Match *match = match_numbered(arena, arena->n_saved++);
+    Match *match = &match_numbered(arena, arena->n_saved++)->match;
     publish(arena, match, change);
-    g_clear_pointer(&match->detail, g_free);
+    match_clear(match);
 }
 
 void arena_drop_matches(Arena *arena)
 {
     for (guint64 number = arena->scores->played; number < arena->n_started; number++) {
-        Match *match = match_numbered(arena, number);
+        Match *match = &match_numbered(arena, number)->match;
         /* It may have ended already, and be waiting for an earlier match to be counted. */
         match->reason = REASON_NONE;
         g_clear_pointer(&match->detail, g_free);
@@ -81,7 +95,7 @@ gboolean arena_open_csv(Arena *arena, GError **error)
     arena->csv = fopen(arena->options->csv_path, "we");
     if (!arena->csv)
         return fail(error, "cannot write %s: %s", arena->options->csv_path, g_strerror(errno));
-    fputs("number,first,second,winner,reason,moves\n", arena->csv);
+    fputs("number,first,second,winner,reason,moves,times_ms,comments,round\n", arena->csv);
     return TRUE;
 }
 
@@ -94,26 +108,34 @@ gboolean arena_close_csv(Arena *arena, GError **error)
     return !lost_rows || fail(error, "cannot write %s: some rows were lost", path);
 }
 
-void arena_count(Arena *arena, const Match *match)
+void arena_count(Arena *arena, const ScheduledMatch *scheduled, const Match *match)
 {
-    scores_add(arena->scores, match);
+    scores_add(arena->scores, scheduled, match);
     if (!arena->csv)
         return;
-    /* A row holds only names, moves and our own words, none of which needs quoting. */
+    /* Without times, the file of a run of built-in strategies can be repeated to the byte. */
+    const Entrant *bots = arena->options->schedule.bots;
+    gboolean has_command = player_is_command(bots[scheduled->bots[SEAT_FIRST]].strategy) ||
+                           player_is_command(bots[scheduled->bots[SEAT_SECOND]].strategy);
     g_autofree char *moves = match_moves_text(match);
-    fprintf(arena->csv, "%" G_GUINT64_FORMAT ",%s,%s,%s,%s,%s\n", arena->scores->played,
+    g_autofree char *times = has_command ? match_times_text(match) : NULL;
+    g_autofree char *comments = has_command ? match_comments_text(match) : NULL;
+    /* Only the comments can need quotes. */
+    g_autoptr(GString) cell = g_string_new(NULL);
+    csv_append_cell(cell, comments ?: "");
+    fprintf(arena->csv, "%" G_GUINT64_FORMAT ",%s,%s,%s,%s,%s,%s,%s,%u\n", arena->scores->played,
             match->names[SEAT_FIRST], match->names[SEAT_SECOND], seat_name(match->winner),
-            reason_name(match->reason), moves);
+            reason_name(match->reason), moves, times ?: "", cell->str, scheduled->round);
 }
 
 static void count_ended_matches(Arena *arena)
 {
     while (arena->scores->played < arena->n_started && !scores_are_final(arena->scores)) {
-        const Match *match = match_numbered(arena, arena->scores->played);
-        if (match->reason == REASON_NONE)
+        const QueuedMatch *next = match_numbered(arena, arena->scores->played);
+        if (next->match.reason == REASON_NONE)
             return;
-        arena_count(arena, match);
-        store_record(arena->store, match);
+        arena_count(arena, &next->scheduled, &next->match);
+        store_record(arena->store, &next->match);
     }
 }
 
@@ -122,7 +144,11 @@ static void show_forfeit(Arena *arena, const ScheduledMatch *scheduled, const Ma
 {
     Seat loser = seat_other(match->winner);
     guint *shown = &arena->shown_forfeits[scheduled->bots[loser]];
-    if (*shown == LIMIT_ARENA_SHOWN_FORFEITS)
+    /* A class has many bots, and its teacher has their logs. */
+    guint most = arena->options->schedule.bots[scheduled->bots[loser]].folder
+                     ? 1
+                     : LIMIT_ARENA_SHOWN_FORFEITS;
+    if (*shown >= most)
         return;
     g_autofree char *moves = match_moves_text(match);
     progress_clear(&arena->progress);

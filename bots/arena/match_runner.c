@@ -1,6 +1,7 @@
 #include "bots/arena/match_runner.h"
 
 #include "bots/player/player.h"
+#include "model/move_notes.h"
 
 typedef struct BotInstance BotInstance;
 
@@ -12,11 +13,15 @@ struct BotInstance {
     Match *match;
     Seat seat;
     BotInstance *opponent;
+    /* Not the match's clock, since each bot may have its own. */
+    TimeControl clock;
+    gint64 left_ms; /* Below 0 while it lives on the margin. */
 };
 
 struct MatchRunner {
     Reactor *reactor;
     SearchPool *searches;
+    Programs *programs;
     const Schedule *schedule;
     const char *log_dir;
     MatchRunnerObserver observer;
@@ -80,26 +85,67 @@ static void end_match(BotInstance *mover, const PlayerAnswer *answer)
     mover->runner->observer.ended(mover->runner->data, &scheduled, match, stderr_tail);
 }
 
+static void ask(const BotInstance *mover)
+{
+    player_think(mover->player, mover->match, mover->clock.base_ms ? MAX(mover->left_ms, 1) : 0);
+}
+
+/* Returns FALSE if the time has run out. A clock's margin serves for the whole match, or a bot
+ * could live on it. A built-in search stops when it is told, so a delay there is our own. */
+static gboolean charge_clock(BotInstance *mover, gint64 spent_ms)
+{
+    const Schedule *schedule = mover->runner->schedule;
+    mover->left_ms -= spent_ms;
+    if (mover->clock.base_ms && mover->left_ms < -schedule->programs.margin_ms &&
+        player_is_command(schedule->bots[mover->scheduled.bots[mover->seat]].strategy))
+        return FALSE;
+    mover->left_ms += mover->clock.increment_ms;
+    return TRUE;
+}
+
+static void lose_on_time(BotInstance *mover)
+{
+    g_autofree char *clock = time_control_format(&mover->clock);
+    g_autofree char *detail = g_strconcat("used up its clock of ", clock, NULL);
+    g_autofree char *tail = player_stderr_tail(mover->player);
+    player_note(mover->player, detail);
+    end_match(mover,
+              &(PlayerAnswer){.forfeit = REASON_TIMEOUT, .detail = detail, .stderr_tail = tail});
+}
+
 static void on_answer(void *data, const PlayerAnswer *answer)
 {
     BotInstance *mover = data;
     Match *match = mover->match;
-    if (answer->forfeit == REASON_NONE) {
-        match->late_moves[mover->seat] += answer->overrun_ms > 0;
-        match_play(match, answer->move, 0);
-        mover->runner->observer.moved(mover->runner->data, match);
+    if (answer->forfeit != REASON_NONE) {
+        end_match(mover, answer);
+        return;
     }
-    if (answer->forfeit == REASON_NONE && match->board.outcome == OUTCOME_OPEN)
-        player_think(mover->opponent->player, match, 0);
+    if (!charge_clock(mover, answer->charged_ms)) {
+        lose_on_time(mover);
+        return;
+    }
+    match->late_moves[mover->seat] += answer->overrun_ms > 0;
+    match_add_note(match, match->board.n_moves,
+                   (MoveNote){.time_ms = answer->time_ms, .comment = answer->comment});
+    match_play(match, answer->move, 0);
+    mover->runner->observer.moved(mover->runner->data, match);
+    if (match->board.outcome == OUTCOME_OPEN)
+        ask(mover->opponent);
     else
         end_match(mover, answer);
 }
 
-/* The other kinds of bot bound their own time; an exec: bot could hang for ever. */
-static gint64 turn_time_for(const Schedule *schedule, const char *strategy)
+static TimeControl clock_of(const Schedule *schedule, const Entrant *bot)
 {
-    gboolean is_exec = g_ascii_strncasecmp(strategy, "exec:", sizeof "exec:" - 1) == 0;
-    return !schedule->turn_time_ms && is_exec ? LIMIT_ARENA_EXEC_TURN_MS : schedule->turn_time_ms;
+    return bot->clock.base_ms ? bot->clock : schedule->clock;
+}
+
+/* The other kinds of bot bound their own time; an exec: bot with no clock could hang for ever. */
+static gint64 turn_time_of(const Schedule *schedule, const Entrant *bot)
+{
+    gboolean needs_limit = player_is_exec(bot->strategy) && !clock_of(schedule, bot).base_ms;
+    return bot->turn_time_ms ?: schedule->turn_time_ms ?: needs_limit ? LIMIT_ARENA_EXEC_TURN_MS : 0;
 }
 
 static gboolean name_bot_in_error(const Entrant *bot, GError **error)
@@ -117,15 +163,19 @@ static gboolean ensure_idle_instance(MatchRunner *runner, guint bot, GError **er
     PlayerSettings settings = {
         .strategy = entrant->strategy,
         .searches = runner->searches,
+        .programs = runner->programs,
+        .directory = entrant->directory,
+        .enforces_deadline = TRUE,
         .rules = runner->schedule->rules,
         .name = entrant->name,
         .log_dir = runner->log_dir,
         .log_sink = sink.take ? &sink : NULL,
-        .turn_time_ms = turn_time_for(runner->schedule, entrant->strategy),
+        .turn_time_ms = turn_time_of(runner->schedule, entrant),
     };
     BotInstance *instance = g_new0(BotInstance, 1);
     g_ptr_array_add(runner->instances, instance);
     instance->runner = runner;
+    instance->clock = clock_of(runner->schedule, entrant);
     instance->player = player_new(runner->reactor, &settings, on_answer, instance, error);
     if (!instance->player)
         return name_bot_in_error(entrant, error);
@@ -151,10 +201,14 @@ static gboolean start_every_bot(MatchRunner *runner, GError **error)
 MatchRunner *match_runner_new(Reactor *reactor, const Schedule *schedule, const char *log_dir,
                               const MatchRunnerObserver *observer, void *data, GError **error)
 {
+    Programs *programs = programs_new(&schedule->programs, error);
+    if (!programs)
+        return NULL;
     MatchRunner *runner = g_new(MatchRunner, 1);
     *runner = (MatchRunner){
         .reactor = reactor,
         .searches = search_pool_new_for_bots(),
+        .programs = programs,
         .schedule = schedule,
         .log_dir = log_dir,
         .observer = *observer,
@@ -167,12 +221,19 @@ MatchRunner *match_runner_new(Reactor *reactor, const Schedule *schedule, const 
     return NULL;
 }
 
+const char *match_runner_start_problem(MatchRunner *runner, guint bot)
+{
+    const BotInstance *instance = g_queue_peek_head(&runner->idle[bot]);
+    return player_start_problem(instance->player);
+}
+
 void match_runner_free(MatchRunner *runner)
 {
     for (guint bot = 0; bot < runner->schedule->n_bots; bot++)
         g_queue_clear(&runner->idle[bot]);
     g_ptr_array_unref(runner->instances);
     search_pool_free(runner->searches);
+    programs_free(runner->programs);
     g_free(runner);
 }
 
@@ -190,9 +251,10 @@ gboolean match_runner_start(MatchRunner *runner, const ScheduledMatch *scheduled
         instance->scheduled = *scheduled;
         instance->match = match;
         instance->seat = seat;
+        instance->left_ms = instance->clock.base_ms;
         instance->opponent = seated[seat_other(seat)];
         player_begin(instance->player, match, seat, scheduled->seeds[seat]);
     }
-    player_think(seated[seat_at_ply(match->board.n_moves)]->player, match, 0);
+    ask(seated[seat_at_ply(match->board.n_moves)]);
     return TRUE;
 }

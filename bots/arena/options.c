@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/secret.h"
 #include "base/text.h"
-#include "bots/player/player.h"
+#include "bots/arena/entrants.h"
 #include "client/options.h"
 #include "games/registry.h"
 
@@ -11,6 +11,7 @@
 #include <string.h>
 
 #define DEFAULT_MATCHES 100
+#define DEFAULT_CONTEST_MATCHES 2
 #define DEFAULT_SPRT_MATCHES 100000
 #define DEFAULT_OPENING_PLIES 4
 #define DEFAULT_SEEDS 1000000000 /* Short enough to type again. */
@@ -28,6 +29,19 @@ static gboolean parse_sprt(const CliOption *option, const char *text, void *fiel
         return fail(error, "in %s, each must be from -%d to %d", quoted, LIMIT_ARENA_SPRT_ELO,
                     LIMIT_ARENA_SPRT_ELO);
     return sprt->elo0 < sprt->elo1 || fail(error, "in %s, ELO0 must be below ELO1", quoted);
+}
+
+static gboolean parse_format(const CliOption *option, const char *text, void *field, GError **error)
+{
+    g_autofree char *quoted = text_quote(text, -1);
+    return tournament_format_parse(text, field, NULL) ||
+           fail(error, "%s is not a format: choose round-robin, swiss, knockout or gauntlet",
+                quoted);
+}
+
+static gboolean parse_clock(const CliOption *option, const char *text, void *field, GError **error)
+{
+    return time_control_parse(text, field, error);
 }
 
 static gboolean parse_launcher(const CliOption *option, const char *text, void *field,
@@ -59,9 +73,27 @@ static const CliOption option_table[] = {
      .help = "An entrant; give two or more",
      .offset = offsetof(ArenaOptions, bot_texts),
      .parse = cli_text_list},
+    {.name = "bots",
+     .value_name = "DIR",
+     .help = "Enter each folder in DIR under its own name, in the sandbox",
+     .offset = offsetof(ArenaOptions, bots_dir),
+     .parse = cli_text},
+    {.name = "format",
+     .value_name = "F",
+     .help = "round-robin (the default), swiss, knockout or gauntlet",
+     .offset = offsetof(ArenaOptions, schedule.format),
+     .parse = parse_format},
+    {.name = "rounds",
+     .value_name = "N",
+     .help = "The rounds of a Swiss (default: as many as a knockout has)",
+     .offset = offsetof(ArenaOptions, schedule.rounds),
+     .parse = cli_number,
+     .min = 1,
+     .max = LIMIT_SWISS_ROUNDS},
     {.name = "matches",
      .value_name = "N",
-     .help = "Matches in each pairing (default: 100; with --sprt, 100000)",
+     .help =
+         "Matches in each pairing (default: 100; 2 with --bots or --format; 100000 with --sprt)",
      .offset = offsetof(ArenaOptions, schedule.matches),
      .parse = cli_number,
      .min = 1,
@@ -72,6 +104,17 @@ static const CliOption option_table[] = {
      .offset = offsetof(ArenaOptions, schedule.turn_time_ms),
      .parse = cli_duration,
      .min = 1},
+    {.name = "clock",
+     .value_name = "D+D",
+     .help = "Each bot's time for a match, and what each move adds, such as 10s+100ms",
+     .offset = offsetof(ArenaOptions, schedule.clock),
+     .parse = parse_clock},
+    {.name = "set",
+     .value_name = "NAME:KEY=VALUE",
+     .help = "Give one bot its own dir, turn-time or clock",
+     .offset = offsetof(ArenaOptions, set_texts),
+     .parse = cli_text_list},
+    PROGRAM_FLAGS(offsetof(ArenaOptions, schedule.programs)),
     {.name = "jobs",
      .value_name = "N",
      .help = "Matches to play at once (default: 1)",
@@ -109,6 +152,11 @@ static const CliOption option_table[] = {
      .offset = offsetof(ArenaOptions, schedule.opening_plies),
      .parse = cli_number,
      .max = GAME_MAX_MOVES},
+    {.name = "openings",
+     .value_name = "FILE",
+     .help = "Open with these moves instead: one opening a line",
+     .offset = offsetof(ArenaOptions, openings_path),
+     .parse = cli_text},
     {.name = "sprt",
      .value_name = "ELO0,ELO1",
      .help = "Stop once it is clear which of these is the first bot's lead, in Elo",
@@ -129,6 +177,11 @@ static const CliOption option_table[] = {
      .help = "Write every match, with its moves, to this file",
      .offset = offsetof(ArenaOptions, csv_path),
      .parse = cli_text},
+    {.name = "standings",
+     .value_name = "FILE",
+     .help = "Write the standings to this file, as CSV",
+     .offset = offsetof(ArenaOptions, standings_path),
+     .parse = cli_text},
     {.name = "http",
      .value_name = "ADDR",
      .help = "Serve the spectator page and the API",
@@ -147,64 +200,54 @@ static const CliOption option_table[] = {
 
 const CliProgram arena_program = {
     .name = "noughts-arena",
-    .usage = "--game G --bot NAME=STRATEGY --bot NAME=STRATEGY...",
+    .usage = "--game G --bot NAME=STRATEGY --bot NAME=STRATEGY... | --game G --bots DIR",
     .summary = "Plays bots against each other, and says which is stronger.",
     .epilogue = "STRATEGY is random, easy, best, mcts:SIMULATIONS, exec:COMMAND or "
                 "codingame:COMMAND.\n"
                 "D is a duration: 250ms, 30s, 5m. See noughts-arena(1).\n\n"
                 "Is my new bot better?\n"
                 "  noughts-arena --game connect4 --bot new=exec:./v2 --bot old=exec:./v1 "
-                "--sprt 0,20\n",
+                "--sprt 0,20\n\n"
+                "Who wins the class's contest?\n"
+                "  noughts-arena --game connect4 --bots submissions --http 127.0.0.1 --stay\n",
     .options = option_table,
     .max_words = G_MAXUINT, /* Refused by options_read(), which knows the likely cause. */
 };
 
-static gboolean add_bot(Schedule *schedule, const char *text, GError **error)
+static gboolean settle_format(ArenaOptions *options, gboolean has_format, GError **error)
 {
-    const char *equals = strchr(text, '=');
-    if (!equals)
-        return fail(error, "write NAME=STRATEGY, such as v1=exec:./mybot or rival=easy");
-    g_autofree char *name = g_strndup(text, equals - text);
-    if (!name_check(name, error) || !player_check_strategy(equals + 1, schedule->rules, error))
-        return FALSE;
-    for (guint i = 0; i < schedule->n_bots; i++) {
-        if (name_equal(name, schedule->bots[i].name))
-            return fail(error, "two bots are named %s; names ignore case", name);
-    }
-    if (schedule->n_bots == LIMIT_ARENA_BOTS)
-        return fail(error, "a run takes at most %d bots", LIMIT_ARENA_BOTS);
-    Entrant *bot = &schedule->bots[schedule->n_bots++];
-    g_strlcpy(bot->name, name, sizeof bot->name);
-    bot->strategy = equals + 1;
-    bot->takes_openings = player_takes_openings(bot->strategy);
+    Schedule *schedule = &options->schedule;
+    if (schedule->rounds && schedule->format != TOURNAMENT_SWISS)
+        return fail(error, "--rounds needs --format swiss; in the other formats, the number of "
+                           "bots decides the rounds");
+    if (schedule->has_sprt && !schedule_has_fixed_plan(schedule))
+        return fail(error, "--sprt needs two bots that keep meeting, so it does not go with "
+                           "--format swiss or knockout");
+    gboolean is_contest = (has_format || options->bots_dir) && !schedule->has_sprt;
+    schedule->plays_by_rounds = is_contest && schedule->format != TOURNAMENT_GAUNTLET;
+    if (!schedule->matches)
+        schedule->matches = schedule->has_sprt ? DEFAULT_SPRT_MATCHES
+                            : is_contest       ? DEFAULT_CONTEST_MATCHES
+                                               : DEFAULT_MATCHES;
     return TRUE;
 }
 
-static gboolean read_bots(ArenaOptions *options, GError **error)
+static gboolean settle_openings(ArenaOptions *options, gboolean were_asked_for, GError **error)
 {
-    for (char **text = options->bot_texts; text && *text; text++) {
-        if (!add_bot(&options->schedule, *text, error)) {
-            g_autofree char *quoted = text_quote(*text, -1);
-            g_prefix_error(error, "--bot %s: ", quoted);
-            return FALSE;
-        }
-    }
-    return options->schedule.n_bots >= 2 ||
-           fail(error, "give at least two bots, each as --bot NAME=STRATEGY");
-}
-
-static gboolean settle_openings(Schedule *schedule, gboolean were_asked_for, GError **error)
-{
+    Schedule *schedule = &options->schedule;
+    gboolean has_file = options->openings_path != NULL;
+    if (has_file && were_asked_for)
+        return fail(error, "choose --openings or --opening-plies, not both");
     guint n_takers = 0;
     for (guint i = 0; i < schedule->n_bots; i++) {
         n_takers += schedule->bots[i].takes_openings;
-        if (schedule->opening_plies > 0 && !schedule->bots[i].takes_openings)
+        if ((has_file || schedule->opening_plies > 0) && !schedule->bots[i].takes_openings)
             return fail(error,
-                        "--opening-plies: %s is a codingame: bot, which cannot be handed an "
+                        "%s: %s is a codingame: bot, which cannot be handed an "
                         "opening; leave the option out",
-                        schedule->bots[i].name);
+                        has_file ? "--openings" : "--opening-plies", schedule->bots[i].name);
     }
-    if (!were_asked_for && !schedule->rules->is_solved && n_takers >= 2)
+    if (!were_asked_for && !has_file && !schedule->rules->is_solved && n_takers >= 2)
         schedule->opening_plies = DEFAULT_OPENING_PLIES;
     guint64 asked = schedule->opening_plies;
     while (!opening_length_is_playable(schedule->rules, schedule->opening_plies))
@@ -220,7 +263,10 @@ static gboolean settle_openings(Schedule *schedule, gboolean were_asked_for, GEr
 gboolean options_read(ArenaOptions *options, int argc, char **argv, GError **error)
 {
     *options = (ArenaOptions){
-        .schedule.seed = secret_seed() % DEFAULT_SEEDS, .jobs = 1, .http.port = DEFAULT_HTTP_PORT};
+        .schedule = {.seed = secret_seed() % DEFAULT_SEEDS, .programs = PROGRAM_OPTIONS_DEFAULT},
+        .jobs = 1,
+        .http.port = DEFAULT_HTTP_PORT,
+        .notes = g_ptr_array_new_with_free_func(g_free)};
     options->command_line = g_strdupv(argv);
     g_autoptr(CliArguments) arguments = cli_parse(&arena_program, argc, argv, options);
     if (arguments->words[0]) {
@@ -234,16 +280,16 @@ gboolean options_read(ArenaOptions *options, int argc, char **argv, GError **err
     schedule->has_sprt = cli_was_given(arguments, "sprt");
     options->has_seed = cli_was_given(arguments, "seed");
     options->has_http = cli_was_given(arguments, "http");
-    if (!schedule->matches)
-        schedule->matches = schedule->has_sprt ? DEFAULT_SPRT_MATCHES : DEFAULT_MATCHES;
     if (!schedule->rules)
         return fail(error, "--game is needed: choose from %s", games_names());
     if (!settle_workers(options, error))
         return FALSE;
     if (options->stays && !options->has_http)
         return fail(error, "--stay needs --http");
-    return read_bots(options, error) &&
-           settle_openings(schedule, cli_was_given(arguments, "opening-plies"), error);
+    return settle_format(options, cli_was_given(arguments, "format"), error) &&
+           program_options_finish(&schedule->programs, options->bots_dir != NULL, error) &&
+           entrants_read(options, error) &&
+           settle_openings(options, cli_was_given(arguments, "opening-plies"), error);
 }
 
 const char *options_resume_hint(const ArenaOptions *options)
@@ -259,5 +305,12 @@ void options_clear(ArenaOptions *options)
     g_strfreev(options->launchers);
     g_strfreev(options->command_line);
     g_free(options->csv_path);
+    g_free(options->standings_path);
+    g_free(options->openings_path);
+    g_free(options->bots_dir);
     g_strfreev(options->bot_texts);
+    g_strfreev(options->set_texts);
+    g_clear_pointer(&options->notes, g_ptr_array_unref);
+    g_clear_pointer(&options->submissions, g_ptr_array_unref);
+    g_clear_pointer(&options->schedule.openings, g_ptr_array_unref);
 }

@@ -20,7 +20,13 @@ typedef struct {
     Address http;
     gboolean stays;
     gboolean json;
-    GStrv bot_texts; /* Own the schedule's strategies. */
+    char *standings_path;
+    char *openings_path; /* Only the coordinator reads it. */
+    char *bots_dir;
+    GPtrArray *notes; /* Sentences for the user about that directory. */
+    GStrv bot_texts;  /* These three own the texts of the schedule's bots. */
+    GStrv set_texts;
+    GPtrArray *submissions;
 } ArenaOptions;
 
 extern const CliProgram arena_program;

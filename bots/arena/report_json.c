@@ -3,9 +3,8 @@
 #include "base/json_writer.h"
 #include "bots/arena/conclusions.h"
 
-static void put_results(JsonWriter *json, const BotResults *results)
+static void put_results(JsonWriter *json, const BotResults *results, EloEstimate estimate)
 {
-    EloEstimate estimate = pairs_estimate(&results->pairs);
     tally_put_json(json, &results->tally);
     json_put_int(json, "forfeits", (gint64)bot_results_forfeits(results));
     json_put_int(json, "overruns", (gint64)results->overruns);
@@ -17,14 +16,20 @@ static void put_results(JsonWriter *json, const BotResults *results)
 
 static void put_standings(JsonWriter *json, const Scores *scores)
 {
-    guint ranking[LIMIT_ARENA_BOTS];
-    scores_rank(scores, ranking);
+    g_autoptr(GArray) standings = scores_standings(scores);
+    g_autofree EloEstimate *ratings = scores_ratings(scores);
     json_open_array(json, "standings");
-    for (guint i = 0; i < scores->schedule->n_bots; i++) {
-        BotResults results = scores_of(scores, ranking[i]);
+    for (guint i = 0; i < standings->len; i++) {
+        const TournamentStanding *standing = STANDING(standings, i);
+        const Entrant *bot = &scores->schedule->bots[standing->entrant];
+        BotResults results = scores_of(scores, standing->entrant);
         json_open_object(json, NULL);
-        json_put_text(json, "name", scores->schedule->bots[ranking[i]].name);
-        put_results(json, &results);
+        json_put_text(json, "name", bot->name);
+        put_results(json, &results, ratings[standing->entrant]);
+        json_put_int(json, "rank", i + 1);
+        json_put_real(json, "points", standing->points, 1);
+        json_put_int(json, "byes", standing->byes);
+        json_put_text(json, "folder", bot->folder);
         json_close(json);
     }
     json_close(json);
@@ -36,8 +41,9 @@ static void put_pairing(JsonWriter *json, const Scores *scores, guint bot, guint
     json_open_object(json, NULL);
     json_put_text(json, "name", scores->schedule->bots[bot].name);
     json_put_text(json, "opponent", scores->schedule->bots[opponent].name);
-    put_results(json, &results);
-    json_put_real(json, "los", pairs_estimate(&results.pairs).superiority, 4);
+    EloEstimate estimate = pairs_estimate(&results.pairs);
+    put_results(json, &results, estimate);
+    json_put_real(json, "los", estimate.superiority, 4);
     json_put_int(json, "distinct", (gint64)results.distinct);
     json_open_array(json, "pairs");
     for (int i = 0; i < PAIR_SCORES; i++)
@@ -83,14 +89,21 @@ char *report_json(const Scores *scores)
     json_put_text(json, "seed", seed);
     json_put_int(json, "opening_plies", (gint64)schedule->opening_plies);
     json_put_bool(json, "finished", scores_are_final(scores));
+    const TournamentRecord *record = contest_record(scores->contest);
+    json_put_text(json, "format", tournament_format_name(schedule->format));
+    json_put_int(json, "rounds", tournament_record_n_rounds(record));
+    json_put_text(json, "winner", tournament_record_winner(record));
     json_put_int(json, "played", (gint64)scores->played);
     json_put_int(json, "distinct", (gint64)scores_distinct(scores));
     json_put_bool(json, "distinct_is_exact", distinct_is_exact(scores->matches_seen));
     put_standings(json, scores);
     json_open_array(json, "pairings");
-    for (guint pairing = 0; pairing < schedule_n_pairings(schedule); pairing++) {
-        ScheduledMatch scheduled = schedule_match(schedule, pairing);
-        put_pairing(json, scores, scheduled.bots[SEAT_FIRST], scheduled.bots[SEAT_SECOND]);
+    for (guint later = 1; later < schedule->n_bots; later++) {
+        for (guint earlier = 0; earlier < later; earlier++) {
+            if (schedule->format == TOURNAMENT_ROUND_ROBIN ||
+                scores_between(scores, earlier, later).tally.played)
+                put_pairing(json, scores, earlier, later);
+        }
     }
     json_close(json);
     put_sprt(json, scores);

@@ -6,9 +6,9 @@
 
 #include "bots/arena/arena.h"
 
-/* Fails if the directory holds matches of anything but this run. Without --seed, gives the schedule
- * the seed that the run began with. The store is open. */
+/* Fails if the directory holds matches of anything but this run. The schedule gets the saved order
+ * of the bots, with new ones last, and without --seed the saved seed. The store is open. */
 gboolean resume_check(ArenaOptions *options, GError **error);
 
-/* Counts the stored matches. If there are none, saves the settings of the new run. */
+/* Counts the stored matches, and saves the settings. */
 gboolean resume_run(Arena *arena, GError **error);

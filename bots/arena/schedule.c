@@ -1,6 +1,7 @@
 #include "bots/arena/schedule.h"
 
 #include "ai/instant.h"
+#include "bots/arena/openings.h"
 
 #define TRIAL_OPENINGS 1000
 #define PLAYABLE_TRIAL_OPENINGS 20
@@ -11,29 +12,41 @@ typedef enum {
     STREAM_OPENING,
 } SeedStream;
 
-guint schedule_n_pairings(const Schedule *schedule)
+guint schedule_find_bot(const Schedule *schedule, const char *name)
 {
-    return schedule->n_bots * (schedule->n_bots - 1) / 2;
+    for (guint bot = 0; bot < schedule->n_bots; bot++) {
+        if (name_equal(schedule->bots[bot].name, name))
+            return bot;
+    }
+    return NO_ENTRANT;
+}
+
+TournamentRules schedule_tournament_rules(const Schedule *schedule)
+{
+    return (TournamentRules){.format = schedule->format,
+                             .n_rounds = (guint)schedule->rounds,
+                             .matches = schedule->matches,
+                             .seed = schedule->seed};
+}
+
+gboolean schedule_has_fixed_plan(const Schedule *schedule)
+{
+    return schedule->format == TOURNAMENT_ROUND_ROBIN || schedule->format == TOURNAMENT_GAUNTLET;
 }
 
 guint64 schedule_n_matches(const Schedule *schedule)
 {
-    return schedule->matches * schedule_n_pairings(schedule);
+    TournamentRules rules = schedule_tournament_rules(schedule);
+    guint n_bots = schedule->n_bots;
+    if (rules.format == TOURNAMENT_GAUNTLET || rules.format == TOURNAMENT_KNOCKOUT)
+        return rules.matches * (n_bots - 1);
+    return rules.matches * tournament_count_rounds(&rules, n_bots) * (n_bots / 2);
 }
 
-ScheduledMatch schedule_match(const Schedule *schedule, guint64 number)
+guint bot_pair_number(guint one, guint other)
 {
-    ScheduledMatch scheduled = {.number = number,
-                                .round = number / schedule_n_pairings(schedule),
-                                .pairing = number % schedule_n_pairings(schedule)};
-    /* The pairings run 0-1, 0-2, 1-2, 0-3 and so on. */
-    guint earlier = scheduled.pairing;
-    guint later = 1;
-    while (earlier >= later)
-        earlier -= later++;
-    scheduled.bots[scheduled.round % 2] = earlier;
-    scheduled.bots[1 - scheduled.round % 2] = later;
-    return scheduled;
+    guint later = MAX(one, other);
+    return later * (later - 1) / 2 + MIN(one, other);
 }
 
 guint64 hash_extend(guint64 hash, guint64 value)
@@ -41,14 +54,19 @@ guint64 hash_extend(guint64 hash, guint64 value)
     return rng_from_seed(rng_from_seed(hash).state ^ value).state;
 }
 
-static guint64 seed_of(const Schedule *schedule, SeedStream stream, guint pairing, guint64 round)
+static guint64 seed_of(const Schedule *schedule, SeedStream stream, const ScheduledMatch *scheduled,
+                       guint64 index)
 {
-    return hash_extend(hash_extend(hash_extend(schedule->seed, stream), pairing), round);
+    /* A league numbers its pairings anew when it grows, and in a Swiss two bots may meet again. */
+    guint pairing = schedule_has_fixed_plan(schedule)
+                        ? bot_pair_number(scheduled->bots[SEAT_FIRST], scheduled->bots[SEAT_SECOND])
+                        : scheduled->pairing;
+    return hash_extend(hash_extend(hash_extend(schedule->seed, stream), pairing), index);
 }
 
 guint64 schedule_seed(const Schedule *schedule, const ScheduledMatch *scheduled, Seat seat)
 {
-    return seed_of(schedule, (SeedStream)seat, scheduled->pairing, scheduled->round);
+    return seed_of(schedule, (SeedStream)seat, scheduled, scheduled->index);
 }
 
 static gboolean try_opening(const GameRules *rules, guint64 plies, Rng *rng, Board *board)
@@ -73,12 +91,22 @@ gboolean opening_length_is_playable(const GameRules *rules, guint64 plies)
     return n_playable >= PLAYABLE_TRIAL_OPENINGS;
 }
 
+/* Every pairing goes through the file from its top, but a new draw of opponents goes on in it. */
+static Board listed_opening(const Schedule *schedule, const ScheduledMatch *scheduled)
+{
+    guint64 place = scheduled->index / 2;
+    if (!schedule_has_fixed_plan(schedule))
+        place += (scheduled->round - 1) * ((schedule->matches + 1) / 2);
+    return openings_board(schedule->openings, place % schedule->openings->len, schedule->rules);
+}
+
 Board schedule_opening(const Schedule *schedule, const ScheduledMatch *scheduled)
 {
+    if (schedule->openings)
+        return listed_opening(schedule, scheduled);
     gboolean has_opening = schedule->bots[scheduled->bots[SEAT_FIRST]].takes_openings &&
                            schedule->bots[scheduled->bots[SEAT_SECOND]].takes_openings;
-    Rng rng =
-        rng_from_seed(seed_of(schedule, STREAM_OPENING, scheduled->pairing, scheduled->round / 2));
+    Rng rng = rng_from_seed(seed_of(schedule, STREAM_OPENING, scheduled, scheduled->index / 2));
     Board board;
     while (!try_opening(schedule->rules, has_opening ? schedule->opening_plies : 0, &rng, &board))
         continue;

@@ -1,9 +1,12 @@
 #include "bots/arena/scores.h"
 
+#include "bots/arena/ratings.h"
+
 Scores *scores_new(const Schedule *schedule)
 {
     Scores *scores = g_new0(Scores, 1);
     scores->schedule = schedule;
+    scores->contest = contest_new(schedule);
     scores->results = g_new0(BotResults, (gsize)schedule->n_bots * schedule->n_bots);
     scores->matches_seen = distinct_new(LIMIT_ARENA_DISTINCT_BYTES / sizeof(guint64));
     return scores;
@@ -11,6 +14,7 @@ Scores *scores_new(const Schedule *schedule)
 
 void scores_free(Scores *scores)
 {
+    contest_free(scores->contest);
     g_free(scores->matches_seen);
     g_free(scores->results);
     g_free(scores);
@@ -45,19 +49,21 @@ static void add_for_seat(BotResults *results, const Match *match, Seat seat)
     results->unpaired = results->unpaired == RESULT_NONE ? result : RESULT_NONE;
 }
 
-void scores_add(Scores *scores, const Match *match)
+void scores_add(Scores *scores, const ScheduledMatch *scheduled, const Match *match)
 {
     const Schedule *schedule = scores->schedule;
-    ScheduledMatch scheduled = schedule_match(schedule, scores->played++);
-    guint64 novelty = distinct_add(scores->matches_seen, hash_match(&scheduled, &match->board));
+    scores->played++;
+    contest_add_result(scores->contest, scheduled, match);
+    guint64 novelty = distinct_add(scores->matches_seen, hash_match(scheduled, &match->board));
     for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++) {
         BotResults *results =
-            results_of(scores, scheduled.bots[seat], scheduled.bots[seat_other(seat)]);
+            results_of(scores, scheduled->bots[seat], scheduled->bots[seat_other(seat)]);
         add_for_seat(results, match, seat);
         results->distinct += novelty;
     }
     tally_add(&scores->first_seat, match_result_for(match, SEAT_FIRST));
-    if (schedule->has_sprt && scheduled.pairing == 0 && scheduled.round % 2 == 1) {
+    guint pair = bot_pair_number(scheduled->bots[SEAT_FIRST], scheduled->bots[SEAT_SECOND]);
+    if (schedule->has_sprt && pair == 0 && scheduled->index % 2 == 1) {
         scores->llr = sprt_llr(&schedule->sprt, &results_of(scores, 0, 1)->pairs);
         scores->verdict = sprt_verdict(scores->llr);
     }
@@ -65,8 +71,7 @@ void scores_add(Scores *scores, const Match *match)
 
 gboolean scores_are_final(const Scores *scores)
 {
-    return scores->played >= schedule_n_matches(scores->schedule) ||
-           scores->verdict != SPRT_INCONCLUSIVE;
+    return contest_is_finished(scores->contest) || scores->verdict != SPRT_INCONCLUSIVE;
 }
 
 BotResults scores_between(const Scores *scores, guint bot, guint opponent)
@@ -105,17 +110,21 @@ guint64 scores_distinct(const Scores *scores)
     return from_both_sides / 2;
 }
 
-void scores_rank(const Scores *scores, guint ranking[LIMIT_ARENA_BOTS])
+GArray *scores_standings(const Scores *scores)
 {
-    double shares[LIMIT_ARENA_BOTS];
-    for (guint bot = 0; bot < scores->schedule->n_bots; bot++) {
-        BotResults results = scores_of(scores, bot);
-        shares[bot] = tally_score(&results.tally);
-        guint place = bot;
-        for (; place > 0 && shares[ranking[place - 1]] < shares[bot]; place--)
-            ranking[place] = ranking[place - 1];
-        ranking[place] = bot;
-    }
+    return tournament_record_standings(contest_record(scores->contest));
+}
+
+EloEstimate *scores_ratings(const Scores *scores)
+{
+    guint n_bots = scores->schedule->n_bots;
+    g_autofree PairCounts *pairs = g_new0(PairCounts, (gsize)n_bots * n_bots);
+    for (guint at = 0; at < n_bots * n_bots; at++)
+        pairs[at] = scores_between(scores, at / n_bots, at % n_bots).pairs;
+    if (n_bots > 2)
+        return ratings_fit(pairs, n_bots);
+    EloEstimate both[] = {pairs_estimate(&pairs[1]), pairs_estimate(&pairs[2])};
+    return g_memdup2(both, sizeof both);
 }
 
 double tally_score(const Tally *tally)

@@ -2,8 +2,8 @@
  * that the sequential test stops at the same match with any number of jobs. */
 #pragma once
 
+#include "bots/arena/contest.h"
 #include "bots/arena/distinct_counter.h"
-#include "bots/arena/schedule.h"
 
 /* One bot against one other, or against all. */
 typedef struct {
@@ -17,6 +17,7 @@ typedef struct {
 
 typedef struct {
     const Schedule *schedule;
+    Contest *contest;
     guint64 played;
     Tally first_seat;
     double llr;
@@ -31,7 +32,7 @@ void scores_free(Scores *scores);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scores, scores_free)
 
 /* Counts the match whose number is `played`. */
-void scores_add(Scores *scores, const Match *match);
+void scores_add(Scores *scores, const ScheduledMatch *scheduled, const Match *match);
 
 /* Whether every match is played, or the test has decided. */
 gboolean scores_are_final(const Scores *scores);
@@ -40,8 +41,12 @@ BotResults scores_between(const Scores *scores, guint bot, guint opponent);
 BotResults scores_of(const Scores *scores, guint bot);
 guint64 scores_distinct(const Scores *scores);
 
-/* Fills the list with the bots, highest score first. */
-void scores_rank(const Scores *scores, guint ranking[LIMIT_ARENA_BOTS]);
+/* The tournament's: of TournamentStanding, best first. */
+GArray *scores_standings(const Scores *scores);
+#define STANDING(standings, place) (&g_array_index(standings, TournamentStanding, place))
+
+/* By bot, fitted together. Of two bots, each gets the whole difference. */
+EloEstimate *scores_ratings(const Scores *scores);
 
 /* The share of the points, from 0 to 1. */
 double tally_score(const Tally *tally);

@@ -5,7 +5,6 @@
 #include <math.h>
 
 #define HALVINGS 44
-#define NORMAL_95 1.959964
 
 static double pair_score(int index)
 {

@@ -7,6 +7,7 @@
 #define PAIR_SCORES 5
 #define ELO_UNBOUNDED 9999 /* Stands for the open end of a clean sweep's interval. */
 #define SPRT_ERROR_RATE 0.05
+#define NORMAL_95 1.959964
 
 /* How many pairs gave 0, 0.5, 1, 1.5 and 2 points. A match without its return is half a pair. */
 typedef struct {

@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import re
 import resource
 import signal
 import sys
@@ -50,7 +51,7 @@ class ArenaTest(ProgramTest):
 
     def rows(self, path):
         with open(path) as file:
-            return list(csv.DictReader(file))
+            return [{**row, "times_ms": None} for row in csv.DictReader(file)]
 
     def serve(self, *arguments):
         arena = self.start("noughts-arena", *arguments, "--http", "127.0.0.1:0")
@@ -272,14 +273,16 @@ class Resuming(ArenaTest):
         before = self.results(*terms)
         for change, was in {
             "--game ultimate": "--game connect4",
-            "--bot c=easy": "--bot a=mcts:20 --bot b=easy",
+            "--set b:turn-time=1s": "--bot b=easy",
+            "--format gauntlet": "--format round-robin",
+            "--clock 1m+1s": "no --clock",
             "--turn-time 1s": "no --turn-time",
             "--opening-plies 2": "--opening-plies 4",
             "--sprt 0,5": "no --sprt",
             "--seed 2": "--seed 1",
         }.items():
             refusal = self.refusal(1, *terms, *change.split())
-            self.assertRegex(refusal, f"it has: +{was}\n +you gave: .*{change}\n")
+            self.assertRegex(refusal, f"it has: +{was}\n +you gave: .*{re.escape(change)}\n")
         self.assertEqual(self.results(*terms), before)
 
     def test_a_daemons_directory_is_refused(self):

@@ -20,12 +20,43 @@ static void every_bot_meets_every_other_equally_from_both_seats(void)
 {
     Schedule schedule = schedule_of("eight", 5, 0);
     int meetings[5][5] = {0};
-    for (guint64 number = 0; number < schedule_n_matches(&schedule); number++) {
-        ScheduledMatch scheduled = schedule_match(&schedule, number);
+    g_autoptr(Contest) contest = contest_new(&schedule);
+    while (contest_has_next(contest)) {
+        ScheduledMatch scheduled = contest_take_next(contest);
         meetings[scheduled.bots[SEAT_FIRST]][scheduled.bots[SEAT_SECOND]]++;
     }
     for (int i = 0; i < 5 * 5; i++)
         CHECK_INT(meetings[i / 5][i % 5], i / 5 == i % 5 ? 0 : 500);
+}
+
+static void a_contest_of_single_matches_shares_out_the_first_seat(void)
+{
+    for (guint n_bots = 2; n_bots <= 17; n_bots++) {
+        Schedule schedule = schedule_of("eight", n_bots, 0);
+        schedule.matches = 1;
+        schedule.plays_by_rounds = TRUE;
+        g_autoptr(Contest) contest = contest_new(&schedule);
+        int balances[17] = {0};
+        guint round = 1;
+        while (contest_has_next(contest)) {
+            ScheduledMatch scheduled = contest_take_next(contest);
+            CHECK(scheduled.round >= round);
+            round = scheduled.round;
+            balances[scheduled.bots[SEAT_FIRST]]++;
+            balances[scheduled.bots[SEAT_SECOND]]--;
+        }
+        for (guint bot = 0; bot < n_bots; bot++)
+            CHECK_INT(ABS(balances[bot]), (n_bots - 1) % 2);
+    }
+}
+
+static ScheduledMatch schedule_match(const Schedule *schedule, guint64 number)
+{
+    g_autoptr(Contest) contest = contest_new(schedule);
+    ScheduledMatch scheduled = {0};
+    for (guint64 i = 0; i <= number && contest_has_next(contest); i++)
+        scheduled = contest_take_next(contest);
+    return scheduled;
 }
 
 static gboolean same_moves(Board one, Board other)
@@ -45,7 +76,7 @@ static void an_opening_is_played_from_both_seats_and_then_changes(void)
     for (guint64 number = 0; number < 60; number++) {
         gboolean returns =
             same_moves(opening_of(&schedule, number), opening_of(&schedule, number + 3));
-        CHECK_INT(returns, schedule_match(&schedule, number).round % 2 == 0);
+        CHECK_INT(returns, schedule_match(&schedule, number).index % 2 == 0);
     }
 }
 
@@ -100,10 +131,12 @@ static Scores *scores_after(const Schedule *schedule, const char *results, int t
     for (size_t i = 0; i < strlen(results) * times && !scores_are_final(scores); i++) {
         char result = results[i % strlen(results)];
         Seat seat = seat_at_ply((int)i + (result == 'L'));
-        Match match = {.board = opening_of(schedule, i),
+        contest_has_next(scores->contest);
+        ScheduledMatch scheduled = contest_take_next(scores->contest);
+        Match match = {.board = schedule_opening(schedule, &scheduled),
                        .reason = REASON_RULES,
                        .winner = result == 'T' ? SEAT_NONE : seat};
-        scores_add(scores, &match);
+        scores_add(scores, &scheduled, &match);
     }
     return scores;
 }
@@ -124,7 +157,9 @@ static void late_moves_and_forfeits_are_counted_by_bot(void)
 {
     Schedule schedule = schedule_of("eight", 2, 0);
     g_autoptr(Scores) scores = scores_new(&schedule);
-    scores_add(scores,
+    REQUIRE(contest_has_next(scores->contest));
+    ScheduledMatch scheduled = contest_take_next(scores->contest);
+    scores_add(scores, &scheduled,
                &(Match){.reason = REASON_CRASHED, .winner = SEAT_FIRST, .late_moves = {1, 12}});
     g_auto(GStrv) warnings = conclusions_warnings(scores);
     REQUIRE(g_strv_length(warnings) == 3);
@@ -174,6 +209,7 @@ static void the_tests_verdict_follows_what_was_asked(void)
 }
 
 SUITE(TEST(every_bot_meets_every_other_equally_from_both_seats),
+      TEST(a_contest_of_single_matches_shares_out_the_first_seat),
       TEST(an_opening_is_played_from_both_seats_and_then_changes),
       TEST(only_pairings_that_can_take_an_opening_get_one),
       TEST(no_opening_is_over_or_won_with_the_next_move),

@@ -13,7 +13,7 @@
  *     noughts-arena-worker VERSION HOST
  *     ready | failed TEXT          whether its bots have started
  *     alive                        several times within --worker-timeout
- *     moved JOB MOVE NOTES [BASE INCREMENT LEFT LEFT TURN-LEFT]
+ *     moved JOB MOVE NOTES
  *     ended JOB REASON WINNER LATE LATE DETAIL STDERR-TAIL
  *     output | note NAME ID TEXT   a piece of a bot's log
  *

@@ -37,29 +37,16 @@ static char *read_printable(Words *words, gboolean keeps_line_ends)
     return text;
 }
 
-static MatchClock read_clock(Words *words)
-{
-    MatchClock clock = {0};
-    gint64 *fields[] = {&clock.control.base_ms, &clock.control.increment_ms,
-                        &clock.left_ms[SEAT_FIRST], &clock.left_ms[SEAT_SECOND],
-                        &clock.turn_left_ms};
-    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
-        *fields[i] = (gint64)words_number(words, (guint64)LIMIT_DURATION_MS * GAME_MAX_MOVES);
-    return clock;
-}
-
 static gboolean read_moved(WorkerReader *reader, Words *words)
 {
     guint job = (guint)words_number(words, LIMIT_ARENA_JOBS - 1);
     const char *move = words_next(words);
     const char *notes = read_printable(words, TRUE);
-    MatchClock clock = words->rest ? read_clock(words) : (MatchClock){0};
     Match *match = reader->matches[job];
     if (!words_end(words) || !match || !notes ||
         strlen(match->move_notes ?: "") + strlen(notes) > LIMIT_WORKER_LINE_BYTES ||
         board_try(&match->board, move))
         return FALSE;
-    match->clock = clock;
     if (*notes) {
         g_autofree char *earlier = match->move_notes;
         match->move_notes = g_strconcat(earlier ?: "", notes, NULL);

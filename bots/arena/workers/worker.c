@@ -94,15 +94,6 @@ static WorkerJob *job_of(const Match *match)
     return (WorkerJob *)((char *)match - offsetof(WorkerJob, match));
 }
 
-static void put_clock(GString *line, const MatchClock *clock)
-{
-    const gint64 fields[] = {clock->control.base_ms, clock->control.increment_ms,
-                             clock->left_ms[SEAT_FIRST], clock->left_ms[SEAT_SECOND],
-                             clock->turn_left_ms};
-    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
-        words_put_number(line, (guint64)MAX(fields[i], 0));
-}
-
 static void on_moved(void *data, const Match *match)
 {
     Worker *worker = data;
@@ -112,8 +103,6 @@ static void on_moved(void *data, const Match *match)
     g_string_append_printf(worker->output, "moved %td %s", job - worker->jobs,
                            board_move_name(&match->board, match->board.n_moves - 1));
     words_put_text(worker->output, notes, -1);
-    if (match->clock.control.base_ms)
-        put_clock(worker->output, &match->clock);
     end_line(worker);
 }
 
@@ -245,11 +234,9 @@ static gboolean read_start(Worker *worker, Words *words, GError **error)
 
 static gboolean find_bot(const Schedule *schedule, const char *name, guint *bot, GError **error)
 {
-    for (*bot = 0; *bot < schedule->n_bots; (*bot)++) {
-        if (name_equal(schedule->bots[*bot].name, name))
-            return TRUE;
-    }
-    return fail(error, "it has no bot named %s; every machine needs the same bots", name);
+    *bot = schedule_find_bot(schedule, name);
+    return *bot != NO_ENTRANT ||
+           fail(error, "it has no bot named %s; every machine needs the same bots", name);
 }
 
 static gboolean read_play(Worker *worker, Words *words, GError **error)
