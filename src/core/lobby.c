@@ -130,7 +130,7 @@ static Seek redirect_to_host(const Peer *peer, Seek seek)
 {
     OpponentKind kind = seek.opponent.kind;
     if (!peer->hub->settings.house_is_person || name_equal(peer_name(peer), HOUSE_NAME) ||
-        (kind != OPPONENT_HOUSE && kind != OPPONENT_ANYONE))
+        (kind != OPPONENT_HOUSE && (kind != OPPONENT_ANYONE || *seek.invite)))
         return seek;
     seek.opponent = (Opponent){.kind = OPPONENT_NAMED, .name = HOUSE_NAME};
     if (seek.seat == SEAT_NONE)

@@ -1,9 +1,9 @@
-/* Those who wait for anyone, in one queue for each game and clock, so that pairing costs the same
- * however many wait. */
+/* Those who wait for anyone, in one queue for each game, clock and invitation, so that pairing
+ * costs the same however many wait. */
 #include "core/hub_private.h"
 
 typedef struct {
-    Seek terms; /* Must be first: it is the key. Only its game and clock count. */
+    Seek terms; /* Must be first: it is the key. Only its game, clock and invite count. */
     GQueue peers;
 } SeekQueue;
 
@@ -11,7 +11,8 @@ static guint hash_terms(gconstpointer key)
 {
     const Seek *seek = key;
     guint64 clock = (guint64)seek->clock.base_ms << 32 | (guint64)seek->clock.increment_ms;
-    return (guint)rng_from_seed(clock).state ^ g_str_hash(seek->rules->name);
+    return (guint)rng_from_seed(clock).state ^ g_str_hash(seek->rules->name) ^
+           name_hash(seek->invite);
 }
 
 gboolean seek_terms_agree(gconstpointer one_seek, gconstpointer other_seek)
@@ -19,7 +20,8 @@ gboolean seek_terms_agree(gconstpointer one_seek, gconstpointer other_seek)
     const Seek *one = one_seek;
     const Seek *other = other_seek;
     return one->rules == other->rules && one->clock.base_ms == other->clock.base_ms &&
-           one->clock.increment_ms == other->clock.increment_ms;
+           one->clock.increment_ms == other->clock.increment_ms &&
+           name_equal(one->invite, other->invite);
 }
 
 GHashTable *open_seeks_new(void)

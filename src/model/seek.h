@@ -28,4 +28,5 @@ typedef struct {
     Opponent opponent;
     Seat seat; /* SEAT_NONE for either. */
     TimeControl clock;
+    char invite[NAME_SIZE]; /* A code that the opponent must give too; or empty. */
 } Seek;

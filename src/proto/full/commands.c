@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-#define MOST_FIELDS 3
+#define MOST_FIELDS 4
 
 typedef struct {
     const char *name;
@@ -76,6 +76,11 @@ static gboolean read_seek(const Line *line, Seek *seek, GError **error)
     const char *clock = line_field(line, "clock");
     if (clock && !time_control_parse(clock, &seek->clock, &cause))
         return bad_field(error, "clock", cause);
+    const char *invite = line_field(line, "invite");
+    if (invite && !name_is_well_formed(invite))
+        return refuse(error, REFUSAL_BAD_ARGUMENT, "invite: a code is 1 to %d letters and digits",
+                      LIMIT_NAME_BYTES);
+    g_strlcpy(seek->invite, invite ?: "", sizeof seek->invite);
     return TRUE;
 }
 
@@ -203,10 +208,10 @@ static const FullCommand commands[] = {
      .works_unnamed = TRUE,
      .run = run_hello},
     {.name = "play",
-     .usage = "[GAME] [vs=WHO] [seat=first|second] [clock=1m+2s]",
+     .usage = "[GAME] [vs=WHO] [seat=first|second] [clock=1m+2s] [invite=CODE]",
      .help = "start a match",
      .max_arguments = 1,
-     .fields = {"vs", "seat", "clock"},
+     .fields = {"vs", "seat", "clock", "invite"},
      .run = run_play},
     {.name = "move",
      .usage = "M [match=ID] [ply=N]",

@@ -191,8 +191,9 @@ static void show_player(FullSession *full, const Peer *peer)
         return;
     }
     g_autofree char *clock = seek->clock.base_ms ? time_control_format(&seek->clock) : NULL;
+    const char *unnamed = *seek->invite ? "a friend" : "anyone";
     full_comment(full, "player %s waiting for %s to play %s%s%s", peer_name(peer),
-                 seek->opponent.kind == OPPONENT_NAMED ? seek->opponent.name : "anyone",
+                 seek->opponent.kind == OPPONENT_NAMED ? seek->opponent.name : unnamed,
                  seek->rules->name, clock ? " clock=" : "", clock ? clock : "");
 }
 
