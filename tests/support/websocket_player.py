@@ -19,8 +19,8 @@ def frame(payload, kind=TEXT, is_last=True):
 class WebSocketPlayer(Player):
     """Its .status is the handshake's, and .head the whole of that answer's head."""
 
-    def __init__(self, address, headers=None, path="/play"):
-        self.socket = socket.create_connection(address, PATIENCE)
+    def __init__(self, address, headers=None, source=None):
+        self.socket = socket.create_connection(address, PATIENCE, source and (source, 0))
         fields = {
             "Host": "%s:%d" % address,
             "Upgrade": "websocket",
@@ -29,7 +29,7 @@ class WebSocketPlayer(Player):
             "Sec-WebSocket-Version": "13",
             **(headers or {}),
         }
-        lines = [f"GET {path} HTTP/1.1", *(f"{key}: {value}" for key, value in fields.items())]
+        lines = ["GET /play HTTP/1.1", *(f"{key}: {value}" for key, value in fields.items())]
         self.socket.sendall("\r\n".join([*lines, "", ""]).encode())
         self._lines = self.socket.makefile("rb")
         self.head = b"".join(iter(self._lines.readline, b"\r\n")).decode()

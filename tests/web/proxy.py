@@ -1,54 +1,21 @@
 """The nginx sample of docs/hosting.md, in a real nginx."""
 
 import http.client
-import os
-import pathlib
-import re
-import shutil
 import socket
-import subprocess
-import tempfile
-import unittest
 
-from harness import PATIENCE, eventually
+from harness import PATIENCE, run
 from fixtures import ODD_PATHS, Feed, SpectatorTest
-
-NGINX = shutil.which("nginx", path=os.environ["PATH"] + ":/usr/sbin")
-HOSTING = pathlib.Path(__file__).resolve().parents[2] / "docs/hosting.md"
-CONFIG = """
-daemon off; master_process off; pid nginx.pid;
-events {}
-http {
-    access_log off;
-    client_body_temp_path temp; proxy_temp_path temp; fastcgi_temp_path temp;
-    uwsgi_temp_path temp; scgi_temp_path temp;
-    %s
-}
-"""
+from nginx import start_nginx
+from websocket_player import WebSocketPlayer
 
 
-@unittest.skipUnless(NGINX, "nginx is not installed")
 class Proxy(SpectatorTest):
     def setUp(self):
-        """Only the sample's two addresses change, and it loses its certificate."""
         super().setUp()
-        folder = self.enterContext(tempfile.TemporaryDirectory())
-        self.address = f"{folder}/socket"
-        sample = re.search(r"```nginx\n(.*?)```", HOSTING.read_text(), re.S)[1]
-        sample = re.sub(r"listen .*", f"listen unix:{self.address};", sample)
-        sample = re.sub(r"ssl_certificate.*", "", sample)
-        sample = sample.replace(":7380", f":{self.server.http_port}")
-        pathlib.Path(folder, "nginx.conf").write_text(CONFIG % sample)
-        nginx = subprocess.Popen([NGINX, "-p", folder, "-c", "nginx.conf", "-e", "error.log"])
-        self.addCleanup(nginx.wait)
-        self.addCleanup(nginx.terminate)
-        eventually(pathlib.Path(folder, "nginx.pid").exists, "nginx to listen")
+        self.address = start_nginx(self, self.server)
 
     def dial(self):
-        connection = self.enterContext(socket.socket(socket.AF_UNIX))
-        connection.settimeout(PATIENCE)
-        connection.connect(self.address)
-        return connection
+        return self.enterContext(socket.create_connection(self.address, PATIENCE))
 
     def get(self, path):
         connection = self.dial()
@@ -75,3 +42,19 @@ class Proxy(SpectatorTest):
         self.begin()
         while (line := feed.lines.readline()) != "event: start\n":
             self.assertTrue(line, "the feed ended")
+
+    def test_a_player_cannot_choose_the_address_that_the_daemon_sees(self):
+        """The daemon would turn away that address, since its game port is on loopback."""
+        ann = WebSocketPlayer(self.address, {"X-Forwarded-For": "192.0.2.7"})
+        self.addCleanup(ann.close)
+        self.assertEqual(ann.status, 101)
+        ann.send("hello ann", "play")
+        self.assertEqual(ann.play_out()["reason"], "rules")
+
+    def test_a_ban_falls_on_the_players_address_and_not_on_the_proxy(self):
+        run("noughtsctl", "--state-dir", self.server.state_dir, "ban", "127.0.0.9", check=True)
+        for source, answer in ("127.0.0.9", "error"), ("127.0.0.8", "welcome"):
+            ann = WebSocketPlayer(self.address, source=source)
+            self.addCleanup(ann.close)
+            ann.send("hello ann")
+            self.assertEqual(ann.read().word, answer)

@@ -1,6 +1,7 @@
 """What playing costs the daemon, beside the kernel's floor. docs/performance.md has the method."""
 
 import json
+import socket
 import subprocess
 import time
 from contextlib import ExitStack
@@ -12,6 +13,11 @@ from servers import run_measures, running, scratch_dir
 ROUNDS = 7
 IDLE_CONNECTIONS = 10_000
 LIVE_MATCHES = 9_000
+BROWSERS = 1_000
+UPGRADE = (
+    b"GET /play HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+    b"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
+)
 
 
 def load(server: Server, pairs: int, seconds: int) -> dict[str, float]:
@@ -71,6 +77,43 @@ def memory() -> None:
         print(f"  {live:,} live at once, {(server.resident_kb() - before) / live:.2f} KB each")
 
 
+def exchange(browser: socket.socket, sent: bytes, awaited: bytes) -> None:
+    browser.sendall(sent)
+    heard = b""
+    while awaited not in heard:
+        chunk = browser.recv(4096)
+        if not chunk or b"error" in chunk:
+            raise SystemExit(f"the daemon did not say {awaited!r}, but {heard + chunk!r}")
+        heard += chunk
+
+
+def frames(*lines: str) -> bytes:
+    """Short text frames, under a mask of zeros."""
+    return b"".join(bytes([0x81, 0x80 | len(line), 0, 0, 0, 0]) + line.encode() for line in lines)
+
+
+def open_browser(server: Server, name: str, opponent: str, stack: ExitStack) -> socket.socket:
+    browser = stack.enter_context(socket.create_connection(("127.0.0.1", server.http_port)))
+    exchange(browser, UPGRADE, b"\r\n\r\n")
+    exchange(browser, frames(f"hello {name} comments=off", f"play vs={opponent}", "ping"), b"pong")
+    return browser
+
+
+def browsers() -> None:
+    """Memory of browser players, each in a match, with a move made and the board fetched"""
+    with daemon() as server, ExitStack() as stack:
+        server.get("/status")
+        before = server.resident_kb()
+        for i in range(BROWSERS // 2):
+            second = open_browser(server, f"a{i}", f"b{i}", stack)
+            first = open_browser(server, f"b{i}", f"a{i}", stack)
+            for browser, move in (first, "5"), (second, "1"):
+                exchange(browser, frames(move), f"move={move}".encode())
+                server.get(f"/matches/{i + 1}")
+        players = server.get("/status")["connections"]
+        print(f"  {players:,} at once, {(server.resident_kb() - before) / players:.1f} KB each")
+
+
 def restart() -> None:
     """Stopping and starting with live matches"""
     with scratch_dir() as state_dir:
@@ -106,7 +149,7 @@ def stored() -> None:
 
 
 def main() -> None:
-    run_measures(__doc__, [cpu, idle, memory, restart, latency, stored])
+    run_measures(__doc__, [cpu, idle, memory, browsers, restart, latency, stored])
 
 
 if __name__ == "__main__":
