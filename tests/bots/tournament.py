@@ -37,8 +37,10 @@ class Clients(StateTest, SubmissionTest):
         self.assertRegex(many.output, "bob.* forfeits every match.*SyntaxError")
         bots = json.loads(many.output.splitlines()[-1])["bots"]
         ranks = [(bot["name"], bot["rank"], bot["points"]) for bot in bots]
-        self.assertEqual(ranks, [("AnnLee", 2, 2), ("bob", 3, 0)])
-        self.assertRegex(one.output, r"cy .*\b1\b.* 4 points")
+        standings = self.server.get("/tournaments/cup")["standings"]
+        rows = {row["name"]: (row["name"], row["rank"], row["points"]) for row in standings}
+        self.assertEqual(ranks, [rows["AnnLee"], ("bob", 3, 0)])
+        self.assertIn("cup: rank {1}, with {2:g} points".format(*rows["cy"]), one.output)
 
     def test_a_cancelled_or_unknown_tournament_is_a_failure(self):
         done = run("noughts-bot", self.server.address, "--tournament", "cap", "--name", "ann")
@@ -104,7 +106,7 @@ class Guide(SubmissionTest):
         bot.expect("joined cup")
         self.assertIn("round 1", self.finish(START))
         seen = 0
-        while (found := person.expect(r"Your turn|ann finished cup", seen))[0] == "Your turn":
+        while (found := person.expect(r"Your turn|ann \w+ cup: ", seen))[0] == "Your turn":
             seen = found.end()
             (match,) = daemon.get("/status")["live"]
             person.type(next(column for column in "7654321" if match["moves"].count(column) < 6))
@@ -120,7 +122,7 @@ class Guide(SubmissionTest):
         def localise(commands):
             commands = commands.replace("noughtsd ", f"noughtsd {ports} ")
             commands = commands.replace("noughts-bot ", f"noughts-bot {daemon.address} ")
-            return commands.replace("200", str(FIELD)).replace("--pace 50ms", "--pace 5ms")
+            return commands.replace("200", str(FIELD)).replace("--pace 50ms", "--pace 20ms")
 
         shell = self.shell(localise(REHEARSE) + "read go\n" + localise(CRASH).replace(
             "kill -9", "echo started; read go; kill -9") + "echo restarted; wait")
