@@ -205,10 +205,12 @@ static void warn_of_faults(const Scores *scores, guint bot, GPtrArray *warnings)
     }
     if (causes->len)
         g_ptr_array_add(warnings,
-                        g_strdup_printf("%s forfeited " COUNT " of " COUNT " %s (%s). "
-                                        "Forfeits count as losses.",
-                                        name, bot_results_forfeits(&results), results.tally.played,
-                                        matches_word(results.tally.played), causes->str));
+                        g_strdup_printf("%s forfeited " COUNT " of " COUNT " %s (%s).%s", name,
+                                        bot_results_forfeits(&results), results.tally.played,
+                                        matches_word(results.tally.played), causes->str,
+                                        conclusions_are_detailed(scores->schedule)
+                                            ? " Forfeits count as losses."
+                                            : ""));
     if (results.overruns)
         g_ptr_array_add(warnings,
                         g_strdup_printf("%s overran its time on " COUNT " move%s, but "

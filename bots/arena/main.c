@@ -51,7 +51,7 @@ static void tell_start_problems(Arena *arena)
         const char *problem = match_runner_start_problem(arena->runner, bot);
         if (!problem)
             continue;
-        fprintf(stderr, "%s forfeits every match, since it %s\n", schedule->bots[bot].name,
+        fprintf(stderr, "%s forfeits its matches, since it %s\n", schedule->bots[bot].name,
                 problem);
         arena->shown_forfeits[bot] = LIMIT_ARENA_SHOWN_FORFEITS;
     }

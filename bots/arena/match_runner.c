@@ -28,6 +28,7 @@ struct MatchRunner {
     void *data;
     GPtrArray *instances;
     GQueue idle[LIMIT_ARENA_BOTS];
+    const char *start_problems[LIMIT_ARENA_BOTS]; /* Those of each bot's first instance. */
 };
 
 static void instance_free(void *data)
@@ -177,7 +178,8 @@ static gboolean ensure_idle_instance(MatchRunner *runner, guint bot, GError **er
     instance->runner = runner;
     instance->clock = clock_of(runner->schedule, entrant);
     instance->player = player_new(runner->reactor, &settings, on_answer, instance, error);
-    if (!instance->player)
+    if (!instance->player ||
+        (runner->start_problems[bot] && !player_confirm_start(instance->player, error)))
         return name_bot_in_error(entrant, error);
     g_queue_push_head(&runner->idle[bot], instance);
     return TRUE;
@@ -194,6 +196,7 @@ static gboolean start_every_bot(MatchRunner *runner, GError **error)
         const BotInstance *instance = g_queue_peek_head(&runner->idle[bot]);
         if (!player_confirm_start(instance->player, error))
             return name_bot_in_error(&schedule->bots[bot], error);
+        runner->start_problems[bot] = player_start_problem(instance->player);
     }
     return TRUE;
 }
@@ -221,10 +224,9 @@ MatchRunner *match_runner_new(Reactor *reactor, const Schedule *schedule, const 
     return NULL;
 }
 
-const char *match_runner_start_problem(MatchRunner *runner, guint bot)
+const char *match_runner_start_problem(const MatchRunner *runner, guint bot)
 {
-    const BotInstance *instance = g_queue_peek_head(&runner->idle[bot]);
-    return player_start_problem(instance->player);
+    return runner->start_problems[bot];
 }
 
 void match_runner_free(MatchRunner *runner)
@@ -255,6 +257,10 @@ gboolean match_runner_start(MatchRunner *runner, const ScheduledMatch *scheduled
         instance->opponent = seated[seat_other(seat)];
         player_begin(instance->player, match, seat, scheduled->seeds[seat]);
     }
-    ask(seated[seat_at_ply(match->board.n_moves)]);
+    /* One that cannot start forfeits out of turn, so that it never beats one that can. */
+    const BotInstance *mover = seated[seat_at_ply(match->board.n_moves)];
+    gboolean is_walkover =
+        player_start_problem(mover->opponent->player) && !player_start_problem(mover->player);
+    ask(is_walkover ? mover->opponent : mover);
     return TRUE;
 }

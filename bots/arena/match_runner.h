@@ -22,8 +22,8 @@ typedef struct {
 MatchRunner *match_runner_new(Reactor *reactor, const Schedule *schedule, const char *log_dir,
                               const MatchRunnerObserver *observer, void *data, GError **error);
 
-/* Why a submission could not start, so that it forfeits every match; or NULL. Before any match. */
-const char *match_runner_start_problem(MatchRunner *runner, guint bot);
+/* Why a submission could not start, or NULL. */
+const char *match_runner_start_problem(const MatchRunner *runner, guint bot);
 
 /* Drops the matches under way, and ends every program. Not from inside an observer. */
 void match_runner_free(MatchRunner *runner);

@@ -419,7 +419,7 @@ gboolean bot_run_start(BotRun *run, GError **error)
         return FALSE;
     const char *problem = player_start_problem(run->player);
     if (problem)
-        say(run, "forfeits every match, since it %s", problem);
+        say(run, "forfeits its matches, since it %s", problem);
     run->client = client_connect(run->context->reactor, &run->options, on_event, run);
     run->context->n_running++;
     return TRUE;

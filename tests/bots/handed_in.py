@@ -101,12 +101,13 @@ class Folders(SubmissionTest):
             "uncompiled/bot.c": "int main(void) { return x }\n",
         })
         results = []
-        for flags in ([], ["--workers", 2]):
+        for flags in ([], ["--workers", 2, "--jobs", 2]):
             bots = self.contest(folder, "--seed", 1, *flags, *WHERE)
             self.assertEqual((bots["sound"]["rank"], bots["sound"]["wins"]), (1, 8))
             for name, cause in causes.items():
                 self.assertIn(cause, (self.logs / f"{name}.log").read_text())
                 self.assertIn(cause, self.stderr)
+            self.assertEqual(bots["raises"]["wins"], 6, "it starts, so it beats those that do not")
             self.assertNotIn("Error", (self.logs / "sound.log").read_text())
             results.append(bots)
         self.assertEqual(*results)

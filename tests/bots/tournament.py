@@ -34,7 +34,7 @@ class Clients(StateTest, SubmissionTest):
         eventually(lambda: self.server.get("/tournaments/cup")["entrants"] == 3, "the entries")
         self.order("start", "cup")
         self.assertEqual((many.wait(), one.wait()), (0, 0), many.output + one.output)
-        self.assertRegex(many.output, "bob.* forfeits every match.*SyntaxError")
+        self.assertRegex(many.output, "bob.* forfeits its matches.*SyntaxError")
         bots = json.loads(many.output.splitlines()[-1])["bots"]
         ranks = [(bot["name"], bot["rank"], bot["points"]) for bot in bots]
         standings = self.server.get("/tournaments/cup")["standings"]
