@@ -15,14 +15,41 @@ void live_match_unref(LiveMatch *live)
     g_rc_box_release_full(live, clear);
 }
 
+/* Brings what only spectators need up to date. Returns whether it has news for them. */
+static gboolean note_presence(LiveMatch *live, gboolean is_new_turn)
+{
+    const Hub *hub = live->series->hub;
+    Match *match = &live->match;
+    gboolean is_running = is_new_turn || timer_is_running(&live->deadline);
+    gboolean has_changed = FALSE;
+    for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++) {
+        const Peer *peer = live->series->seats[seat].peer;
+        gboolean is_away = peer && peer->presence != PRESENCE_CONNECTED;
+        has_changed |= is_away != match->is_away[seat];
+        match->is_away[seat] = is_away;
+        if (is_away && peer->presence == PRESENCE_EXPECTED && seat == match_turn(match))
+            is_running = FALSE;
+    }
+    if (!is_new_turn && !has_changed && is_running == (match->clock_started_at_ms != 0))
+        return FALSE;
+    gint64 spent_ms = is_new_turn ? 0 : timers_now_ms(hub->timers) - live->turn_started_ms;
+    match->clock_started_at_ms = is_running ? hub->driver->wall_clock_ms(hub->data) - spent_ms : 0;
+    return TRUE;
+}
+
+/* MATCH_PRESENCE may be reported on suspicion: it is passed on only if something has changed. */
 void live_match_report(LiveMatch *live, MatchChange change)
 {
     Hub *hub = live->series->hub;
     if (live->is_put_away)
         return;
+    gboolean has_news =
+        live->phase == PHASE_PLAYING && note_presence(live, change != MATCH_PRESENCE);
+    if (change == MATCH_PRESENCE && !has_news)
+        return;
     if (change == MATCH_ENDED)
         saving_note_result(live->series);
-    else if (live->phase == PHASE_PLAYING)
+    else if (live->phase == PHASE_PLAYING && change != MATCH_PRESENCE)
         saving_note_change(live->series);
     hub->driver->match_changed(hub->data, &live->match, change);
 }
@@ -114,6 +141,7 @@ LiveMatch *live_match_start(Series *series, const GameRules *rules, TimeControl 
                               hub->driver->wall_clock_ms(hub->data));
     hub->spare_id = 0;
     match_set_time_control(&match, clock);
+    match_begin_turn(&match, hub->settings.turn_time_ms);
     if (place)
         match.tournament = *place;
     Seat house = series_house_seat(series);

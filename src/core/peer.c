@@ -97,6 +97,7 @@ static void stop_expecting(Peer *peer, LiveMatch *live)
     start_grace(peer);
     if (match_turn(&live->match) == peer->seat)
         referee_continue_turn(live);
+    live_match_report(live, MATCH_PRESENCE);
 }
 
 static void on_timeout(void *data)
@@ -123,6 +124,7 @@ void peer_drop(Peer *peer)
         return;
     }
     start_grace(peer);
+    live_match_report(peer->match, MATCH_PRESENCE);
     notify(series_opponent(peer), (PeerEvent){.kind = EVENT_AWAY, .name = peer_name(peer)});
 }
 
@@ -266,6 +268,7 @@ void peer_catch_up(Peer *peer)
             referee_send_turn(peer->match);
         else if (is_to_move)
             referee_continue_turn(peer->match);
+        live_match_report(peer->match, MATCH_PRESENCE);
         series_catch_up(peer);
     }
     if (peer->state == PEER_IDLE)

@@ -19,6 +19,7 @@ static void play_move(LiveMatch *live, Move move)
     Match *match = &live->match;
     PeerEvent event = {.kind = EVENT_MOVED, .match = match, .ply = match->board.n_moves};
     match_play(match, move, now_ms(live) - live->turn_started_ms);
+    match_begin_turn(match, series->hub->settings.turn_time_ms); /* For the report to show. */
     series_stats_note_move(&series->stats, match);
     live_match_report(live, MATCH_MOVED);
     for (event.seat = SEAT_FIRST; event.seat <= SEAT_SECOND; event.seat++)

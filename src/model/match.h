@@ -52,6 +52,9 @@ typedef struct {
     guint late_moves[2];
     char *move_notes; /* Only in an arena, and otherwise NULL; see move_notes.h. Owned. */
     TournamentPlace tournament;
+    /* For spectators; the hub sets these two as it reports a live match. */
+    gint64 clock_started_at_ms; /* Since when the mover's time runs down, or 0 while it stands. */
+    guint8 is_away[2];          /* By seat: the player is not connected, but keeps the seat. */
 } Match;
 
 /* What happened to a match, as its observers hear it. */
@@ -59,6 +62,7 @@ typedef enum {
     MATCH_STARTED,
     MATCH_MOVED,
     MATCH_CORRECTED, /* The board was replaced, not extended. */
+    MATCH_PRESENCE,  /* A player went away or came back, or the clock began to run without it. */
     MATCH_ENDED,     /* The result is known, but not yet on disk. */
     MATCH_RECORDED,
     MATCH_UNRECORDED, /* Between those two: the result was announced although it is not on disk. */

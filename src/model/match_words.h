@@ -7,5 +7,5 @@
 /* What the loser did, as in "ann sent an illegal move". NULL unless the match was forfeited. */
 char *match_describe_forfeit(const Match *match);
 
-/* "ann to move", "ann won", "bob won: ann ran out of time", "tie" or "aborted". */
+/* "ann to move", "ann is away", "ann won", "bob won: ann ran out of time", "tie" or "aborted". */
 char *match_describe(const Match *match);

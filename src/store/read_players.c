@@ -5,6 +5,8 @@
 
 #define SELECT_PLAYERS "SELECT id, name, token_hash NOT NULL FROM players"
 #define STANDING_COLUMNS "wins, losses, ties, rated, rating, deviation"
+#define IS_RANKED                                                                                  \
+    "rated > 0 AND (NOT EXISTS (SELECT * FROM bans) OR player NOT IN (" SQL_BANNED_PLAYERS "))"
 
 /* The row starts with STANDING_COLUMNS. */
 static Standing standing_from_row(sqlite3_stmt *row, const GameRules *game)
@@ -68,6 +70,22 @@ GPtrArray *reader_players(Reader *db, const char *after_name, guint most, GError
     return load_players(db, rows, error);
 }
 
+#define NAME_IS_FOUND                                                                              \
+    " WHERE name > ?1 AND instr(lower(name), lower(?2)) AND name NOT IN (SELECT target FROM bans)"
+
+GPtrArray *reader_search_players(Reader *db, const char *text, const char *after_name, guint most,
+                                 GError **error)
+{
+    db_begin_reading(db);
+    sqlite3_stmt *rows = DB_QUERY(db,
+                                  SELECT_PLAYERS NAME_IS_FOUND
+                                  " UNION ALL SELECT 0, name, FALSE FROM lab_series" NAME_IS_FOUND
+                                  " AND name NOT IN (SELECT name FROM players) GROUP BY name"
+                                  " ORDER BY name LIMIT ?3",
+                                  DB_TEXT(after_name ?: ""), DB_TEXT(text), DB_INT(most));
+    return load_players(db, rows, error);
+}
+
 GPtrArray *reader_registered_players(Reader *db, GError **error)
 {
     db_begin_reading(db);
@@ -85,8 +103,7 @@ GPtrArray *reader_leaderboard(Reader *db, const GameRules *game, guint64 after_r
         DB_QUERY(db,
                  "SELECT " STANDING_COLUMNS ", name, token_hash NOT NULL"
                  " FROM standings s JOIN players p ON p.id = player WHERE s.id IN ("
-                 "  SELECT id FROM standings WHERE game = ? AND rated > 0"
-                 "  AND (NOT EXISTS (SELECT * FROM bans) OR player NOT IN (" SQL_BANNED_PLAYERS "))"
+                 "  SELECT id FROM standings WHERE game = ? AND " IS_RANKED
                  "  ORDER BY rating DESC, id LIMIT ? OFFSET ?"
                  ") ORDER BY rating DESC, s.id",
                  DB_TEXT(game->name), DB_INT(most), DB_INT(MIN(after_rank, G_MAXINT64)));
@@ -99,4 +116,17 @@ GPtrArray *reader_leaderboard(Reader *db, const GameRules *game, guint64 after_r
         g_ptr_array_add(leaders, leader);
     }
     return db_end(db, error) ? g_steal_pointer(&leaders) : NULL;
+}
+
+gboolean reader_rank(Reader *db, const char *name, const GameRules *game, guint64 *rank,
+                     GError **error)
+{
+    db_begin_reading(db);
+    *rank = DB_NUMBER(db,
+                      "SELECT (SELECT count(*) FROM standings WHERE game = ?1 AND " IS_RANKED
+                      "  AND rating >= own.rating AND (rating > own.rating OR id <= own.id))"
+                      " FROM standings own WHERE game = ?1 AND " IS_RANKED
+                      " AND player = (SELECT id FROM players WHERE name = ?2)",
+                      DB_TEXT(game->name), DB_TEXT(name));
+    return db_end(db, error);
 }

@@ -77,6 +77,11 @@ PlayerRecord *reader_player(Reader *db, const char *name, GError **error);
  * Banned names are left out here and on the leaderboard. */
 GPtrArray *reader_players(Reader *db, const char *after_name, guint most, GError **error);
 
+/* As reader_players(), but only the names that contain the text. It also finds a lab client that
+ * never got as far as a match. */
+GPtrArray *reader_search_players(Reader *db, const char *text, const char *after_name, guint most,
+                                 GError **error);
+
 /* Of PlayerRecord: all that are registered, in the order of their names. */
 GPtrArray *reader_registered_players(Reader *db, GError **error);
 
@@ -91,6 +96,10 @@ typedef struct {
  * page, and then the rank that ended the page before. */
 GPtrArray *reader_leaderboard(Reader *db, const GameRules *game, guint64 after_rank, guint most,
                               GError **error);
+
+/* The name's rank on that leaderboard, or 0 if it is not on it. */
+gboolean reader_rank(Reader *db, const char *name, const GameRules *game, guint64 *rank,
+                     GError **error);
 
 typedef struct {
     guint64 match_id;

@@ -1,5 +1,6 @@
 #include "web/match_json.h"
 
+#include "model/match_words.h"
 #include "model/move_notes.h"
 
 const char *match_state_name(gboolean is_live)
@@ -115,6 +116,31 @@ static void put_move_notes(JsonWriter *json, const Match *match)
     json_close(json);
 }
 
+/* As of running_since, so that the text does not depend on when it is written. */
+static void put_clock(JsonWriter *json, const Match *match)
+{
+    const MatchClock *clock = &match->clock;
+    json_open_object(json, "clock");
+    if (clock->control.base_ms) {
+        json_put_int(json, "first_ms", clock->left_ms[SEAT_FIRST]);
+        json_put_int(json, "second_ms", clock->left_ms[SEAT_SECOND]);
+    }
+    json_put_int(json, "turn_ms", clock->turn_left_ms);
+    json_put_text(json, "running_since",
+                  match->clock_started_at_ms ? time_text(match->clock_started_at_ms).text : NULL);
+    json_close(json);
+}
+
+static void put_away(JsonWriter *json, const Match *match)
+{
+    json_open_array(json, "away");
+    for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++) {
+        if (match->is_away[seat])
+            json_put_text(json, NULL, seat_name(seat));
+    }
+    json_close(json);
+}
+
 void match_put_json(JsonWriter *json, const Match *match, gboolean is_live)
 {
     const Board *board = &match->board;
@@ -134,6 +160,12 @@ void match_put_json(JsonWriter *json, const Match *match, gboolean is_live)
     board_put_json(json, board);
     put_seat(json, "winner", match->winner);
     json_put_text(json, "reason", reason_name(match->reason));
+    g_autofree char *description = match_describe(match);
+    json_put_text(json, "description", description);
+    if (match->reason == REASON_NONE) {
+        put_clock(json, match);
+        put_away(json, match);
+    }
     json_put_text(json, "detail", match->detail);
     json_put_text(json, "started_at", time_text(match->started_at_ms).text);
     json_put_text(json, "ended_at",

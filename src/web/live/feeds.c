@@ -287,6 +287,7 @@ static void halve_held_events(Feeds *feeds)
 static const char *const event_names[] = {
     [MATCH_STARTED] = "start", [MATCH_MOVED] = "moved",   [MATCH_CORRECTED] = "snapshot",
     [MATCH_ENDED] = NULL,      [MATCH_RECORDED] = "over", [MATCH_UNRECORDED] = "over",
+    [MATCH_PRESENCE] = "snapshot",
 };
 
 /* The event is made when the first feed wants it, and is held for the caller. */

@@ -8,6 +8,7 @@
 #include "web/routes/list.h"
 
 #include <math.h>
+#include <string.h>
 
 static const GameRules *game_of(const Query *query)
 {
@@ -28,9 +29,49 @@ static void add_standing(RowWriter *row, const Standing *standing)
     row_add_tally(row, &standing->tally);
 }
 
+static PlayerRecord *new_player(const char *name)
+{
+    PlayerRecord *player = g_new0(PlayerRecord, 1);
+    g_strlcpy(player->name, name, NAME_SIZE);
+    return player;
+}
+
+static int compare_players(gconstpointer one, gconstpointer other)
+{
+    return g_ascii_strcasecmp((*(PlayerRecord *const *)one)->name,
+                              (*(PlayerRecord *const *)other)->name);
+}
+
+/* Adds those whose first match is under way. A stored name that is added here comes after a full
+ * page of stored ones, and so is cut off again. */
+static void add_live_players(MatchTable *live, const Query *query, guint most, GPtrArray *players)
+{
+    g_autoptr(GHashTable) listed = g_hash_table_new(name_hash, name_equal);
+    for (guint i = 0; i < players->len; i++)
+        g_hash_table_add(listed, ((PlayerRecord *)players->pdata[i])->name);
+    for (GTreeNode *node = g_tree_node_first(live); node; node = g_tree_node_next(node)) {
+        Match *match = g_tree_node_value(node);
+        for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++) {
+            char *name = match->names[seat];
+            g_autofree char *lower = g_ascii_strdown(name, -1);
+            if (strstr(lower, query->search) && g_ascii_strcasecmp(name, query->after) > 0 &&
+                g_hash_table_add(listed, name))
+                g_ptr_array_add(players, new_player(name));
+        }
+    }
+    g_ptr_array_sort(players, compare_players);
+    g_ptr_array_set_size(players, (int)MIN(players->len, most));
+}
+
 static GPtrArray *fetch_players(WebState *state, const Query *query, guint most, GError **error)
 {
-    return reader_players(state->reader, query->after[0] ? query->after : NULL, most, error);
+    if (!*query->search)
+        return reader_players(state->reader, query->after, most, error);
+    GPtrArray *players =
+        reader_search_players(state->reader, query->search, query->after, most, error);
+    if (players)
+        add_live_players(state->live, query, most, players);
+    return players;
 }
 
 static char *name_of(const void *player)
@@ -38,9 +79,9 @@ static char *name_of(const void *player)
     return g_strdup(((const PlayerRecord *)player)->name);
 }
 
-static void put_player(const RouteContext *context, const void *item, JsonWriter *json)
+/* `ranks` goes with by_game. A list has none, since each takes a count of those above. */
+static void put_player(JsonWriter *json, const PlayerRecord *player, const guint64 *ranks)
 {
-    const PlayerRecord *player = item;
     json_put_text(json, "name", player->name);
     json_put_bool(json, "registered", player->registered);
     tally_put_json(json, &player->tally);
@@ -48,9 +89,16 @@ static void put_player(const RouteContext *context, const void *item, JsonWriter
     for (guint i = 0; i < player->n_games; i++) {
         json_open_object(json, player->by_game[i].game->name);
         put_standing(json, &player->by_game[i]);
+        if (ranks && ranks[i])
+            json_put_int(json, "rank", (gint64)ranks[i]);
         json_close(json);
     }
     json_close(json);
+}
+
+static void put_listed_player(const RouteContext *context, const void *player, JsonWriter *json)
+{
+    put_player(json, player, NULL);
 }
 
 static void fill_player_row(const RouteContext *context, const void *item, RowWriter *row)
@@ -70,7 +118,7 @@ gboolean route_players(RouteContext *context, GError **error)
                                   .columns = columns,
                                   .fetch = fetch_players,
                                   .cursor_after = name_of,
-                                  .put_json = put_player,
+                                  .put_json = put_listed_player,
                                   .fill_row = fill_player_row};
     return list_answer(context, &spec, error);
 }
@@ -86,9 +134,7 @@ static PlayerRecord *find_in_first_match(RouteContext *context)
     const Match *match = matches->pdata[0];
     Seat seat =
         name_equal(context->path_argument, match->names[SEAT_FIRST]) ? SEAT_FIRST : SEAT_SECOND;
-    PlayerRecord *player = g_new0(PlayerRecord, 1);
-    g_strlcpy(player->name, match->names[seat], NAME_SIZE);
-    return player;
+    return new_player(match->names[seat]);
 }
 
 /* So is a lab client that never got as far as a match. */
@@ -98,9 +144,7 @@ static PlayerRecord *find_in_series(RouteContext *context)
         reader_lab_series(context->state->reader, context->path_argument, 0, 1, NULL);
     if (!list || list->len == 0)
         return NULL;
-    PlayerRecord *player = g_new0(PlayerRecord, 1);
-    g_strlcpy(player->name, ((const LabSeries *)list->pdata[0])->name, NAME_SIZE);
-    return player;
+    return new_player(((const LabSeries *)list->pdata[0])->name);
 }
 
 PlayerRecord *route_find_player(RouteContext *context, GError **error)
@@ -122,18 +166,23 @@ PlayerRecord *route_find_player(RouteContext *context, GError **error)
     return player;
 }
 
-static void append_player_text(GString *out, const PlayerRecord *player)
+static void append_player_text(GString *out, const PlayerRecord *player, const guint64 *ranks)
 {
-    g_autoptr(Table) table = table_new("game", ">rating", ">deviation", TALLY_COLUMNS, NULL);
+    g_autoptr(Table) table = table_new("game", ">rating", ">deviation", TALLY_COLUMNS, ">rank", NULL);
     RowWriter row = {.table = table};
     for (guint i = 0; i < player->n_games; i++) {
         row_add(&row, player->by_game[i].game->name);
         add_standing(&row, &player->by_game[i]);
+        if (ranks[i])
+            row_add_number(&row, (gint64)ranks[i]);
+        else
+            row_add(&row, NULL);
     }
     row_add(&row, "all");
     row_add(&row, NULL);
     row_add(&row, NULL);
     row_add_tally(&row, &player->tally);
+    row_add(&row, NULL);
     g_string_append_printf(out, "%s%s\n\n", player->name,
                            player->registered ? " (registered)" : "");
     table_render(table, out);
@@ -157,14 +206,20 @@ gboolean route_player(RouteContext *context, GError **error)
     if (!player || (player->registered && !reader_lab_grade(context->state->reader, player->name,
                                                             PERIOD_ALWAYS, &grade, error)))
         return FALSE;
+    g_autofree guint64 *ranks = g_new0(guint64, games_count());
+    for (guint i = 0; i < player->n_games; i++) {
+        if (!reader_rank(context->state->reader, player->name, player->by_game[i].game, &ranks[i],
+                         error))
+            return FALSE;
+    }
     if (route_wants_text(context)) {
-        append_player_text(context->reply->body, player);
+        append_player_text(context->reply->body, player, ranks);
         if (grade.has_code)
             append_grade_text(context->reply->body, &grade);
         return TRUE;
     }
     JsonWriter *json = route_json(context);
-    put_player(context, player, json);
+    put_player(json, player, ranks);
     if (grade.has_code) {
         json_open_object(json, "lab");
         lab_grade_put_json(json, &grade);

@@ -74,6 +74,13 @@ static gboolean parse_name(const char *text, void *field, GError **error)
     return is_name || expected("a name of 1 to 32 letters and digits", text, error);
 }
 
+static gboolean parse_search(const char *text, void *field, GError **error)
+{
+    g_autofree char *lower = g_ascii_strdown(text, -1);
+    g_strlcpy(field, g_strstrip(lower), G_SIZEOF_MEMBER(Query, search));
+    return TRUE;
+}
+
 static gboolean parse_tournament(const char *text, void *field, GError **error)
 {
     g_strlcpy(field, text, NAME_SIZE);
@@ -118,6 +125,7 @@ static const ParameterSpec specs[] = {
     {"until", PARAMETER_UNTIL, offsetof(Query, until_ms), parse_time},
     {"before", PARAMETER_BEFORE, offsetof(Query, before), parse_number},
     {"after", PARAMETER_AFTER, offsetof(Query, after), parse_name},
+    {"q", PARAMETER_SEARCH, offsetof(Query, search), parse_search},
     {"after_rank", PARAMETER_AFTER_RANK, offsetof(Query, after_rank), parse_number},
     {"round", PARAMETER_ROUND, offsetof(Query, round), parse_number},
     {"after_tournament", PARAMETER_AFTER_TOURNAMENT, offsetof(Query, after_tournament),

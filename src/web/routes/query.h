@@ -19,6 +19,7 @@ typedef enum {
     PARAMETER_ORDER = 1 << 12,
     PARAMETER_ROUND = 1 << 13, /* Marks a tournament, whose standings also come as CSV. */
     PARAMETER_AFTER_TOURNAMENT = 1 << 14,
+    PARAMETER_SEARCH = 1 << 15,
 } Parameter;
 
 typedef enum {
@@ -50,6 +51,7 @@ typedef struct {
     guint64 match;
     guint64 round;
     char after_tournament[NAME_SIZE];
+    char search[NAME_SIZE + 1]; /* In lower case. Longer text is cut, and is still in no name. */
 } Query;
 
 /* `text` is what follows the "?", and `allowed` a set of Parameter. The error names the bad one. */
