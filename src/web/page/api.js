@@ -3,8 +3,12 @@
 
 export const RETRY_MS = 1000;
 const TIMEOUT_MS = 10000;
+const SILENCE_MS = 2000;
+const LEAST_SKEW_MS = 2000; // A reply's date has only whole seconds.
 
-/** The server's answer that there is no such thing. Asking again would not help. */
+const server = { heardAt: 0, isUp: true, skewMs: 0 };
+
+/** The server's answer that there is no such thing, or could be none. Asking again is no use. */
 export class NotFound extends Error {}
 
 /** The server cannot be reached, or cannot answer for now. */
@@ -12,9 +16,25 @@ class Unreachable extends Error {}
 
 /** @param {boolean} isUp */
 function showConnection(isUp) {
+  Object.assign(server, { isUp, heardAt: performance.now() });
   const link = /** @type {HTMLElement} */ (document.getElementById("link"));
   const state = isUp ? "connected" : "reconnecting";
   if (link.className !== state) link.className = link.textContent = state;
+}
+
+export function isConnected() {
+  return server.isUp;
+}
+
+/** As Date.now(), but by the server's clock where this device's is wrong. */
+export function serverTime() {
+  return Date.now() + server.skewMs;
+}
+
+/** @param {Response} reply */
+function compareClocks(reply) {
+  const skewMs = Date.parse(reply.headers.get("Date") || "") + 500 - Date.now();
+  if (Math.abs(skewMs - server.skewMs) > LEAST_SKEW_MS) server.skewMs = skewMs;
 }
 
 /**
@@ -33,8 +53,10 @@ async function get(path) {
   } finally {
     clearTimeout(timer);
   }
+  compareClocks(reply);
   if (reply.ok) return body;
-  throw reply.status === 404 ? new NotFound(body.error.text) : new Unreachable(reply.statusText);
+  const isFinal = reply.status === 400 || reply.status === 404;
+  throw isFinal ? new NotFound(body.error.text) : new Unreachable(reply.statusText);
 }
 
 /**
@@ -77,4 +99,11 @@ export async function repeat(ms, signal, work) {
     do await pause(ms);
     while (document.hidden && !signal.aborted);
   }
+}
+
+/** Keeps the sign of the connection true in a view that has nothing more to ask. */
+export function watchConnection() {
+  repeat(SILENCE_MS / 2, new AbortController().signal, async () => {
+    if (performance.now() - server.heardAt > SILENCE_MS) await load("games?limit=1");
+  });
 }

@@ -41,7 +41,7 @@ function tile({ x, y }, size, classes) {
  * @param {Frame} frame
  * @param {number} index
  * @param {string} mark
- * @param {{isOpen: boolean, hints: number[]}} options
+ * @param {{isOpen: boolean, hints: Record<string, string>}} options
  */
 function drawCell(frame, index, mark, { isOpen, hints }) {
   const { view } = frame;
@@ -52,16 +52,16 @@ function drawCell(frame, index, mark, { isOpen, hints }) {
     view.last.includes(index) && "last",
     view.winning.includes(index) && "winning",
     isOpen && index in view.legal && "legal",
-    hints.includes(index) && "hint",
+    index in hints && "hint",
   ].filter(Boolean).join(" ");
   const isRound = view.labels === "columns";
-  const hasLabel = view.labels === "cells" && index in view.legal;
+  const label = view.labels === "cells" && (hints[index] || view.legal[index]);
   return svg("g", { class: classes },
     isRound
       ? svg("circle", { class: "ground", cx: centre.x, cy: centre.y, r: 4.4 })
       : tile(centre, 9.2, "ground"),
     mark !== "" && glyph(mark, centre, isRound ? 1.7 : 2.4, "mark"),
-    hasLabel && svg("text", centre, view.legal[index]));
+    label ? svg("text", centre, label) : null);
 }
 
 /**
@@ -103,10 +103,10 @@ function drawEdges(frame) {
 
 /**
  * @param {Frame} frame
- * @param {{isOpen?: boolean, hasEdges?: boolean, hints?: number[]}} options Whether someone is to
- *   move; whether to name columns and rows; and cells to point out.
+ * @param {{isOpen?: boolean, hasEdges?: boolean, hints?: Record<string, string>}} options Whether
+ *   someone is to move; whether to name columns and rows; and moves to point out, by their cells.
  */
-export function drawGrid(frame, { isOpen = false, hasEdges = false, hints = [] } = {}) {
+export function drawGrid(frame, { isOpen = false, hasEdges = false, hints = {} } = {}) {
   const { board, view } = frame;
   const margin = hasEdges && view.labels !== "cells" ? 5 : 0;
   const size = [board[0].length, board.length].map((cells) => cells * CELL + 2 * margin);

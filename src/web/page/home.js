@@ -1,10 +1,10 @@
 // The front view: how to join, live boards, the leaderboard and recent results.
 
 import { load, repeat } from "./api.js";
-import { Tabs, figureList, fill, html, note, panel, refill, table } from "./dom.js";
+import { Tabs, figureList, fill, html, note, panel, refill } from "./dom.js";
 import { Feed } from "./feed.js";
 import { LiveBoards, pairing } from "./live_boards.js";
-import { matchList, playerLink } from "./labels.js";
+import { chosenGame, leaderTable, matchList } from "./labels.js";
 import { playLink } from "./play_link.js";
 import { showTournament, tournamentList } from "./tournament.js";
 
@@ -74,8 +74,8 @@ class HomePage {
     this.join = html("div", { class: "join" });
     this.figures = html("div");
     this.empty = html("div", { class: "empty" });
-    this.note = html("p", { id: "note", class: "quiet" });
     this.leaders = html("div", { class: "leaders" });
+    this.allLeaders = html("a", { href: "#/leaderboard" }, "Whole leaderboard");
     this.results = html("div");
     this.tournaments = html("div");
     this.events = 0;
@@ -83,26 +83,27 @@ class HomePage {
     this.listAge = IDLE_TICKS;
     this.played = 0;
     this.feed = new Feed("events", view.signal, {
-      // Snapshots of the matches that are still live follow.
-      opened: () => this.boards.keep((card) => !card.match.turn),
+      opened: () => this.boards.expectSnapshots(),
       changed: (match) => this.onChange(match),
     });
-    this.tabs.offer([...view.games.keys()]);
+    this.tabs.choose(chosenGame(view));
+    this.tabs.offer([...view.games.values()]);
     fill(view.root,
       this.trouble,
-      html("section", { class: "panel banner" }, this.join, this.figures),
-      html("div", { class: "split" },
-        html("section", { "aria-label": "Live matches" },
-          this.boards.element, this.empty, this.note),
+      html("div", { class: "split home" },
+        html("section", { class: "stack", "aria-label": "Live matches" },
+          html("div", { class: "panel banner" }, this.join, this.figures),
+          this.boards.element, this.empty),
         html("div", { class: "stack" },
           this.tournaments,
-          panel("Leaderboard", this.tabs.element, this.leaders),
-          panel("Recent results", this.results))));
+          panel("Recent results", this.results, html("a", { href: "#/results" }, "All results")),
+          panel("Leaderboard", this.tabs.element, this.leaders, this.allLeaders))));
   }
 
   /** @param {Match} match */
   onChange(match) {
     this.boards.put(match);
+    if (match.state === "finished") this.listAge = IDLE_TICKS;
     if (++this.events <= FLOOD_EVENTS) return;
     this.calmTicks = 0;
     this.feed.setWanted(false);
@@ -113,11 +114,8 @@ class HomePage {
     /** @type {{players: Leader[]}} */
     const { players } = await load(`leaderboard?game=${game}&limit=${LEADERS}`, this.view.signal);
     if (game !== this.tabs.chosen) return;
-    const rows = players.map((one) =>
-      [one.rank, playerLink(one.name), one.rating, `${one.wins}–${one.losses}–${one.ties}`]);
-    refill(this.leaders, rows.length
-      ? table(["#", "Player", "Rating", "W–L–T"], rows)
-      : note("Nobody has a rating in this game yet."));
+    refill(this.leaders, leaderTable(players));
+    this.allLeaders.href = `#/leaderboard?game=${game}`;
   }
 
   /** The latest results, but so that no two players fill the list while there are others. */
@@ -136,7 +134,7 @@ class HomePage {
     refill(this.results,
       matches.length ? matchList(this.view, matches) : note("No match has finished yet."));
     // Start on the game that is being played, and then hold still.
-    if (!this.leaders.querySelector("table") && !this.tabs.isPicked) {
+    if (!this.leaders.querySelector("table") && !chosenGame(this.view)) {
       this.tabs.choose(matches.length ? matches[0].game : [...this.view.games.keys()][0]);
     }
     await this.showLeaders();
@@ -157,9 +155,9 @@ class HomePage {
       [["live", status.live_count], ["connected", status.connections], ["played", status.played]]));
     refill(this.empty, ...emptyHelp(status));
     const count = status.live_count.toLocaleString("en");
-    const shown = this.boards.cards.length;
+    const shown = this.boards.count();
     const isCrowded = shown >= CROWDED_BOARDS && status.live_count > shown;
-    refill(this.note,
+    refill(this.boards.note,
       isCrowded && `Showing ${shown} of ${count} live matches. `,
       !this.feed.isWanted && "Play is too fast to follow, so the boards are sampled each second.");
   }
@@ -172,7 +170,7 @@ class HomePage {
     this.events = 0;
     this.calmTicks = results <= CALM_RESULTS ? this.calmTicks + 1 : 0;
     if (this.calmTicks >= CALM_TICKS) this.feed.setWanted(true);
-    if (this.feed.isOpen()) this.boards.removeOldResults();
+    if (this.feed.isOpen()) this.boards.removeOld();
     else this.boards.showOnly(status.live);
     this.showStatus(status);
     if (results !== 0 || ++this.listAge >= IDLE_TICKS) {

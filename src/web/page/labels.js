@@ -1,23 +1,22 @@
 // How matches and players are named and listed, wherever they appear.
 
 import { drawGrid, glyph } from "./board.js";
-import { html, svg } from "./dom.js";
+import { html, note, svg, table } from "./dom.js";
+import { recall } from "./memory.js";
 
-/** @type {Record<string, string>} */
-const HOW_WON = {
-  resigned: " by resignation",
-  timeout: " on time",
-  abandoned: ": the opponent left",
-  "illegal-move": " by an illegal move",
-  crashed: ": the opponent crashed",
-};
+const NAME_END = 4;
 
-/** @param {Match} match */
-export function describeState(match) {
-  if (match.turn) return `${match[match.turn]} to move`;
-  if (match.reason === "aborted") return "Aborted";
-  if (!match.winner) return "Tie";
-  return `${match[match.winner]} won${HOW_WON[match.reason || ""] || ""}`;
+/**
+ * In the server's words, which may start with a name and otherwise get a capital here.
+ * @param {Match} match
+ */
+export function describeState({ description, reason, winner }) {
+  return reason && !winner ? description[0].toUpperCase() + description.slice(1) : description;
+}
+
+/** @param {Tally} tally */
+export function describeTally({ wins, losses, ties }) {
+  return `${wins}–${losses}–${ties}`;
 }
 
 /**
@@ -39,9 +38,40 @@ export function gameTitle(view, name) {
   return game ? game.title : name;
 }
 
+/**
+ * The game whose tab the visitor last chose, or "".
+ * @param {View} view
+ */
+export function chosenGame(view) {
+  const name = recall("game") || "";
+  return view.games.has(name) ? name : "";
+}
+
+/**
+ * A name that loses its middle where there is no room, since a class's names differ at the end.
+ * @param {string} name
+ */
+export function nameTag(name) {
+  return html("span", { class: "name", title: name },
+    html("span", {}, name.slice(0, -NAME_END)), html("span", {}, name.slice(-NAME_END)));
+}
+
 /** @param {string} name */
 export function playerLink(name) {
   return html("a", { href: `#/players/${encodeURIComponent(name)}` }, name);
+}
+
+/**
+ * @param {Leader[]} leaders
+ * @param {string} [own] The name to point out.
+ */
+export function leaderTable(leaders, own) {
+  if (leaders.length === 0) return note("Nobody has a rating in this game yet.");
+  return table(["#", "Player", "Rating", "W–L–T"], leaders.map((one) => {
+    const link = playerLink(one.name);
+    if (one.name === own) link.setAttribute("aria-current", "true");
+    return [one.rank, link, one.rating, describeTally(one)];
+  }));
 }
 
 /**
@@ -50,13 +80,14 @@ export function playerLink(name) {
  * @param {Seat} seat
  * @param {Node | string} name
  */
-export function seatTag(match, seat, name = match[seat]) {
+export function seatTag(match, seat, name = nameTag(match[seat])) {
   const mark = seat === "first" ? "X" : "O";
   const standing = match.turn === seat ? "to-move" : match.winner === seat ? "winner" : "";
-  return html("span", { class: `seat ${seat} ${standing}` },
+  const presence = match.away && match.away.includes(seat) ? "away" : "";
+  return html("span", { class: `seat ${seat} ${standing} ${presence}` },
     svg("svg", { viewBox: "0 0 10 10", role: "img", "aria-label": mark },
       glyph(mark, { x: 5, y: 5 }, 3.4, "mark")),
-    html("span", {}, name));
+    name);
 }
 
 /**
@@ -64,10 +95,12 @@ export function seatTag(match, seat, name = match[seat]) {
  * @param {Match[]} matches
  */
 export function matchList(view, matches) {
-  return html("ol", { class: "results" }, ...matches.map((match) =>
-    html("li", {}, html("a", { href: `#/matches/${match.id}` },
+  return html("ol", { class: "results" }, ...matches.map((match) => {
+    const time = match.ended_at || match.started_at;
+    return html("li", {}, html("a", { href: `#/matches/${match.id}` },
       drawGrid(match),
       html("span", { class: "seats" }, seatTag(match, "first"), seatTag(match, "second")),
-      html("time", { datetime: match.started_at }, describeTime(match.started_at)),
-      html("small", {}, `${describeState(match)} · ${gameTitle(view, match.game)}`)))));
+      html("small", {}, describeState(match), html("span", {}, ` · ${gameTitle(view, match.game)}`)),
+      html("time", { datetime: time }, describeTime(time))));
+  }));
 }

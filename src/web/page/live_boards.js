@@ -1,97 +1,214 @@
-// The grid of live boards. Cards keep their places, and each is drawn at most once a frame.
+// The grid of live boards. Cards keep their places and their size, whatever comes and goes, and
+// each is drawn at most once a frame.
 
 import { drawBoard } from "./board.js";
-import { fill, html } from "./dom.js";
-import { describeState, gameTitle, seatTag } from "./labels.js";
+import { countdown, seatClock } from "./clocks.js";
+import { arrowsMoveFocus, button, fill, html, offerOneTabStop } from "./dom.js";
+import { describeState, gameTitle, nameTag, seatTag } from "./labels.js";
+import { recall, remember } from "./memory.js";
 
 const MOST_CARDS = 40;
-const RESULT_SHOWN_MS = 5000;
+const PHONE_CARDS = 4; // As in live_boards.css.
+const RESULT_HELD_MS = 3000; // Even if another match waits for its place.
+const RESULT_SHOWN_MS = 6000;
+const SNAPSHOTS_MS = 1000; // How long a new feed may take to tell of every live match.
+const SPARSE_MS = 30000; // How long most places may stay empty before the boards close up.
 
-/** @typedef {{match: Match, element: HTMLAnchorElement, isStale: boolean, since: number}} Card */
+/**
+ * A place in the grid. `next` waits for it while a result is held.
+ * @typedef {{match: Match | null, next: Match | null, element: HTMLAnchorElement,
+ *   isStale: boolean, shownAt: number, heardAt: number}} Card
+ */
 
 /** @param {Match} match */
 export function pairing(match) {
   return [match.game, ...[match.first, match.second].sort()].join();
 }
 
+/**
+ * @param {Match} match
+ * @param {Seat} seat
+ */
+function seatLine(match, seat) {
+  return html("span", {}, seatTag(match, seat), seatClock(match, seat));
+}
+
+/** @param {Match} match */
+function caption(match) {
+  const { turn, away, clock } = match;
+  if (!turn || !clock || (away && away.length)) return html("strong", {}, describeState(match));
+  // A seat's clock is beside its name. The limit of one move matters only if it comes sooner.
+  const own = turn === "first" ? clock.first_ms : clock.second_ms;
+  const isSooner = clock.running_since !== null && (own === undefined || clock.turn_ms < own);
+  return html("span", { class: "turn" }, nameTag(match[turn]), html("span", {}, " to move"),
+    isSooner && countdown(clock.turn_ms, clock.running_since));
+}
+
+/** @param {Match} match */
+function cardClass({ turn, away, reason }) {
+  if (turn) return away && away.length ? "card away" : "card";
+  return reason === "aborted" ? "card over aborted" : "card over";
+}
+
 export class LiveBoards {
   /** @param {View} view */
   constructor(view) {
     this.view = view;
-    this.element = html("div", { class: "live-boards" });
+    this.grid = arrowsMoveFocus(html("div", { class: "live-boards" }));
+    this.size = button({ class: "size" }, "", () => {
+      remember("boards", this.element.classList.toggle("enlarged") ? "large" : "small");
+      this.drawButtons();
+    });
+    this.more = button({ class: "more" }, "", () => {
+      view.place.showsAllBoards = !view.place.showsAllBoards;
+      this.drawButtons();
+    });
+    this.note = html("span", { id: "note", class: "quiet" });
+    this.element = html("div", { class: recall("boards") === "large" ? "live enlarged" : "live" },
+      this.grid, html("p", { class: "caption" }, this.note, this.size, this.more));
     /** @type {Card[]} */
     this.cards = [];
     this.isDrawDue = false;
+    this.connectedAt = 0;
+    this.denseAt = 0;
+    this.drawButtons();
+  }
+
+  count() {
+    return this.cards.filter((card) => card.match).length;
   }
 
   /**
-   * Its own card; else that of the same players' last match; else a new one; else any that is over.
+   * Its own card; else that of the same players' last match; else an empty place or a new one;
+   * else any whose match is over.
    * @param {Match} match
    * @returns {Card | undefined}
    */
   cardFor(match) {
-    const own = this.cards.find((card) => card.match.id === match.id);
+    /** @type {(isWanted: (latest: Match) => boolean) => Card | undefined} */
+    const find = (isWanted) => this.cards.find((card) => {
+      const latest = card.next || card.match;
+      return latest !== null && isWanted(latest);
+    });
+    const own = find((latest) => latest.id === match.id);
     if (own || !match.turn) return own;
-    const ended = this.cards.filter((card) => !card.match.turn);
-    const previous = ended.find((card) => pairing(card.match) === pairing(match));
-    if (previous || this.cards.length >= MOST_CARDS) return previous || ended[0];
-    return this.addCard(match);
+    return find((latest) => !latest.turn && pairing(latest) === pairing(match)) ||
+      this.emptyCard() || find((latest) => !latest.turn);
   }
 
-  /** @param {Match} match */
-  addCard(match) {
-    const card = { match, element: html("a"), isStale: true, since: 0 };
+  /** @returns {Card | undefined} */
+  emptyCard() {
+    const empty = this.cards.find((card) => !card.match);
+    if (empty || this.cards.length >= MOST_CARDS) return empty;
+    const element = html("a");
+    const card = { match: null, next: null, element, isStale: true, shownAt: 0, heardAt: 0 };
     this.cards.push(card);
-    this.element.append(card.element);
+    this.grid.append(element);
     return card;
+  }
+
+  /**
+   * @param {Card} card
+   * @param {Match | null} match
+   */
+  show(card, match) {
+    Object.assign(card, { match, next: null, isStale: true, shownAt: performance.now() });
+    if (!this.isDrawDue) requestAnimationFrame(() => this.draw());
+    this.isDrawDue = true;
   }
 
   /** @param {Match} match */
   put(match) {
     const card = this.cardFor(match);
     if (!card) return;
-    Object.assign(card, { match, isStale: true, since: performance.now() });
-    if (!this.isDrawDue) requestAnimationFrame(() => this.draw());
-    this.isDrawDue = true;
+    card.heardAt = performance.now();
+    const isResult = card.match !== null && card.match.id !== match.id;
+    const heldMs = isResult ? card.shownAt + RESULT_HELD_MS - card.heardAt : 0;
+    if (heldMs <= 0) {
+      this.show(card, match);
+      return;
+    }
+    if (!card.next) setTimeout(() => card.next && this.show(card, card.next), heldMs);
+    card.next = match;
   }
 
-  /** @param {(card: Card) => boolean} isKept */
-  keep(isKept) {
-    for (const card of this.cards) if (!isKept(card)) card.element.remove();
-    this.cards = this.cards.filter((card) => card.element.parentNode);
+  /** A feed has opened. It tells of each match that is still live, and the others will go. */
+  expectSnapshots() {
+    this.connectedAt = performance.now();
   }
 
-  /** Removes the cards of matches that ended a while ago. */
-  removeOldResults() {
+  /** Frees the places of old results, and of matches that ended while there was no feed. */
+  removeOld() {
     const now = performance.now();
-    this.keep((card) => card.match.turn !== null || now - card.since < RESULT_SHOWN_MS);
+    for (const card of this.cards) {
+      if (!card.match || card.next) continue;
+      const isOld = card.match.turn
+        ? card.heardAt < this.connectedAt && now - this.connectedAt > SNAPSHOTS_MS
+        : now - card.shownAt > RESULT_SHOWN_MS && card.element !== document.activeElement;
+      if (isOld) this.show(card, null);
+    }
+    if (2 * this.count() >= this.cards.length) this.denseAt = now;
+    this.removePlaces(now - this.denseAt > SPARSE_MS);
   }
 
-  /** @param {Match[]} matches Newest first. */
+  /** @param {boolean} isAnywhere Whether to remove every empty place, or only those at the end. */
+  removePlaces(isAnywhere) {
+    const last = this.cards.map((card) => card.match !== null).lastIndexOf(true);
+    this.cards.forEach((card, i) => {
+      if (!card.match && (isAnywhere || i > last)) card.element.remove();
+    });
+    this.cards = this.cards.filter((card) => card.element.parentNode);
+    this.drawButtons();
+  }
+
+  /** @param {Match[]} matches A sample, newest first. */
   showOnly(matches) {
     const ids = new Set(matches.map((match) => match.id));
-    this.keep((card) => ids.has(card.match.id));
-    for (const match of [...matches].reverse()) {
-      // Even one that has just ended, or the number of cards and so their size would jitter.
-      if (!this.cards.some((card) => card.match.id === match.id)) this.addCard(match);
-      this.put(match);
+    for (const card of this.cards) {
+      if (card.match && !ids.has(card.match.id)) this.show(card, null);
     }
+    for (const match of [...matches].reverse()) {
+      const own = this.cards.find((card) => card.match !== null && card.match.id === match.id);
+      const card = own || this.emptyCard();
+      if (card) this.show(card, match);
+    }
+    this.removePlaces(false);
     this.draw();
+  }
+
+  drawButtons() {
+    const { classList } = this.element;
+    const showsAll = classList.toggle("all", this.view.place.showsAllBoards);
+    this.size.textContent = classList.contains("enlarged") ? "Smaller boards" : "Larger boards";
+    this.more.textContent = showsAll ? "Show fewer boards" : `Show all ${this.count()} boards`;
+    this.more.hidden = this.cards.length <= PHONE_CARDS;
+    this.element.hidden = this.cards.length === 0;
+  }
+
+  /** @param {Card} card */
+  drawCard({ match, element }) {
+    if (!match) {
+      element.className = "vacant";
+      for (const name of ["href", "title", "tabindex"]) element.removeAttribute(name);
+      fill(element);
+      return;
+    }
+    element.href = `#/matches/${match.id}`;
+    element.className = cardClass(match);
+    element.title = `${gameTitle(this.view, match.game)}: ${match.first} against ${match.second}`;
+    fill(element,
+      html("span", { class: "seats" }, seatLine(match, "first"), seatLine(match, "second")),
+      drawBoard(match, { isOpen: match.turn !== null }),
+      html("span", { class: "caption" }, caption(match)));
   }
 
   draw() {
     this.isDrawDue = false;
     for (const card of this.cards.filter(({ isStale }) => isStale)) {
-      const { match, element } = card;
       card.isStale = false;
-      element.href = `#/matches/${match.id}`;
-      element.className = match.turn ? "card" : "card over";
-      fill(element,
-        html("span", { class: "seats" }, seatTag(match, "first"), seatTag(match, "second")),
-        drawBoard(match, { isOpen: match.turn !== null }),
-        html("span", { class: "caption" },
-          html("strong", {}, describeState(match)),
-          html("small", {}, gameTitle(this.view, match.game))));
+      this.drawCard(card);
     }
+    offerOneTabStop(this.grid);
+    this.drawButtons();
   }
 }

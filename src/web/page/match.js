@@ -2,7 +2,8 @@
 
 import { load, repeat } from "./api.js";
 import { drawBoard } from "./board.js";
-import { button, fill, html, note, panel, refill, svg } from "./dom.js";
+import { countdown, seatClock } from "./clocks.js";
+import { button, fill, html, note, offerOneTabStop, panel, refill, svg } from "./dom.js";
 import { Feed } from "./feed.js";
 import { describeState, describeTime, gameTitle, playerLink, seatTag } from "./labels.js";
 import { leadToPlay, playLink } from "./play_link.js";
@@ -37,6 +38,7 @@ class MatchPage {
     this.isBehind = false;
     this.heading = html("h1", { class: "seats" });
     this.state = html("div", { id: "state" });
+    this.about = html("div", { class: "about" });
     this.board = html("div", { class: "stage" });
     leadToPlay(this.board, replay.match.game);
     this.comment = html("p", { id: "comment", "aria-live": "polite" });
@@ -50,13 +52,13 @@ class MatchPage {
         () => this.go(this.shown() + by)));
     document.addEventListener("keydown", (event) => this.onKey(event), { signal: view.signal });
     const [start, back, forward, end] = this.buttons;
-    fill(view.root, this.heading, html("div", { class: "split" },
-      html("section", { class: "panel" }, this.board, this.comment,
-        html("div", { class: "controls" }, start, back, this.slider, forward, end)),
-      html("div", { class: "stack" },
-        panel(`Match ${replay.match.id}`, this.state,
-          playLink("Play this game", { game: replay.match.game })),
+    this.replayer = html("section", { class: "panel" }, this.board, this.comment,
+      html("div", { class: "controls" }, start, back, this.slider, forward, end));
+    fill(view.root, html("div", { class: "match-head" }, this.heading, this.state),
+      html("div", { class: "split" }, this.replayer, html("div", { class: "stack" },
         this.verdict,
+        panel(`Match ${replay.match.id}`, this.about,
+          playLink("Play this game", { game: replay.match.game })),
         panel("Moves", this.moves, note("Step with the arrow keys; jump with Home and End.")))));
   }
 
@@ -68,6 +70,7 @@ class MatchPage {
   onKey(event) {
     const step = STEPS.find(({ key }) => key === event.key);
     if (!step || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (event.target instanceof HTMLInputElement && event.target !== this.slider) return;
     event.preventDefault();
     this.go(this.shown() + step.by);
   }
@@ -78,7 +81,17 @@ class MatchPage {
     const isEnd = shown >= match.moves.length;
     this.wanted = isEnd ? Infinity : Math.max(shown, 0);
     this.drawPosition();
-    history.replaceState(null, "", `#/matches/${match.id}${isEnd ? "" : `/${this.wanted}`}`);
+    const address = `#/matches/${match.id}${isEnd ? "" : `/${this.wanted}`}`;
+    history.replaceState(history.state, "", address);
+  }
+
+  /**
+   * For the buttons that a phone has far below the board.
+   * @param {number} ply
+   */
+  showMove(ply) {
+    this.go(ply + 1);
+    this.replayer.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {number} ply */
@@ -91,9 +104,8 @@ class MatchPage {
     const { match, frames } = this.replay;
     const shown = this.shown();
     const mistake = this.mistakeAt(shown - 1);
-    const hints = !mistake ? [] : Object.entries(frames[shown - 1].view.legal)
-      .filter(([, move]) => mistake.better.includes(move))
-      .map(([cell]) => Number(cell));
+    const hints = Object.fromEntries(!mistake ? [] : Object.entries(frames[shown - 1].view.legal)
+      .filter(([, move]) => mistake.better.includes(move)));
     const isOpen = shown < match.moves.length || match.turn !== null;
     fill(this.board, drawBoard(frames[shown], { isOpen, hasEdges: true, hints }));
 
@@ -113,31 +125,47 @@ class MatchPage {
     this.moves.querySelectorAll("button").forEach((move, ply) => {
       move.setAttribute("aria-pressed", String(ply === shown - 1));
     });
+    offerOneTabStop(this.moves);
   }
 
   drawReview() {
     if (!this.review) return;
     const { summary, deciding_ply: ply } = this.review;
-    fill(this.verdict, panel("Review",
-      html("p", { id: "review" }, ply === null ? sentence(summary) : `${summary}.`),
-      ply !== null && button({}, "Show that move", () => this.go(ply + 1))));
+    // After a forfeit, the summary may leave the last mistake out.
+    const mistake = ply === null ? null : this.mistakeAt(ply);
+    const isTold = mistake !== null && summary.includes(mistake.text);
+    const { first, second } = this.replay.match;
+    const startsWithName = [first, second].includes(summary.split(/[ ']/)[0]);
+    refill(this.verdict, panel("Review",
+      html("p", { id: "review" }, startsWithName ? `${summary}.` : sentence(summary)),
+      isTold && button({}, "Show that move", () => this.showMove(Number(ply)))));
   }
 
   draw() {
     const { match } = this.replay;
     document.title = `${match.first} against ${match.second} · Noughts`;
-    refill(this.heading, seatTag(match, "first", playerLink(match.first)),
-      html("small", {}, "against"), seatTag(match, "second", playerLink(match.second)));
+    /** @param {Seat} seat */
+    const player = (seat) => html("span", {},
+      seatTag(match, seat, playerLink(match[seat])), seatClock(match, seat));
+    refill(this.heading, player("first"), html("small", {}, "against"), player("second"));
+    const { clock } = match;
     const game = this.view.games.get(match.game);
     refill(this.state,
       html("h3", {}, describeState(match)),
+      clock && clock.running_since ? html("p", { class: "quiet" },
+        countdown(clock.turn_ms, clock.running_since), " left for this move") : null,
       match.detail !== null && html("p", { class: "notice" }, match.detail),
-      match.provisional && note("This board is a guess: cells may count from 0 or from 1."),
-      html("p", {}, `${gameTitle(this.view, match.game)}, ${describeTime(match.started_at)}`),
+      match.provisional && note("This board is a guess: cells may count from 0 or from 1."));
+    const ended = match.ended_at ? `, ended ${describeTime(match.ended_at)}` : "";
+    refill(this.about,
+      html("h3", {}, gameTitle(this.view, match.game)),
+      html("p", {}, `Started ${describeTime(match.started_at)}${ended}`),
+      match.tournament !== null && html("p", {}, `Round ${match.round} of `,
+        html("a", { href: `#/tournaments/${match.tournament}` }, match.tournament)),
       game ? note(game.summary) : null);
-    fill(this.moves, ...match.moves.map((move, ply) => {
+    refill(this.moves, ...match.moves.map((move, ply) => {
       const classes = `${ply % 2 ? "second" : "first"} ${this.mistakeAt(ply) ? "mistake" : ""}`;
-      return html("li", {}, button({ class: classes }, move, () => this.go(ply + 1)));
+      return html("li", {}, button({ class: classes }, move, () => this.showMove(ply)));
     }));
     this.drawReview();
     this.drawPosition();

@@ -2,6 +2,7 @@
 
 import { svg } from "./dom.js";
 
+const EM = 16;
 const HEIGHT = 240;
 const MARGIN = { left: 44, right: 12, top: 12, bottom: 28 };
 
@@ -19,9 +20,10 @@ function ticksAround(low, high) {
 
 /**
  * @param {RatingPoint[]} points At least one, oldest first.
- * @param {number} width In pixels, so that the labels keep their size on a phone.
+ * @param {number} ems The width, so that the labels are as large as other text on any screen.
  */
-export function drawRatings(points, width) {
+export function drawRatings(points, ems) {
+  const width = Math.round(ems * EM);
   const ratings = points.map((point) => point.rating);
   const ticks = ticksAround(Math.min(...ratings), Math.max(...ratings));
   const [low, high] = [ticks[0], ticks[ticks.length - 1]];

@@ -3,7 +3,7 @@
 import { load, repeat } from "./api.js";
 import { fill, html, note, panel, refill, table } from "./dom.js";
 import { Feed } from "./feed.js";
-import { gameTitle, playerLink } from "./labels.js";
+import { describeTally, gameTitle, playerLink } from "./labels.js";
 import { LiveBoards } from "./live_boards.js";
 import { bracket, crossTable, describePoints, roundList } from "./pairings.js";
 import { playLink } from "./play_link.js";
@@ -82,7 +82,7 @@ function standingsTables(standings) {
     one.rank,
     html("span", {}, playerLink(one.name), one.withdrawn && html("small", {}, " withdrew")),
     describePoints(one.points),
-    `${one.wins}–${one.losses}–${one.ties}`,
+    describeTally(one),
   ]);
   const height = Math.ceil(rows.length / Math.ceil(rows.length / ROWS_A_COLUMN));
   const tables = [];
@@ -120,7 +120,7 @@ class TournamentPage {
       html("div", { class: "stack" }, this.boards.element, this.meetings));
     this.events = 0;
     this.feed = new Feed("events", view.signal, {
-      opened: () => this.boards.keep((card) => !card.match.turn),
+      opened: () => this.boards.expectSnapshots(),
       changed: (match) => this.onChange(match),
     });
   }
@@ -140,9 +140,9 @@ class TournamentPage {
   async showBoards(tournament) {
     this.events = 0;
     if (tournament.state === "finished") {
-      this.boards.keep(() => false);
+      this.boards.showOnly([]);
     } else if (this.feed.isOpen()) {
-      this.boards.removeOldResults();
+      this.boards.removeOld();
     } else {
       /** @type {MatchList} */
       const { matches } = await load("matches?state=live&limit=40", this.view.signal);

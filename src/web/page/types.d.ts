@@ -27,6 +27,10 @@ interface Match extends Frame {
   move_notes?: ({ time_ms: number; comment: string | null } | null)[];
   winner: Seat | null;
   reason: string | null;
+  description: string;
+  clock?: { first_ms?: number; second_ms?: number; turn_ms: number; running_since: string | null };
+  away?: Seat[];
+  round?: number;
   detail: string | null;
   started_at: string;
   ended_at: string | null;
@@ -79,6 +83,7 @@ interface Tally {
 interface Standing extends Tally {
   rating: number;
   deviation: number;
+  rank?: number;
 }
 
 interface Leader extends Standing {
@@ -161,4 +166,13 @@ interface View {
   root: HTMLElement;
   games: Map<string, Game>;
   signal: AbortSignal;
+  place: Place;
+}
+
+// Where the visitor was in a view, and how much of it was unfolded, for Back to return to.
+interface Place {
+  top: number;
+  link: string;
+  pages: number;
+  showsAllBoards: boolean;
 }
