@@ -31,6 +31,32 @@ class Events(SpectatorTest):
         name, match = feed.event()
         self.assertEqual((name, match["moves"]), ("moved", ["5", "9"]))
 
+    def test_spectators_see_the_clocks_and_who_is_away_in_mid_turn(self):
+        ann, bob = players = self.pair(self.server, terms="clock=1m+2s")
+        self.move(players, "5")
+        feed = self.follow()
+        _, before = feed.event()
+        self.assertEqual((before["away"], before["description"]), ([], "bob to move"))
+        clock = before["clock"]
+        self.assertEqual((clock["second_ms"], clock["turn_ms"]), (60000, 60000))
+        self.assertNotEqual(clock["first_ms"], 60000)
+        self.assertGreaterEqual(clock["running_since"], before["started_at"])
+        for player, away, words in [
+            (ann, ["first"], "bob to move; ann is away"),
+            (bob, ["first", "second"], "bob and ann are away"),
+        ]:
+            player.close()
+            name, match = feed.event()
+            self.assertEqual((name, match["away"], match["description"]), ("snapshot", away, words))
+            self.assertEqual(match["clock"]["second_ms"], 60000)
+        ann = self.join(self.server, "ann", f"resume={ann.welcome['resume']}")
+        self.assertEqual(feed.event()[1]["description"], "bob is away")
+        self.assertIn("bob is away", self.server.fetch("/matches/1?format=text").text)
+        ann.send("resign")
+        _, match = feed.event()
+        self.assertEqual(match["description"], "bob won: ann resigned")
+        self.assertFalse({"clock", "away"} & match.keys())
+
     def test_a_finished_match_is_one_snapshot(self):
         name, match = self.follow(f"?match={self.finish()}").event()
         self.assertEqual((name, match["state"]), ("snapshot", "finished"))

@@ -56,6 +56,24 @@ class ManyMatches(ProgramTest):
             rows = download(self.server, f"{path}?format=csv&limit=1")
             self.assertEqual([row["name"] for row in rows], names)
 
+    def test_a_search_agrees_with_the_list_of_all_names(self):
+        names = [row["name"] for row in download(self.server, "/players?format=csv")]
+        for text in [names[7][-2:], names[7].upper(), "%25", "_", "x" * 99, ""]:
+            found = walk(self.server, f"/players?limit=90&q={text}", "players")
+            expected = [name for name in names if text.lower() in name.lower()]
+            self.assertEqual([player["name"] for player in found], expected)
+        self.assertEqual(len(download(self.server, f"/players?format=csv&q=+{names[-1]}+")), 1)
+
+    def test_a_players_rank_is_the_leaderboards_even_after_a_ban(self):
+        top = self.server.get("/leaderboard")["players"][0]["name"]
+        run("noughtsctl", "--state-dir", self.server.state_dir, "ban", top)
+        leaders = walk(self.server, "/leaderboard?limit=200", "players")
+        self.assertNotIn(top, [leader["name"] for leader in leaders])
+        for leader in leaders[::9]:
+            standing = self.server.get(f"/players/{leader['name']}")["by_game"]["tictactoe"]
+            self.assertEqual(standing["rank"], leader["rank"])
+        self.assertNotIn("rank", self.server.get(f"/players/{top}")["by_game"]["tictactoe"])
+
     def test_filters_agree_with_a_search_of_the_whole(self):
         rows = download(self.server, "/matches?format=csv")
         since, until = rows[900]["started_at"], rows[300]["started_at"]

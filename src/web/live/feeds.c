@@ -285,8 +285,8 @@ static void halve_held_events(Feeds *feeds)
 
 /* Spectators hear a result when the players do. */
 static const char *const event_names[] = {
-    [MATCH_STARTED] = "start", [MATCH_MOVED] = "moved",   [MATCH_CORRECTED] = "snapshot",
-    [MATCH_ENDED] = NULL,      [MATCH_RECORDED] = "over", [MATCH_UNRECORDED] = "over",
+    [MATCH_STARTED] = "start",     [MATCH_MOVED] = "moved",   [MATCH_CORRECTED] = "snapshot",
+    [MATCH_ENDED] = NULL,          [MATCH_RECORDED] = "over", [MATCH_UNRECORDED] = "over",
     [MATCH_PRESENCE] = "snapshot",
 };
 

@@ -78,7 +78,7 @@ export function leaderTable(leaders, own) {
  * A player's mark and name.
  * @param {Match} match
  * @param {Seat} seat
- * @param {Node | string} name
+ * @param {import("./dom.js").Child} name
  */
 export function seatTag(match, seat, name = nameTag(match[seat])) {
   const mark = seat === "first" ? "X" : "O";
@@ -100,7 +100,8 @@ export function matchList(view, matches) {
     return html("li", {}, html("a", { href: `#/matches/${match.id}` },
       drawGrid(match),
       html("span", { class: "seats" }, seatTag(match, "first"), seatTag(match, "second")),
-      html("small", {}, describeState(match), html("span", {}, ` · ${gameTitle(view, match.game)}`)),
+      html("small", {}, describeState(match),
+        html("span", {}, ` · ${gameTitle(view, match.game)}`)),
       html("time", { datetime: time }, describeTime(time))));
   }));
 }

@@ -56,6 +56,7 @@ export async function showLeaderboard(view, query) {
   const game = asked.get("game") || chosenGame(view) || [...view.games.keys()][0];
   const rank = Number(asked.get("rank")) || 0;
   const skipped = rank > PAGE_ROWS ? rank - 1 - RANKS_ABOVE : 0;
+  /** @type {Tabs} */
   const tabs = new Tabs(() => location.replace(`#/leaderboard?game=${tabs.chosen}`));
   tabs.choose(game);
   tabs.offer([...view.games.values()]);

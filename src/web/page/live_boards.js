@@ -25,23 +25,18 @@ export function pairing(match) {
   return [match.game, ...[match.first, match.second].sort()].join();
 }
 
-/**
- * @param {Match} match
- * @param {Seat} seat
- */
-function seatLine(match, seat) {
-  return html("span", {}, seatTag(match, seat), seatClock(match, seat));
-}
-
 /** @param {Match} match */
 function caption(match) {
   const { turn, away, clock } = match;
   if (!turn || !clock || (away && away.length)) return html("strong", {}, describeState(match));
-  // A seat's clock is beside its name. The limit of one move matters only if it comes sooner.
-  const own = turn === "first" ? clock.first_ms : clock.second_ms;
-  const isSooner = clock.running_since !== null && (own === undefined || clock.turn_ms < own);
+  if (clock.first_ms !== undefined) {
+    return html("span", { class: "clocks" },
+      html("span", { class: "unseen" }, describeState(match)),
+      seatTag(match, "first", seatClock(match, "first")),
+      seatTag(match, "second", seatClock(match, "second")));
+  }
   return html("span", { class: "turn" }, nameTag(match[turn]), html("span", {}, " to move"),
-    isSooner && countdown(clock.turn_ms, clock.running_since));
+    clock.running_since !== null && countdown(clock.turn_ms, clock.running_since));
 }
 
 /** @param {Match} match */
@@ -197,7 +192,7 @@ export class LiveBoards {
     element.className = cardClass(match);
     element.title = `${gameTitle(this.view, match.game)}: ${match.first} against ${match.second}`;
     fill(element,
-      html("span", { class: "seats" }, seatLine(match, "first"), seatLine(match, "second")),
+      html("span", { class: "seats" }, seatTag(match, "first"), seatTag(match, "second")),
       drawBoard(match, { isOpen: match.turn !== null }),
       html("span", { class: "caption" }, caption(match)));
   }

@@ -6,6 +6,7 @@ embedded_files = \
 	src/web/page/api.js \
 	src/web/page/board.css \
 	src/web/page/board.js \
+	src/web/page/clocks.js \
 	src/web/page/dom.js \
 	src/web/page/feed.js \
 	src/web/page/home.js \
@@ -13,9 +14,13 @@ embedded_files = \
 	src/web/page/index.html \
 	src/web/page/lab.js \
 	src/web/page/labels.js \
+	src/web/page/lists.js \
+	src/web/page/live_boards.css \
 	src/web/page/live_boards.js \
+	src/web/page/long_list.js \
 	src/web/page/main.js \
 	src/web/page/match.js \
+	src/web/page/memory.js \
 	src/web/page/pairings.js \
 	src/web/page/play.css \
 	src/web/page/play.js \

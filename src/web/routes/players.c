@@ -168,7 +168,8 @@ PlayerRecord *route_find_player(RouteContext *context, GError **error)
 
 static void append_player_text(GString *out, const PlayerRecord *player, const guint64 *ranks)
 {
-    g_autoptr(Table) table = table_new("game", ">rating", ">deviation", TALLY_COLUMNS, ">rank", NULL);
+    g_autoptr(Table) table =
+        table_new("game", ">rating", ">deviation", TALLY_COLUMNS, ">rank", NULL);
     RowWriter row = {.table = table};
     for (guint i = 0; i < player->n_games; i++) {
         row_add(&row, player->by_game[i].game->name);

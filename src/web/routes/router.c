@@ -28,7 +28,7 @@ static const Route routes[] = {
     {"/matches/*", route_match, PARAMETER_FORMAT},
     {"/matches/*/replay", route_replay, PARAMETER_FORMAT},
     {"/matches/*/review", route_review, PARAMETER_FORMAT},
-    {"/players", route_players, PARAMETERS_OF_LIST | PARAMETER_AFTER},
+    {"/players", route_players, PARAMETERS_OF_LIST | PARAMETER_AFTER | PARAMETER_SEARCH},
     {"/players/*", route_player, PARAMETER_FORMAT},
     {"/players/*/ratings", route_ratings, PARAMETER_FORMAT | PARAMETER_GAME},
     {"/players/*/series", route_series, PARAMETERS_OF_LIST | PARAMETER_BEFORE},
