@@ -76,7 +76,11 @@ class Events(SpectatorTest):
         before = self.follow().event()
         self.assertEqual(self.server.stop(), 0)
         self.server = self.daemon(state_dir=self.server.state_dir)
-        self.assertEqual(self.follow().event(), before)
+        name, match = self.follow().event()
+        self.assertEqual(match["description"], "ann and bob are away")
+        self.assertIsNone(match["clock"]["running_since"])
+        changed = {key: before[1][key] for key in ("description", "clock", "away")}
+        self.assertEqual((name, match | changed), before)
 
     def test_a_reader_that_leaves_is_forgotten(self):
         feed = self.follow()

@@ -13,6 +13,7 @@ except ImportError:
     Draft202012Validator = None
 
 SAMPLES = {
+    "q": "an",
     "limit": "1",
     "order": "ended",
     "state": "live",
