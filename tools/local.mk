@@ -1,2 +1,2 @@
-EXTRA_DIST += tools/check-installs tools/lint tools/on-debian-13 tools/run tools/setup.sh \
-	tools/test
+EXTRA_DIST += tools/check-installs tools/lint tools/on-debian tools/run tools/setup.sh \
+	tools/test tools/debian.sh tools/check-systemd tests/daemon/under-systemd.sh
