@@ -25,11 +25,11 @@ typedef struct {
     GString *output; /* Erase what is dealt with: past LIMIT_BOT_TURN_OUTPUT_BYTES none is read. */
     gboolean has_closed_output;
     gboolean has_ended;
-    int status; /* From wait(), once it has ended. */
+    int status;           /* From wait(), once it has ended. */
+    guint64 memory_bytes; /* The sandbox's limit, or 0 outside one. */
 
     /* The rest is private. */
     gint64 started_at_us;
-    guint64 memory_bytes; /* The sandbox's limit, or 0 outside one. */
     gboolean took_too_much;
     Timer memory_timer;
     Supervisor supervisor;

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/rng.h"
 #include "base/text.h"
+#include "bots/player/gomocup.h"
 #include "bots/player/submissions.h"
 #include "proto/event_line.h"
 
@@ -10,7 +11,7 @@
 
 #define SPACES " \t"
 
-static void exec_write_event(GString *out, const PeerEvent *event, guint64 seed)
+static void exec_write_event(GString *out, const PeerEvent *event, const BotContext *context)
 {
     g_auto(LineWriter) line;
     line_begin_event(&line, event);
@@ -63,7 +64,7 @@ static gboolean codingame_check_game(const GameRules *rules, GError **error)
            fail(error, "codingame: bots play tictactoe and ultimate, not %s", rules->name);
 }
 
-static void codingame_write_event(GString *out, const PeerEvent *event, guint64 seed)
+static void codingame_write_event(GString *out, const PeerEvent *event, const BotContext *context)
 {
     if (event->kind != EVENT_TURN)
         return;
@@ -72,7 +73,7 @@ static void codingame_write_event(GString *out, const PeerEvent *event, guint64 
     board_view(&match->board, &view);
     g_autofree int *legal = g_new(int, (size_t)view.rows *view.columns);
     guint32 n_legal = 0;
-    Rng rng = rng_from_seed(rng_from_seed(seed).state + match->board.n_moves);
+    Rng rng = rng_from_seed(rng_from_seed(context->seed).state + match->board.n_moves);
     Move only = event->text ? game_find_move(match->board.rules, event->text) : MOVE_NONE;
     if (match->board.n_moves == 0)
         g_string_append(out, "-1 -1\n");
@@ -140,6 +141,17 @@ static const BotProtocol protocols[] = {
         .check_game = codingame_check_game,
         .write_event = codingame_write_event,
         .read_answer = codingame_read_answer,
+    },
+    {
+        .prefix = "gomocup:",
+        /* An engine uses the time that it is given, which a host's limit would make tedious. */
+        .turn_ms = LIMIT_ARENA_EXEC_TURN_MS,
+        .cr_ends_line = TRUE,
+        .end_command = "END\r\n",
+        .check_game = gomocup_check_game,
+        .classify_line = gomocup_classify_line,
+        .write_event = gomocup_write_event,
+        .read_answer = gomocup_read_answer,
     },
 };
 

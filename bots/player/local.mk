@@ -1,7 +1,9 @@
 noinst_LIBRARIES += bots/libplayer.a
 bots_libplayer_a_SOURCES = \
+	bots/player/bot_output.c bots/player/bot_output.h \
 	bots/player/bot_process.c bots/player/bot_process.h \
 	bots/player/bot_protocol.c bots/player/bot_protocol.h \
+	bots/player/gomocup.c bots/player/gomocup.h \
 	bots/player/supervisor.c bots/player/supervisor.h \
 	bots/player/player.c bots/player/player.h bots/player/player_private.h \
 	bots/player/program_options.c bots/player/program_options.h \

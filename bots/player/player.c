@@ -26,12 +26,14 @@ gboolean player_check_strategy(const char *strategy, const GameRules *rules, GEr
         return strategy_parse(strategy, &parsed, error);
     g_autofree char *quoted = text_quote(strategy, -1);
     if (strpbrk(strategy, "/. ") && !strchr(strategy, ':'))
-        return fail(error, "%s is not a strategy: put exec: or codingame: before a command",
+        return fail(error,
+                    "%s is not a strategy: put exec: or codingame: before a command, or gomocup: "
+                    "before a Gomoku engine",
                     quoted);
     return strategy_parse(strategy, &parsed, NULL) ||
            fail(error,
-                "%s is not a strategy: choose random, easy, best, mcts:SIMULATIONS, exec:COMMAND "
-                "or codingame:COMMAND",
+                "%s is not a strategy: choose random, easy, best, mcts:SIMULATIONS, exec:COMMAND, "
+                "codingame:COMMAND or gomocup:COMMAND",
                 quoted);
 }
 

@@ -1,4 +1,4 @@
-/* Any STRATEGY as a source of moves: a level, mcts:N, exec:COMMAND or codingame:COMMAND. A player
+/* Any STRATEGY as a source of moves: a level, mcts:N, or a command with its prefix. A player
  * plays one match at a time. Each long search has a thread and each command a process, so
  * many players think at once. Calls are for the reactor's thread.
  *

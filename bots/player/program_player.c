@@ -1,9 +1,9 @@
-/* exec: and codingame: bots. Keeps a process up to date, times it, and judges what it prints.
+/* Outside programs. Keeps a process up to date, times it, and judges what it prints.
  * Output is judged only on the bot's own turn, so a result does not depend on scheduling. */
 #include "bots/player/player_private.h"
 
 #include "base/text.h"
-#include "bots/player/bot_process.h"
+#include "bots/player/bot_output.h"
 
 #include <string.h>
 
@@ -29,7 +29,7 @@ typedef struct {
     gboolean has_moved;      /* In this match. */
     Match match;
     Seat seat;
-    guint64 seed;
+    BotContext context;
 
     /* A bot that knows only the empty board is led through the moves of a match that it joins late.
      * Meanwhile `match` is behind this board. */
@@ -44,7 +44,7 @@ typedef struct {
     gint64 start_ms;
     gint64 asked_at_ms;
     gint64 asked_at_us;
-    size_t skipped_bytes;
+    BotOutput output;
     size_t early_bytes; /* Printed before it was asked. */
     gboolean awaits_status;
     Timer timer;
@@ -55,12 +55,25 @@ static void stop_process(ProgramPlayer *self)
     g_clear_pointer(&self->process, bot_process_free);
 }
 
+/* Gives it a moment to finish. It is killed in any case, since some spin at the end of input. */
+static void dismiss_process(ProgramPlayer *self)
+{
+    if (self->process && self->protocol->end_command) {
+        g_autoptr(GString) command = g_string_new(self->protocol->end_command);
+        bot_process_send(self->process, command);
+    }
+    if (self->process && !self->is_thinking && !self->protocol->plays_one_match)
+        bot_process_close_input(self->process);
+    stop_process(self);
+}
+
 static gboolean start_process(ProgramPlayer *self, GError **error)
 {
     stop_process(self);
     self->is_new_process = TRUE;
     self->may_exit = FALSE;
     self->is_input_full = FALSE;
+    self->output.is_ready = FALSE;
     self->process = bot_process_start(&self->process_settings, error);
     return self->process != NULL;
 }
@@ -86,15 +99,16 @@ static void restart_process(ProgramPlayer *self)
 static void send_event(ProgramPlayer *self, PeerEvent event)
 {
     g_autoptr(GString) text = g_string_new(NULL);
+    self->context.memory_bytes = self->process ? self->process->memory_bytes : 0;
     if (event.kind == EVENT_START)
         self->n_told = 0;
     while (event.kind != EVENT_START && self->n_told < self->match.board.n_moves) {
         PeerEvent moved = {.kind = EVENT_MOVED, .match = &self->match, .ply = self->n_told++};
-        self->protocol->write_event(text, &moved, self->seed);
+        self->protocol->write_event(text, &moved, &self->context);
     }
     event.match = &self->match;
     event.seat = self->seat;
-    self->protocol->write_event(text, &event, self->seed);
+    self->protocol->write_event(text, &event, &self->context);
     if (self->process && text->len > 0 && !bot_process_send(self->process, text))
         self->is_input_full = TRUE;
 }
@@ -103,10 +117,10 @@ static void send_event(ProgramPlayer *self, PeerEvent event)
 static gint64 own_limit_ms(const ProgramPlayer *self)
 {
     const BotProtocol *protocol = self->protocol;
-    gint64 usual_ms = self->has_moved ? protocol->turn_ms : protocol->first_turn_ms;
+    gint64 usual_ms = self->has_moved ? 0 : protocol->first_turn_ms;
     if (self->player.turn_time_ms)
-        return self->has_moved ? self->player.turn_time_ms
-                               : MAX(self->player.turn_time_ms, usual_ms);
+        return MAX(self->player.turn_time_ms, usual_ms);
+    usual_ms = usual_ms ?: protocol->turn_ms;
     return usual_ms || self->deadline_ms ? usual_ms : LIMIT_BOT_TURN_MS;
 }
 
@@ -139,7 +153,7 @@ static void ask(ProgramPlayer *self)
     send_event(self, (PeerEvent){.kind = EVENT_TURN, .time_ms = self->limit_ms, .text = only_move});
     self->is_thinking = TRUE;
     self->awaits_status = FALSE;
-    self->skipped_bytes = 0;
+    bot_output_reset(&self->output);
     self->asked_at_ms = timers_now_ms(self->timer.timers);
     self->asked_at_us = g_get_monotonic_time();
     self->is_loading = self->is_new_process && self->protocol->is_folder &&
@@ -174,6 +188,8 @@ static void forfeit(ProgramPlayer *self, Reason reason, const char *format, ...)
     va_start(arguments, format);
     g_string_vprintf(detail, format, arguments);
     va_end(arguments);
+    if (self->output.complaint)
+        g_string_append_printf(detail, "; it had said %s", self->output.complaint);
     if (reason != REASON_CRASHED && self->process->has_ended) {
         g_autofree char *end = bot_process_describe_end(self->process);
         g_string_append_printf(detail, "; it %s", end);
@@ -205,16 +221,6 @@ static void catch_up(ProgramPlayer *self, Move move)
     ask(self);
 }
 
-/* NULL if there is none. */
-static char *comment_from(const char *rest)
-{
-    g_autofree char *words = g_strdelimit(g_strndup(rest, 2 * LIMIT_BOT_COMMENT_BYTES), "\t", ' ');
-    g_autofree char *comment = text_readable(g_strstrip(words));
-    const char *end = NULL;
-    g_utf8_validate(comment, (gssize)MIN(strlen(comment), LIMIT_BOT_COMMENT_BYTES), &end);
-    return end > comment ? g_strndup(comment, end - comment) : NULL;
-}
-
 static void judge_line(ProgramPlayer *self, GString *line)
 {
     g_autofree char *quoted = text_quote(line->str, (gssize)line->len);
@@ -224,7 +230,7 @@ static void judge_line(ProgramPlayer *self, GString *line)
                               ? "that is not text"
                               : self->protocol->read_answer(line->str, &self->match, &move, &rest);
     if (refusal) {
-        gboolean is_extra = self->has_moved && self->skipped_bytes <= self->early_bytes;
+        gboolean is_extra = self->has_moved && self->output.skipped_bytes <= self->early_bytes;
         forfeit(self, REASON_ILLEGAL_MOVE, "answered %s, but %s%s", quoted, refusal,
                 is_extra ? " (that line came before this turn: print one line a turn)" : "");
         return;
@@ -237,37 +243,15 @@ static void judge_line(ProgramPlayer *self, GString *line)
         return;
     }
     self->next_ply += 2;
+    self->context.n_moves_known = self->match.board.n_moves + 1;
     gint64 time_ms = self->is_loading ? MIN(elapsed_ms(self), LOAD_CHECK_MS) : elapsed_ms(self);
-    g_autofree char *comment = comment_from(rest);
+    g_autofree char *comment = bot_output_comment(&self->output, rest);
     answer(self, &(PlayerAnswer){.move = move,
                                  .overrun_ms =
                                      CLAMP(time_ms - self->allowed_ms, 0, self->options.margin_ms),
                                  .time_ms = time_ms,
                                  .charged_ms = MAX(time_ms - self->start_ms, 0),
                                  .comment = comment});
-}
-
-/* The next line that is neither blank nor a comment, or NULL. */
-static GString *take_line(ProgramPlayer *self)
-{
-    GString *output = self->process->output;
-    GString *line = NULL;
-    size_t start = 0;
-    while (!line && start < output->len) {
-        const char *text = output->str + start;
-        const char *end = memchr(text, '\n', output->len - start);
-        if (!end && !self->process->has_ended)
-            break;
-        size_t length = end ? (size_t)(end - text) : output->len - start;
-        start += length + (end != NULL);
-        while (length > 0 && g_ascii_isspace(text[length - 1]))
-            length--;
-        if (length > 0 && *text != '#')
-            line = g_string_new_len(text, (gssize)length);
-    }
-    g_string_erase(output, 0, (gssize)start);
-    self->skipped_bytes += start;
-    return line;
 }
 
 static void judge_end(ProgramPlayer *self)
@@ -290,12 +274,12 @@ static gboolean judge(ProgramPlayer *self)
         forfeit(self, REASON_CRASHED, "%s", self->player.start_problem ?: self->start_error ?: "is gone");
         return TRUE;
     }
-    if (self->skipped_bytes + self->process->output->len > LIMIT_BOT_TURN_OUTPUT_BYTES) {
+    if (self->output.skipped_bytes + self->process->output->len > LIMIT_BOT_TURN_OUTPUT_BYTES) {
         forfeit(self, REASON_ILLEGAL_MOVE, "flooded its output: more than %d KiB for one move",
                 LIMIT_BOT_TURN_OUTPUT_BYTES / KIB_BYTES);
         return TRUE;
     }
-    g_autoptr(GString) line = take_line(self);
+    g_autoptr(GString) line = bot_output_take_answer(&self->output, self->protocol, self->process);
     if (self->is_input_full)
         forfeit(self, REASON_TIMEOUT, "has stopped reading its input");
     else if (line)
@@ -370,7 +354,7 @@ static void begin(BotPlayer *player, const Match *match, Seat seat, guint64 seed
     ProgramPlayer *self = (ProgramPlayer *)player;
     self->match = *match;
     self->seat = seat;
-    self->seed = seed;
+    self->context = (BotContext){.seed = seed};
     self->next_ply = seat;
     self->has_moved = self->is_forced = FALSE;
     if (self->process && self->may_exit) {
@@ -400,8 +384,8 @@ static void end(BotPlayer *player, const Match *match)
     ProgramPlayer *self = (ProgramPlayer *)player;
     self->match = *match;
     /* One that is still thinking may hang for good, or send its move into the next match. */
-    if (self->is_thinking || self->protocol->plays_one_match)
-        stop_process(self);
+    if (self->is_thinking || self->protocol->plays_one_match || self->protocol->end_command)
+        dismiss_process(self);
     self->is_thinking = FALSE;
     self->may_exit = TRUE;
     timer_stop(&self->timer);
@@ -422,9 +406,8 @@ static gboolean confirm_start(BotPlayer *player, GError **error)
 static void free_player(BotPlayer *player)
 {
     ProgramPlayer *self = (ProgramPlayer *)player;
-    if (self->process && !self->is_thinking && !self->protocol->plays_one_match)
-        bot_process_close_input(self->process);
-    stop_process(self);
+    dismiss_process(self);
+    bot_output_reset(&self->output);
     timer_stop(&self->timer);
     stderr_log_free(self->player.log);
     g_free(self->command);

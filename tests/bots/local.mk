@@ -1,5 +1,6 @@
 program_tests += tests/bots/playing.py tests/bots/outside.py
-EXTRA_DIST += tests/bots/codingame_bot.c
+program_tests += tests/bots/gomocup.py
+EXTRA_DIST += tests/bots/codingame_bot.c tests/bots/gomocup_engine.py
 
 unit_tests += tests/bots/lines.test
 tests_bots_lines_test_SOURCES = tests/bots/lines.c
