@@ -89,6 +89,11 @@ function drawBlocks(frame) {
   return shapes;
 }
 
+/** @param {number} column */
+function columnLetter(column) {
+  return String.fromCharCode("a".charCodeAt(0) + column);
+}
+
 /**
  * The names of the columns and rows, where moves are named after them.
  * @param {Frame} frame
@@ -96,9 +101,22 @@ function drawBlocks(frame) {
 function drawEdges(frame) {
   const isLettered = frame.view.labels === "edges";
   const above = frame.board[0].map((_, i) => svg("text", { x: (i + 0.5) * CELL, y: -2.5 },
-    isLettered ? String.fromCharCode("a".charCodeAt(0) + i) : i + 1));
+    isLettered ? columnLetter(i) : i + 1));
   const beside = frame.board.map((_, i) => svg("text", { x: -2.5, y: (i + 0.5) * CELL }, i + 1));
   return isLettered ? [...above, ...beside] : above;
+}
+
+/**
+ * The board in words: every cell of a small one, and only the marks of a large one.
+ * @param {Frame} frame
+ */
+function describe({ board, view }) {
+  if (view.labels !== "edges") {
+    return board.map((row) => row.map((mark) => mark || "empty").join(" ")).join("; ");
+  }
+  const marks = board.flatMap((cells, row) => cells.flatMap((mark, column) =>
+    (mark ? [`${mark} at ${columnLetter(column)}${row + 1}`] : [])));
+  return marks.join(", ") || "empty";
 }
 
 /**
@@ -110,12 +128,11 @@ export function drawGrid(frame, { isOpen = false, hasEdges = false, hints = {} }
   const { board, view } = frame;
   const margin = hasEdges && view.labels !== "cells" ? 5 : 0;
   const size = [board[0].length, board.length].map((cells) => cells * CELL + 2 * margin);
-  const description = board.map((row) => row.map((mark) => mark || "empty").join(" ")).join("; ");
   const attributes = {
     class: `grid ${view.labels}`,
     viewBox: [-margin, -margin, ...size].join(" "),
     role: "img",
-    "aria-label": description,
+    "aria-label": describe(frame),
   };
   return svg("svg", attributes,
     ...board.flat().map((mark, index) => drawCell(frame, index, mark, { isOpen, hints })),
