@@ -85,8 +85,10 @@ static void append_pairings(GString *out, const Scores *scores, const guint *ran
 static void append_ranking(GString *out, const Scores *scores, const GArray *standings)
 {
     g_autofree EloEstimate *ratings = scores_ratings(scores);
-    g_autoptr(Table) table =
-        table_new(">rank", "bot", ">points", ">wins-losses-ties", ">Elo", ">+/-", NULL);
+    /* A knockout has too few pairings to rate anyone. */
+    gboolean shows_elo = scores->schedule->format != TOURNAMENT_KNOCKOUT;
+    g_autoptr(Table) table = table_new(">rank", "bot", ">points", ">wins-losses-ties",
+                                       shows_elo ? ">Elo" : NULL, ">+/-", NULL);
     for (guint i = 0; i < standings->len; i++) {
         const TournamentStanding *standing = STANDING(standings, i);
         const Tally *tally = &standing->tally;
@@ -95,6 +97,8 @@ static void append_ranking(GString *out, const Scores *scores, const GArray *sta
         table_add(table, "%s", scores->schedule->bots[standing->entrant].name);
         table_add(table, "%s", points_text(standing->points).text);
         table_add(table, COUNT "-" COUNT "-" COUNT, tally->wins, tally->losses, tally->ties);
+        if (!shows_elo)
+            continue;
         table_add(table, "%s", elo_text(rating->elo).text);
         if (rating->low <= -ELO_UNBOUNDED || rating->high >= ELO_UNBOUNDED)
             table_add(table, "inf");
