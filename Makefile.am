@@ -36,6 +36,7 @@ include src/base/local.mk
 include src/games/local.mk
 include src/model/local.mk
 include src/ai/local.mk
+include src/ai/ultimate/local.mk
 include src/tournament/local.mk
 include src/core/local.mk
 include src/proto/local.mk
@@ -57,6 +58,7 @@ include tools/check/local.mk
 include tools/ctl/local.mk
 include tools/soak/local.mk
 include tools/bench/local.mk
+include tools/train/local.mk
 include data/local.mk
 include docs/local.mk
 include tests/local.mk

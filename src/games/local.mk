@@ -16,6 +16,7 @@ src_libgames_a_SOURCES = \
 	src/games/board_text.h \
 	src/games/game.c \
 	src/games/game.h \
+	src/games/nine.h \
 	src/games/registry.c \
 	src/games/registry.h
 

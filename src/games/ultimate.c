@@ -4,10 +4,9 @@
  * Moves are numbered board by board, so that a move is board * 9 + cell. Boards and their cells
  * both run row by row from the top left, and any three-by-three set is nine bits. */
 #include "games/game.h"
+#include "games/nine.h"
 
-#define NINE 9
 #define CELLS (NINE * NINE)
-#define ALL_NINE 0777
 
 typedef struct GAME_STATE {
     uint16_t marks[2][NINE]; /* By seat and board. */
@@ -17,20 +16,9 @@ typedef struct GAME_STATE {
     uint8_t turn;
 } Ultimate;
 
-/* Tables with an entry for every set of nine bits, which the compiler works out. */
-#define EACH_OF_8(F, n) F(n##0), F(n##1), F(n##2), F(n##3), F(n##4), F(n##5), F(n##6), F(n##7)
-#define EACH_OF_64(F, n)                                                                           \
-    EACH_OF_8(F, n##0), EACH_OF_8(F, n##1), EACH_OF_8(F, n##2), EACH_OF_8(F, n##3),                \
-        EACH_OF_8(F, n##4), EACH_OF_8(F, n##5), EACH_OF_8(F, n##6), EACH_OF_8(F, n##7)
-#define EACH_SET(F)                                                                                \
-    EACH_OF_64(F, 00), EACH_OF_64(F, 01), EACH_OF_64(F, 02), EACH_OF_64(F, 03), EACH_OF_64(F, 04), \
-        EACH_OF_64(F, 05), EACH_OF_64(F, 06), EACH_OF_64(F, 07)
-
-/* The members that lie in a complete line. One octal digit is a row. */
+/* The members that lie in a complete line. */
 #define LINE(set, line) (((set) & (line)) == (line) ? (line) : 0)
-#define IN_LINES(set)                                                                              \
-    (LINE(set, 0007) | LINE(set, 0070) | LINE(set, 0700) | LINE(set, 0111) | LINE(set, 0222) |     \
-     LINE(set, 0444) | LINE(set, 0421) | LINE(set, 0124))
+#define IN_LINES(set) OVER_LINES(LINE, set)
 static const uint16_t in_lines[] = {EACH_SET(IN_LINES)};
 
 #define SIZE(set) __builtin_popcount(set)

@@ -1,0 +1,55 @@
+#include "ai/ultimate/engine.h"
+
+#include "ai/ultimate/search.h"
+#include "base/embed.h"
+
+#define TABLE_BITS 19
+
+/* Made by train-ultimate: see docs/performance.md. */
+EMBED_FILE(ultimate_weights, "src/ai/ultimate/weights.bin");
+
+typedef struct {
+    Network network;
+    UltimateSearch *search;
+} State;
+
+void ultimate_load_network(Network *network)
+{
+    const gint16 *stored = (const gint16 *)ultimate_weights;
+    gint16 *numbers = (gint16 *)network;
+    g_assert(ultimate_weights_end - ultimate_weights == sizeof *network);
+    for (size_t i = 0; i < sizeof *network / sizeof *numbers; i++)
+        numbers[i] = GINT16_FROM_LE(stored[i]);
+}
+
+static void *new_state(void)
+{
+    State *state = g_aligned_alloc(1, sizeof *state, _Alignof(State));
+    ultimate_load_network(&state->network);
+    state->search = ultimate_search_new(&state->network, ultimate_fastest_kernels(), TABLE_BITS);
+    return state;
+}
+
+static void free_state(void *data)
+{
+    State *state = data;
+    ultimate_search_free(state->search);
+    g_aligned_free(state);
+}
+
+static Evaluation search(void *data, const Board *board, guint64 effort, Rng *rng, StopCheck *stop)
+{
+    State *state = data;
+    Position position = position_start();
+    for (int ply = 0; ply < board->n_moves; ply++)
+        position_play(&position, board->moves[ply]);
+    return ultimate_search(state->search, &position, effort, stop);
+}
+
+const Engine ultimate_engine = {
+    .game = "ultimate",
+    .effort_per_ms = 10000,
+    .new_state = new_state,
+    .free_state = free_state,
+    .search = search,
+};
