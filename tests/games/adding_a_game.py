@@ -9,7 +9,7 @@ from harness import BUILD_DIR, SOURCE_DIR, ProgramTest
 
 SOURCES = ["src/games/game.c", "src/games/board.c", "src/games/board_text.c",
            "src/games/registry.c", "tests/games/boards.c", "tests/games/conformance.c",
-           "tests/support/check.c"]
+           "tests/support/check.c", "src/base/error.c", "src/base/log.c", "src/base/text.c"]
 
 
 class AddingAGame(ProgramTest):
@@ -27,6 +27,6 @@ class AddingAGame(ProgramTest):
              "nim.c", *(SOURCE_DIR / name for name in SOURCES), *shlex.split(libraries), "-lm"],
             cwd=folder, check=True)
         done = subprocess.run([folder / "a.out"], capture_output=True, text=True)
-        self.assertEqual(done.returncode, 0, done.stdout)
-        self.assertIn("ok 1 ", done.stdout)
-        self.assertNotIn("not ok", done.stdout)
+        # Alone, it leaves the tests of the optional functions with nothing to check.
+        results = re.sub(r"# the test checked nothing\nnot ok .*\n", "", done.stdout)
+        self.assertRegex(results, r"\A(ok .*\n){8,}1\.\.\d+\n\Z")
