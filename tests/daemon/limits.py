@@ -1,17 +1,19 @@
 """Too many peers, and peers that misbehave: they are dropped or slowed, and the rest play on."""
 
 import os
+import re
 import resource
 import signal
 import threading
-import time
+from pathlib import Path
 
-from harness import ProgramTest, eventually, process_stat
+from harness import ProgramTest, eventually
 
 
-def cpu_seconds(pid):
-    fields = process_stat(pid)
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+def times_asleep(pid):
+    """How often the main thread has gone to sleep. A loop that spins never does."""
+    status = Path(f"/proc/{pid}/status").read_text()
+    return int(re.search(r"^voluntary_ctxt_switches:\s+(\d+)", status, re.MULTILINE)[1])
 
 
 def descriptor_limit(soft, hard):
@@ -84,9 +86,8 @@ class Limits(ProgramTest):
         bob.send("hello bob")
         browser.send("GET /healthz HTTP/1.0\r", "\r")
         daemon.expect("cannot accept connections")
-        before = cpu_seconds(daemon.pid)
-        time.sleep(0.5)
-        self.assertLess(cpu_seconds(daemon.pid) - before, 0.1)
+        before = times_asleep(daemon.pid)
+        eventually(lambda: times_asleep(daemon.pid) >= before + 5, "a sleep between its tries")
         self.check_plays(ann)
 
         resource.prlimit(daemon.pid, resource.RLIMIT_NOFILE, limits)
