@@ -17,14 +17,13 @@
  * or Main. */
 #define COMPILE_JAVA                                                                               \
     IN_SCRATCH                                                                                     \
-        "mkdir \"$t/s\" \"$t/c\"; cp --parents \"$@\" \"$t/s\"; cd \"$t/s\"; "                     \
-        "LC_ALL=C sed -i '1s/^" BOM                                                                \
-        "//' \"$@\"; javac -encoding UTF-8 -d ../c \"$@\" >&2; cd ../c; "                          \
-        "all=$(grep -rlaF '([Ljava/lang/String;)V' . | xargs -r grep -la main | sort); "           \
-        "main=$({ echo \"$all\" | grep -E '/(Bot|Main).class' || echo \"$all\"; } | head -n 1); "  \
-        "[ -n \"$main\" ] || { echo 'error: no class has a main method' >&2; exit 1; }; "          \
-        "main=${main#./}; jar cfe ../bot.jar \"$(echo \"${main%.class}\" | tr / .)\" . >&2; "      \
-        "cat ../bot.jar"
+    "mkdir \"$t/s\" \"$t/c\"; cp --parents \"$@\" \"$t/s\"; cd \"$t/s\"; "                         \
+    "LC_ALL=C sed -i '1s/^" BOM "//' \"$@\"; javac -encoding UTF-8 -d ../c \"$@\" >&2; cd ../c; "  \
+    "all=$(grep -rlaF '([Ljava/lang/String;)V' . | xargs -r grep -la main | sort); "               \
+    "main=$({ echo \"$all\" | grep -E '/(Bot|Main).class' || echo \"$all\"; } | head -n 1); "      \
+    "[ -n \"$main\" ] || { echo 'error: no class has a main method' >&2; exit 1; }; "              \
+    "main=${main#./}; jar cfe ../bot.jar \"$(echo \"${main%.class}\" | tr / .)\" . >&2; "          \
+    "cat ../bot.jar"
 
 typedef struct {
     const char *suffix; /* A pattern. */

@@ -202,6 +202,14 @@ class Openings(ContestTest):
             self.assertEqual(self.play(*flags, *self.file(content)), expected, content)
         self.assertEqual(self.play(*flags, *self.file(clean.encode()), "--workers", 1), expected)
 
+    def test_codingame_bots_get_their_variety_from_the_shuffled_moves(self):
+        skip = 'while [ $((count -= 1)) -gt 0 ]; do read -r _; done'
+        bot = f"codingame:while read -r _; read -r count; read -r move; do {skip}; echo $move; done"
+        flags = ["--game", "tictactoe", f"--bot=a={bot}", f"--bot=b={bot}", "--turn-time", "1m"]
+        results, rows = self.play(*flags, "--matches", 8, "--seed", 1)
+        self.assertEqual((results["distinct"], results["warnings"]), (8, []))
+        self.assertEqual(self.play(*flags, "--matches", 8, "--seed", 1, "--jobs", 2)[1], rows)
+
     def test_a_mistake_is_named_with_its_line(self):
         for content, cause in {
             b"4\n\n4 8\n": ':3: "8" is no move of connect4',
