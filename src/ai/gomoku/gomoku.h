@@ -1,0 +1,5 @@
+#pragma once
+
+#include "ai/engine.h"
+
+extern const Engine gomoku_engine;
