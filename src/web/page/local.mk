@@ -24,7 +24,14 @@ embedded_files = \
 	src/web/page/pairings.js \
 	src/web/page/play.css \
 	src/web/page/play.js \
+	src/web/page/play_board.js \
+	src/web/page/play_client.js \
+	src/web/page/play_form.js \
 	src/web/page/play_link.js \
+	src/web/page/play_match.js \
+	src/web/page/play_news.js \
+	src/web/page/play_socket.js \
+	src/web/page/play_waiting.js \
 	src/web/page/player.js \
 	src/web/page/rating_chart.js \
 	src/web/page/style.css \
