@@ -59,4 +59,4 @@ class Kills(ProgramTest):
     def test_it_takes_no_address(self):
         result = run("noughts-soak", "127.0.0.1:1", "--kills", 1)
         self.assertEqual(result.returncode, 2)
-        self.assertIn("a daemon of its own", result.stderr)
+        self.assertIn("a server of its own", result.stderr)

@@ -72,7 +72,7 @@ class Soak(ProgramTest):
         daemon, other = self.daemon(), self.daemon()
         status, report = self.soak(daemon.address, "--http", other.http_address, "--duration", "1s")
         self.assertEqual(status, 1)
-        self.assertRegex(report["findings"][0], "grew by played=0 .* the soak counted played=[1-9]")
+        self.assertRegex(report["findings"][0], "grew by played=0 .*soak counted played=[1-9]")
 
     def test_each_kind_of_wrong_reply_is_named(self):
         lies = [
@@ -80,7 +80,7 @@ class Soak(ProgramTest):
             (rb"position=\.", rb"position=X", "expected position=."),
             (rb"legal=1,", rb"legal=", "expected legal=1,"),
             (rb"(ply=2 seat=first move=)", rb"\g<1>0", "expected move="),
-            (rb"moved match=\d+ ply=1 .*\n", rb"", "not this seat's turn"),
+            (rb"moved match=\d+ ply=1 .*\n", rb"", "not this player's turn"),
             (rb" wins=", rb" wins=1", "expected wins="),
             (rb"(code=)stale-move", rb"\1busy", "expected code=stale-move"),
             (rb"\Aplayer1\n", rb"player1\n1\n1\n", "in the dialect lines"),

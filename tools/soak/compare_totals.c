@@ -51,7 +51,8 @@ static void compare(Soak *soak, const char *what, const char *const keys[4], con
     if (soak->settings->kills && theirs->played != ours->played)
         meaning = theirs->played > ours->played ? "a match was counted twice, or never announced: "
                                                 : "an announced result was lost: ";
-    soak_mismatch(soak, "%s%s %s, but the soak counted %s", meaning, what, their_text, our_text);
+    soak_mismatch(soak, "%s%s %s, but noughts-soak counted %s", meaning, what, their_text,
+                  our_text);
 }
 
 static gboolean compare_status(Soak *soak, const Tally *before, GError **error)

@@ -321,7 +321,7 @@ static void read_lines(void *state)
     else if (conn->has_input_ended && outage_has_struck(full))
         come_back(full);
     else if (conn->has_input_ended)
-        bot_fail(full->bot, "the daemon closed the connection without a bye");
+        bot_fail(full->bot, "the server closed the connection without a bye");
 }
 
 static void *begin(SoakBot *bot)

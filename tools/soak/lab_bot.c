@@ -82,7 +82,7 @@ static gboolean reject_input(LabBot *lab, const char *expected)
     g_autofree char *parsed = text_quote(conn->input->str, (gssize)conn->input->len);
     bot_fail(lab->bot, "in the dialect %s, expected %s, but heard %s%s", lab->script.dialect->name,
              expected, parsed,
-             conn->has_input_ended ? " before the daemon closed the connection" : "");
+             conn->has_input_ended ? " before the server closed the connection" : "");
     return FALSE;
 }
 

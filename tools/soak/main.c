@@ -24,7 +24,7 @@
 static const CliOption options[] = {
     {.name = "http",
      .value_name = "ADDR",
-     .help = "The daemon's HTTP address, for its totals",
+     .help = "The server's HTTP address, to compare its totals at the end",
      .offset = offsetof(SoakSettings, http),
      .parse = cli_address},
     {.name = "pairs",
@@ -36,39 +36,39 @@ static const CliOption options[] = {
      .max = LIMIT_SOAK_PAIRS},
     {.name = "duration",
      .value_name = "D",
-     .help = "How long to start new matches (default: 10s)",
+     .help = "For how long to keep starting new matches (default: 10s)",
      .offset = offsetof(SoakSettings, duration_ms),
      .parse = cli_duration,
      .min = 1},
     {.name = "chaos",
-     .help = "Add split and glued writes, bad lines, slow reading and drops",
+     .help = "Make the bots misbehave: split or bad messages, slow reading, lost connections",
      .offset = offsetof(SoakSettings, chaos),
      .parse = cli_switch},
     {.name = "kills",
      .value_name = "N",
-     .help = "Start a daemon of its own, and kill and restart it N times",
+     .help = "Start a temporary server, and kill and restart it N times",
      .offset = offsetof(SoakSettings, kills),
      .parse = cli_number,
      .min = 1,
      .max = G_MAXINT},
     {.name = "may-lose",
      .value_name = "D",
-     .help = "A kill may take moves younger than this (default: 250ms)",
+     .help = "With --kills: allow the loss of moves made this soon before a kill (default: 250ms)",
      .offset = offsetof(SoakSettings, may_lose_ms),
      .parse = cli_duration},
     {.name = "daemon",
      .value_name = "FILE",
-     .help = "The program that --kills starts (default: noughtsd)",
+     .help = "The server program that --kills starts (default: noughtsd)",
      .offset = offsetof(SoakSettings, daemon_path),
      .parse = cli_text},
     {.name = "dialect",
      .value_name = "DIALECT",
-     .help = "The daemon's dialect, if that is not auto",
+     .help = "The server's --dialect, if that is not auto",
      .offset = offsetof(SoakSettings, dialect_name),
      .parse = cli_text},
     {.name = "seed",
      .value_name = "N",
-     .help = "Seed the moves and the chaos (default: random, and shown)",
+     .help = "The seed for the bots' random choices (default: a random one, which is shown)",
      .offset = offsetof(SoakSettings, seed),
      .parse = cli_number,
      .max = G_MAXINT64},
@@ -82,10 +82,11 @@ static const CliOption options[] = {
 static const CliProgram program = {
     .name = "noughts-soak",
     .usage = "[ADDR]",
-    .summary = "Loads a daemon with bots, referees every reply, and compares the totals.",
-    .epilogue = "ADDR is HOST, HOST:PORT or [V6]:PORT (default: 127.0.0.1:7333).\n"
-                "The daemon stores these matches like any others: give it a scratch --state-dir.\n"
-                "D is a duration: 250ms, 30s, 5m. See noughts-soak(1).",
+    .summary = "Plays many bots against a Noughts server, and checks every reply and the totals.",
+    .epilogue =
+        "ADDR is HOST, HOST:PORT or [V6]:PORT (default: 127.0.0.1:7333).\n"
+        "The server saves these matches, so give it a --state-dir that you can throw away.\n"
+        "D is a duration, such as 250ms, 30s or 5m. See noughts-soak(1).",
     .options = options,
     .max_words = 1,
 };
@@ -211,7 +212,7 @@ static int run_soak(const SoakSettings *settings, ScratchDaemon *daemon, gboolea
         totals_compare(soak, &before, pairs);
     (settings->json ? report_json : report_text)(soak, seconds, compares_totals);
     if (daemon && soak->n_mismatches > 0)
-        fprintf(stderr, "%s: the daemon's files are kept in %s\n", program.name,
+        fprintf(stderr, "%s: the server's files are kept in %s\n", program.name,
                 scratch_daemon_keep_files(daemon));
     return cli_finish_output(&program, soak->n_mismatches == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
 }
@@ -220,7 +221,7 @@ static int run_with_kills(SoakSettings *settings, const CliArguments *arguments)
 {
     if (arguments->words[0] || cli_was_given(arguments, "http"))
         return cli_usage_error(&program,
-                               "--kills starts a daemon of its own, so it takes no address");
+                               "--kills starts a server of its own, so it takes no address");
     if (settings->chaos || cli_was_given(arguments, "duration") || settings->dialect_name)
         return cli_usage_error(&program,
                                "--kills does not go with --chaos, --duration or --dialect");

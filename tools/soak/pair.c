@@ -107,7 +107,7 @@ void pair_check_timeout(BotPair *pair)
         if (!bot->is_playing || now_ms - bot->conn.active_at_ms <= LIMIT_SOAK_SILENCE_MS)
             continue;
         g_autofree char *shown = line_for_trace(bot->conn.last_sent->str, bot->conn.last_sent->len);
-        bot_fail(bot, "heard nothing for %d seconds at the %s level, after sending: %s",
+        bot_fail(bot, "heard nothing for %d seconds in the %s protocol, after sending: %s",
                  LIMIT_SOAK_SILENCE_MS / SECOND_MS, pair->level == &lab_bot_level ? "lab" : "full",
                  shown);
     }

@@ -91,7 +91,7 @@ gboolean referee_turn(SoakReferee *referee, const Line *line, GError **error)
     if (!expect_running(referee, line, error) || !expect_caught_up(referee, error))
         return FALSE;
     if (board_turn(board) != referee->bot->seat)
-        return fail(error, "it is not this seat's turn");
+        return fail(error, "it is not this player's turn");
 
     char position[GAME_POSITION_SIZE];
     board_write_position(board, position);
@@ -142,7 +142,7 @@ gboolean referee_over(SoakReferee *referee, const Line *line, GError **error)
     if (is_open && (is_house_to_move(referee) || referee_planned_move(referee) != MOVE_NONE))
         return fail(error, "the match is still open, and nobody resigned");
     if (line_field(line, "recorded"))
-        return fail(error, "the daemon did not save the result in time");
+        return fail(error, "the server did not save the result in time");
 
     referee->is_running = FALSE;
     referee->winner = is_open ? seat_other(board_turn(board)) : outcome_winner(board->outcome);

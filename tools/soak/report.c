@@ -21,7 +21,7 @@ static void add_latency_row(Table *table, const char *name, const LatencyHistogr
 static void print_outages(const Soak *soak)
 {
     printf("\nkills    %u: %" G_GUINT64_FORMAT " matches resumed (%" G_GUINT64_FORMAT
-           " went back), %" G_GUINT64_FORMAT " too young to keep, %" G_GUINT64_FORMAT
+           " went back), %" G_GUINT64_FORMAT " too new to have been saved, %" G_GUINT64_FORMAT
            " results announced late; the oldest loss was %.0f ms old",
            soak->kill_times_us->len, soak->outages.matches_resumed, soak->outages.matches_rewound,
            soak->outages.matches_too_young, soak->outages.results_replayed,
@@ -47,8 +47,7 @@ static void print_counts(const Soak *soak, double seconds)
            soak->settings->pairs, seconds, soak->settings->seed);
     printf("moves    %" G_GUINT64_FORMAT " (%.0f a second)\n", soak->moves,
            (double)soak->moves / seconds);
-    printf("matches  %" G_GUINT64_FORMAT " (%.0f a second), %" G_GUINT64_FORMAT
-           " at the lab level\n",
+    printf("matches  %" G_GUINT64_FORMAT " (%.0f a second), %" G_GUINT64_FORMAT " by lab clients\n",
            soak->tally.played, (double)soak->tally.played / seconds, soak->played_at_lab_level);
     for (size_t i = 0; i < games_count(); i++)
         printf("%s %s=%" G_GUINT64_FORMAT, i ? "" : "games   ", games_at(i)->name,
@@ -76,7 +75,7 @@ void report_text(const Soak *soak, double seconds, gboolean were_totals_compared
     if (soak->n_mismatches > 0)
         printf("FAILED: %" G_GUINT64_FORMAT " in all.\n", soak->n_mismatches);
     else if (were_totals_compared)
-        puts("Every reply was right, and the daemon's totals equal the soak's.");
+        puts("Every reply was right, and the server's totals equal those counted here.");
     else
         puts("Every reply was right. The totals were not compared: give --http for that.");
 }

@@ -23,7 +23,9 @@ static gboolean add_dialect(Soak *soak, const char *name, GError **error)
         return FALSE;
     g_ptr_array_add(soak->dialects, dialect);
     if (dialect->is_auto || dialect_host_speaks_first(dialect) || dialect->host_moves_first)
-        return fail(error, "choose a stated dialect in which the client speaks and moves first");
+        return fail(
+            error,
+            "choose a dialect other than auto, in which the client speaks first and moves first");
     return TRUE;
 }
 
