@@ -202,7 +202,7 @@ const CliProgram arena_program = {
     .name = "noughts-arena",
     .usage = "--game G --bot NAME=STRATEGY --bot NAME=STRATEGY... | --game G --bots DIR",
     .summary = "Plays bots against each other, and says which is stronger.",
-    .epilogue = "STRATEGY is random, easy, best, mcts:SIMULATIONS, exec:COMMAND or "
+    .epilogue = "STRATEGY is random, easy, medium, best, mcts:SIMULATIONS, exec:COMMAND or "
                 "codingame:COMMAND.\n"
                 "D is a duration: 250ms, 30s, 5m. See noughts-arena(1).\n\n"
                 "Is my new bot better?\n"

@@ -38,9 +38,9 @@ static void answer(SearchPlayer *self, Move move)
                           &(PlayerAnswer){.move = move, .time_ms = ms, .charged_ms = ms});
 }
 
-static void on_search_done(void *data, guint64 id, int ply, Move move)
+static void on_search_done(void *data, const SearchResult *result)
 {
-    answer(data, move);
+    answer(data, result->move);
 }
 
 static void think(BotPlayer *player, const Match *match, gint64 deadline_ms)

@@ -1,5 +1,7 @@
 #include "ai/instant.h"
 
+#include "ai/medium.h"
+
 gboolean level_is_instant(Level level, const GameRules *rules)
 {
     return level != LEVEL_BEST || rules->is_solved;
@@ -38,7 +40,7 @@ static MoveSafety safety_of(const Board *board, Move move)
     return outcome_winner(outcome) == mover ? SAFETY_WINS : SAFETY_LOSES;
 }
 
-static int easy_moves(const Board *board, Move moves[GAME_MAX_MOVES])
+int easy_moves(const Board *board, Move moves[GAME_MAX_MOVES])
 {
     int n_legal = board_legal_moves(board, moves);
     int n_kept = 0;
@@ -66,6 +68,9 @@ Move instant_move(Level level, const Board *board, Solver *solver, Rng *rng)
     case LEVEL_EASY:
         n_moves = easy_moves(board, moves);
         break;
+    case LEVEL_MEDIUM:
+        n_moves = easy_moves(board, moves);
+        return medium_choose(board, moves, n_moves, rng);
     case LEVEL_BEST:
         n_moves = solver_best_moves(solver, board, moves);
         break;

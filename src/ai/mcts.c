@@ -136,7 +136,7 @@ static TreeNode *select_child(const Mcts *tree, const TreeNode *node)
     return &children[best];
 }
 
-static Outcome play_out(const GameRules *rules, GameState *state, Rng *rng)
+Outcome play_out(const GameRules *rules, GameState *state, Rng *rng)
 {
     if (rules->playout)
         return rules->playout(state, rng);

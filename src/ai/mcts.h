@@ -8,6 +8,9 @@
 
 #include <glib.h>
 
+/* Plays an open match to its end at random. It may change the state. */
+Outcome play_out(const GameRules *rules, GameState *state, Rng *rng);
+
 typedef struct Mcts Mcts;
 
 /* Changing the root takes as much again, for a moment. */

@@ -1,55 +1,98 @@
 #include "ai/review.h"
 
+#include "base/limits.h"
 #include "model/match_words.h"
 
 #include <string.h>
 
-/* A slower win is still a win, so only the score's sign matters. */
-static Value value_of(Solver *solver, const Board *board, Move move)
-{
-    int score = solver_score(solver, board, move);
-    if (score == 0)
-        return VALUE_TIE;
-    return score > 0 ? VALUE_WIN : VALUE_LOSS;
-}
+/* An estimate calls a move a mistake if it cost this much of a win. */
+#define MISTAKE_SCORE 0.2
 
-static void review_move(Solver *solver, const Board *board, Move played, ReviewedMove *reviewed)
+void review_init(Review *review, const Match *match)
 {
-    Move moves[GAME_MAX_MOVES];
-    solver_best_moves(solver, board, moves);
-    *reviewed = (ReviewedMove){.best = value_of(solver, board, moves[0]),
-                               .value = value_of(solver, board, played)};
-    if (reviewed->value == reviewed->best)
-        return;
-    int n_moves = board_legal_moves(board, moves);
-    for (int i = 0; i < n_moves; i++) {
-        if (value_of(solver, board, moves[i]) == reviewed->best)
-            reviewed->better[reviewed->n_better++] = moves[i];
-    }
-}
-
-void review_match(Solver *solver, const Match *match, Review *review)
-{
-    const Board *board = &match->board;
+    *review = (Review){.board = match->board, .reason = match->reason, .winner = match->winner};
     memcpy(review->names, match->names, sizeof review->names);
-    review->board = *board;
-    review->reason = match->reason;
-    review->winner = match->winner;
-    review->deciding_ply = REVIEW_NO_MISTAKE;
-    Board position = board_start(board->rules);
-    for (int ply = 0; ply < board->n_moves; ply++) {
-        review_move(solver, &position, board->moves[ply], &review->moves[ply]);
-        if (review->moves[ply].n_better > 0)
-            review->deciding_ply = ply;
-        board_play(&position, board->moves[ply]);
+}
+
+static gboolean is_proved(const ReviewedMove *move)
+{
+    return move->best != VALUE_UNKNOWN && move->value != VALUE_UNKNOWN;
+}
+
+static double cost_of(const ReviewedMove *move)
+{
+    return move->best_score - move->score;
+}
+
+/* `before` and `after` are of the positions around the move, each for the side to move there. */
+static void judge_move(const Analyser *analyser, const Board *board, Move played, Evaluation before,
+                       Evaluation after, ReviewedMove *move)
+{
+    *move = (ReviewedMove){.best = before.value,
+                           .best_score = before.score,
+                           .value = value_reversed(after.value),
+                           .score = 1 - after.score};
+    if (before.value == VALUE_LOSS) {
+        move->value = VALUE_LOSS;
+        move->score = 0;
     }
+    if (played == before.best || cost_of(move) < MISTAKE_SCORE)
+        return;
+    /* The played move has been searched one move deeper, so its rival gets the same. */
+    if (before.value == VALUE_UNKNOWN)
+        move->best_score = analyse_move(analyser, board, before.best).score;
+    if (cost_of(move) >= MISTAKE_SCORE)
+        move->n_better = analyse_best_moves(analyser, board, before, move->better);
+}
+
+static int find_deciding_ply(const Review *review)
+{
+    int deciding = REVIEW_NO_MISTAKE;
+    for (int ply = 0; ply < review->board.n_moves; ply++) {
+        const ReviewedMove *move = &review->moves[ply];
+        if (move->n_better == 0 || (!review->is_exact && seat_at_ply(ply) == review->winner))
+            continue;
+        if (review->is_exact || deciding == REVIEW_NO_MISTAKE ||
+            cost_of(move) >= cost_of(&review->moves[deciding]))
+            deciding = ply;
+    }
+    return deciding;
+}
+
+/* From the last move backwards, so that each search finds the next one's work in the table. */
+void review_judge(Review *review, Searcher *searcher, StopCheck *stop)
+{
+    const Board *board = &review->board;
+    review->is_exact = engine_for(board->rules)->is_exact;
+    gint64 estimate_ms = MIN(LIMIT_REVIEW_MS / (board->n_moves + 1), LIMIT_REVIEW_MOVE_MS);
+    Analyser analyser = {.searcher = searcher,
+                         .effort_ms = review->is_exact ? LIMIT_HOUSE_PROOF_MS : estimate_ms,
+                         .stop = stop};
+    Evaluation after = analyse_position(&analyser, board);
+    for (int ply = board->n_moves - 1; ply >= 0 && !stop_is_requested(stop); ply--) {
+        Board position = board_rewound(board, ply);
+        /* A move that wins, wins the position before it too. */
+        Evaluation before = {.best = board->moves[ply], .value = VALUE_WIN, .score = 1};
+        if (after.value != VALUE_LOSS)
+            before = analyse_position(&analyser, &position);
+        judge_move(&analyser, &position, board->moves[ply], before, after, &review->moves[ply]);
+        if (!is_proved(&review->moves[ply])) {
+            review->is_exact = FALSE;
+            analyser.effort_ms = estimate_ms;
+        }
+        after = before;
+    }
+    review->is_judged = !stop->is_requested;
+    if (review->is_judged)
+        review->deciding_ply = find_deciding_ply(review);
 }
 
 static const char *consequence(const Review *review, int ply)
 {
     if (review->moves[ply].value == VALUE_TIE)
         return "missed a win";
-    gboolean was_punished = ply == review->deciding_ply && review->board.outcome != OUTCOME_OPEN;
+    gboolean was_punished = ply == review->deciding_ply &&
+                            outcome_winner(review->board.outcome) == seat_other(seat_at_ply(ply));
     return was_punished ? "lost the match" : "could have lost the match";
 }
 
@@ -66,15 +109,27 @@ char *review_describe_move(const Review *review, int ply)
         g_string_append_printf(text, "'s %s move", ordinals[ply / 2]);
     else
         g_string_append_printf(text, "'s move number %d", ply / 2 + 1);
-    g_string_append_printf(text, ", %s %s, %s. %c%s ", noun, board_move_name(&review->board, ply),
-                           consequence(review, ply), g_ascii_toupper(*noun), noun + 1);
-    for (int i = 0; i < move->n_better; i++) {
-        if (i > 0)
-            g_string_append(text, i + 1 < move->n_better ? ", " : " or ");
-        g_string_append(text, rules->move_names[move->better[i]]);
-    }
-    g_string_append(text, move->best == VALUE_WIN ? " would have won" : " would have tied");
+    g_string_append_printf(text, ", %s %s, ", noun, board_move_name(&review->board, ply));
+    if (is_proved(move))
+        g_string_append(text, consequence(review, ply));
+    else
+        g_string_append_printf(text, "cut the chances from %.0f%% to %.0f%%, by an estimate",
+                               100 * move->best_score, 100 * move->score);
+    g_string_append_printf(text, ". %c%s ", g_ascii_toupper(*noun), noun + 1);
+    append_move_choices(text, rules, move->better, move->n_better);
+    if (!is_proved(move))
+        g_string_append(text, " looks better");
+    else
+        g_string_append(text, move->best == VALUE_WIN ? " would have won" : " would have tied");
     return g_string_free(text, FALSE);
+}
+
+/* Even where its cost is proved, that this move decided the match may be only an estimate. */
+static char *describe_deciding_move(const Review *review)
+{
+    g_autofree char *text = review_describe_move(review, review->deciding_ply);
+    gboolean is_marked = review->is_exact || !is_proved(&review->moves[review->deciding_ply]);
+    return g_strconcat(text, is_marked ? "" : ". The rest of this review is an estimate", NULL);
 }
 
 static char *summarise_forfeit(const Review *review)
@@ -85,7 +140,7 @@ static char *summarise_forfeit(const Review *review)
     int ply = review->deciding_ply;
     if (ply == REVIEW_NO_MISTAKE || seat_at_ply(ply) == review->winner)
         return g_steal_pointer(&ending);
-    g_autofree char *mistake = review_describe_move(review, ply);
+    g_autofree char *mistake = describe_deciding_move(review);
     return g_strdup_printf("%s. Before that, %s", ending, mistake);
 }
 
@@ -96,9 +151,11 @@ char *review_summary(const Review *review)
     if (review->reason != REASON_NONE && review->reason != REASON_RULES)
         return summarise_forfeit(review);
     if (review->deciding_ply != REVIEW_NO_MISTAKE)
-        return review_describe_move(review, review->deciding_ply);
+        return describe_deciding_move(review);
     if (review->board.n_moves == 0)
         return g_strdup("no move was made");
+    if (!review->is_exact)
+        return g_strdup("no single move decided the match, by an estimate");
     Value start = review->moves[0].best;
     if (start == VALUE_TIE)
         return g_strdup("no move was a mistake: perfect play ties this game");

@@ -1,43 +1,40 @@
 #include "ai/search_pool.h"
 
+#include "ai/engines.h"
 #include "ai/instant.h"
+#include "ai/search_queue.h"
 #include "base/limits.h"
 
 #include <pthread.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-#define HOUSE_NICENESS 10
-#define STOPPING_US 100000
-#define DUE_AT_ONCE 0
-#define DUE_WHEN_FINISHED G_MAXINT64
+#define HOUSE_NICENESS 5
+#define REVIEW_NICENESS 10
 
 typedef struct SearchWorker SearchWorker;
 
 typedef struct {
+    SearchTicket ticket;
     SearchRequest request;
-    gint64 stop_at_us;
-    gint64 due_us;        /* When it is answered, finished or not. */
-    Move move;            /* The best so far, or MOVE_NONE. */
-    SearchWorker *worker; /* NULL while it waits. */
-    GList link;
+    SearchResult result;
+    SearchWorker *worker; /* Only while it runs. */
+    GList finished_link;  /* Its data is NULL until it has finished. */
 } QueuedSearch;
 
 struct SearchWorker {
     SearchPool *pool;
     pthread_t thread;
     Searcher *own_searcher;
-    Searcher *busy_searcher; /* Its own or a borrowed one; NULL between searches. */
-    QueuedSearch *search;    /* Taken away to stop it. */
-    gint64 started_us;
+    /* A running search reads only these two, so that it never holds a lock that the loop needs. */
+    gint is_cancelled;
+    gint64 stop_at_us;
+    guint64 n_finished;
 };
 
-/* The searches belong to the game loop; a worker only borrows one. Low-priority threads can starve
- * on a busy machine, so the loop also keeps the deadlines, and answers with what there is. */
+/* The searches belong to the main loop; a worker runs a copy of the request. */
 struct SearchPool {
     GSource source;
-    SearchDoneFunc done;
-    void *data;
     GHashTable *by_id;
     guint max_workers;
     int niceness;
@@ -47,86 +44,79 @@ struct SearchPool {
     pthread_cond_t has_work;
     pthread_cond_t has_stopped;
     GPtrArray *workers;
-    GQueue searches; /* Soonest due first. */
+    SearchQueue waiting;
+    GQueue finished;
     gboolean is_closing;
 };
 
-static void schedule(SearchPool *pool)
+/* Called with the lock. */
+static void finish(SearchPool *pool, QueuedSearch *search)
 {
-    const QueuedSearch *soonest = g_queue_peek_head(&pool->searches);
-    gboolean has_deadline = soonest && soonest->due_us != DUE_WHEN_FINISHED;
-    g_source_set_ready_time(&pool->source, has_deadline ? soonest->due_us : -1);
-}
-
-static void enqueue(SearchPool *pool, QueuedSearch *search)
-{
-    GList *before = search->due_us == DUE_AT_ONCE ? NULL : pool->searches.tail;
-    while (before && ((QueuedSearch *)before->data)->due_us > search->due_us)
-        before = before->prev;
-    g_queue_insert_after_link(&pool->searches, before, &search->link);
-    schedule(pool);
-}
-
-static QueuedSearch *first_waiting(const SearchPool *pool)
-{
-    for (GList *link = pool->searches.head; link; link = link->next) {
-        QueuedSearch *search = link->data;
-        if (!search->worker && search->due_us != DUE_AT_ONCE)
-            return search;
-    }
-    return NULL;
-}
-
-/* A search takes its share of the time up to its deadline, or up to that of the next in line. */
-static gboolean has_had_its_share(const SearchWorker *worker)
-{
-    const SearchPool *pool = worker->pool;
-    const QueuedSearch *next = first_waiting(pool);
-    if (!next)
-        return FALSE;
-    gint64 span_us = MIN(worker->search->stop_at_us, next->stop_at_us) - worker->started_us;
-    gint64 used_us = g_get_monotonic_time() - worker->started_us;
-    return used_us * pool->searches.length >= span_us * pool->workers->len;
+    search->worker = NULL;
+    search->finished_link.data = search;
+    g_queue_push_tail_link(&pool->finished, &search->finished_link);
+    g_source_set_ready_time(&pool->source, 0);
 }
 
 static gboolean should_stop(void *data)
 {
     SearchWorker *worker = data;
-    pthread_mutex_lock(&worker->pool->lock);
-    QueuedSearch *search = worker->search;
-    gboolean stop = !search || g_get_monotonic_time() >= search->stop_at_us ||
-                    (!search->request.searcher && has_had_its_share(worker));
-    pthread_mutex_unlock(&worker->pool->lock);
-    return stop;
+    return g_atomic_int_get(&worker->is_cancelled) || g_get_monotonic_time() >= worker->stop_at_us;
 }
 
-/* Called with the lock, which it lets go while it searches. */
+/* Called with the lock. An exact engine may go on to finish its proof. */
+static gint64 house_effort_ms(const SearchPool *pool, const SearchRequest *request)
+{
+    guint n_waiting = pool->waiting.tickets.length;
+    if (request->may_hurry && n_waiting > 0)
+        return MAX(LIMIT_HOUSE_SEARCH_MS / (1 + n_waiting), LIMIT_HURRIED_SEARCH_MS);
+    return engine_for(request->board.rules)->is_exact ? LIMIT_HOUSE_PROOF_MS
+                                                      : LIMIT_HOUSE_SEARCH_MS;
+}
+
+static void carry_out(SearchWorker *worker, const SearchRequest *request, gint64 effort_ms,
+                      SearchResult *result)
+{
+    StopCheck stop = {.ask = should_stop, .data = worker};
+    const Board *board = &request->board;
+    if (request->review) {
+        review_judge(request->review, worker->own_searcher, &stop);
+    } else if (request->searcher) {
+        result->move =
+            searcher_choose(request->searcher, board, request->seed, should_stop, worker);
+    } else {
+        Evaluation found =
+            searcher_evaluate(worker->own_searcher, board, effort_ms, request->seed, &stop);
+        result->move = found.best;
+        result->is_hurried = found.value == VALUE_UNKNOWN &&
+                             (stop.is_requested || effort_ms < LIMIT_HOUSE_SEARCH_MS);
+    }
+}
+
+/* Called with the lock, which it lets go while it searches. A cancel frees the search meanwhile. */
 static void run_search(SearchWorker *worker, QueuedSearch *search)
 {
     SearchPool *pool = worker->pool;
-    Board board = search->request.board;
-    guint64 seed = search->request.seed;
+    SearchRequest request = search->request;
+    SearchResult result = search->result;
+    gint64 effort_ms = request.review ? 0 : house_effort_ms(pool, &request);
     search->worker = worker;
-    worker->search = search;
-    worker->busy_searcher = search->request.searcher ?: worker->own_searcher;
-    worker->started_us = g_get_monotonic_time();
+    worker->stop_at_us = search->ticket.due_us;
+    g_atomic_int_set(&worker->is_cancelled, FALSE);
 
     pthread_mutex_unlock(&pool->lock);
-    Move move = searcher_choose(worker->busy_searcher, &board, seed, should_stop, worker);
+    carry_out(worker, &request, effort_ms, &result);
     pthread_mutex_lock(&pool->lock);
 
-    worker->busy_searcher = NULL;
+    worker->n_finished++;
     pthread_cond_broadcast(&pool->has_stopped);
-    if (!g_steal_pointer(&worker->search))
+    if (g_atomic_int_get(&worker->is_cancelled))
         return;
-    g_queue_unlink(&pool->searches, &search->link);
-    search->worker = NULL;
-    search->move = move;
-    search->due_us = DUE_AT_ONCE;
-    enqueue(pool, search);
+    search->result = result;
+    finish(pool, search);
 }
 
-/* Called with the lock. The tree is kept for the next move, but not by a server gone quiet. */
+/* Called with the lock. Tables are kept for the next move, but not by a server gone quiet. */
 static void wait_for_work(SearchWorker *worker)
 {
     SearchPool *pool = worker->pool;
@@ -149,7 +139,7 @@ static void *work(void *data)
 
     pthread_mutex_lock(&pool->lock);
     while (!pool->is_closing) {
-        QueuedSearch *search = first_waiting(pool);
+        QueuedSearch *search = (QueuedSearch *)search_queue_take(&pool->waiting);
         if (search)
             run_search(worker, search);
         else
@@ -160,57 +150,44 @@ static void *work(void *data)
     return NULL;
 }
 
-/* Called with the lock. Should no thread start, deadlines still get the house's moves made. */
-static void add_worker_if_needed(SearchPool *pool, const QueuedSearch *search)
+/* Called with the lock. Returns whether there is any thread. */
+static gboolean add_worker_if_needed(SearchPool *pool)
 {
-    if (pool->workers->len >= MIN(pool->max_workers, pool->searches.length))
-        return;
-    g_autofree SearchWorker *worker = g_new0(SearchWorker, 1);
-    worker->pool = pool;
-    int failure = pthread_create(&worker->thread, NULL, work, worker);
-    if (!failure)
-        g_ptr_array_add(pool->workers, g_steal_pointer(&worker));
-    else if (search->due_us == DUE_WHEN_FINISHED)
-        g_error("cannot start a thread for a bot's search: %s", g_strerror(failure));
-}
-
-/* Called with the lock. The caller frees the search. */
-static void withdraw(SearchPool *pool, QueuedSearch *search)
-{
-    if (search->worker)
-        search->worker->search = NULL;
-    g_queue_unlink(&pool->searches, &search->link);
-    g_hash_table_steal(pool->by_id, &search->request.id);
-}
-
-static QueuedSearch *take_due_search(SearchPool *pool, gint64 now_us)
-{
-    pthread_mutex_lock(&pool->lock);
-    QueuedSearch *search = g_queue_peek_head(&pool->searches);
-    gboolean is_due = search && search->due_us <= now_us;
-    if (is_due)
-        withdraw(pool, search);
-    schedule(pool);
-    pthread_mutex_unlock(&pool->lock);
-    return is_due ? search : NULL;
+    if (pool->workers->len < MIN(pool->max_workers, search_pool_count(pool))) {
+        g_autofree SearchWorker *worker = g_new0(SearchWorker, 1);
+        worker->pool = pool;
+        if (pthread_create(&worker->thread, NULL, work, worker) == 0)
+            g_ptr_array_add(pool->workers, g_steal_pointer(&worker));
+    }
+    return pool->workers->len > 0;
 }
 
 /* One answer a turn of the loop, so that a burst of them holds up nobody else. */
 static gboolean answer(GSource *source, GSourceFunc callback, void *data)
 {
     SearchPool *pool = (SearchPool *)source;
-    g_autofree QueuedSearch *search = take_due_search(pool, g_source_get_time(source));
-    if (!search)
+    pthread_mutex_lock(&pool->lock);
+    GList *link = g_queue_pop_head_link(&pool->finished);
+    if (pool->finished.length == 0)
+        g_source_set_ready_time(source, -1);
+    pthread_mutex_unlock(&pool->lock);
+    if (!link)
         return G_SOURCE_CONTINUE;
+
+    g_autofree QueuedSearch *search = link->data;
     const SearchRequest *request = &search->request;
-    Rng rng = rng_from_seed(request->seed);
-    if (search->move == MOVE_NONE)
-        search->move = instant_move(LEVEL_EASY, &request->board, NULL, &rng);
-    request->done(request->data, request->id, request->board.n_moves, search->move);
+    g_hash_table_steal(pool->by_id, &request->id);
+    if (search->result.move == MOVE_NONE && !request->review) {
+        /* It got no place in the queue, or no thread. */
+        Rng rng = rng_from_seed(request->seed);
+        search->result.move = instant_move(LEVEL_MEDIUM, &request->board, NULL, &rng);
+        search->result.is_hurried = TRUE;
+    }
+    request->done(request->data, &search->result);
     return G_SOURCE_CONTINUE;
 }
 
-static SearchPool *pool_new(guint max_workers, int niceness)
+static SearchPool *pool_new(guint max_workers, int niceness, GMainContext *context)
 {
     static const GSourceFuncs funcs = {.dispatch = answer};
     SearchPool *pool = (SearchPool *)g_source_new((GSourceFuncs *)&funcs, sizeof(SearchPool));
@@ -221,22 +198,24 @@ static SearchPool *pool_new(guint max_workers, int niceness)
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->has_work, NULL);
     pthread_cond_init(&pool->has_stopped, NULL);
-    g_source_attach(&pool->source, g_main_context_get_thread_default());
+    g_source_attach(&pool->source, context);
     return pool;
 }
 
-SearchPool *search_pool_new(SearchDoneFunc done, void *data)
+SearchPool *search_pool_new_for_house(void)
 {
-    guint spare_cores = g_get_num_processors() - 1;
-    SearchPool *pool = pool_new(CLAMP(spare_cores, 1, LIMIT_SEARCH_THREADS), HOUSE_NICENESS);
-    pool->done = done;
-    pool->data = data;
-    return pool;
+    guint spare_cores = MAX(g_get_num_processors(), 2) - 1;
+    return pool_new(spare_cores, HOUSE_NICENESS, g_main_context_get_thread_default());
 }
 
 SearchPool *search_pool_new_for_bots(void)
 {
-    return pool_new(LIMIT_ARENA_JOBS, 0);
+    return pool_new(LIMIT_ARENA_JOBS, 0, g_main_context_get_thread_default());
+}
+
+SearchPool *search_pool_new_for_reviews(GMainContext *context)
+{
+    return pool_new(1, REVIEW_NICENESS, context);
 }
 
 void search_pool_free(SearchPool *pool)
@@ -244,7 +223,7 @@ void search_pool_free(SearchPool *pool)
     pthread_mutex_lock(&pool->lock);
     pool->is_closing = TRUE;
     for (guint i = 0; i < pool->workers->len; i++)
-        ((SearchWorker *)pool->workers->pdata[i])->search = NULL;
+        g_atomic_int_set(&((SearchWorker *)pool->workers->pdata[i])->is_cancelled, TRUE);
     pthread_cond_broadcast(&pool->has_work);
     pthread_mutex_unlock(&pool->lock);
     for (guint i = 0; i < pool->workers->len; i++)
@@ -263,41 +242,50 @@ void search_pool_submit(SearchPool *pool, const SearchRequest *request)
 {
     search_pool_cancel(pool, request->id);
     QueuedSearch *search = g_new(QueuedSearch, 1);
-    *search = (QueuedSearch){.request = *request, .move = MOVE_NONE, .link.data = search};
-    search->stop_at_us = g_get_monotonic_time() + MAX(request->budget_ms, 0) * 1000;
-    search->due_us = request->searcher ? DUE_WHEN_FINISHED : search->stop_at_us + STOPPING_US;
+    *search = (QueuedSearch){
+        .ticket = {.client = request->client,
+                   .due_us = g_get_monotonic_time() + MAX(request->budget_ms, 0) * 1000},
+        .request = *request,
+        .result = {.id = request->id, .ply = request->board.n_moves, .move = MOVE_NONE}};
     g_hash_table_insert(pool->by_id, &search->request.id, search);
 
     pthread_mutex_lock(&pool->lock);
-    if (pool->searches.length >= LIMIT_QUEUED_SEARCHES)
-        search->due_us = DUE_AT_ONCE;
-    enqueue(pool, search);
-    add_worker_if_needed(pool, search);
-    pthread_cond_signal(&pool->has_work);
+    gboolean has_worker = add_worker_if_needed(pool);
+    if (!has_worker && request->searcher)
+        g_error("cannot start a thread for a bot's search");
+    if (has_worker && search_queue_add(&pool->waiting, &search->ticket))
+        pthread_cond_signal(&pool->has_work);
+    else
+        finish(pool, search);
     pthread_mutex_unlock(&pool->lock);
 }
 
-void search_pool_start(SearchPool *pool, guint64 match_id, const Board *board, gint64 budget_ms,
-                       guint64 seed)
+/* Called with the lock. Waits one slice of the search, if the caller must have a loan back. */
+static void stop_worker(SearchWorker *worker, const SearchRequest *request)
 {
-    search_pool_submit(pool, &(SearchRequest){.id = match_id,
-                                              .board = *board,
-                                              .budget_ms = budget_ms,
-                                              .seed = seed,
-                                              .done = pool->done,
-                                              .data = pool->data});
+    g_atomic_int_set(&worker->is_cancelled, TRUE);
+    guint64 n_finished = worker->n_finished;
+    while ((request->searcher || request->review) && worker->n_finished == n_finished)
+        pthread_cond_wait(&worker->pool->has_stopped, &worker->pool->lock);
 }
 
 void search_pool_cancel(SearchPool *pool, guint64 id)
 {
-    g_autofree QueuedSearch *search = g_hash_table_lookup(pool->by_id, &id);
+    QueuedSearch *search = g_hash_table_lookup(pool->by_id, &id);
     if (!search)
         return;
     pthread_mutex_lock(&pool->lock);
-    withdraw(pool, search);
-    /* Waits one slice of the search at most, so that the caller has its searcher back. */
-    const Searcher *borrowed = search->request.searcher;
-    while (borrowed && search->worker && search->worker->busy_searcher == borrowed)
-        pthread_cond_wait(&pool->has_stopped, &pool->lock);
+    if (search->worker)
+        stop_worker(search->worker, &search->request);
+    else if (search->finished_link.data)
+        g_queue_unlink(&pool->finished, &search->finished_link);
+    else
+        search_queue_remove(&pool->waiting, &search->ticket);
     pthread_mutex_unlock(&pool->lock);
+    g_hash_table_remove(pool->by_id, &id);
+}
+
+guint search_pool_count(const SearchPool *pool)
+{
+    return g_hash_table_size(pool->by_id);
 }

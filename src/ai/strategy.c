@@ -26,7 +26,8 @@ gboolean strategy_parse(const char *text, Strategy *strategy, GError **error)
         return TRUE;
     g_autofree char *quoted = text_quote(text, -1);
     if (g_ascii_strncasecmp(text, MCTS_PREFIX, strlen(MCTS_PREFIX)) != 0)
-        return fail(error, "%s is not a strategy: choose random, easy, best or mcts:SIMULATIONS",
+        return fail(error,
+                    "%s is not a strategy: choose random, easy, medium, best or mcts:SIMULATIONS",
                     quoted);
     if (text_to_number(text + strlen(MCTS_PREFIX), 1, LIMIT_MCTS_SIMULATIONS,
                        &strategy->simulations, error))

@@ -78,8 +78,6 @@
 #define LIMIT_RESTART_GRACES 3 /* Restored players get the grace time this many times over. */
 #define LIMIT_LEAST_RESTART_GRACE_MS (10 * SECOND_MS)
 #define LIMIT_UNANSWERED_CHALLENGES 32
-#define LIMIT_HOUSE_SEARCH_MS 500
-#define LIMIT_HOUSE_WAIT_MS (3 * SECOND_MS)
 
 /* The reactor and its listeners. */
 #define LIMIT_SLEEP_MS 100
@@ -248,11 +246,21 @@
 #define LIMIT_ENDGAME_TABLE_BYTES (4 * KIB_BYTES * KIB_BYTES)
 #define LIMIT_SLICE_POSITIONS 1024
 #define LIMIT_MCTS_SIMULATIONS 100000000
-#define LIMIT_UNTIMED_BEST_SIMULATIONS 100000
 #define LIMIT_SLICE_SIMULATIONS 128
-#define LIMIT_SEARCH_THREADS 4
 #define LIMIT_QUEUED_SEARCHES 4096
 #define LIMIT_IDLE_TREE_MS MINUTE_MS
+#define LIMIT_QUEUED_REVIEWS 32
+#define LIMIT_KEPT_REVIEWS 128
+#define LIMIT_PLAIN_REVIEW_MS (30 * SECOND_MS)
+#define LIMIT_POSITION_LINE_BYTES 4096
+#define LIMIT_POSITIONS_FILE_BYTES (256 * KIB_BYTES * KIB_BYTES)
+
+/* Efforts, each as about the time that it takes one idle core. */
+#define LIMIT_HOUSE_SEARCH_MS 500
+#define LIMIT_HOUSE_PROOF_MS (10 * SECOND_MS)
+#define LIMIT_HURRIED_SEARCH_MS 10
+#define LIMIT_REVIEW_MS 1500 /* Of the positions of an estimate, together. */
+#define LIMIT_REVIEW_MOVE_MS 50
 
 /* The arena. */
 #define LIMIT_ARENA_BOTS 256

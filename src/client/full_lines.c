@@ -277,6 +277,8 @@ static const char *on_over(FullClient *full, const Line *line)
     }
     full->is_watch_narrowed = FALSE;
     full->is_result_unsaved = strcmp(field(line, "recorded"), "no") == 0;
+    full->protocol.play.match.is_house_hurried =
+        strcmp(field(line, "why"), HOUSE_HURRIED_CODE) == 0;
     protocol_end_match(&full->protocol, reason, winner, !full->is_result_unsaved);
     return NULL;
 }

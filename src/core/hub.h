@@ -41,8 +41,10 @@ typedef struct {
     void (*health_changed)(void *data);
     /* From the first seat's side. */
     void (*series_ended)(void *data, const SeriesStats *stats);
-    /* The driver answers with hub_search_done(), unless it is cancelled first. */
-    void (*start_search)(void *data, const Match *match, gint64 budget_ms, guint64 seed);
+    /* The driver answers with hub_search_done(), unless it is cancelled first. The budget includes
+     * waiting. `client` is the same for all searches that one client causes. */
+    void (*start_search)(void *data, const Match *match, gint64 budget_ms, guint64 seed,
+                         guint client);
     void (*cancel_search)(void *data, guint64 match_id);
     /* These two are called only after hub_start_saving(). What is saved must reach the disk in
      * order: with the result if MATCH_ENDED comes next, and otherwise at the flush. */
@@ -75,7 +77,9 @@ void hub_recording_failed(Hub *hub);
 void hub_recording_stopped(Hub *hub);
 gboolean hub_is_healthy(const Hub *hub);
 
-void hub_search_done(Hub *hub, guint64 match_id, int ply, Move move);
+/* A move that was hurried, by getting less than the full effort, makes the match unrated. */
+void hub_search_done(Hub *hub, guint64 match_id, int ply, Move move, gboolean is_hurried);
+guint64 hub_count_hurried_matches(const Hub *hub);
 
 /* Starts no more matches. */
 void hub_drain(Hub *hub);

@@ -59,6 +59,7 @@ struct Hub {
     guint64 n_changes;     /* To tournaments: made, asked about, and known to be on disk. */
     guint64 n_changes_syncing;
     guint64 n_changes_synced;
+    guint64 n_hurried_matches;
 };
 
 struct Peer {

@@ -4,9 +4,11 @@
 #include "ai/instant.h"
 #include "base/text.h"
 
-/* The house spends these shares of the time that it has on a search, and on waiting for one. */
-#define SEARCH_SHARE 20
-#define WAIT_SHARE 4
+/* One search may take this share of the house's clock. Once the match is unrated, it saves more. */
+#define CLOCK_SHARE 4
+#define HURRIED_CLOCK_SHARE 16
+/* A search is told to stop this long before the house moves without it. */
+#define MOST_STOPPING_MS 250
 
 static gint64 now_ms(const LiveMatch *live)
 {
@@ -33,15 +35,46 @@ static void play_house(LiveMatch *live, Level level)
     play_move(live, instant_move(level, &live->match.board, hub->solver, &hub->rng));
 }
 
+static gint64 house_allowance_ms(const Match *match)
+{
+    const MatchClock *clock = &match->clock;
+    gint64 of_turn_ms = clock->turn_left_ms * 3 / 4;
+    if (!clock->control.base_ms)
+        return of_turn_ms;
+    gint64 share_ms = clock->left_ms[match_turn(match)] /
+                      (match->is_house_hurried ? HURRIED_CLOCK_SHARE : CLOCK_SHARE);
+    return MIN(share_ms + clock->control.increment_ms, of_turn_ms);
+}
+
+/* Searches are shared out by address, since names cost nothing. Loopback has none that counts. */
+static guint client_of(const LiveMatch *live)
+{
+    Seat seat = seat_other(series_house_seat(live->series));
+    const Peer *peer = live->series->seats[seat].peer;
+    return name_hash(peer && peer->origin ? peer->origin : live->match.names[seat]);
+}
+
 static void start_search(LiveMatch *live)
 {
     Hub *hub = live->series->hub;
-    gint64 allowed_ms = live->match.clock.turn_left_ms;
+    gint64 allowed_ms = MAX(house_allowance_ms(&live->match), 1);
     live->is_searching = TRUE;
-    timer_start(&live->deadline, MIN(allowed_ms / WAIT_SHARE, LIMIT_HOUSE_WAIT_MS));
+    timer_start(&live->deadline, allowed_ms);
     hub->driver->start_search(hub->data, &live->match,
-                              CLAMP(allowed_ms / SEARCH_SHARE, 1, LIMIT_HOUSE_SEARCH_MS),
-                              rng_next(&hub->rng));
+                              allowed_ms - MIN(allowed_ms / 8, MOST_STOPPING_MS),
+                              rng_next(&hub->rng), client_of(live));
+}
+
+static void note_hurry(LiveMatch *live)
+{
+    live->series->hub->n_hurried_matches += !live->match.is_house_hurried;
+    live->match.is_house_hurried = TRUE;
+    live->match.rated = FALSE;
+}
+
+guint64 hub_count_hurried_matches(const Hub *hub)
+{
+    return hub->n_hurried_matches;
 }
 
 static void end_by_rules(LiveMatch *live)
@@ -133,13 +166,15 @@ static void play_at_pace(LiveMatch *live, Move move)
     timer_start(&live->pace, early_ms);
 }
 
-void hub_search_done(Hub *hub, guint64 match_id, int ply, Move move)
+void hub_search_done(Hub *hub, guint64 match_id, int ply, Move move, gboolean is_hurried)
 {
     LiveMatch *live = g_hash_table_lookup(hub->matches, &match_id);
     if (!live || !live->is_searching || live->match.board.n_moves != ply)
         return;
     g_assert(!board_refusal(&live->match.board, move));
     live->is_searching = FALSE;
+    if (is_hurried)
+        note_hurry(live);
     play_move(live, move);
     referee_next_turn(live);
 }
@@ -162,7 +197,8 @@ void referee_on_deadline(void *live_match)
     } else if (live->is_searching) {
         /* The search is overdue. The house moves without it rather than lose on time. */
         cancel_search(live);
-        play_house(live, LEVEL_EASY);
+        note_hurry(live);
+        play_house(live, LEVEL_MEDIUM);
         referee_next_turn(live);
     } else if (!end_if_finished(live)) {
         Seat late = live->match.provisional ? seat_other(series_house_seat(series))

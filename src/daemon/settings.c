@@ -55,7 +55,7 @@ static const SettingSpec table[] = {
      .scope = SCOPE_RESTART},
     {.option = {.name = "house",
                 .value_name = "LEVEL",
-                .help = "How well the house plays: random, easy or best",
+                .help = "How well the house plays: random, easy, medium or best",
                 .offset = FIELD(server.hub.house_level)},
      .kind = &kind_level,
      .default_value = "best"},

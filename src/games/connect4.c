@@ -140,6 +140,7 @@ const GameRules connect4_rules = {
     .title = "Connect Four",
     .summary = "Drop discs into columns: four in a line wins; a full board ties.",
     .move_help = "a column from 1 to 7",
+    .move_noun = "column",
     .move_names = move_names,
     .n_move_names = COLUMNS,
     .max_moves = CELLS,

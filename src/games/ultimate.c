@@ -200,6 +200,7 @@ const GameRules ultimate_rules = {
     .summary = "The cell you take picks your opponent's small board. Three small boards in a line "
                "win; failing that, more small boards.",
     .move_help = "a column from a to i and a row from 1 to 9, such as e5",
+    .move_noun = "cell",
     .move_names = move_names,
     .n_move_names = CELLS,
     .max_moves = CELLS,

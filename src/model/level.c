@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/text.h"
 
-static const char *const names[] = {"random", "easy", "best"};
+static const char *const names[] = {"random", "easy", "medium", "best"};
 
 const char *level_name(Level level)
 {
@@ -19,5 +19,5 @@ gboolean level_parse(const char *text, Level *level, GError **error)
         }
     }
     g_autofree char *quoted = text_quote(text, -1);
-    return fail(error, "%s is not a level: choose random, easy or best", quoted);
+    return fail(error, "%s is not a level: choose random, easy, medium or best", quoted);
 }

@@ -5,8 +5,9 @@
 
 typedef enum {
     LEVEL_RANDOM,
-    LEVEL_EASY, /* Wins or blocks at once, else random. */
-    LEVEL_BEST, /* Perfect where the game is solved, else a time-capped search. */
+    LEVEL_EASY,   /* Wins or blocks at once, else random. */
+    LEVEL_MEDIUM, /* A match for a casual person. */
+    LEVEL_BEST,   /* Perfect where the game is solved, else its engine. */
 } Level;
 
 const char *level_name(Level level);

@@ -40,13 +40,14 @@ typedef struct {
     Board board;
     char names[2][NAME_SIZE]; /* By seat. */
     Reason reason;
-    Seat winner;          /* SEAT_NONE while live, in a tie and when aborted. */
-    gboolean rated;       /* Moves ratings, unless it is aborted. */
-    gboolean provisional; /* The board is only the likelier reading of a lab client's moves. */
-    gboolean discarded;   /* It was aborted, and is not worth storing. */
-    gint64 started_at_ms; /* Since 1970, in UTC. */
-    gint64 ended_at_ms;   /* 0 while live. */
-    char *detail;         /* Printable ASCII that explains an unusual end, or NULL. Owned. */
+    Seat winner;               /* SEAT_NONE while live, in a tie and when aborted. */
+    gboolean rated;            /* Moves ratings, unless it is aborted. */
+    gboolean is_house_hurried; /* The house made a move with less than its effort. It is unrated. */
+    gboolean provisional;      /* The board is only the likelier reading of a lab client's moves. */
+    gboolean discarded;        /* It was aborted, and is not worth storing. */
+    gint64 started_at_ms;      /* Since 1970, in UTC. */
+    gint64 ended_at_ms;        /* 0 while live. */
+    char *detail;              /* Printable ASCII that explains an unusual end, or NULL. Owned. */
     MatchClock clock;
     /* By seat: moves that came after their limit but within the arena's margin. */
     guint late_moves[2];
@@ -56,6 +57,11 @@ typedef struct {
     gint64 clock_started_at_ms; /* Since when the mover's time runs down, or 0 while it stands. */
     guint8 is_away[2];          /* By seat: the player is not connected, but keeps the seat. */
 } Match;
+
+/* Why such a match is unrated: for programs, and for people. */
+#define HOUSE_HURRIED_CODE "house-hurried"
+#define HOUSE_HURRIED_TEXT                                                                         \
+    "this match is unrated: the built-in bot had too little time to play its best"
 
 /* What happened to a match, as its observers hear it. */
 typedef enum {

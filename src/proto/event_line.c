@@ -88,6 +88,10 @@ static void put_over(LineWriter *line, const PeerEvent *event)
     line_put(line, "reason", reason_name(event->match->reason));
     if (!event->recorded)
         line_put(line, "recorded", "no");
+    if (event->match->is_house_hurried) {
+        line_put(line, "rated", "no");
+        line_put(line, "why", HOUSE_HURRIED_CODE);
+    }
 }
 
 static const struct {

@@ -63,9 +63,25 @@ static void series_ended(void *server, const SeriesStats *stats)
                      tally->losses, tally->ties);
 }
 
-static void start_search(void *data, const Match *match, gint64 budget_ms, guint64 seed)
+static void on_search_done(void *data, const SearchResult *result)
 {
-    search_pool_start(((Server *)data)->searches, match->id, &match->board, budget_ms, seed);
+    Server *server = data;
+    hub_search_done(server->hub, result->id, result->ply, result->move, result->is_hurried);
+    server_publish_metrics(server);
+}
+
+static void start_search(void *data, const Match *match, gint64 budget_ms, guint64 seed,
+                         guint client)
+{
+    search_pool_submit(((Server *)data)->searches,
+                       &(SearchRequest){.id = match->id,
+                                        .board = match->board,
+                                        .budget_ms = budget_ms,
+                                        .seed = seed,
+                                        .client = client,
+                                        .may_hurry = match->is_house_hurried,
+                                        .done = on_search_done,
+                                        .data = data});
 }
 
 static void cancel_search(void *data, guint64 match_id)
@@ -88,11 +104,6 @@ const HubDriver server_hub_driver = {
     .save_tournament = tournaments_on_save,
     .sync_tournaments = tournaments_on_sync,
 };
-
-void server_on_search_done(void *server, guint64 match_id, int ply, Move move)
-{
-    hub_search_done(((Server *)server)->hub, match_id, ply, move);
-}
 
 static void recorded(void *data, const guint64 *match_ids, guint n_ids, gint64 commit_us)
 {

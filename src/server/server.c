@@ -88,7 +88,7 @@ Server *server_new(const ServerSettings *settings, const char *state_dir, GError
     server->connections_by_origin = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Timers *timers = reactor_timers(reactor);
     server->hub = hub_new(&settings->hub, timers, settings->seed, &server_hub_driver, server);
-    server->searches = search_pool_new(server_on_search_done, server);
+    server->searches = search_pool_new_for_house();
     reactor_on_turn(reactor, on_turn, server);
 
     if (!open_store(server, state_dir, error)) {
@@ -229,6 +229,8 @@ const ServerMetrics *server_metrics(Server *server)
 {
     server->metrics.healthy = hub_is_healthy(server->hub);
     server->metrics.connections = server->connections.length;
+    server->metrics.house_searches = search_pool_count(server->searches);
+    server->metrics.hurried_matches = hub_count_hurried_matches(server->hub);
     return &server->metrics;
 }
 

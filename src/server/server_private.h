@@ -46,7 +46,6 @@ struct Server {
 /* callbacks.c: the calls that the hub, the store and the searches make to the server. */
 extern const HubDriver server_hub_driver;
 extern const StoreObserver server_store_observer;
-void server_on_search_done(void *server, guint64 match_id, int ply, Move move);
 void server_publish_metrics(Server *server);
 
 /* restart.c: series that outlast the process. */

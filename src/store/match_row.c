@@ -62,6 +62,7 @@ static gboolean fill(Match *match, sqlite3_stmt *row, GError **error)
     match->started_at_ms = sqlite3_column_int64(row, COLUMN_STARTED_AT);
     match->ended_at_ms = sqlite3_column_int64(row, COLUMN_ENDED_AT);
     match->provisional = sqlite3_column_int(row, COLUMN_PROVISIONAL);
+    match->is_house_hurried = sqlite3_column_int(row, COLUMN_HOUSE_HURRIED);
     match->rated = !db_is_null(row, COLUMN_FIRST_RATING);
     if (!db_is_null(row, COLUMN_DETAIL))
         match->detail = g_strdup(db_text(row, COLUMN_DETAIL));

@@ -19,7 +19,7 @@ gboolean row_fail_unknown(sqlite3_stmt *row, int column, GError **error);
 #define SELECT_MATCHES                                                                             \
     "SELECT m.id, m.game, a.name, b.name, m.started_at, m.ended_at, m.winner, m.reason,"           \
     " m.provisional, m.first_rating, m.second_rating, m.moves, m.detail,"                          \
-    " m.first_late_moves, m.second_late_moves, m.end_order, m.move_notes,"                         \
+    " m.first_late_moves, m.second_late_moves, m.end_order, m.move_notes, m.house_hurried,"        \
     " (SELECT name FROM tournaments WHERE id = m.tournament), m.round, m.pairing FROM matches m"   \
     " LEFT JOIN players a ON a.id = m.first LEFT JOIN players b ON b.id = m.second"
 
@@ -41,6 +41,7 @@ enum {
     COLUMN_SECOND_LATE_MOVES,
     COLUMN_END_ORDER,
     COLUMN_MOVE_NOTES,
+    COLUMN_HOUSE_HURRIED,
     COLUMN_TOURNAMENT,
 };
 

@@ -244,8 +244,8 @@ void results_add_match(ResultWriter *results, const Match *match)
     DB_RUN(results->db,
            "INSERT OR FAIL INTO matches (id, game, first, second, started_at, ended_at, winner,"
            " reason, provisional, first_rating, second_rating, moves, detail, end_order,"
-           " first_late_moves, second_late_moves, move_notes, tournament, round, pairing)"
-           " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+           " first_late_moves, second_late_moves, move_notes, tournament, round, pairing,"
+           " house_hurried) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
            DB_INT(match->id), DB_TEXT(game->name), DB_INT(first->player), DB_INT(second->player),
            DB_INT(match->started_at_ms), DB_INT(match->ended_at_ms), DB_TEXT(winner),
            DB_TEXT(reason_name(match->reason)), DB_INT(match->provisional != FALSE),
@@ -253,7 +253,7 @@ void results_add_match(ResultWriter *results, const Match *match)
            DB_TEXT(match->detail), DB_INT(end_order), DB_INT(match->late_moves[SEAT_FIRST]),
            DB_INT(match->late_moves[SEAT_SECOND]), DB_TEXT(match->move_notes),
            DB_IN_PLACE(place, tournament), DB_IN_PLACE(place, place->round),
-           DB_IN_PLACE(place, place->pairing));
+           DB_IN_PLACE(place, place->pairing), DB_INT(match->is_house_hurried != FALSE));
 }
 
 static void write_standing(Db *db, CachedStanding *standing)

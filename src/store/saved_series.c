@@ -62,14 +62,15 @@ static void write_match(Db *db, const SavedMatch *saved)
     const TournamentPlace *place = &match->tournament;
     char moves[MOVES_TEXT_SIZE];
     moves_to_text(&match->board, moves);
-    DB_RUN(db, "REPLACE INTO live_matches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    DB_RUN(db, "REPLACE INTO live_matches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
            DB_INT(saved->series_id), DB_INT(match->id), DB_TEXT(match->board.rules->name),
            DB_TEXT(match->names[SEAT_FIRST]), DB_TEXT(match->names[SEAT_SECOND]),
            DB_INT(match->started_at_ms), DB_INT(match->rated != FALSE),
            DB_INT(match->provisional != FALSE), DB_TEXT(moves),
            DB_INT(match->clock.left_ms[SEAT_FIRST]), DB_INT(match->clock.left_ms[SEAT_SECOND]),
            DB_INT(match->clock.turn_left_ms), DB_TEXT(*place->name ? place->name : NULL),
-           DB_IN_PLACE(place, place->round), DB_IN_PLACE(place, place->pairing));
+           DB_IN_PLACE(place, place->round), DB_IN_PLACE(place, place->pairing),
+           DB_INT(match->is_house_hurried != FALSE));
 }
 
 static void write_totals(Db *db, const SavedMatch *saved)
@@ -141,7 +142,7 @@ void saved_series_unseat(Db *db, const char *const *names)
     " clock_increment, arranged, is_over, first_wins, second_wins, ties, last_mover,"              \
     " may_have_rematch, coalesce(l.id, last_match) AS match, game, first, second, started_at,"     \
     " rated, provisional, moves, first_left, second_left, turn_left, tournament, round, pairing,"  \
-    " l.id BETWEEN 1 AND (SELECT next_match_id - 1 FROM counters)"                                 \
+    " house_hurried, l.id BETWEEN 1 AND (SELECT next_match_id - 1 FROM counters)"                  \
     "  AND NOT EXISTS (SELECT * FROM matches m WHERE m.id = l.id)"                                 \
     " FROM open_series s LEFT JOIN open_series_totals t ON t.series = s.id"                        \
     " LEFT JOIN live_matches l ON l.series = s.id ORDER BY 16"
@@ -168,7 +169,8 @@ enum {
     SAVED_CLOCKS,
     SAVED_TURN_LEFT = SAVED_CLOCKS + 2,
     SAVED_TOURNAMENT,
-    SAVED_IS_ID_FREE = SAVED_TOURNAMENT + 3,
+    SAVED_HOUSE_HURRIED = SAVED_TOURNAMENT + 3,
+    SAVED_IS_ID_FREE,
 };
 
 /* Bounded, so that no sum of times can overflow. */
@@ -188,6 +190,7 @@ static gboolean read_live_match(sqlite3_stmt *row, Match *match, GError **error)
                          db_text(row, SAVED_NAMES), db_text(row, SAVED_NAMES + 1),
                          sqlite3_column_int64(row, SAVED_STARTED_AT));
     match->rated = sqlite3_column_int(row, SAVED_RATED);
+    match->is_house_hurried = sqlite3_column_int(row, SAVED_HOUSE_HURRIED);
     match->provisional = sqlite3_column_int(row, SAVED_PROVISIONAL);
     match->clock.left_ms[SEAT_FIRST] = duration_from_row(row, SAVED_CLOCKS);
     match->clock.left_ms[SEAT_SECOND] = duration_from_row(row, SAVED_CLOCKS + 1);

@@ -91,6 +91,8 @@ static const char version_2[] =
     "ALTER TABLE matches ADD first_late_moves /* in an arena, those within its margin */"
     " INTEGER NOT NULL DEFAULT 0;"
     "ALTER TABLE matches ADD second_late_moves INTEGER NOT NULL DEFAULT 0;"
+    "ALTER TABLE matches ADD house_hurried /* 1 if it is unrated as the house lacked time */"
+    " INTEGER NOT NULL DEFAULT 0;"
     "ALTER TABLE matches ADD move_notes /* in an arena, a line a move: its ms, and any comment */"
     " TEXT;"
 
@@ -184,7 +186,8 @@ static const char version_2[] =
     "  turn_left INTEGER NOT NULL, -- milliseconds that the mover has for this move\n"
     "  tournament TEXT, -- a name; these three are NULL outside a tournament\n"
     "  round INTEGER,\n"
-    "  pairing INTEGER\n"
+    "  pairing INTEGER,\n"
+    "  house_hurried INTEGER NOT NULL\n"
     ") STRICT;"
 
     "CREATE TABLE lab_series ( -- what each connection of a lab client came to\n"

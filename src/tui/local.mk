@@ -20,6 +20,8 @@ src_libtui_a_SOURCES = \
 	src/tui/activities/stored_match.h \
 	src/tui/activities/tournament.c \
 	src/tui/activities/watch.c \
+	src/tui/analyse.c \
+	src/tui/analyse.h \
 	src/tui/plain/board_words.c \
 	src/tui/plain/board_words.h \
 	src/tui/plain/line_reader.c \
@@ -45,8 +47,10 @@ src_libtui_a_SOURCES = \
 	src/tui/screen/stderr_capture.h \
 	src/tui/screen/suspend.c \
 	src/tui/screen/suspend.h \
+	src/tui/stop_at.h \
 	src/tui/ui.c \
 	src/tui/ui.h \
+	src/tui/ui_review.c \
 	src/tui/ui_state.c \
 	src/tui/ui_state.h
 

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "proto/lab/dialect.h"
 #include "tui/activities/activities.h"
+#include "tui/analyse.h"
 #include "tui/plain/plain.h"
 #include "tui/screen/screen.h"
 
@@ -138,7 +139,7 @@ static const CliOption local_options[] = {
     GAME_OPTION,
     {.name = "vs",
      .value_name = "house[:LEVEL]",
-     .help = "Play the house: random, easy or best (the default)",
+     .help = "Play the house: random, easy, medium or best (the default)",
      .parse = parse_house},
     {.name = "seat",
      .value_name = "SEAT",
@@ -199,7 +200,8 @@ static const UiCommand start_command = {
                            "  host           Wait for a friend to join you\n"
                            "  local          Play at one keyboard, or against the house\n"
                            "  watch [ADDR]   Follow live matches\n"
-                           "  replay ID      Step through a stored match",
+                           "  replay ID      Step through a stored match\n"
+                           "  analyse        Say who wins a position, and how",
                 .epilogue = "Each command has its own --help. See also noughts(1).",
                 .options = plain_options},
     .run = activity_start,
@@ -300,8 +302,11 @@ int main(int argc, char **argv)
     if (argc < 2 || argv[1][0] == '-')
         return run(&start_command, argc, argv);
 
+    if (g_ascii_strcasecmp(argv[1], "analyse") == 0 || g_ascii_strcasecmp(argv[1], "analyze") == 0)
+        return analyse_main(argc - 1, argv + 1);
+
     /* The start screen calls it "Join a game". */
-    const char *words[G_N_ELEMENTS(commands) + 2] = {[G_N_ELEMENTS(commands)] = "join"};
+    const char *words[G_N_ELEMENTS(commands) + 3] = {[G_N_ELEMENTS(commands)] = "join", "analyse"};
     if (g_ascii_strcasecmp(argv[1], "join") == 0)
         argv[1] = (char *)"play";
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
@@ -314,7 +319,7 @@ int main(int argc, char **argv)
     if (similar)
         return cli_usage_error(&start_command.program, "there is no command %s; did you mean %s?",
                                quoted, similar);
-    return cli_usage_error(&start_command.program,
-                           "there is no command %s; choose play, host, local, watch or replay",
-                           quoted);
+    return cli_usage_error(
+        &start_command.program,
+        "there is no command %s; choose play, host, local, watch, replay or analyse", quoted);
 }

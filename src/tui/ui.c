@@ -28,6 +28,7 @@ int ui_close(Ui *ui, const char *program_name)
 
     stop_signals_release(&ui->stop_signals);
     g_clear_handle_id(&ui->input_source, g_source_remove);
+    g_clear_pointer(&ui->reviews, search_pool_free);
     ui_state_clear(&ui->state);
     g_string_free(ui->exit_output, TRUE);
     g_free(ui->failure);
@@ -57,13 +58,13 @@ void ui_show_match(Ui *ui, UiChange change, const Match *match, Seat seat)
     state->match.move_notes = NULL;
     state->seat = seat;
     state->deadline_us = 0;
-    state->has_review = FALSE;
+    ui_drop_review(ui);
     ui_state_set_note(state, NULL, FALSE);
     /* Two people at one keyboard have no seat, but one of them has lost. */
     gboolean has_lost = match->reason == REASON_RULES && match->winner != SEAT_NONE &&
                         match->winner != seat && series_stats_has_players(&state->series);
     if (has_lost)
-        ui_state_review(state);
+        ui_start_review(ui);
     ui->backend->update(ui, change);
 }
 
@@ -157,6 +158,8 @@ void ui_show_statistics(Ui *ui)
     /* The opponent may leave the instant that a match ends, so its end is shown again here. */
     gboolean has_result = state->has_match && state->match.reason != REASON_NONE;
     g_autofree char *result = has_result ? ui_state_headline(state) : NULL;
+    if (state->is_reviewing)
+        ui_drop_review(ui);
     g_autofree char *review = ui_state_review_summary(state);
     g_autofree char *last_match = g_strjoin("\n", result, review, NULL);
     g_autofree char *body = g_strjoin("\n\n", statistics, result ? last_match : NULL, NULL);

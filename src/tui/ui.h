@@ -3,6 +3,7 @@
  * question. */
 #pragma once
 
+#include "ai/search_pool.h"
 #include "base/stop_signals.h"
 #include "tui/ui_state.h"
 
@@ -83,7 +84,8 @@ struct Ui {
     gboolean is_woken;
     gboolean is_stopping; /* From now on every answer is ANSWER_QUIT. */
     StopSignals stop_signals;
-    guint input_source; /* While a question wants input; else 0. */
+    guint input_source;  /* While a question wants input; else 0. */
+    SearchPool *reviews; /* NULL until one is made in the background. */
     GString *exit_output;
     char *failure;
 };
@@ -96,6 +98,9 @@ int ui_close(Ui *ui, const char *program_name);
 
 void ui_show_page(Ui *ui, const char *title, const char *body_or_null);
 void ui_show_match(Ui *ui, UiChange change, const Match *match, Seat seat);
+/* Reviews the match being shown, until another is shown or the review is dropped. */
+void ui_start_review(Ui *ui);
+void ui_drop_review(Ui *ui);
 void ui_set_location(Ui *ui, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void ui_say(Ui *ui, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

@@ -42,15 +42,6 @@ void ui_state_set_note(UiState *state, const char *text_or_null, gboolean is_war
     state->is_warning = is_warning;
 }
 
-void ui_state_review(UiState *state)
-{
-    state->has_review = state->match.board.rules->is_solved;
-    if (state->has_review) {
-        g_autoptr(Solver) solver = solver_new();
-        review_match(solver, &state->match, &state->review);
-    }
-}
-
 static char *describe_turn(const UiState *state)
 {
     Seat turn = match_turn(&state->match);
@@ -129,6 +120,8 @@ char *ui_state_judge_move(const UiState *state, int ply)
 
 char *ui_state_review_summary(const UiState *state)
 {
+    if (state->is_reviewing)
+        return g_strdup("Reviewing the match...");
     g_autofree char *clause = state->has_review ? review_summary(&state->review) : NULL;
     return clause ? g_strdup_printf("Review: %s.", clause) : NULL;
 }

@@ -22,6 +22,7 @@ typedef struct {
     gint64 clock_read_at_us;    /* When the match's clocks were right; 0 if the host sends none. */
     gint64 clock_stopped_at_us; /* While the connection is down; else 0. */
     gboolean has_review;
+    gboolean is_reviewing; /* Another thread is writing the review. */
     Review review;
     SeriesStats series;
 
@@ -34,9 +35,6 @@ void ui_state_clear(UiState *state);
 /* These replace unprintable bytes, so that no text can send commands to the terminal. */
 void ui_state_set_page(UiState *state, const char *title, const char *body);
 void ui_state_set_note(UiState *state, const char *text_or_null, gboolean is_warning);
-
-/* Judges the match being shown, if the game is solved. */
-void ui_state_review(UiState *state);
 
 /* Whose turn it is, or how the match ended. */
 char *ui_state_headline(const UiState *state);

@@ -4,6 +4,8 @@ src_libweb_a_SOURCES = \
 	src/web/access.h \
 	src/web/match_json.c \
 	src/web/match_json.h \
+	src/web/reviews.c \
+	src/web/reviews.h \
 	src/web/state.c \
 	src/web/state.h \
 	src/web/web.c \

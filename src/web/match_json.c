@@ -171,6 +171,8 @@ void match_put_json(JsonWriter *json, const Match *match, gboolean is_live)
     json_put_text(json, "ended_at",
                   match->reason == REASON_NONE ? NULL : time_text(match->ended_at_ms).text);
     json_put_bool(json, "rated", match->rated && match->reason != REASON_ABORTED);
+    if (match->is_house_hurried)
+        json_put_text(json, "why_unrated", HOUSE_HURRIED_CODE);
     json_put_bool(json, "provisional", match->provisional);
     json_put_text(json, "tournament", *match->tournament.name ? match->tournament.name : NULL);
     if (*match->tournament.name)

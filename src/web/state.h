@@ -1,13 +1,13 @@
 /* What the routes answer from. Only the web thread uses it, except for the update queue. */
 #pragma once
 
-#include "ai/solver.h"
 #include "store/tournaments.h"
 #include "web/access.h"
 #include "web/http/http_server.h"
 #include "web/live/feeds.h"
 #include "web/live/match_table.h"
 #include "web/live/update_queue.h"
+#include "web/reviews.h"
 
 /* Of one game, since the server started. */
 typedef struct {
@@ -25,7 +25,7 @@ typedef struct {
     TournamentCache tournament;
     Feeds *feeds;
     HttpServer *http_server;
-    Solver *solver;
+    Reviews *reviews;
     GameCounts *counts; /* In the order of the list of games. */
     guint max_feeds;
     gint64 started_at_us; /* On the monotonic clock. */

@@ -78,6 +78,11 @@ static void on_upgraded(void *data, int fd, const struct sockaddr_storage *clien
     web->take_browser(web->browser_data, &(BrowserSocket){.fd = fd, .client = *client});
 }
 
+static void on_review_ready(void *web)
+{
+    http_server_retry_postponed(((Web *)web)->state.http_server);
+}
+
 static void *run(void *data)
 {
     Web *web = data;
@@ -94,7 +99,7 @@ static void free_web(Web *web)
     g_clear_pointer(&state->feeds, feeds_free);
     g_clear_pointer(&web->reactor, reactor_free);
     g_clear_pointer(&state->reader, reader_free);
-    solver_free(state->solver);
+    reviews_free(state->reviews);
     g_tree_unref(state->live);
     g_tree_unref(state->unrecorded);
     tournament_cache_clear(&state->tournament);
@@ -141,7 +146,7 @@ Web *web_start(const WebSettings *settings, GError **error)
                             .live = match_table_new(),
                             .unrecorded = match_table_new(),
                             .is_store_temporary = settings->is_store_temporary,
-                            .solver = solver_new(),
+                            .reviews = reviews_new(web->context, on_review_ready, web),
                             .counts = g_new0(GameCounts, games_count()),
                             .started_at_us = g_get_monotonic_time(),
                             .is_joinable = settings->game_address != NULL,

@@ -32,6 +32,8 @@ typedef struct {
     gboolean draining;
     guint connections;
     guint64 connections_accepted;
+    guint house_searches;
+    guint64 hurried_matches;
     guint64 refusals[N_REFUSALS];
     Histogram loop_delay;
     Histogram commit_time;

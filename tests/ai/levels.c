@@ -1,6 +1,8 @@
 /* The house's levels where they answer at once, and the names of strategies. */
+#include "ai/engines.h"
 #include "ai/instant.h"
 #include "ai/strategy.h"
+#include "games/registry.h"
 #include "tests/games/boards.h"
 #include "tests/support/check.h"
 
@@ -135,7 +137,28 @@ static void bad_strategies_are_explained(void)
     }
 }
 
-SUITE(TEST(best_never_loses_tictactoe_in_either_seat),
+static void medium_outscores_easy_in_every_game(void)
+{
+    Rng rng = rng_from_seed(1);
+    for (size_t i = 0; i < games_count(); i++) {
+        const GameRules *rules = games_at(i);
+        int lead = 0;
+        for (int match = 0; match < (rules->is_solved ? 1000 : 30); match++) {
+            Seat medium = seat_at_ply(match);
+            Board board = board_start(rules);
+            while (board.outcome == OUTCOME_OPEN) {
+                Level level = board_turn(&board) == medium ? LEVEL_MEDIUM : LEVEL_EASY;
+                Move move = instant_move(level, &board, NULL, &rng);
+                CHECK_STR(board_refusal(&board, move), NULL);
+                board_play(&board, move);
+            }
+            lead += (int)value_of_outcome(board.outcome, medium) - VALUE_TIE;
+        }
+        CHECK(lead > (rules->is_solved ? 40 : 10));
+    }
+}
+
+SUITE(TEST(medium_outscores_easy_in_every_game), TEST(best_never_loses_tictactoe_in_either_seat),
       TEST(best_always_wins_eight_from_the_second_seat), TEST(best_varies_among_equal_moves),
       TEST(best_wins_soonest_and_loses_latest), TEST(easy_wins_before_it_blocks),
       TEST(easy_blocks_and_otherwise_plays_anything),

@@ -6,7 +6,9 @@ tests_ai_search_test_LDADD = $(BOARDS_LINK)
 tests_ai_pool_test_SOURCES = tests/ai/pool.c
 tests_ai_pool_test_LDADD = $(BOARDS_LINK)
 
-unit_tests += tests/ai/review.test
+unit_tests += tests/ai/queue.test tests/ai/review.test
+tests_ai_queue_test_SOURCES = tests/ai/queue.c
+tests_ai_queue_test_LDADD = $(CHECK_LINK) $(CORE_LINK)
 tests_ai_review_test_SOURCES = tests/ai/review.c
 tests_ai_review_test_LDADD = $(CHECK_LINK) $(CORE_LINK)
 

@@ -10,27 +10,31 @@
 
 typedef struct {
     SearchPool *pool;
+    SearchDoneFunc done;
     Board board;
     int n_answers;
+    int n_hurried;
     int answers[CROWD]; /* By match. */
     Move last_move;
 } PoolTest;
 
-static void note_answer(void *data, guint64 match_id, int ply, Move move)
+static void note_answer(void *data, const SearchResult *result)
 {
     PoolTest *test = data;
     test->n_answers++;
-    test->answers[match_id]++;
-    test->last_move = move;
-    CHECK_INT(ply, test->board.n_moves);
-    CHECK_STR(board_refusal(&test->board, move), NULL);
+    test->n_hurried += result->is_hurried;
+    test->answers[result->id]++;
+    test->last_move = result->move;
+    CHECK_INT(result->ply, test->board.n_moves);
+    CHECK_STR(board_refusal(&test->board, result->move), NULL);
 }
 
-static PoolTest *test_new(SearchDoneFunc done, const char *moves)
+static PoolTest *test_new(SearchDoneFunc done, const char *game, const char *moves)
 {
     PoolTest *test = g_new0(PoolTest, 1);
-    test->pool = search_pool_new(done, test);
-    test->board = board_after("connect4", moves);
+    test->pool = search_pool_new_for_house();
+    test->done = done;
+    test->board = board_after(game, moves);
     return test;
 }
 
@@ -44,7 +48,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(PoolTest, test_free)
 
 static void start(PoolTest *test, guint64 match_id, gint64 budget_ms)
 {
-    search_pool_start(test->pool, match_id, &test->board, budget_ms, match_id);
+    search_pool_submit(test->pool, &(SearchRequest){.id = match_id,
+                                                    .board = test->board,
+                                                    .budget_ms = budget_ms,
+                                                    .done = test->done,
+                                                    .data = test});
 }
 
 static void await_answers(PoolTest *test, int count)
@@ -55,7 +63,7 @@ static void await_answers(PoolTest *test, int count)
 
 static void a_proved_win_is_answered_without_waiting_out_the_budget(void)
 {
-    g_autoptr(PoolTest) test = test_new(note_answer, "3344");
+    g_autoptr(PoolTest) test = test_new(note_answer, "connect4", "3344");
     start(test, 1, HOUR_MS);
     CHECK_INT(test->n_answers, 0);
     await_answers(test, 1);
@@ -64,28 +72,29 @@ static void a_proved_win_is_answered_without_waiting_out_the_budget(void)
 
 static void a_search_with_no_time_still_blocks(void)
 {
-    g_autoptr(PoolTest) test = test_new(note_answer, "12121");
+    g_autoptr(PoolTest) test = test_new(note_answer, "connect4", "12121");
     start(test, 1, 0);
     await_answers(test, 1);
     CHECK_INT(test->last_move, 0);
 }
 
-static void a_short_search_is_not_held_up_by_long_ones(void)
+static void a_search_that_waited_is_not_hurried_but_one_that_was_stopped_is(void)
 {
-    g_autoptr(PoolTest) test = test_new(note_answer, "");
-    for (int id = 1; id <= 8; id++)
-        start(test, id, HOUR_MS);
-    start(test, 0, 20);
-    while (!test->answers[0])
-        g_main_context_iteration(NULL, TRUE);
-    CHECK_INT(test->answers[0], 1);
+    g_autoptr(PoolTest) test = test_new(note_answer, "ultimate", "e5 d4");
+    start(test, 0, 0);
+    await_answers(test, 1);
+    CHECK_INT(test->n_hurried, 1);
+    start(test, 1, HOUR_MS);
+    start(test, 2, HOUR_MS);
+    await_answers(test, 3);
+    CHECK_INT(test->n_hurried, 1);
 }
 
 static void every_search_of_a_crowd_is_answered_once(void)
 {
-    g_autoptr(PoolTest) test = test_new(note_answer, "44");
+    g_autoptr(PoolTest) test = test_new(note_answer, "connect4", "12121");
     for (int id = 0; id < CROWD; id++)
-        start(test, id, 100);
+        start(test, id, 0);
     await_answers(test, CROWD);
     for (int id = 0; id < CROWD; id++)
         REQUIRE(test->answers[id] == 1);
@@ -93,7 +102,7 @@ static void every_search_of_a_crowd_is_answered_once(void)
 
 static void cancelled_and_replaced_searches_are_never_answered(void)
 {
-    g_autoptr(PoolTest) test = test_new(note_answer, "");
+    g_autoptr(PoolTest) test = test_new(note_answer, "ultimate", "");
     for (int id = 1; id < 100; id++)
         start(test, id, id % 3);
     for (int id = 1; id < 200; id++)
@@ -105,18 +114,18 @@ static void cancelled_and_replaced_searches_are_never_answered(void)
     CHECK_INT(test->answers[0], 1);
 }
 
-static void answer_and_search_again(void *data, guint64 match_id, int ply, Move move)
+static void answer_and_search_again(void *data, const SearchResult *result)
 {
     PoolTest *test = data;
-    note_answer(data, match_id, ply, move);
-    board_play(&test->board, move);
+    note_answer(data, result);
+    board_play(&test->board, result->move);
     if (test->board.outcome == OUTCOME_OPEN)
-        start(test, match_id, 2);
+        start(test, result->id, 2);
 }
 
 static void an_answer_may_start_the_next_search(void)
 {
-    g_autoptr(PoolTest) test = test_new(answer_and_search_again, "");
+    g_autoptr(PoolTest) test = test_new(answer_and_search_again, "connect4", "");
     start(test, 1, 2);
     while (test->board.outcome == OUTCOME_OPEN)
         g_main_context_iteration(NULL, TRUE);
@@ -135,7 +144,7 @@ static int highest_niceness_of_our_threads(void)
 static void searches_yield_to_the_game_loop(void)
 {
     int ours = getpriority(PRIO_PROCESS, 0);
-    g_autoptr(PoolTest) test = test_new(note_answer, "121212");
+    g_autoptr(PoolTest) test = test_new(note_answer, "connect4", "121212");
     start(test, 1, HOUR_MS);
     await_answers(test, 1);
     CHECK_INT(getpriority(PRIO_PROCESS, 0), ours);
@@ -144,7 +153,7 @@ static void searches_yield_to_the_game_loop(void)
 
 static void a_borrowed_searcher_plays_as_it_does_alone_even_after_a_cancel(void)
 {
-    g_autoptr(PoolTest) test = test_new(note_answer, "44");
+    g_autoptr(PoolTest) test = test_new(note_answer, "connect4", "44");
     g_autoptr(Searcher) searcher = searcher_new((Strategy){.simulations = 1000});
     SearchRequest request = {.board = test->board,
                              .budget_ms = HOUR_MS,
@@ -167,7 +176,7 @@ static void a_borrowed_searcher_plays_as_it_does_alone_even_after_a_cancel(void)
 
 static void an_endless_search_of_one_bot_does_not_hold_up_another(void)
 {
-    g_autoptr(PoolTest) test = test_new(note_answer, "");
+    g_autoptr(PoolTest) test = test_new(note_answer, "ultimate", "");
     g_autoptr(Searcher) endless = searcher_new((Strategy){.level = LEVEL_BEST});
     g_autoptr(Searcher) brief = searcher_new((Strategy){.simulations = 1000});
     g_autoptr(SearchPool) pool = search_pool_new_for_bots();
@@ -187,7 +196,8 @@ static void an_endless_search_of_one_bot_does_not_hold_up_another(void)
 SUITE(TEST(a_borrowed_searcher_plays_as_it_does_alone_even_after_a_cancel),
       TEST(an_endless_search_of_one_bot_does_not_hold_up_another),
       TEST(a_proved_win_is_answered_without_waiting_out_the_budget),
-      TEST(a_search_with_no_time_still_blocks), TEST(a_short_search_is_not_held_up_by_long_ones),
+      TEST(a_search_with_no_time_still_blocks),
+      TEST(a_search_that_waited_is_not_hurried_but_one_that_was_stopped_is),
       TEST(every_search_of_a_crowd_is_answered_once),
       TEST(cancelled_and_replaced_searches_are_never_answered),
       TEST(an_answer_may_start_the_next_search), TEST(searches_yield_to_the_game_loop))

@@ -9,9 +9,11 @@ static Review reviewed_with_end(const char *game, const char *moves, Reason reas
         CHECK_STR(board_try(&match.board, (const char[]){*move, '\0'}), NULL);
     match.reason = reason;
     match.winner = winner;
-    g_autoptr(Solver) solver = solver_new();
+    g_autoptr(Searcher) searcher = searcher_new((Strategy){.level = LEVEL_BEST});
     Review review;
-    review_match(solver, &match, &review);
+    review_init(&review, &match);
+    review_judge(&review, searcher, &(StopCheck){0});
+    CHECK(review.is_judged && review.is_exact);
     return review;
 }
 
@@ -95,7 +97,25 @@ static void a_forfeit_is_told_as_what_it_was(void)
     }
 }
 
-SUITE(TEST(a_forfeit_is_told_as_what_it_was), TEST(only_the_centre_answers_a_corner),
-      TEST(every_better_move_is_named), TEST(a_missed_win_is_not_called_a_loss),
-      TEST(values_are_the_movers_own), TEST(a_slower_win_is_no_mistake),
-      TEST(a_faultless_match_says_so))
+static void an_estimate_is_worded_as_one(void)
+{
+    Match match = match_start(1, board_start(games_find("ultimate")), "ann", "bob", 0);
+    board_try(&match.board, "a1");
+    Review review;
+    review_init(&review, &match);
+    review.moves[0] = (ReviewedMove){.best = VALUE_UNKNOWN,
+                                     .value = VALUE_UNKNOWN,
+                                     .best_score = 0.6,
+                                     .score = 0.25,
+                                     .n_better = 1,
+                                     .better = {game_find_move(match.board.rules, "e5")}};
+    g_autofree char *summary = review_summary(&review);
+    CHECK_STR(summary,
+              "ann's first move, cell a1, cut the chances from 60% to 25%, by an estimate. "
+              "Cell e5 looks better");
+}
+
+SUITE(TEST(an_estimate_is_worded_as_one), TEST(a_forfeit_is_told_as_what_it_was),
+      TEST(only_the_centre_answers_a_corner), TEST(every_better_move_is_named),
+      TEST(a_missed_win_is_not_called_a_loss), TEST(values_are_the_movers_own),
+      TEST(a_slower_win_is_no_mistake), TEST(a_faultless_match_says_so))

@@ -172,7 +172,12 @@ static gboolean disk(const Run *run, const char *text)
 
 static gboolean search(const Run *run, const char *text)
 {
-    return expect(run, rig_finish_search(run->rig, text) ? text : "no such search", text);
+    return expect(run, rig_finish_search(run->rig, text, FALSE) ? text : "no such search", text);
+}
+
+static gboolean hurry(const Run *run, const char *text)
+{
+    return expect(run, rig_finish_search(run->rig, text, TRUE) ? text : "no such search", text);
 }
 
 static gboolean stored(const Run *run, const char *pattern)
@@ -317,15 +322,25 @@ static const struct {
     const char *word;
     gboolean (*run)(const Run *run, const char *text);
 } directives[] = {
-    {"set", set},           {"wait", wait_for},
-    {"disk", disk},         {"search", search},
-    {"stored", stored},     {"logged", logged},
-    {"unlogged", unlogged}, {"register", register_name},
-    {"kick", kick},         {"drain", drain},
-    {"stop", stop},         {"skip", skip},
-    {"forget", forget},     {"restart", restart},
-    {"lookups", lookups},   {"arrange", arrange},
-    {"seat", seat},         {"tournament", tournament},
+    {"set", set},
+    {"wait", wait_for},
+    {"disk", disk},
+    {"search", search},
+    {"hurry", hurry},
+    {"stored", stored},
+    {"logged", logged},
+    {"unlogged", unlogged},
+    {"register", register_name},
+    {"kick", kick},
+    {"drain", drain},
+    {"stop", stop},
+    {"skip", skip},
+    {"forget", forget},
+    {"restart", restart},
+    {"lookups", lookups},
+    {"arrange", arrange},
+    {"seat", seat},
+    {"tournament", tournament},
 };
 
 static gboolean run_line(const Run *run, const char *line)

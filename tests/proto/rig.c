@@ -47,7 +47,8 @@ static void series_ended(void *rig, const SeriesStats *stats)
         (int)tally->played, (int)tally->wins, (int)tally->losses, (int)tally->ties);
 }
 
-static void start_search(void *rig, const Match *match, gint64 budget_ms, guint64 seed)
+static void start_search(void *rig, const Match *match, gint64 budget_ms, guint64 seed,
+                         guint client)
 {
     g_queue_push_tail(&((Rig *)rig)->searches, match_copy(match));
 }
@@ -275,7 +276,7 @@ gboolean rig_restart(Rig *rig, gint64 wait_ms)
     return is_whole;
 }
 
-gboolean rig_finish_search(Rig *rig, const char *move_name)
+gboolean rig_finish_search(Rig *rig, const char *move_name, gboolean is_hurried)
 {
     g_autoptr(Match) match = g_queue_pop_head(&rig->searches);
     if (!match)
@@ -283,6 +284,6 @@ gboolean rig_finish_search(Rig *rig, const char *move_name)
     Move move = game_find_move(match->board.rules, move_name);
     if (board_refusal(&match->board, move))
         return FALSE;
-    hub_search_done(rig->hub, match->id, match->board.n_moves, move);
+    hub_search_done(rig->hub, match->id, match->board.n_moves, move, is_hurried);
     return TRUE;
 }

@@ -54,4 +54,4 @@ void rig_wait(Rig *rig, gint64 duration_ms);
 gboolean rig_restart(Rig *rig, gint64 wait_ms);
 
 /* Answers the oldest search. FALSE if there is none, or the move is not legal there. */
-gboolean rig_finish_search(Rig *rig, const char *move_name);
+gboolean rig_finish_search(Rig *rig, const char *move_name, gboolean is_hurried);

@@ -3,6 +3,7 @@ tests_tui_parts_test_SOURCES = tests/tui/parts.c
 tests_tui_parts_test_LDADD = $(CHECK_LINK) $(TUI_LINK)
 
 program_tests += \
+	tests/tui/analyse.py \
 	tests/tui/full_screen.py \
 	tests/tui/full_screen_network.py \
 	tests/tui/plain_host.py \

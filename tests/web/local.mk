@@ -28,6 +28,7 @@ program_tests += \
 	tests/web/man_examples.py \
 	tests/web/page.py \
 	tests/web/proxy.py \
+	tests/web/reviews.py \
 	tests/web/routes.py \
 	tests/web/schema.py \
 	tests/web/transport.py \

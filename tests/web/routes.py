@@ -96,8 +96,6 @@ class Routes(SpectatorTest):
         summary = "bob's first move, cell 2, lost the match. Cell 5 would have tied"
         self.assert_has(review, summary=summary)
         self.assert_has(review["moves"][review["deciding_ply"]], value="loss", better=["5"])
-        ann, _ = self.begin(game="connect4")
-        self.assert_refused(f"/matches/{ann.match}/review", 404, "not-solved", "connect4")
 
     def test_text_draws_boards_and_tables(self):
         done, (ann, _) = self.finish(), self.begin("5", "cy", "di")

@@ -96,7 +96,7 @@ class Schema(SpectatorTest):
                         self.validate(reference["$ref"].split("/")[-1], reply.json)
         self.validate("Matches", self.server.get("/matches?limit=1"))
         self.validate("Match", self.follow().event()[1])
-        for path in ("/nope", "/matches?limit=0", "/matches/3/review"):
+        for path in ("/nope", "/matches?limit=0", "/matches/99/review"):
             self.validate("Error", self.server.fetch(path).json)
 
     def test_routes_take_just_the_parameters_that_it_lists(self):

@@ -99,7 +99,7 @@ static gboolean finish_search(Simulation *sim, guint choice)
         int ply = logged->naive.n_moves;
         Move move = game_find_move(logged->naive.rules, naive_pick(&logged->naive, choice));
         logged->is_searching = FALSE;
-        hub_search_done(sim->hub, logged->match.id, ply, move);
+        hub_search_done(sim->hub, logged->match.id, ply, move, choice % 8 == 7);
         EXPECT(logged->naive.n_moves > ply, "the house plays what its search found");
         return TRUE;
     }
@@ -113,7 +113,8 @@ static void run_search(void *data, const Step *step)
         return;
     /* An answer that crossed its cancellation. */
     guint64 before = hub_fingerprint(sim);
-    hub_search_done(sim->hub, sim->match_log.by_id->len, (int)(step->number % GAME_MAX_MOVES), 0);
+    hub_search_done(sim->hub, sim->match_log.by_id->len, (int)(step->number % GAME_MAX_MOVES), 0,
+                    TRUE);
     EXPECT(hub_fingerprint(sim) == before, "a late search changes nothing");
 }
 

@@ -35,6 +35,8 @@ static void show_rewind(HostConnection *conn, const ClientEvent *event)
 static void show_over(HostConnection *conn, const ClientEvent *event)
 {
     show_match(conn, CHANGE_OVER, event);
+    if (event->match->is_house_hurried && match_counts(event->match))
+        ui_warn(conn->ui, HOUSE_HURRIED_TEXT);
     if (!event->recorded)
         ui_warn(conn->ui, "the host has not been able to save this result yet");
     if (conn->is_reconnecting && event->match->reason == REASON_ABORTED) {

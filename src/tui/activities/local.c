@@ -25,10 +25,10 @@ static void show(LocalGame *game, UiChange change)
     ui_show_match(game->ui, change, &game->match, game->seat);
 }
 
-static void on_search_done(void *data, guint64 match_id, int ply, Move move)
+static void on_search_done(void *data, const SearchResult *result)
 {
     LocalGame *game = data;
-    game->found = move;
+    game->found = result->move;
     ui_wake(game->ui);
 }
 
@@ -38,8 +38,12 @@ static Answer ask_house(LocalGame *game)
     if (level_is_instant(game->level, board->rules))
         return (Answer){ANSWER_GIVEN, instant_move(game->level, board, game->solver, &game->rng)};
     game->found = MOVE_NONE;
-    search_pool_start(game->searches, game->match.id, board, LIMIT_HOUSE_SEARCH_MS,
-                      rng_next(&game->rng));
+    search_pool_submit(game->searches, &(SearchRequest){.id = game->match.id,
+                                                        .board = *board,
+                                                        .budget_ms = LIMIT_DURATION_MS,
+                                                        .seed = rng_next(&game->rng),
+                                                        .done = on_search_done,
+                                                        .data = game});
     while (game->found == MOVE_NONE) {
         if (ui_ask(game->ui, &(Question){.kind = ASK_NOTHING}).kind == ANSWER_QUIT)
             return (Answer){.kind = ANSWER_QUIT};
@@ -140,7 +144,7 @@ void activity_local(Ui *ui, ActivityArgs *args)
     g_autoptr(Solver) solver = solver_new();
     LocalGame game = {
         .ui = ui, .seat = SEAT_NONE, .solver = solver, .rng = rng_from_seed(secret_seed())};
-    game.searches = search_pool_new(on_search_done, &game);
+    game.searches = search_pool_new_for_house();
     game.stats = series_stats_new("Player 1", "Player 2", SEAT_FIRST);
     if (!args->has_two_people)
         seat_user_and_house(&game, &args->client);

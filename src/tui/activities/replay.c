@@ -59,7 +59,7 @@ void activity_replay(Ui *ui, ActivityArgs *args)
     ui_set_location(ui, "replay");
     ui_show_match(ui, CHANGE_START, match, SEAT_NONE);
     ui->state.match.move_notes = match->move_notes;
-    ui_state_review(&ui->state);
+    ui_start_review(ui);
     while (ui_ask(ui, &(Question){.kind = ASK_BROWSE}).kind != ANSWER_QUIT)
         continue;
     ui->state.match.move_notes = NULL;

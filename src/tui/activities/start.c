@@ -45,10 +45,11 @@ static AnswerKind choose_level(Ui *ui, ActivityArgs *args)
 {
     static const MenuChoice choices[] = {
         {"Easy", "Wins or blocks at once when it can, and else plays at random."},
-        {"Best", "Perfect in the small games, and a deep search in the others."},
+        {"Best", "Perfect in the solved games, and a deep search in the others."},
         {"Random", "Plays any legal move."},
+        {"Medium", "Between easy and best: an even match for a casual player."},
     };
-    static const Level levels[] = {LEVEL_EASY, LEVEL_BEST, LEVEL_RANDOM};
+    static const Level levels[] = {LEVEL_EASY, LEVEL_BEST, LEVEL_RANDOM, LEVEL_MEDIUM};
     Answer answer = choose(ui, "How strong?", choices, G_N_ELEMENTS(choices));
     args->client.seek.opponent = (Opponent){OPPONENT_HOUSE_LEVEL, .level = levels[answer.value]};
     return answer.kind;
@@ -77,12 +78,15 @@ static AnswerKind choose_opponent(Ui *ui, ActivityArgs *args)
         {"The house, at its easy level", "It wins or blocks at once, and else plays at random."},
         {"Anyone", "Whoever else is waiting there for this game."},
         {"A player by name", "You are paired when they accept, or ask for you."},
+        {"The house, at another level", "Medium, best or random."},
     };
     static const OpponentKind kinds[] = {OPPONENT_HOUSE, OPPONENT_HOUSE_LEVEL, OPPONENT_ANYONE,
-                                         OPPONENT_NAMED};
+                                         OPPONENT_NAMED, OPPONENT_HOUSE_LEVEL};
     Opponent *opponent = &args->client.seek.opponent;
     Answer answer = choose(ui, "Against whom?", choices, G_N_ELEMENTS(choices));
     *opponent = (Opponent){kinds[answer.value], .level = LEVEL_EASY};
+    if (answer.kind == ANSWER_GIVEN && answer.value == G_N_ELEMENTS(choices) - 1)
+        return choose_level(ui, args);
     if (opponent->kind != OPPONENT_NAMED)
         return answer.kind;
     FormField field = {.label = "Player", .check = name_check};

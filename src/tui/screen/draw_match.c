@@ -71,7 +71,7 @@ static void draw_moves(Screen *screen, Rect area)
     for (int ply = 2 * first_row; ply < board->n_moves && ply / 2 - first_row < area.height;
          ply++) {
         const ReviewedMove *judged = &state->review.moves[ply];
-        gboolean is_mistake = state->has_review && judged->value < judged->best;
+        gboolean is_mistake = state->has_review && judged->n_better > 0;
         gboolean is_shown = ply + 1 == moves_shown(screen);
         g_autofree char *number = g_strdup_printf("%2d. ", ply + 1);
         g_autofree char *name =

@@ -12,7 +12,6 @@ static const struct {
     [HTTP_ERROR_BAD_PARAMETER] = {400, "bad-parameter"},
     [HTTP_ERROR_FORBIDDEN] = {403, "forbidden"},
     [HTTP_ERROR_NOT_FOUND] = {404, "not-found"},
-    [HTTP_ERROR_NOT_SOLVED] = {404, "not-solved"},
     [HTTP_ERROR_METHOD_NOT_ALLOWED] = {405, "method-not-allowed"},
     [HTTP_ERROR_BODY_NOT_ALLOWED] = {413, "body-not-allowed"},
     [HTTP_ERROR_WRONG_HOST] = {421, "wrong-host"},

@@ -14,6 +14,7 @@
 /* The lanes of requests are named after their paths, which start with a slash. */
 #define FEEDS_LANE "feeds"
 #define DOWNLOADS_LANE "downloads"
+#define POSTPONED_LANE "postponed"
 
 struct HttpServer {
     Reactor *reactor;
@@ -26,7 +27,7 @@ struct HttpServer {
     guint n_feeds;
     /* Each HttpConnection is in one of these, oldest first. */
     GQueue reading;
-    GQueue waiting; /* For their turn to be answered. */
+    GQueue waiting; /* For their turn to be answered, or postponed. */
     GQueue responding;
     GQueue over_limit; /* Their requests are read only so that a HEAD is refused without a body. */
 };
@@ -250,7 +251,7 @@ static void answer(void *data)
         refuse(client, error);
     else if (response.is_upgrade)
         send_upgrade(client);
-    else
+    else if (!response.is_postponed)
         send_response(client, &response);
 }
 
@@ -282,6 +283,24 @@ static void wait_for_turn(HttpConnection *client)
     move_to(client, &client->server->waiting);
     timer_start(&client->deadline, LIMIT_HTTP_STALL_MS);
     scheduler_add(client->server->scheduler, lane, &client->job);
+}
+
+void http_server_retry_postponed(HttpServer *server)
+{
+    for (GList *link = server->waiting.head; link; link = link->next)
+        scheduler_add(server->scheduler, POSTPONED_LANE, &((HttpConnection *)link->data)->job);
+}
+
+static void on_deadline(void *data)
+{
+    HttpConnection *client = data;
+    g_autoptr(GError) error = NULL;
+    if (client->queue != &client->server->waiting) {
+        drop(client);
+        return;
+    }
+    http_fail(&error, HTTP_ERROR_UNAVAILABLE, "the answer is not ready yet; ask again in a minute");
+    refuse(client, error);
 }
 
 static void on_head(HttpConnection *client, gsize head_length)
@@ -397,7 +416,7 @@ static void on_accepted(void *data, int fd, const struct sockaddr_storage *from)
     getsockname(fd, (struct sockaddr *)&client->request.server,
                 &(socklen_t){sizeof client->request.server});
     client->job = (Job){.run = answer, .data = client};
-    timer_init(&client->deadline, reactor_timers(server->reactor), drop, client);
+    timer_init(&client->deadline, reactor_timers(server->reactor), on_deadline, client);
     timer_init(&client->next_piece, reactor_timers(server->reactor), send_next_piece, client);
     timer_start(&client->deadline, LIMIT_HTTP_REQUEST_MS);
     client->queue = make_room(server);

@@ -23,4 +23,7 @@ HttpServer *http_server_new(Reactor *reactor, int fd, guint max_connections,
                             const HttpHandler *handler, void *data, GError **error);
 void http_server_free(HttpServer *server);
 
+/* Gives each request that was postponed another turn. */
+void http_server_retry_postponed(HttpServer *server);
+
 guint http_server_connections(const HttpServer *server);

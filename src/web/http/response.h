@@ -29,7 +29,8 @@ void http_feed_drop(HttpConnection *client);
 typedef struct {
     const char *content_type;
     GString *body;
-    HttpStream *stream;   /* If set, it replaces the body. */
-    const char *csv_name; /* The name that a browser saves it under, without ".csv"; or NULL. */
-    gboolean is_upgrade;  /* To the WebSocket that the request asked for. The rest is unused. */
+    HttpStream *stream;    /* If set, it replaces the body. */
+    const char *csv_name;  /* The name that a browser saves it under, without ".csv"; or NULL. */
+    gboolean is_upgrade;   /* To the WebSocket that the request asked for. The rest is unused. */
+    gboolean is_postponed; /* Nothing is sent: http_server_retry_postponed() asks again. */
 } HttpResponse;

@@ -1,4 +1,5 @@
 /* /games. */
+#include "ai/engines.h"
 #include "games/registry.h"
 #include "web/routes/list.h"
 
@@ -28,14 +29,14 @@ static void put_game(const RouteContext *context, const void *item, JsonWriter *
     json_put_text(json, "title", game->title);
     json_put_text(json, "summary", game->summary);
     json_put_text(json, "move_help", game->move_help);
-    json_put_bool(json, "solved", game->is_solved);
+    json_put_bool(json, "solved", engine_for(game)->is_exact);
 }
 
 static void fill_game_row(const RouteContext *context, const void *item, RowWriter *row)
 {
     const GameRules *game = item;
     row_add(row, game->name);
-    row_add(row, game->is_solved ? "true" : "false");
+    row_add(row, engine_for(game)->is_exact ? "true" : "false");
     row_add(row, game->summary);
 }
 

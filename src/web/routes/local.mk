@@ -10,6 +10,7 @@ src_libweb_a_SOURCES += \
 	src/web/routes/players.c \
 	src/web/routes/query.c \
 	src/web/routes/query.h \
+	src/web/routes/review.c \
 	src/web/routes/router.c \
 	src/web/routes/routes.h \
 	src/web/routes/series.c \

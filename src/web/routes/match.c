@@ -1,13 +1,11 @@
-/* /matches/ID, with its replay and its review. */
-#include "ai/review.h"
-#include "base/table.h"
+/* /matches/ID, with its replay. */
 #include "base/text.h"
 #include "games/board_text.h"
 #include "model/move_notes.h"
 #include "web/match_json.h"
 #include "web/routes/routes.h"
 
-static Match *find_named(RouteContext *context, GError **error)
+Match *route_find_match(RouteContext *context, GError **error)
 {
     guint64 id = 0;
     if (text_to_number(context->path_argument, 0, G_MAXINT64, &id, NULL))
@@ -19,7 +17,7 @@ static Match *find_named(RouteContext *context, GError **error)
 
 gboolean route_match(RouteContext *context, GError **error)
 {
-    g_autoptr(Match) match = find_named(context, error);
+    g_autoptr(Match) match = route_find_match(context, error);
     if (!match)
         return FALSE;
     if (route_wants_text(context))
@@ -44,7 +42,7 @@ static void append_replay_text(GString *out, const Match *match)
 
 gboolean route_replay(RouteContext *context, GError **error)
 {
-    g_autoptr(Match) match = find_named(context, error);
+    g_autoptr(Match) match = route_find_match(context, error);
     if (!match)
         return FALSE;
     if (route_wants_text(context)) {
@@ -63,73 +61,5 @@ gboolean route_replay(RouteContext *context, GError **error)
         json_close(json);
     }
     json_close(json);
-    return TRUE;
-}
-
-static void append_review_text(GString *out, const Match *match, const Review *review)
-{
-    g_autoptr(Table) table = table_new(">#", "player", "move", "value", "comment", NULL);
-    for (int ply = 0; ply < match->board.n_moves; ply++) {
-        g_autofree char *comment = review_describe_move(review, ply);
-        table_add(table, "%d", ply + 1);
-        table_add(table, "%s", match->names[seat_at_ply(ply)]);
-        table_add(table, "%s", board_move_name(&match->board, ply));
-        table_add(table, "%s", value_name(review->moves[ply].value));
-        table_add(table, "%s", comment ? comment : "");
-    }
-    table_render(table, out);
-    g_autofree char *summary = review_summary(review);
-    g_string_append_printf(out, "\nMatch %" G_GUINT64_FORMAT ": %s\n", match->id, summary);
-}
-
-static void put_reviewed_move(JsonWriter *json, const Review *review, int ply)
-{
-    const ReviewedMove *move = &review->moves[ply];
-    g_autofree char *comment = review_describe_move(review, ply);
-    json_open_object(json, NULL);
-    json_put_int(json, "ply", ply);
-    json_put_text(json, "seat", seat_name(seat_at_ply(ply)));
-    json_put_text(json, "move", board_move_name(&review->board, ply));
-    json_put_text(json, "value", value_name(move->value));
-    json_put_text(json, "best_value", value_name(move->best));
-    json_open_array(json, "better");
-    for (int i = 0; i < move->n_better; i++)
-        json_put_text(json, NULL, review->board.rules->move_names[move->better[i]]);
-    json_close(json);
-    json_put_text(json, "text", comment);
-    json_close(json);
-}
-
-static void put_review(JsonWriter *json, const Match *match, const Review *review)
-{
-    g_autofree char *summary = review_summary(review);
-    json_put_int(json, "id", (gint64)match->id);
-    json_put_text(json, "game", match->board.rules->name);
-    json_put_text(json, "summary", summary);
-    if (review->deciding_ply == REVIEW_NO_MISTAKE)
-        json_put_null(json, "deciding_ply");
-    else
-        json_put_int(json, "deciding_ply", review->deciding_ply);
-    json_open_array(json, "moves");
-    for (int ply = 0; ply < match->board.n_moves; ply++)
-        put_reviewed_move(json, review, ply);
-    json_close(json);
-}
-
-gboolean route_review(RouteContext *context, GError **error)
-{
-    g_autoptr(Match) match = find_named(context, error);
-    if (!match)
-        return FALSE;
-    if (!match->board.rules->is_solved)
-        return http_fail(error, HTTP_ERROR_NOT_SOLVED,
-                         "%s is not a solved game, so its matches have no review",
-                         match->board.rules->name);
-    Review review;
-    review_match(context->state->solver, match, &review);
-    if (route_wants_text(context))
-        append_review_text(context->reply->body, match, &review);
-    else
-        put_review(route_json(context), match, &review);
     return TRUE;
 }

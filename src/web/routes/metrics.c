@@ -67,6 +67,11 @@ gboolean route_metrics(RouteContext *context, GError **error)
     put_single(out, "connections_accepted_total", metrics.connections_accepted,
                "Connections of players accepted.");
     put_games(out, state->counts);
+    put_single(out, "house_searches", metrics.house_searches,
+               "Searches for the house's moves, running or waiting.");
+    put_single(
+        out, "house_hurried_matches_total", metrics.hurried_matches,
+        "Matches made unrated because the built-in bot had too little time to play its best.");
     declare(out, "errors_total", "counter", "Commands refused, by the error line's code.");
     for (Refusal refusal = 0; refusal < N_REFUSALS; refusal++)
         g_string_append_printf(out, "noughts_errors_total{code=\"%s\"} " COUNT,

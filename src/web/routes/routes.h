@@ -29,6 +29,9 @@ JsonWriter *route_json(RouteContext *context);
 /* The players, the board and how the match stands, for a terminal. */
 void match_text_append(GString *out, const Match *match);
 
+/* The match that the path names. An unknown one is an error. */
+Match *route_find_match(RouteContext *context, GError **error);
+
 /* The player that the path names. An unknown one is an error. */
 PlayerRecord *route_find_player(RouteContext *context, GError **error);
 

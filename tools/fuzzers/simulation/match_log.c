@@ -79,6 +79,7 @@ static void match_changed(void *data, const Match *match, MatchChange change)
                !logged->is_recorded,
            "a match ends once, and is then recorded once");
     EXPECT(!match->provisional || !match->rated, "a guessed match is unrated");
+    EXPECT(!match->is_house_hurried || !match->rated, "a hurried match is unrated");
 
     if (change == MATCH_MOVED) {
         check_mover(sim, logged);
@@ -127,11 +128,12 @@ static void health_changed(void *data)
     EXPECT(hub_is_healthy(sim->hub) != sim->is_unhealthy, "each change of health is reported");
 }
 
-static void start_search(void *sim, const Match *match, gint64 budget_ms, guint64 seed)
+static void start_search(void *sim, const Match *match, gint64 budget_ms, guint64 seed,
+                         guint client)
 {
     LoggedMatch *logged = match_log_find(&((Simulation *)sim)->match_log, match->id);
-    EXPECT(!logged->is_searching && budget_ms > 0 && budget_ms <= LIMIT_HOUSE_SEARCH_MS,
-           "a match has one search at a time, of bounded length");
+    EXPECT(!logged->is_searching && budget_ms > 0 && budget_ms <= MAX(match->clock.turn_left_ms, 1),
+           "a match has one search at a time, within the turn");
     logged->is_searching = TRUE;
 }
 

@@ -72,6 +72,7 @@ static gboolean is_same_saved_match(const SavedMatch *one, const SavedMatch *oth
            one->series_last_mover == other->series_last_mover &&
            one->house_level == other->house_level && one->is_arranged == other->is_arranged &&
            one->match.rated == other->match.rated &&
+           one->match.is_house_hurried == other->match.is_house_hurried &&
            one->match.started_at_ms == other->match.started_at_ms;
 }
 
