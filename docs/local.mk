@@ -10,6 +10,7 @@ nobase_dist_doc_DATA = \
 	docs/performance.md \
 	docs/running-a-course.md \
 	docs/running-a-tournament.md \
+	docs/storage-internals.md \
 	docs/storage.md \
 	docs/testing-your-lab-program.md \
 	docs/writing-a-bot.md

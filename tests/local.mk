@@ -13,7 +13,8 @@ unit_tests =
 program_tests =
 check_PROGRAMS += $(unit_tests)
 TESTS = $(program_tests) $(unit_tests)
-EXTRA_DIST += $(program_tests) tests/support/tap.py tests/support/harness.py tests/support/state.py
+EXTRA_DIST += $(program_tests) tests/support/tap.py tests/support/harness.py tests/support/state.py \
+	tests/support/guides.py
 
 check_LIBRARIES += tests/libsupport.a
 tests_libsupport_a_SOURCES = tests/support/check.c tests/support/check.h

@@ -157,7 +157,7 @@ static void on_refused_hello(FullClient *full, const Line *line)
     } else {
         gboolean lacks_token =
             refused.refusal == REFUSAL_BAD_TOKEN && !full->protocol.options.token;
-        g_autofree char *text = g_strconcat("the host refused us: ", refused.text,
+        g_autofree char *text = g_strconcat("the host refused the connection: ", refused.text,
                                             lacks_token ? " (see --token-file)" : "", NULL);
         protocol_close_refused(&full->protocol, CLIENT_END_REFUSED, refused.refusal, text);
     }

@@ -37,7 +37,7 @@ const char *full_on_finished(FullClient *full, const Line *line)
     line_number(line, "rank", &rank);
     full->is_join_unanswered = FALSE;
     if (rank > G_MAXINT || !isfinite(points))
-        return "that is no rank";
+        return "that is not a valid rank";
     protocol_emit(&full->protocol,
                   (ClientEvent){.kind = CLIENT_FINISHED, .rank = (guint)rank, .points = points});
     return NULL;

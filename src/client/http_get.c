@@ -43,7 +43,7 @@ static JsonObject *get_object(const char *url, GError **error)
     g_autoptr(JsonNode) root = json_read(body, NULL);
     guint status = soup_message_get_status(message);
     if (!root || !JSON_NODE_HOLDS_OBJECT(root))
-        fail(error, "status %u, and no JSON; is that the daemon's HTTP address?", status);
+        fail(error, "status %u, and no JSON; is that the server's HTTP address?", status);
     else if (status != SOUP_STATUS_OK)
         fail(error, "status %u: %s", status, error_text_in(json_node_get_object(root)));
     else

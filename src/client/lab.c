@@ -205,7 +205,7 @@ static void accept_message(LabClient *lab, const LabInput *input, const ParsedMe
         emit_about_host(lab, CLIENT_LEFT);
         protocol_close(protocol,
                        protocol_is_closing(protocol) ? CLIENT_END_QUIT : CLIENT_END_DISMISSED,
-                       "the host has had enough");
+                       "the host does not want another match");
     } else if (parsed->choice == CHOICE_AGAIN && !lab->wants_match) {
         emit_about_host(lab, CLIENT_OFFER);
     }
@@ -309,7 +309,7 @@ static gboolean lab_step(ClientProtocol *protocol)
     if (emit_progress(lab) || on_refusal(lab) || step_script(lab))
         return TRUE;
     if (protocol->input->len > LIMIT_LAB_INPUT_BYTES)
-        reject(lab, protocol->input->len, "that is far more than any message");
+        reject(lab, protocol->input->len, "that is far too long to be a message");
     else if (protocol->end_of_input)
         end_of_input(lab);
     else

@@ -48,7 +48,7 @@ static gboolean parse_seat(const CliOption *option, const char *text, void *seat
     if (seat_from_name(text, seat) && *seat != SEAT_NONE)
         return TRUE;
     g_autofree char *quoted = text_quote(text, -1);
-    return fail(error, "%s is not a seat: choose first or second", quoted);
+    return fail(error, "%s is not a side: choose first or second", quoted);
 }
 
 static gboolean parse_clock(const CliOption *option, const char *text, void *clock_field,
@@ -64,7 +64,8 @@ static gboolean parse_dialect(const CliOption *option, const char *text, void *d
     if (!dialect)
         return FALSE;
     if (dialect->is_auto)
-        return fail(error, "a client cannot guess: name the host's dialect, such as digits1");
+        return fail(error, "a client cannot work out how the host writes moves: name its dialect, "
+                           "such as digits1 for cells 1 to 9");
     Dialect **field = dialect_field;
     g_clear_pointer(field, dialect_unref);
     *field = g_steal_pointer(&dialect);
@@ -115,7 +116,7 @@ const CliOption client_flags[] = {
      .parse = client_parse_game},
     {.name = "vs",
      .value_name = "WHO",
-     .help = "house (the default), house:LEVEL, anyone, or a name",
+     .help = "The opponent: house (the built-in bot; the default), house:LEVEL, anyone, or a name",
      .offset = offsetof(ClientOptions, seek.opponent),
      .parse = parse_opponent},
     {.name = "seat",
@@ -125,7 +126,7 @@ const CliOption client_flags[] = {
      .parse = parse_seat},
     {.name = "clock",
      .value_name = "D+D",
-     .help = "Play with a clock and an increment, such as 1m+2s",
+     .help = "Play with a clock: the time for the match + the time a move adds, such as 1m+2s",
      .offset = offsetof(ClientOptions, seek.clock),
      .parse = parse_clock},
     {.name = "tournament",
@@ -135,13 +136,13 @@ const CliOption client_flags[] = {
      .parse = parse_tournament},
     {.name = "dialect",
      .value_name = "DIALECT",
-     .help = "Speak the lab level in this dialect: a name or a file",
+     .help = "Play as a student's lab client, writing moves this way: a name or a file",
      .offset = offsetof(ClientOptions, dialect),
      .parse = parse_dialect},
     LIST_DIALECTS_OPTION,
     {.name = "reconnect",
      .value_name = "D",
-     .help = "How long to try after the connection breaks (default: 5m)",
+     .help = "How long to keep trying to reconnect (default: 5m)",
      .offset = offsetof(ClientOptions, reconnect_ms),
      .parse = cli_duration,
      .min = 1},
@@ -232,14 +233,16 @@ gboolean client_options_finish(ClientOptions *options, const char *address, GErr
                     "HOST");
     const char *fixed = *options->tournament ? flag_unsupported_in_tournament(options) : NULL;
     if (fixed)
-        return fail(error, "%s does not go with --tournament, which sets the terms of every match",
-                    fixed);
+        return fail(
+            error,
+            "%s does not go with --tournament, because the tournament decides that for every match",
+            fixed);
     if (!options->dialect)
         return name_check(options->name, error);
     const char *flag = flag_unsupported_in_lab(options);
     return !flag ||
            fail(error,
-                "this %s does not go with --dialect: a lab program only plays "
-                "tic-tac-toe, in fixed seats, with no clock or login; leave one of them out",
+                "this %s does not go with --dialect: a lab program only plays tic-tac-toe, with no "
+                "choice of who starts, no clock and no token; leave one of them out",
                 flag);
 }

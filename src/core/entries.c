@@ -175,8 +175,9 @@ gboolean peer_withdraw(Peer *peer, GError **error)
 {
     const Director *director = peer->director;
     if (!director)
-        return refuse(error, REFUSAL_NO_MATCH,
-                      "you are in no tournament; after a drop, say join NAME before withdraw");
+        return refuse(
+            error, REFUSAL_NO_MATCH,
+            "you are in no tournament; if you lost the connection, say join NAME before withdraw");
     if (director->record->state != TOURNAMENT_OPEN && director->record->state != TOURNAMENT_RUNNING)
         return refuse(error, REFUSAL_NO_MATCH, "%s is already %s", director_name(director),
                       tournament_state_name(director->record->state));

@@ -25,7 +25,7 @@ static const char *restore_refusal(const Hub *hub, const SavedMatch *saved)
         const char *hash = own->resume_hash.text;
         gboolean has_peer = own->kind == SAVED_SEAT_RESUMABLE || own->kind == SAVED_SEAT_RESERVED;
         if (own->kind == SAVED_SEAT_HOUSE && other->kind == SAVED_SEAT_HOUSE)
-            return "the house has both seats";
+            return "the built-in bot plays both sides";
         if (match->provisional && has_peer)
             return "only a lab client's board can be provisional";
         if (has_peer ? !name_is_well_formed(match->names[seat]) : !*match->names[seat])
@@ -175,8 +175,9 @@ gboolean peer_take_seat(Peer *peer, guint64 match_id, GError **error)
     LiveMatch *live = live_match_find_running(peer->hub, match_id);
     Peer *absent = live && live->is_arranged ? find_absent_player(live, peer_name(peer)) : NULL;
     if (!absent)
-        return refuse(error, REFUSAL_NO_MATCH, "match %" G_GUINT64_FORMAT " keeps no seat for %s",
-                      match_id, peer_name(peer));
+        return refuse(error, REFUSAL_NO_MATCH,
+                      "match %" G_GUINT64_FORMAT " has no place kept for %s", match_id,
+                      peer_name(peer));
     series_seat_peer(live->series, absent->seat, peer);
     live_match_add_player(live, peer);
     absent->state = PEER_IDLE; /* So that its leaving does not end the match. */

@@ -164,7 +164,8 @@ gboolean peer_again(Peer *peer, GError **error)
         return FALSE;
     if (!series || series->is_over)
         return refuse(error, REFUSAL_NO_MATCH, "%s; say play to start one",
-                      series ? "that series is over" : "there is no series to go on with");
+                      series ? "you can no longer have a rematch"
+                             : "there is no earlier match to play again");
     if (!live_match_check_available(peer->hub, error))
         return FALSE;
 

@@ -42,7 +42,7 @@ static void on_received(void *data, const char *bytes, size_t length)
     g_string_append_len(request->line, bytes, end ? end - bytes : (gssize)length);
     if (request->line->len > LIMIT_CONTROL_LINE_BYTES) {
         g_autoptr(GError) error = NULL;
-        fail(&error, "the order is too long: the limit is %d bytes", LIMIT_CONTROL_LINE_BYTES);
+        fail(&error, "the request is too long: the limit is %d bytes", LIMIT_CONTROL_LINE_BYTES);
         control_request_finish(request, error);
     } else if (end) {
         timer_stop(&request->timeout);

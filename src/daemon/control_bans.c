@@ -15,8 +15,11 @@ gboolean control_run_kick(ControlRequest *request, char **arguments, GError **er
     guint n_closed = hub_kick(hub, name, "the operator closed this connection");
     guint n_freed = n_held - hub_count_held_seats(hub, NULL);
     if (n_closed + n_freed == 0)
-        return fail(error, "nobody is connected as %s, and no seat is held for that name", name);
-    log_event(LOG_KIND_INFO, "kicked", "closed the connections of %s, as ordered", name);
+        return fail(
+            error,
+            "nobody is connected as %s, and no match is waiting for that player to come back",
+            name);
+    log_event(LOG_KIND_INFO, "kicked", "the operator closed the connections of %s", name);
     json_put_text(request->answer, "name", name);
     json_put_int(request->answer, "connections", n_closed);
     json_put_int(request->answer, "held_seats", n_freed);
@@ -41,7 +44,7 @@ static void on_banned(void *data, const GError *cause)
         json_put_int(request->answer, "connections", server_ban(server, request->ban_target));
         json_put_int(request->answer, "held_seats",
                      n_held - hub_count_held_seats(server_hub(server), NULL));
-        log_event(LOG_KIND_INFO, "banned", "banned %s, as ordered", request->ban_target);
+        log_event(LOG_KIND_INFO, "banned", "the operator banned %s", request->ban_target);
     }
     finish(request, cause);
 }

@@ -71,7 +71,7 @@ gboolean control_change_registrations(ControlRequest *request, char **arguments,
             return FALSE;
     }
     if (!hub_is_healthy(hub))
-        return fail(error, "the daemon cannot write to its database just now; see its log");
+        return fail(error, "the server cannot write to its database just now; see its log");
 
     /* This comes before the write, so that whoever was using a name cannot affect its new rating.
      */

@@ -118,7 +118,8 @@ static gboolean run_words(ControlRequest *request, char **words, GError **error)
         if (g_strcmp0(words[0], kinds[i].name) == 0 && (words[1] != NULL) == kinds[i].needs_name)
             return kinds[i].run(request, words + 1, error);
     }
-    return fail(error, "noughtsd " PACKAGE_VERSION " does not know that order");
+    return fail(error, "noughtsd " PACKAGE_VERSION
+                       " does not know that command; it may be from an older release");
 }
 
 void control_request_run(ControlRequest *request)

@@ -23,7 +23,8 @@ enum {
 static gboolean read_terms(char **words, TournamentTerms *terms, GError **error)
 {
     if (g_strv_length(words) != N_WORDS || !(terms->game = games_find(words[WORD_GAME])))
-        return fail(error, "noughtsd " PACKAGE_VERSION " does not know that game or those terms");
+        return fail(error,
+                    "noughtsd " PACKAGE_VERSION " does not know that game or those settings");
     guint64 n_rounds = 0;
     g_strlcpy(terms->name, words[WORD_NAME], sizeof terms->name);
     gboolean is_read =
@@ -44,7 +45,7 @@ static void on_written(void *data, const GError *cause)
     ControlRequest *request = data;
     g_autoptr(GError) error = NULL;
     if (cause)
-        fail(&error, "that is done, but is not saved yet: %s; noughtsd goes on trying",
+        fail(&error, "the change was made, but is not saved yet: %s; noughtsd goes on trying",
              cause->message);
     request->is_saving = FALSE;
     control_request_finish(request, error);
@@ -62,7 +63,7 @@ gboolean control_create_tournament(ControlRequest *request, char **arguments, GE
     Hub *hub = server_hub(request->control->server);
     TournamentTerms terms = {0};
     if (!hub_is_healthy(hub))
-        return fail(error, "the daemon cannot write to its database just now; see its log");
+        return fail(error, "the server cannot write to its database just now; see its log");
     return read_terms(arguments, &terms, error) && hub_create_tournament(hub, &terms, error) &&
            answer_when_written(request);
 }

@@ -176,14 +176,15 @@ static void report_upgrade(void *data, guint percent)
     if (percent < 100 && now_us < log->next_report_us)
         return;
     log->next_report_us = now_us + UPGRADE_REPORT_INTERVAL_US;
-    sd_notifyf(FALSE, "EXTEND_TIMEOUT_USEC=%" G_GINT64_FORMAT "\nSTATUS=upgrading the store: %u%%",
+    sd_notifyf(FALSE,
+               "EXTEND_TIMEOUT_USEC=%" G_GINT64_FORMAT "\nSTATUS=upgrading the database: %u%%",
                START_EXTENSION_US, percent);
     if (percent < 100)
-        log_event(LOG_KIND_INFO, "upgrading", "upgrading the store in %s: %u%%", log->state_dir,
+        log_event(LOG_KIND_INFO, "upgrading", "upgrading the database in %s: %u%%", log->state_dir,
                   percent);
     else
         log_event(LOG_KIND_INFO, "upgraded",
-                  "upgraded the store in %s; older releases cannot open it", log->state_dir);
+                  "upgraded the database in %s; older releases cannot open it", log->state_dir);
 }
 
 /* Serves until a signal or a drain. A reload reads the config file again; `flags` still win. */
@@ -220,11 +221,11 @@ int main(int argc, char **argv)
     g_autoptr(GArray) options = settings_list_options();
     const CliProgram program = {
         .name = "noughtsd",
-        .summary =
-            "Hosts turn-based games for people, bots and lab programs, and keeps the results.",
+        .summary = "The Noughts game server. It hosts matches between people, bots and the\n"
+                   "tic-tac-toe clients that students write (lab clients), and saves the results.",
         .epilogue =
             "ADDR is HOST, HOST:PORT, [V6]:PORT, or :PORT for every interface; port 0 picks one.\n"
-            "D is a duration: 250ms, 30s, 5m. See noughtsd(8) and noughtsd.conf(5).",
+            "D is a duration, such as 250ms, 30s or 5m. See noughtsd(8) and noughtsd.conf(5).",
         .options = (const CliOption *)options->data,
     };
     g_autoptr(DaemonSettings) given = settings_new();

@@ -71,7 +71,7 @@ GArray *registration_order_read(char **words, RegistrationChange *change, GError
     }
     if (is_sound)
         return g_steal_pointer(&registrations);
-    fail(error, "each name needs its token's hash, and whatever else the order takes");
+    fail(error, "the request lacks a token's hash or another field for one of the names");
     return NULL;
 }
 

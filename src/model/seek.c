@@ -22,7 +22,9 @@ gboolean opponent_parse(const char *text, Opponent *opponent, GError **error)
         g_strlcpy(parsed.name, text, sizeof parsed.name);
     } else {
         g_autofree char *quoted = text_quote(text, -1);
-        return fail(error, "%s is no opponent: choose house, house:LEVEL, anyone or a name",
+        return fail(error,
+                    "%s is not an opponent: choose house (the built-in bot), house:LEVEL, anyone "
+                    "or a player's name",
                     quoted);
     }
     *opponent = parsed;

@@ -116,8 +116,8 @@ static char *describe_fault(gnutls_x509_crt_t certificate, unsigned faults, cons
     }
     if (faults & GNUTLS_CERT_UNEXPECTED_OWNER) {
         g_autofree char *names = list_names(certificate);
-        return g_strdup_printf("it is for %s, not for %s. Connect by a name that it bears", names,
-                               host);
+        return g_strdup_printf(
+            "it is for %s, not for %s. Connect by a name that is in the certificate", names, host);
     }
     gnutls_datum_t text = {0};
     gnutls_certificate_verification_status_print(faults, GNUTLS_CRT_X509, &text, 0);
@@ -151,7 +151,7 @@ static char *explain_no_tls(const HostSocket *host)
                         "give it a certificate; without tls:// nothing is encrypted");
     refusal += strlen(" text=");
     g_autofree char *text = text_escape(refusal, (gssize)strcspn(refusal, "\r\n"));
-    return g_strdup_printf("it turned us away before TLS began: %s", text);
+    return g_strdup_printf("it refused the connection before TLS began: %s", text);
 }
 
 TlsSession *tls_connect(int fd, const Address *address, const char *ca_path, GError **error)

@@ -124,7 +124,8 @@ gboolean admission_check_room(const Server *server, const char *origin, guint n_
     g_autoptr(GError) cause = NULL;
     return check_counts(server, n_in_all, n_from_origin, &cause) ||
            refuse(error, REFUSAL_SERVER_FULL,
-                  "%s, counting the seats held for absent players; try again soon", cause->message);
+                  "%s, counting players who may still come back to a match; try again soon",
+                  cause->message);
 }
 
 /* Only a client's hello shows whether it has come for a held seat, so where those fill the server

@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 #define RESTORE_ADVICE                                                                             \
-    "restore a backup with noughtsctl restore FILE, or move it away to start afresh"
+    "restore a backup with noughtsctl restore FILE, or move the damaged file away to start afresh"
 #define LARGEST_BELIEVED_ID (G_GINT64_CONSTANT(1) << 48)
 
 int state_dir_lock(const char *state_dir, GError **error)
@@ -237,7 +237,7 @@ Db *state_dir_open_to_write(const char *state_dir, UpgradeProgressFunc report, v
         return NULL;
     }
     if (is_old && !report)
-        fprintf(stderr, "upgraded the store in %s; older releases cannot open it\n", state_dir);
+        fprintf(stderr, "upgraded the database in %s; older releases cannot open it\n", state_dir);
     /* Only after the upgrade, which sorts every match. */
     db_script(db, "PRAGMA temp_store = MEMORY");
     return g_steal_pointer(&db);
@@ -337,7 +337,8 @@ Reader *reader_open(const char *state_dir, GError **error)
     g_autoptr(Db) copy = db_copy_to_temporary(db, error);
     if (copy && schema_upgrade(copy, NULL, NULL, error))
         return g_steal_pointer(&copy);
-    g_prefix_error(error, "cannot upgrade a temporary copy of the older store in %s: ", state_dir);
+    g_prefix_error(error,
+                   "cannot upgrade a temporary copy of the older database in %s: ", state_dir);
     return NULL;
 }
 

@@ -132,7 +132,7 @@ static void check_match(Verifier *verifier, sqlite3_stmt *row)
     if (!fault && match->id >= verifier->next_id)
         fault = "its id was never handed out";
     if (!fault && end_order <= verifier->last_end_order)
-        fault = "it has no place of its own in the order of ending";
+        fault = "its end_order is not higher than that of the match before it";
     if (!fault && !ratings_agree)
         fault = "its ratings do not follow from the matches that ended before it";
     if (fault)

@@ -115,7 +115,7 @@ class Playing(ProgramTest):
             (["--game", "go"], "tictactoe"),
             (["--name", "house"], "reserved"),
             (["--clock", "fast"], "--clock"),
-            (["--dialect", "auto"], "cannot guess"),
+            (["--dialect", "auto"], "cannot work out"),
             (["--dialect", "digits1", "--game", "eight"], "--game does not go with --dialect"),
         ]:
             with self.subTest(flags):

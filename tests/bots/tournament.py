@@ -6,12 +6,12 @@ import os
 import re
 import signal
 
-from harness import BIN_DIR, SOURCE_DIR, Process, eventually, fetch, run
+from guides import GuideTest, blocks
+from harness import eventually, fetch, run
 from state import StateTest
 from submissions import SHELL, SubmissionTest, needs_sandbox, python_bot, sandbox_problem
 
-GUIDE = (SOURCE_DIR / "docs/running-a-tournament.md").read_text()
-FOLDER, CREATE, JOIN, START, REHEARSE, CRASH = re.findall(r"```sh\n(.*?)```", GUIDE, re.DOTALL)
+FOLDER, CREATE, JOIN, START, REHEARSE, CRASH = blocks("docs/running-a-tournament.md")
 # The guide's own 200 take too long for every run of the tests.
 FIELD = int(os.environ.get("NOUGHTS_TEST_FIELD", 12))
 
@@ -53,32 +53,7 @@ class Clients(StateTest, SubmissionTest):
         self.assertIn("cancelled", bot.output)
 
 
-class Guide(SubmissionTest):
-    def setUp(self):
-        self.folder, self.state_dir = self.temp_dir(), self.temp_dir()
-
-    def shell(self, commands):
-        environment = {**os.environ, "PATH": f"{BIN_DIR}:{os.environ['PATH']}"}
-        environment.update(STATE_DIRECTORY=str(self.state_dir), XDG_STATE_HOME=str(self.folder))
-        commands = 'sudo() { "$@"; }\n' + commands
-        process = Process(
-            ["sh", "-ec", commands], cwd=self.folder, env=environment, start_new_session=True
-        )
-        self.addCleanup(process.close)
-        self.addCleanup(self.end_group, process.pid)
-        return process
-
-    def end_group(self, pid):
-        try:
-            os.killpg(pid, signal.SIGKILL)
-        except ProcessLookupError:
-            pass
-
-    def finish(self, commands):
-        process = self.shell(commands)
-        self.assertEqual(process.wait(), 0, process.output)
-        return process.output
-
+class Guide(GuideTest, SubmissionTest):
     @needs_sandbox
     def test_sixteen_submissions_to_a_winner(self):
         files = {f"Student {i}/run": SHELL for i in range(13)}

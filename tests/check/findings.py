@@ -201,7 +201,7 @@ class Broken(CheckerTest):
         for arguments, cause in [
             ("", "say what to test"),
             ("host", "give the host's address"),
-            ("host 127.0.0.1:0 --dialect auto", "cannot guess"),
+            ("host 127.0.0.1:0 --dialect auto", "cannot work out"),
             ("host 127.0.0.1:0 --save-dialect x", "for testing a client"),
             ("client 127.0.0.1:0", "with --listen"),
             ("client --glued", "for testing a host"),

@@ -108,7 +108,7 @@ class Reconnecting(ProgramTest):
         key = eventually(lambda: re.search(rb"resume=(\w+) ", relay.heard), "the welcome")[1]
         self.join(daemon, "bob", "resume=" + key.decode())
         self.assertEqual(bot.wait(), 1)
-        self.assertIn("resumed your seat", bot.output)
+        self.assertIn("taken over your match", bot.output)
         self.assertEqual(relay.heard.count(b"hello"), 1)
 
     def test_a_registered_name_needs_its_token_file(self):

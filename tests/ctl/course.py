@@ -177,7 +177,3 @@ class Course(StateTest):
             said = self.shell(AUTOGRADER.replace("--strict", "--strict --silence 50ms")).stdout
             report = json.loads((self.folder / "report.json").read_text())
             self.assertEqual((said == "pass\n", report["complete"]), (is_pass, is_pass), said)
-
-    def test_the_readme_has_the_same_recipe(self):
-        for commands in (IMPORT, GRADES):
-            self.assertIn(commands, (SOURCE_DIR / "README.md").read_text())

@@ -96,7 +96,7 @@ class Reading(ImportTest):
             ("Wer,Kürzel\nAda,as\n", [], 'are "Wer", "Kürzel". Name it with --id'),
             ("login,username\na,b\n", [], "--id"),
             ("login\na\n", ["--id", "mail"], 'no column is headed "mail"'),
-            ("login\na\n", ["--display", "who"], "Give --display one"),
+            ("login\na\n", ["--display", "who"], "Choose one of them for --display"),
             ("login\na\n", ["--encoding", "klingon"], "no encoding called klingon"),
             ("name,login\nJosé,\nBo,b\nCy,\n", [], r':2: "José" has no id.*\n.*:4: "Cy"'),
             ("name,login\nAda,a\nBo,A\n", [], ":3: .* twice: on line 2"),

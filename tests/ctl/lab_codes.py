@@ -87,7 +87,7 @@ class LabCodes(ImportTest):
         typos = [code[:at] + "a" + code[at + 1:] for at in range(12)]
         guesses = [self.send(each) for each in [old, code[1:], code + "x", *typos]]
         for guess in guesses:
-            self.assertIn(b"code=bad-token text=that lab code is nobody's", guess.recv(1024))
+            self.assertIn(b"code=bad-token text=that lab code belongs to nobody", guess.recv(1024))
         self.assertEqual(self.send(code).recv(1024), b"player1")
         self.assertEqual([each["name"] for each in self.host.get("/players")["players"]], ["ada"])
         self.check_hidden(code, old)

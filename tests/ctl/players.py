@@ -177,7 +177,7 @@ class Players(StateTest):
 class WithoutADaemon(StateTest):
     def add(self, state_dir, name):
         done = self.ctl(state_dir, "player", "add", name)
-        self.assertIn(f"once it starts with {state_dir}", done.stderr)
+        self.assertIn(f"when it starts with {state_dir}", done.stderr)
         return done.stdout.strip().split(",")[1]
 
     def test_names_change_before_the_first_start_and_after_a_crash(self):

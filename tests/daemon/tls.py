@@ -122,7 +122,7 @@ class Tls(ProgramTest):
         daemon.expect("asked for TLS, since there is no certificate")
         full = self.daemon(*self.flags("good"), "--max-connections=1")
         self.join(full, "ann")
-        self.assertRegex(self.bot(f"tls://{full.address}").stderr, "turned us away.*connections")
+        self.assertRegex(self.bot(f"tls://{full.address}").stderr, "refused.*connections")
 
     def test_a_ca_file_is_checked_and_needs_a_tls_address(self):
         daemon = self.daemon()

@@ -1,5 +1,6 @@
 program_tests += \
 	tests/project/end_to_end.py \
+	tests/project/examples.py \
 	tests/project/layers.py \
 	tests/project/manual.py \
 	tests/project/runner.py

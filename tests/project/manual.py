@@ -8,6 +8,7 @@ import unittest
 from harness import SOURCE_DIR, run
 
 PAGES = sorted((SOURCE_DIR / "man").glob("*.[1-8]"))
+GUIDES = [SOURCE_DIR / "README.md", *(SOURCE_DIR / "docs").glob("*.md")]
 SUBCOMMANDS = {"noughts": ["play", "host", "local", "watch", "replay"]}
 PROGRAMS = ["noughts" + suffix for suffix in ("", "d", "ctl", "-bot", "-arena", "-check", "-soak")]
 
@@ -23,6 +24,11 @@ def flags_in_page(name):
     (page,) = [page for page in PAGES if page.stem == name]
     items = "\n".join(re.findall(r"^\.It Fl .*", page.read_text(), re.MULTILINE))
     return set(re.findall(r"\bFl \\?-([a-z-]+)", items.replace("\\-", "-")))
+
+
+def sections_of(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text().lower(), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings]
 
 
 class Manual(unittest.TestCase):
@@ -53,9 +59,17 @@ class Manual(unittest.TestCase):
                 self.assertIn(".".join(reference), names, page.name)
 
     def test_links_in_the_docs_lead_somewhere(self):
-        for page in [SOURCE_DIR / "README.md", *(SOURCE_DIR / "docs").glob("*.md")]:
-            for target in re.findall(r"\]\((?!\w+:|#)([^)#]+)", page.read_text()):
-                self.assertTrue((page.parent / target).exists(), f"{page.name}: {target}")
+        for page in GUIDES:
+            for path, section in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)", page.read_text()):
+                target = page.parent / path if path else page
+                self.assertTrue(target.exists(), f"{page.name}: {path}")
+                if section:
+                    self.assertIn(section, sections_of(target), page.name)
+
+    def test_the_readme_lists_exactly_the_pages_that_are_installed(self):
+        listed = re.findall(r"`([\w.-]+)\((\d)\)`", GUIDES[0].read_text())
+        installed = {page.name for page in PAGES} - {"noughts-fuzz.1"}
+        self.assertEqual({".".join(page) for page in listed}, installed)
 
     @unittest.skipUnless(shutil.which("mandoc"), "mandoc is not installed")
     def test_the_pages_pass_mandoc(self):

@@ -165,7 +165,7 @@ static void verify_names_each_kind_of_damage(void)
         {"UPDATE standings SET deviation = 100", "ann has a rating"},
         {"UPDATE matches SET first_rating = 1663 WHERE id = 1", "match 1: its ratings do not"},
         {"UPDATE matches SET end_order = 3 - end_order", "match 4096: its ratings do not"},
-        {"UPDATE matches SET end_order = 1", "it has no place of its own"},
+        {"UPDATE matches SET end_order = 1", "its end_order is not higher"},
         {"DELETE FROM match_blocks", "match_blocks is wrong about the 4096 ids from 0"},
         {"UPDATE matches SET started_at = 5 WHERE id > 1", "4096 ids from 4096"},
     };

@@ -31,7 +31,7 @@ class Refusals(StateTest):
         self.assertIn(reason, done.stderr)
         self.assertIn(str(self.state_dir), done.stderr)
         if "is damaged" not in reason:
-            self.assertNotRegex(done.stderr, "is damaged|move it away")
+            self.assertNotRegex(done.stderr, "is damaged|move the damaged file")
         self.assertTrue(contents(self.state_dir) == before, "the state was changed")
 
     def test_a_second_daemon(self):

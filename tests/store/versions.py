@@ -143,7 +143,8 @@ class CrashedDaemon(FixtureTest):
         self.assertEqual((version(self.state_dir), dump(self.state_dir)), (1, before))
 
     def test_a_command_that_writes_upgrades_it(self):
-        self.assertIn("upgraded the store", self.ctl(self.state_dir, "player", "add", "zed").stderr)
+        added = self.ctl(self.state_dir, "player", "add", "zed")
+        self.assertIn("upgraded the database", added.stderr)
         self.assertGreater(version(self.state_dir), 1)
         self.assertEqual(self.greeting(self.daemon(state_dir=self.state_dir), "zed"), "bad-token")
 

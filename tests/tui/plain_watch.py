@@ -59,7 +59,7 @@ class Replaying(NoughtsTest):
         daemon = self.daemon()
         for address, cause in [
             (daemon.http_address, "404"),
-            (daemon.address, "is that the daemon's HTTP address?"),
+            (daemon.address, "is that the server's HTTP address?"),
             (self.bound_port()[1], "refused"),
         ]:
             output = self.piped("replay", 9, "--http", address, status=1)

@@ -141,8 +141,9 @@ static LearnStep on_client_lost(DialectLearner *learner, const Conversation *con
         NULL);
     return give_up(learner, conv,
                    kind == RECEIVED_NOTHING ? "it sent nothing in time"
-                   : kind == RECEIVED_EOF   ? "it closed the connection"
-                                            : "it sent a message that the checker cannot place",
+                   : kind == RECEIVED_EOF
+                       ? "it closed the connection"
+                       : "it sent a message that the checker did not expect at that point",
                    hint);
 }
 
@@ -201,7 +202,7 @@ static LearnStep receive_click(DialectLearner *learner, Conversation *conv)
     for (Move other = 0; other < DIALECT_CELLS; other++) {
         if (learner->clicked[other] &&
             g_str_equal(learner->clicked[other], text) != (other == cell))
-            return give_up(learner, conv, "its spelling of the cells is not fixed",
+            return give_up(learner, conv, "it did not always send the same text for the same cell",
                            "click exactly the cell asked for; a move must name one cell, in the "
                            "same words each time");
     }
@@ -357,9 +358,8 @@ void learn_dialect(const Checker *checker, const char *path)
     LearnStep step = LEARN_CONTINUE;
     /* Each restart follows a click that was new, so there are few. */
     while ((step = take_connection(&learner)) == LEARN_RESTART)
-        checker_prompt(checker,
-                       "The checker cannot spell a move of its own yet. Restart your client, "
-                       "and connect again.");
+        checker_prompt(checker, "The checker does not yet know how to write a move of its own. "
+                                "Restart your client, and connect again.");
     if (step == LEARN_DONE)
         save(&learner, path);
     learner_clear(&learner);

@@ -38,7 +38,7 @@ static const CliOption options[] = {
      .parse = cli_address},
     {.name = "dialect",
      .value_name = "DIALECT",
-     .help = "How your program spells moves (default: digits1 for a host, auto for a client)",
+     .help = "How your program writes its moves (default: digits1 for a host, auto for a client)",
      .offset = offsetof(CheckerSettings, dialect),
      .parse = cli_text},
     LIST_DIALECTS_OPTION,
@@ -49,15 +49,15 @@ static const CliOption options[] = {
      .parse = cli_host_name},
     {.name = "save-dialect",
      .value_name = "FILE",
-     .help = "Learn the dialect of a client, or of a pair, and write it here",
+     .help = "Work out how your program writes its messages, and save that for --dialect",
      .offset = offsetof(CheckerSettings, save_dialect),
      .parse = cli_text},
     {.name = "glued",
-     .help = "End by sending a host two messages at once, in place of quitting",
+     .help = "At the end, test whether your host copes with two messages that arrive together",
      .offset = offsetof(CheckerSettings, glued),
      .parse = cli_switch},
     {.name = "disconnect",
-     .help = "Hang up in mid-match, in place of quitting",
+     .help = "At the end, test whether your program copes when its opponent leaves mid-match",
      .offset = offsetof(CheckerSettings, disconnect),
      .parse = cli_switch},
     {.name = "timeout",
@@ -68,12 +68,12 @@ static const CliOption options[] = {
      .min = 1},
     {.name = "silence",
      .value_name = "D",
-     .help = "How long to listen where nothing is due (default: 500ms to 5s)",
+     .help = "How long to make sure that your program sends nothing extra (default: 500ms to 5s)",
      .offset = offsetof(CheckerSettings, checker.silence_ms),
      .parse = cli_duration,
      .min = 1},
     {.name = "strict",
-     .help = "Fail on a warning too, and on a test that was cut short",
+     .help = "Also fail if there is a warning, or if the test ends early",
      .offset = offsetof(CheckerSettings, strict),
      .parse = cli_switch},
     {.name = "json",
@@ -90,14 +90,16 @@ static const CliOption options[] = {
 static const CliProgram program = {
     .name = "noughts-check",
     .usage = "COMMAND",
-    .summary = "Tests a tic-tac-toe lab program by playing its other side.\n\n"
+    .summary = "Tests a student's tic-tac-toe program by playing against it.\n"
+               "The host is the program that waits for a connection; the client connects to it.\n\n"
                "Commands:\n"
-               "  host ADDR     Test the host at this address\n"
-               "  client        Test a client, which connects to the --listen address\n"
-               "  between ADDR  Pass messages between such a client and the host at this\n"
-               "                address, and say which of them first breaks a rule",
-    .epilogue = "It tells you when and where to click, and exits 1 if any check fails.\n"
-                "D is a duration: 250ms, 30s, 5m. See noughts-check(1) and noughts-dialect(5).",
+               "  host ADDR     Test your host, which is waiting at this address\n"
+               "  client        Test your client, which you connect to the --listen address\n"
+               "  between ADDR  Pass messages between your client and your host, which is at\n"
+               "                this address, and say which of them first breaks a rule",
+    .epilogue =
+        "The checker tells you when and where to click. It exits with 1 if a check fails.\n"
+        "D is a duration, such as 250ms, 30s or 5m. See noughts-check(1) and noughts-dialect(5).",
     .options = options,
     .max_words = 2,
 };
@@ -108,8 +110,8 @@ static gboolean read_host_command(const CliArguments *arguments, Checker *checke
     if (cli_was_given(arguments, "listen") || cli_was_given(arguments, "save-dialect"))
         return fail(error, "--listen and --save-dialect are for testing a client");
     if (checker->dialect->is_auto)
-        return fail(error, "the checker moves first, so it cannot guess a host's dialect: name "
-                           "one, such as digits1");
+        return fail(error, "the checker moves first, so it cannot work out how your host writes "
+                           "moves. Name a dialect, such as digits1 for cells 1 to 9");
     if (!arguments->words[1])
         return fail(error, "give the host's address, such as 127.0.0.1:7333");
     return address_parse(arguments->words[1], DEFAULT_GAME_PORT, &checker->address, error);
@@ -140,7 +142,9 @@ static gboolean read_between_command(const CliArguments *arguments, CheckerSetti
                          .save_path = settings->save_dialect,
                          .has_timeout = cli_was_given(arguments, "timeout")};
     if (checker->ending != ENDING_QUIT)
-        return fail(error, "between only passes messages on: it takes no --glued or --disconnect");
+        return fail(
+            error,
+            "between only passes messages on, so it cannot be used with --glued or --disconnect");
     if (!arguments->words[1])
         return fail(error, "give the host's address, as in: between 127.0.0.1:5000 --listen "
                            "127.0.0.1:5001");

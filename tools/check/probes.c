@@ -115,7 +115,7 @@ static void probe_next_client(Conversation *conv)
         report_problem(
             conv->checker->report, CHECK_DISCONNECT, STATUS_WARN, &conv->sock,
             ADVICE_EMPTY_RECV ", and then accept the next client",
-            "your host played no further client after one left in the middle of a match");
+            "your host did not serve the next client after one left in the middle of a match");
 }
 
 void probes_run(const Checker *checker)
@@ -123,9 +123,10 @@ void probes_run(const Checker *checker)
     if (checker->ending != ENDING_GLUED && can_glue(checker) &&
         !probe_on_new_connection(checker, STAGE_ANSWER, probe_glued))
         report_skip(checker->report, CHECK_GLUED,
-                    "it did not play a second client: to test this, restart it and add --glued");
+                    "it did not accept a second client: to test this, restart it and add --glued");
     else if (probe_on_new_connection(checker, STAGE_MOVE, probe_next_client))
         return;
-    report_skip(checker->report, CHECK_DISCONNECT,
-                "it did not play a further client: to test this, restart it and add --disconnect");
+    report_skip(
+        checker->report, CHECK_DISCONNECT,
+        "it did not accept a further client: to test this, restart it and add --disconnect");
 }

@@ -26,9 +26,11 @@ static Verdict on_unknown_cells(const Inference *inference)
         g_string_append_printf(hint, "%s the %s cell", separator, cell_description(cell));
         separator = " and";
     }
-    return verdict_make(STATUS_FAIL, hint->str, NOT_WRITTEN "%s",
-                        is_numbering ? "the moves do not show whether cells count from 0 or from 1"
-                                     : "some cells were never played, and cannot be inferred");
+    return verdict_make(
+        STATUS_FAIL, hint->str, NOT_WRITTEN "%s",
+        is_numbering
+            ? "the moves do not show whether cells count from 0 or from 1"
+            : "some cells were never played, so the checker cannot tell how they are written");
 }
 
 static gboolean has_labs_words(const Dialect *dialect)

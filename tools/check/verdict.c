@@ -324,12 +324,14 @@ Verdict verdict_on_wording(const Analysis *analysis)
         return verdict_make(STATUS_SKIP, NULL, "no move could be read");
     g_autofree char *fields = dialect_nonstandard_fields(analysis->replay.script.dialect);
     if (!fields)
-        return verdict_make(STATUS_PASS, NULL, "no message departs from the lab's");
+        return verdict_make(STATUS_PASS, NULL,
+                            "the programs used the lab's messages and no others");
     return verdict_make(STATUS_WARN,
                         "the lab has only a name from each side, moves with the client's first, "
                         "and \"Play Again\" or \"Fun Times\" from the client. With anything else, "
-                        "your programs may not get on with other students'",
-                        "some messages are not the lab's; noughts-dialect(5) calls them: %s",
+                        "your programs may not work with other students' programs",
+                        "some messages are not the lab's; a dialect file (man noughts-dialect) "
+                        "lists them under: %s",
                         fields);
 }
 

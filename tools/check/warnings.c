@@ -43,9 +43,9 @@ void check_wording(SeriesTest *test)
     g_autofree char *fields = dialect_nonstandard_fields(test->conv.checker->dialect);
     if (fields)
         report_problem(test->report, CHECK_WORDING, STATUS_WARN, &test->conv.sock,
-                       "your program works with a partner that uses the same messages, but may "
-                       "not with other students'. The lab has only these: the client's name, the "
-                       "host's name, moves, and \"Play Again\" or \"Fun Times\"",
+                       "your program works with a partner that uses the same messages, but may not "
+                       "work with other students' programs. The lab has only these: the client's "
+                       "name, the host's name, moves, and \"Play Again\" or \"Fun Times\"",
                        "the dialect file differs from the lab in these fields: %s", fields);
     else
         report_pass(test->report, CHECK_WORDING, "it used the lab's messages and no others");

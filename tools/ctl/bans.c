@@ -28,7 +28,8 @@ static gboolean change_offline(const char *state_dir, const char *target, gboole
     store_close(store, LIMIT_CONTROL_ANSWER_MS, NULL);
     if (*error)
         return FALSE;
-    fprintf(stderr, "noughtsctl: noughtsd is not running; this holds once it starts with %s\n",
+    fprintf(stderr,
+            "noughtsctl: noughtsd is not running; the change takes effect when it starts with %s\n",
             state_dir);
     return TRUE;
 }

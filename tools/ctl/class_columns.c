@@ -153,8 +153,8 @@ static gboolean find_stated(const CsvRow *row, const char *flag, const char *hea
     g_autofree char *quoted = text_quote(heading, -1);
     g_autofree char *fault =
         g_strdup_printf("%s column is headed %s", n_found ? "more than one" : "no", quoted);
-    g_autofree char *cure =
-        n_found ? g_strdup("Rename one of them") : g_strdup_printf("Give %s one of them", flag);
+    g_autofree char *cure = n_found ? g_strdup("Rename one of them")
+                                    : g_strdup_printf("Choose one of them for %s", flag);
     return list_headings(row, fault, cure, error);
 }
 

@@ -19,7 +19,7 @@ static void explain_no_daemon(const char *state_dir, int cause, GError **error)
                     state_dir);
     else
         fail(error, "cannot reach noughtsd in %s: %s%s", state_dir, g_strerror(cause),
-             cause == EACCES ? "; run this as the daemon's user, or with sudo" : "");
+             cause == EACCES ? "; run this as the user who runs the server, or with sudo" : "");
 }
 
 static gboolean exchange(int fd, const char *request, GString *answer, GError **error)
@@ -52,7 +52,7 @@ JsonObject *ctl_ask(const char *state_dir, const char *request, GError **error)
     g_autoptr(JsonNode) root = is_answered ? json_read(text->str, error) : NULL;
     if (!root)
         return NULL;
-    const char *refusal = "the daemon's answer makes no sense";
+    const char *refusal = "the server's answer could not be understood";
     if (JSON_NODE_HOLDS_OBJECT(root))
         refusal =
             json_object_get_string_member_with_default(json_node_get_object(root), "error", "");

@@ -83,7 +83,7 @@ static void print_status(const char *state_dir, JsonObject *answer, const Totals
     printf("connections: %ld of %ld\n", number(answer, "connections"),
            number(answer, "max_connections"));
     if (number(answer, "held_seats") > 0)
-        printf("seats held for absent players: %ld\n", number(answer, "held_seats"));
+        printf("players who may still come back to a match: %ld\n", number(answer, "held_seats"));
     printf("live matches: %ld\n", number(answer, "live_count"));
     if (totals)
         ctl_print_totals(totals);
@@ -118,7 +118,8 @@ void ctl_print_sent_away(const char *whom, long n_connections, long n_held_seats
         printf("closed %ld connection%s of %s\n", n_connections, n_connections == 1 ? "" : "s",
                whom);
     if (n_held_seats > 0)
-        printf("freed %ld seat%s held for %s\n", n_held_seats, n_held_seats == 1 ? "" : "s", whom);
+        printf("gave up %ld place%s kept for %s\n", n_held_seats, n_held_seats == 1 ? "" : "s",
+               whom);
 }
 
 gboolean ctl_kick(const Invocation *invocation, GError **error)

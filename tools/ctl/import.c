@@ -144,8 +144,8 @@ static gboolean adopt_open_name(Import *import, const ListedStudent *student, ch
         g_strlcpy(name, player->name, NAME_SIZE);
     if (player && player->tally.played > 0)
         line_notes_add(&import->list->notes, student->line,
-                       "the name %s has played before; what it played without a lab code earns "
-                       "no credit",
+                       "the name %s has played before; matches that were played without a lab code "
+                       "earn no credit",
                        name);
     return !*error;
 }
@@ -208,15 +208,15 @@ static void print_summary(const Import *import)
     fprintf(stderr, "noughtsctl: imported %u new student%s\n", n_new, n_new == 1 ? "" : "s");
     if (n_known)
         fprintf(stderr,
-                "noughtsctl: already imported, and so not printed: %u. Their secrets stay; player "
-                "reissue replaces a lost one\n",
+                "noughtsctl: already imported, and so not printed: %u. They keep their tokens and "
+                "lab codes; player reissue replaces a lost one\n",
                 n_known);
     if (n_renamed)
         fprintf(stderr, "noughtsctl: display names changed: %u\n", n_renamed);
     if (n_unlisted)
         fprintf(stderr,
-                "noughtsctl: imported earlier, but not in this list: %u. They stay until player "
-                "remove\n",
+                "noughtsctl: imported earlier, but not in this list: %u. They stay registered "
+                "until you use player remove\n",
                 n_unlisted);
 }
 

@@ -37,7 +37,8 @@ static gboolean parse_time(const CliOption *option, const char *text, void *fiel
 static const CliOption options[] = {
     {.name = "state-dir",
      .value_name = "DIR",
-     .help = "The daemon's state directory (default: your own daemon's, else the system's)",
+     .help =
+         "The folder of the server's database (default: your own server's, or else the system's)",
      .offset = offsetof(CtlSettings, state_dir),
      .parse = cli_text},
     {.name = "json",
@@ -46,21 +47,21 @@ static const CliOption options[] = {
      .parse = cli_switch},
     {.name = "timeout",
      .value_name = "D",
-     .help = "With drain: then save the matches that are left, and exit",
+     .help = "With drain: wait at most this long, then save unfinished matches and exit",
      .offset = offsetof(CtlSettings, timeout_ms),
      .parse = cli_duration},
     {.name = "cancel",
-     .help = "With drain: end it, so that matches start again",
+     .help = "With drain: call it off, so that matches start again",
      .offset = offsetof(CtlSettings, cancel),
      .parse = cli_switch},
     {.name = "id",
      .value_name = "COLUMN",
-     .help = "With import: the heading of the ids (default: a login, else an e-mail)",
+     .help = "With import: the column of the students' ids (default: logins, or else e-mails)",
      .offset = offsetof(CtlSettings, id_column),
      .parse = cli_text},
     {.name = "display",
      .value_name = "COLUMN",
-     .help = "With import: the heading of the students' real names",
+     .help = "With import: the column of the students' real names",
      .offset = offsetof(CtlSettings, display_column),
      .parse = cli_text},
     {.name = "encoding",
@@ -70,12 +71,12 @@ static const CliOption options[] = {
      .parse = cli_text},
     {.name = "since",
      .value_name = "T",
-     .help = "With grades: count series from this local time, or this day",
+     .help = "With grades: ignore what was played before this date or time",
      .offset = offsetof(CtlSettings, since),
      .parse = parse_time},
     {.name = "until",
      .value_name = "T",
-     .help = "With grades: the deadline, a local time or the end of a day",
+     .help = "With grades: the deadline; a date alone means the end of that day",
      .offset = offsetof(CtlSettings, until),
      .parse = parse_time},
     {.name = "game",
@@ -90,21 +91,21 @@ static const CliOption options[] = {
      .parse = ctl_parse_format},
     {.name = "rounds",
      .value_name = "N",
-     .help = "With create: of a Swiss (default: enough to find a winner)",
+     .help = "With create: how many rounds a Swiss has (default: enough to find a winner)",
      .offset = offsetof(CtlSettings, tournament.n_rounds),
      .parse = cli_number,
      .min = 1,
      .max = LIMIT_SWISS_ROUNDS},
     {.name = "matches",
      .value_name = "N",
-     .help = "With create: for each pairing, seats exchanged (default: 2)",
+     .help = "With create: how many matches each pair plays, starting in turn (default: 2)",
      .offset = offsetof(CtlSettings, tournament.matches),
      .parse = cli_number,
      .min = 1,
      .max = G_MAXINT},
     {.name = "clock",
      .value_name = "D+D",
-     .help = "With create: each player's time, and what a move adds",
+     .help = "With create: each player's time for a match + the time that a move adds",
      .offset = offsetof(CtlSettings, tournament.clock),
      .parse = ctl_parse_clock},
     {.name = "no-show",
@@ -114,7 +115,7 @@ static const CliOption options[] = {
      .parse = cli_duration},
     {.name = "pace",
      .value_name = "D",
-     .help = "With create: the least time between moves, for spectators",
+     .help = "With create: the shortest time between moves, so that spectators can follow",
      .offset = offsetof(CtlSettings, tournament.pace_ms),
      .parse = cli_duration},
     {0},
@@ -124,31 +125,30 @@ static const CliProgram program = {
     .name = "noughtsctl",
     .usage = "COMMAND",
     .summary =
-        "Looks after a noughtsd and its stored matches.\n"
-        "\n"
+        "Manages the Noughts server, noughtsd, and its database.\n\n"
         "Commands:\n"
-        "  status                    Show its health, totals and who is online\n"
-        "  player add [NAME...]      Register names, and print name,token for each\n"
-        "  player import FILE        Register a class list, and print each student's secrets\n"
-        "  player reissue [NAME...]  Replace the token and the lab code; ratings stay\n"
-        "  player remove [NAME...]   Open registered names to everyone again\n"
+        "  status                    Show the server's health, its totals and who is online\n"
+        "  player add [NAME...]      Register names, and print a token (password) for each\n"
+        "  player import FILE        Register a class list, and print each student's lab code\n"
+        "  player reissue [NAME...]  Replace a lost token and lab code; results are kept\n"
+        "  player remove [NAME...]   Let anyone use these registered names again\n"
         "  player list               List the registered names\n"
-        "  grades                    Print who has completed the lab, as CSV\n"
+        "  grades                    Print which students have completed the lab, as CSV\n"
         "  tournament create NAME    Open a tournament; needs --game and --format\n"
-        "  tournament start NAME     Close its entries, and play its rounds\n"
-        "  tournament cancel NAME    End it without a winner\n"
-        "  tournament show NAME      Show its standings and its current round\n"
+        "  tournament start NAME     Stop taking entries, and play the rounds\n"
+        "  tournament cancel NAME    End a tournament without a winner\n"
+        "  tournament show NAME      Show the standings and the current round\n"
         "  tournament list           List the tournaments\n"
-        "  kick NAME                 Close the connections that use a name\n"
-        "  ban NAME|ADDRESS          Send it away, and keep it out\n"
+        "  kick NAME                 Disconnect a player\n"
+        "  ban NAME|ADDRESS          Disconnect a player or an address, and keep them out\n"
         "  unban NAME|ADDRESS        Lift a ban\n"
         "  bans                      List the bans\n"
-        "  drain                     Have it finish live matches, start none, and exit\n"
-        "  backup FILE               Copy the database, consistently, to a new file\n"
-        "  restore FILE              Check a backup, and put it in the database's place\n"
-        "  verify                    Replay every stored match and recompute the totals",
+        "  drain                     Start no more matches, and exit when the current ones end\n"
+        "  backup FILE               Copy the database to a new file, even during play\n"
+        "  restore FILE              Check a backup, and replace the database with it\n"
+        "  verify                    Check every saved match, total and rating",
     .epilogue = "Without a NAME, add, reissue and remove read names from standard input.\n"
-                "Only status, kick, drain and changes to a tournament need a running daemon.\n"
+                "Only status, kick, drain and changes to a tournament need a running server.\n"
                 "See noughtsctl(1).",
     .options = options,
     .max_words = G_MAXUINT,

@@ -77,7 +77,8 @@ static gboolean change_offline(const char *state_dir, RegistrationChange change,
         g_propagate_error(error, outcome);
         return FALSE;
     }
-    fprintf(stderr, "noughtsctl: noughtsd is not running; this holds once it starts with %s\n",
+    fprintf(stderr,
+            "noughtsctl: noughtsd is not running; the change takes effect when it starts with %s\n",
             state_dir);
     return TRUE;
 }

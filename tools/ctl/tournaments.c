@@ -101,7 +101,7 @@ gboolean ctl_tournament_cancel(const Invocation *invocation, GError **error)
     if (!send_order(invocation, "cancel-tournament", NULL, error))
         return FALSE;
     if (!invocation->json)
-        printf("%s is cancelled. The matches that had ended stay.\n", invocation->arguments[0]);
+        printf("%s is cancelled. The matches that had ended are kept.\n", invocation->arguments[0]);
     return TRUE;
 }
 

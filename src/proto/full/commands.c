@@ -254,7 +254,7 @@ static const FullCommand commands[] = {
     {.name = "withdraw", .help = "leave the tournament for good", .run = run_withdraw},
     {.name = "board", .help = "show the board", .answer = full_show_board},
     {.name = "who", .help = "list players and live matches", .answer = full_show_who},
-    {.name = "stats", .help = "show this series' statistics", .answer = full_send_stats},
+    {.name = "stats", .help = "show your score against this opponent", .answer = full_send_stats},
     {.name = "ping", .help = "check the connection", .works_unnamed = TRUE, .answer = send_pong},
     {.name = "help",
      .help = "show this list",

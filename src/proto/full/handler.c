@@ -49,7 +49,8 @@ void full_on_event(void *data, const PeerEvent *event)
         full->peer = NULL;
         session_set_peer(full->session, NULL);
         session_send_error(full->session, event->is_banned ? REFUSAL_BANNED : REFUSAL_REPLACED,
-                           event->text ? event->text : "another connection has resumed your seat");
+                           event->text ? event->text
+                                       : "another connection has taken over your match");
         session_close(full->session);
         return;
     }

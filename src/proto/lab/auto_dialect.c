@@ -135,9 +135,10 @@ static void note_guessing(LabHandler *lab)
     g_autofree char *example = line_quote(format->text, format->length);
     g_autofree char *dialects = move_format_dialect_names(format);
     session_note(lab->session, "lab-guessing",
-                 "%s moved %s, which may count from 0 or from 1. Nothing is wrong with that "
-                 "program. For the operator only: until a 0 or a %d tells, the server picks moves "
-                 "that suit both, and can be beaten; with --dialect %s it is unbeatable",
+                 "%s moved %s, so it is not yet known whether that program counts cells from 0 or "
+                 "from 1. Nothing is wrong with it. For the operator only: until it sends a 0 or a "
+                 "%d, the built-in bot picks moves that suit both numberings, and can be beaten. "
+                 "With --dialect %s it is unbeatable",
                  lab->name, example, format->n_digits == 1 ? 9 : 3, dialects ?: "FILE");
 }
 

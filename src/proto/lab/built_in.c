@@ -13,8 +13,8 @@ typedef struct {
 } BuiltInDialect;
 
 static const BuiltInDialect built_ins[] = {
-    {"auto", 1, .is_auto = TRUE, .summary = "learnt from the client; only the house can do this"},
-    {"lines", 1, .is_lines = TRUE, .summary = "a message a line, for netcat and telnet"},
+    {"auto", 1, .is_auto = TRUE, .summary = "worked out by the server from the client's moves"},
+    {"lines", 1, .is_lines = TRUE, .summary = "one message on each line, for netcat and telnet"},
     {"digits1", 1, .summary = "one digit, from 1"},
     {"digits0", 0, .summary = "one digit, from 0"},
     {"comma1", 1, ",", .summary = "row, comma, column, from 1"},

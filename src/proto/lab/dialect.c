@@ -33,7 +33,7 @@ static gboolean add_message(GStrvBuilder *messages, JsonNode *node, guint number
     if (!text)
         return fail(error, "entry %u must be a string, in double quotes", number);
     if (!*text)
-        return fail(error, "entry %u is empty, and nothing cannot be sent", number);
+        return fail(error, "entry %u is empty, but a message must have some text", number);
     if (strlen(text) > LIMIT_DIALECT_MESSAGE_BYTES)
         return fail(error, "entry %u is too long: the limit is %d bytes", number,
                     LIMIT_DIALECT_MESSAGE_BYTES);

@@ -78,8 +78,8 @@ gboolean lab_identify(LabHandler *lab, GError **error)
         const char *owner = lab_codes_owner(codes, sent);
         if (!owner)
             return refuse(error, REFUSAL_BAD_TOKEN,
-                          "that lab code is nobody's on this server; check each of its 12 letters, "
-                          "or ask your instructor for a new one");
+                          "that lab code belongs to nobody on this server; check each of its 12 "
+                          "letters, or ask your instructor for a new one");
         g_strlcpy(lab->name, owner, sizeof lab->name);
         lab->record.is_registered = TRUE;
         return TRUE;

@@ -70,7 +70,7 @@ static void on_peer_event(void *data, const PeerEvent *event)
         lab_end_series(lab, ENDING_ABORTED, event->text);
         lab->peer = NULL;
         session_set_peer(lab->session, NULL);
-        set_end_reason(lab, event->text ?: "the seat was taken over");
+        set_end_reason(lab, event->text ?: "another connection took over this match");
         break;
     default:
         break;

@@ -14,7 +14,7 @@ static gboolean read_board(JsonObject *object, Board *board, GError **error)
 {
     JsonNode *moves = json_object_get_member(object, "moves");
     if (!moves || !JSON_NODE_HOLDS_ARRAY(moves))
-        return fail(error, "the answer is no match: it has no list of moves");
+        return fail(error, "the server's answer is not a match: it has no list of moves");
     const GameRules *rules = games_find(text_of(object, "game"));
     if (!rules) {
         g_autofree char *quoted = text_quote(text_of(object, "game"), -1);

@@ -63,8 +63,8 @@ void activity_tournament(Ui *ui, ActivityArgs *args)
         ui_show_result(ui, "The tournament is over", activity.outcome);
     } else if (activity.has_joined && !conn->close_reason) {
         ui_show_result(ui, "You have left",
-                       "Your entry stays, and the same command takes it up again. You lose each "
-                       "match that you miss.");
+                       "You are still entered, and can come back with the same command. You lose "
+                       "each match that you miss.");
     }
     host_connection_close(conn);
     g_free(activity.outcome);

@@ -21,8 +21,10 @@ gboolean route_events(RouteContext *context, GError **error)
     WebState *state = context->state;
     const Query *query = &context->query;
     if (feeds_count(state->feeds) >= state->max_feeds)
-        return http_fail(error, HTTP_ERROR_SERVER_FULL, "all %u feeds are in use",
-                         state->max_feeds);
+        return http_fail(
+            error, HTTP_ERROR_SERVER_FULL,
+            "the server already has %u event feeds open, the most that it allows; try again soon",
+            state->max_feeds);
     HttpStream *feed = feeds_subscribe(state->feeds, query->match, query->player, query->game);
     if (!add_snapshots(state, query, feed, error)) {
         feed->free(feed);

@@ -55,7 +55,8 @@ static void append_text(const GPtrArray *list, GString *out)
         table_add(table, "%s", ending_name(series->ending) ?: "still connected");
         table_add(table, "%s", series->complete ? "yes" : "no");
         if (series->repeats > 1)
-            g_string_append_printf(details, "\n%s: this row is of %" G_GUINT64_FORMAT " series\n",
+            g_string_append_printf(details,
+                                   "\n%s: this row stands for %" G_GUINT64_FORMAT " series\n",
                                    started, series->repeats);
         if (series->detail)
             g_string_append_printf(details, "\n%s: %s\n", started, series->detail);

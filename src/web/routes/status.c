@@ -29,7 +29,7 @@ static void append_status_text(GString *out, const WebState *state, const Status
     if (!status->metrics.healthy)
         g_string_append(out, "Trouble: " UNHEALTHY_TEXT "\n");
     if (status->metrics.draining)
-        g_string_append(out, "Draining: the server is about to stop, so no match may start\n");
+        g_string_append(out, "Draining: the server is about to stop, so no new match can start\n");
 
     g_autoptr(Table) table =
         table_new(">connections", ">live", ">played", ">first wins", ">second wins", ">ties", NULL);
