@@ -4,7 +4,7 @@ import { load, repeat } from "./api.js";
 import { Tabs, figureList, fill, html, note, panel, refill } from "./dom.js";
 import { Feed } from "./feed.js";
 import { LiveBoards, pairing } from "./live_boards.js";
-import { chosenGame, leaderTable, matchList } from "./labels.js";
+import { LOOPBACK, chosenGame, gameAddress, leaderTable, matchList } from "./labels.js";
 import { playLink } from "./play_link.js";
 import { showTournament, tournamentList } from "./tournament.js";
 
@@ -21,16 +21,11 @@ const CROWDED_BOARDS = 20; // The grid has room for at least this many.
 const FLOOD_EVENTS = 400;
 const CALM_RESULTS = 3;
 const CALM_TICKS = 5;
-const LOOPBACK = /^(127\.|\[?::1\]?$|localhost$)/;
 
 /** @param {Status["join"]} join */
 function joinHelp(join) {
   if (!join) return [];
-  // On the server's own projector, the page's address is of no use to the audience.
-  const isOwnAddressBest = !join.host && !LOOPBACK.test(location.hostname);
-  const host = (isOwnAddressBest ? location.hostname : join.network_host)
-    .replace(/^\[|\]$/g, "");
-  const address = `${host.includes(":") ? `[${host}]` : host}:${join.port}`;
+  const { host, address } = gameAddress(join);
   const ways = [
     ["From a terminal", `noughts play ${address}`],
     ["Or with netcat, then type help", `nc ${host} ${join.port}`],
@@ -182,10 +177,7 @@ class HomePage {
 
 /** @param {View} view */
 export async function showHome(view) {
-  // An arena takes no players, and its one ranking is that of its tournament.
-  /** @type {Status} */
-  const { join } = await load("status", view.signal);
-  if (!join) return showTournament(view, "arena");
+  if (!view.join) return showTournament(view, "arena");
   document.title = "Noughts";
   const home = new HomePage(view);
   return repeat(TICK_MS, view.signal, () => home.tick());

@@ -4,7 +4,19 @@ import { drawGrid, glyph } from "./board.js";
 import { html, note, svg, table } from "./dom.js";
 import { recall } from "./memory.js";
 
+export const LOOPBACK = /^(127\.|\[?::1\]?$|localhost$)/;
 const NAME_END = 4;
+
+/**
+ * Where a terminal reaches the game port.
+ * @param {NonNullable<Status["join"]>} join
+ */
+export function gameAddress(join) {
+  // On the server's own projector, the page's address is of no use to the audience.
+  const isOwnAddressBest = !join.host && !LOOPBACK.test(location.hostname);
+  const host = (isOwnAddressBest ? location.hostname : join.network_host).replace(/^\[|\]$/g, "");
+  return { host, address: `${host.includes(":") ? `[${host}]` : host}:${join.port}` };
+}
 
 /**
  * In the server's words, which may start with a name and otherwise get a capital here.
@@ -56,9 +68,12 @@ export function nameTag(name) {
     html("span", {}, name.slice(0, -NAME_END)), html("span", {}, name.slice(-NAME_END)));
 }
 
-/** @param {string} name */
-export function playerLink(name) {
-  return html("a", { href: `#/players/${encodeURIComponent(name)}` }, name);
+/**
+ * @param {string} name
+ * @param {Node | string} label
+ */
+export function playerLink(name, label = name) {
+  return html("a", { href: `#/players/${encodeURIComponent(name)}` }, label);
 }
 
 /**

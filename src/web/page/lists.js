@@ -52,6 +52,10 @@ export function showPlayers(view, query) {
  * @param {string} [query]
  */
 export async function showLeaderboard(view, query) {
+  if (!view.join) {
+    location.replace("#/"); // An arena's one ranking is that of its tournament.
+    return;
+  }
   const asked = new URLSearchParams(query);
   const game = asked.get("game") || chosenGame(view) || [...view.games.keys()][0];
   const rank = Number(asked.get("rank")) || 0;

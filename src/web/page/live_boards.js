@@ -75,7 +75,7 @@ export class LiveBoards {
 
   /**
    * Its own card; else that of the same players' last match; else an empty place or a new one;
-   * else any whose match is over.
+   * else any whose match is over. A tournament's next round takes the places of the last.
    * @param {Match} match
    * @returns {Card | undefined}
    */
@@ -87,7 +87,10 @@ export class LiveBoards {
     });
     const own = find((latest) => latest.id === match.id);
     if (own || !match.turn) return own;
+    /** @param {Match} other */
+    const isSameContest = (other) => !!match.tournament && other.tournament === match.tournament;
     return find((latest) => !latest.turn && pairing(latest) === pairing(match)) ||
+      find((latest) => !latest.turn && isSameContest(latest)) ||
       this.emptyCard() || find((latest) => !latest.turn);
   }
 

@@ -53,20 +53,20 @@ function updateHeader() {
   search.value = (asked && new URLSearchParams(asked[1]).get("q")) || "";
 }
 
-/** @param {Map<string, Game>} games */
-async function showAddress(games) {
+/** @param {Pick<View, "games" | "join">} server */
+async function showAddress(server) {
   const root = byId("view");
   const controller = new AbortController();
   window.addEventListener("hashchange", () => {
     controller.abort();
-    showAddress(games);
+    showAddress(server);
   }, { once: true });
   const focused = root.contains(document.activeElement) && document.activeElement;
   fill(root);
   updateHeader();
   const { signal } = controller;
   try {
-    const shown = route({ root, games, signal, place: keepPlace(root, signal) });
+    const shown = route({ ...server, root, signal, place: keepPlace(root, signal) });
     // A filter that led here is in the new view too, and keeps the focus.
     if (focused) (document.getElementById(focused.id) || root).focus({ preventScroll: true });
     await shown;
@@ -117,10 +117,11 @@ async function main() {
   offerThemes();
   offerSearch();
   runClocks();
-  /** @type {{games: Game[]}} */
-  const { games } = await load("games");
+  /** @type {[{games: Game[]}, Status]} */
+  const [{ games }, { join }] = await Promise.all([load("games"), load("status")]);
+  document.body.classList.toggle("arena", !join);
   watchConnection();
-  await showAddress(new Map(games.map((game) => [game.name, game])));
+  await showAddress({ games: new Map(games.map((game) => [game.name, game])), join });
 }
 
 main();

@@ -1,6 +1,7 @@
 // Who met whom in a tournament: as a bracket, a cross table or one round's list.
 
 import { html, table } from "./dom.js";
+import { nameTag } from "./labels.js";
 
 /** @param {number} points */
 export function describePoints(points) {
@@ -31,7 +32,7 @@ function pairingBox(pairing) {
   /** @type {(name: string | null, points: number) => HTMLElement} */
   const side = (name, points) =>
     html("span", { class: name && name === pairing.winner ? "won" : "" },
-      name ? html("span", {}, name) : html("small", {}, "bye"),
+      name ? nameTag(name) : html("small", {}, "bye"),
       html("span", {}, pairing.second && hasBegun(pairing) ? describePoints(points) : ""));
   return pairingLink(pairing, "pairing",
     side(pairing.first, pairing.first_points), side(pairing.second, pairing.second_points));
@@ -69,8 +70,11 @@ export function crossTable({ standings, pairings }) {
     cells.set(`${one.first} ${one.second}`, cell(one.first_points, one.second_points));
     cells.set(`${one.second} ${one.first}`, cell(one.second_points, one.first_points));
   }
-  const rows = standings.map((row) => [`${row.rank} ${row.name}`, ...standings.map((column) =>
-    (row === column ? "·" : cells.get(`${row.name} ${column.name}`) || ""))]);
+  const rows = standings.map((row) => [
+    html("span", {}, html("small", {}, row.rank), nameTag(row.name)),
+    ...standings.map((column) =>
+      (row === column ? "·" : cells.get(`${row.name} ${column.name}`) || "")),
+  ]);
   return html("div", { class: "cross" },
     table(["", ...standings.map((one) => String(one.rank))], rows));
 }

@@ -3,7 +3,7 @@
 import { load, repeat } from "./api.js";
 import { fill, html, note, panel, refill, table } from "./dom.js";
 import { Feed } from "./feed.js";
-import { describeTally, gameTitle, playerLink } from "./labels.js";
+import { describeTally, gameAddress, gameTitle, nameTag, playerLink } from "./labels.js";
 import { LiveBoards } from "./live_boards.js";
 import { bracket, crossTable, describePoints, roundList } from "./pairings.js";
 import { playLink } from "./play_link.js";
@@ -11,6 +11,7 @@ import { playLink } from "./play_link.js";
 const TICK_MS = 1000;
 const ROWS_A_COLUMN = 20;
 const MOST_CROSSED = 24; // A wider cross table cannot be read.
+const MOST_LISTED = 100; // With more pairings, only the current round is listed.
 const FLOOD_EVENTS = 400; // In a tick. Past this, the boards are sampled instead.
 
 /** @type {Record<string, string>} */
@@ -60,15 +61,15 @@ function headline(view, tournament) {
   const title = html("div", {}, html("h1", {}, name),
     html("p", {}, `${FORMATS[format]} · ${gameTitle(view, game)} · ${entrants} entrants`));
   if (winner) {
-    return [title, html("p", { class: "champion" }, html("small", {}, "Winner"), winner)];
+    const [best, next] = tournament.standings;
+    const isLevel = format !== "knockout" && next !== undefined && next.points === best.points;
+    const label = html("small", {}, isLevel ? "Winner on tie-breaks" : "Winner");
+    return [title, html("p", { class: "champion" }, label, winner)];
   }
   const stage = html("div", { class: "stage-of" }, html("strong", {}, describeStage(tournament)));
   if (state === "running") {
     stage.append(html("progress", { value: progress.ended, max: progress.total || 1 }),
       html("span", {}, `${progress.ended} of ${progress.total} matches played`));
-  } else if (state === "open") {
-    stage.append(playLink("Enter", { tournament: name }),
-      html("code", {}, `noughts play HOST --tournament ${name}`));
   }
   return [title, stage];
 }
@@ -80,7 +81,8 @@ function headline(view, tournament) {
 function standingsTables(standings) {
   const rows = standings.map((one) => [
     one.rank,
-    html("span", {}, playerLink(one.name), one.withdrawn && html("small", {}, " withdrew")),
+    html("span", {}, playerLink(one.name, nameTag(one.name)),
+      one.withdrawn && html("small", {}, "withdrew")),
     describePoints(one.points),
     describeTally(one),
   ]);
@@ -92,15 +94,36 @@ function standingsTables(standings) {
   return tables.length ? tables : [note("Nobody has entered yet.")];
 }
 
-/** @param {Tournament} tournament */
-function meetings(tournament) {
-  const { format, entrants, pairings, round } = tournament;
-  if (pairings.length === 0) return null;
-  if (format === "knockout") return panel("Bracket", bracket(tournament));
+/**
+ * @param {string} name
+ * @param {NonNullable<Status["join"]>} join
+ */
+function entryHelp(name, join) {
+  const { address } = gameAddress(join);
+  /** @type {(label: string, command: string) => HTMLElement} */
+  const way = (label, command) => html("p", {}, html("small", {}, label),
+    html("code", {}, `${command} ${address} --tournament ${name}`));
+  return panel("How to enter", html("div", { class: "join" },
+    playLink("Enter from this browser", { tournament: name }),
+    way("From a terminal", "noughts play"), way("With a bot", "noughts-bot")));
+}
+
+/**
+ * @param {View} view
+ * @param {Tournament} tournament
+ */
+function meetings({ join }, tournament) {
+  const { name, format, entrants, pairings, round, state } = tournament;
+  if (state === "open" && join) return [entryHelp(name, join)];
+  if (pairings.length === 0) return [];
+  if (format === "knockout") return [panel("Bracket", bracket(tournament))];
   if (format !== "swiss" && entrants <= MOST_CROSSED) {
-    return panel("Cross table", crossTable(tournament));
+    return [panel("Cross table", crossTable(tournament))];
   }
-  return panel(`Round ${round}`, roundList(pairings.filter((one) => one.round === round)));
+  const rounds = pairings.length > MOST_LISTED ? [round]
+    : [...new Set(pairings.map((one) => one.round))].reverse();
+  return rounds.map((listed) =>
+    panel(`Round ${listed}`, roundList(pairings.filter((one) => one.round === listed))));
 }
 
 class TournamentPage {
@@ -113,11 +136,10 @@ class TournamentPage {
     this.name = name;
     this.headline = html("section", { class: "panel headline" });
     this.standings = html("div", { class: "ranking" });
-    this.meetings = html("div");
+    this.meetings = html("div", { class: "stack meetings" });
     this.boards = new LiveBoards(view);
     this.layout = html("div", { class: "contest" },
-      panel("Standings", this.standings),
-      html("div", { class: "stack" }, this.boards.element, this.meetings));
+      panel("Standings", this.standings), this.meetings, this.boards.element);
     this.events = 0;
     this.feed = new Feed("events", view.signal, {
       opened: () => this.boards.expectSnapshots(),
@@ -139,7 +161,7 @@ class TournamentPage {
   /** @param {Tournament} tournament */
   async showBoards(tournament) {
     this.events = 0;
-    if (tournament.state === "finished") {
+    if (tournament.state !== "running") {
       this.boards.showOnly([]);
     } else if (this.feed.isOpen()) {
       this.boards.removeOld();
@@ -156,9 +178,10 @@ class TournamentPage {
     document.title = `${tournament.name} · Noughts`;
     if (!this.headline.isConnected) fill(this.view.root, this.headline, this.layout);
     this.layout.classList.toggle("large", tournament.entrants > ROWS_A_COLUMN);
+    this.layout.classList.toggle("running", tournament.state === "running");
     refill(this.headline, ...headline(this.view, tournament));
     refill(this.standings, ...standingsTables(tournament.standings));
-    refill(this.meetings, meetings(tournament));
+    refill(this.meetings, ...meetings(this.view, tournament));
     await this.showBoards(tournament);
   }
 }

@@ -167,6 +167,7 @@ interface View {
   games: Map<string, Game>;
   signal: AbortSignal;
   place: Place;
+  join: Status["join"]; // Null in an arena, which takes no players.
 }
 
 // Where the visitor was in a view, and how much of it was unfolded, for Back to return to.
