@@ -27,6 +27,7 @@ program_tests += \
 	tests/web/lists.py \
 	tests/web/man_examples.py \
 	tests/web/page.py \
+	tests/web/page_use.py \
 	tests/web/proxy.py \
 	tests/web/reviews.py \
 	tests/web/routes.py \
@@ -34,4 +35,4 @@ program_tests += \
 	tests/web/transport.py \
 	tests/web/websocket.py
 EXTRA_DIST += tests/support/websocket_player.py
-EXTRA_DIST += tests/web/browser.py tests/web/fixtures.py
+EXTRA_DIST += tests/web/browser.py tests/web/fixtures.py tests/web/page_case.py

@@ -60,7 +60,7 @@ class Page(PageTest):
         self.assertEqual(self.texts(".stage .hint"), ["5"])
         self.assertTrue(self.browser.current_url.endswith(f"#/matches/{number}/2"))
         self.browser.refresh()
-        self.see("#comment", "Move 2 of 5: bob played 2.")
+        self.see("#comment", "Turn 2 of 5: bob played cell 2.")
 
     def test_a_live_match_is_followed_to_its_review(self):
         players = self.begin("1 2")

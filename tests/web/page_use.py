@@ -94,7 +94,7 @@ class PageUse(PageTest):
         self.move(players, "9")
         for player in players:
             player.expect("over")
-            player.send("rematch")
+            player.send("again")
         self.see(".card[href$='/2']", "ann to move")
         self.count(".card", 1)
         seen = self.script("return seen")
@@ -215,7 +215,6 @@ class PageUse(PageTest):
 
     def test_the_chosen_game_is_remembered_and_a_better_number_is_named(self):
         self.finish()
-        # At 5 with 2 just played, 3 would have won.
         self.finish("3 2 1 3", game="eight")
         self.finish()
         self.visit()

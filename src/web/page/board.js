@@ -3,6 +3,8 @@
 import { figureList, html, svg } from "./dom.js";
 
 const CELL = 10;
+// A board with named edges has many small cells, so its marks fill more of them.
+const MARK_RADIUS = { cells: 2.4, columns: 1.7, edges: 2.8 };
 
 /**
  * An X or an O around a centre.
@@ -60,7 +62,7 @@ function drawCell(frame, index, mark, { isOpen, hints }) {
     isRound
       ? svg("circle", { class: "ground", cx: centre.x, cy: centre.y, r: 4.4 })
       : tile(centre, 9.2, "ground"),
-    mark !== "" && glyph(mark, centre, isRound ? 1.7 : 2.4, "mark"),
+    mark !== "" && glyph(mark, centre, MARK_RADIUS[view.labels], "mark"),
     label ? svg("text", centre, label) : null);
 }
 

@@ -65,7 +65,8 @@ export function chosenGame(view) {
  */
 export function nameTag(name) {
   return html("span", { class: "name", title: name },
-    html("span", {}, name.slice(0, -NAME_END)), html("span", {}, name.slice(-NAME_END)));
+    name.length > NAME_END && html("span", {}, name.slice(0, -NAME_END)),
+    html("span", {}, name.slice(-NAME_END)));
 }
 
 /**

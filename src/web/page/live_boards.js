@@ -28,6 +28,10 @@ export function pairing(match) {
 /** @param {Match} match */
 function caption(match) {
   const { turn, away, clock } = match;
+  if (match.reason === "rules" && match.winner) {
+    // On one line, so as not to hide the board that decided it.
+    return html("strong", { class: "won" }, nameTag(match[match.winner]), html("span", {}, " won"));
+  }
   if (!turn || !clock || (away && away.length)) return html("strong", {}, describeState(match));
   if (clock.first_ms !== undefined) {
     return html("span", { class: "clocks" },

@@ -113,7 +113,9 @@ class MatchPage {
     const total = match.moves.length;
     const noted = match.move_notes && match.move_notes[shown - 1];
     const took = noted ? ` after ${noted.time_ms} ms` : "";
-    const played = `Move ${shown} of ${total}: ${mover} played ${match.moves[shown - 1]}${took}.`;
+    const game = this.view.games.get(match.game);
+    const choice = `${game ? game.move_noun : "move"} ${match.moves[shown - 1]}`;
+    const played = `Turn ${shown} of ${total}: ${mover} played ${choice}${took}.`;
     fill(this.comment, shown ? played : "Before the first move.",
       noted && noted.comment ? html("code", {}, ` ${noted.comment}`) : null,
       mistake && html("strong", {}, `${mistake.text}.`));

@@ -70,6 +70,7 @@ interface Game {
   name: string;
   title: string;
   summary: string;
+  move_noun: string;
   solved: boolean;
 }
 

@@ -29,6 +29,7 @@ static void put_game(const RouteContext *context, const void *item, JsonWriter *
     json_put_text(json, "title", game->title);
     json_put_text(json, "summary", game->summary);
     json_put_text(json, "move_help", game->move_help);
+    json_put_text(json, "move_noun", game->move_noun ?: "move");
     json_put_bool(json, "solved", engine_for(game)->is_exact);
 }
 
