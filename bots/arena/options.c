@@ -202,8 +202,8 @@ const CliProgram arena_program = {
     .name = "noughts-arena",
     .usage = "--game G --bot NAME=STRATEGY --bot NAME=STRATEGY... | --game G --bots DIR",
     .summary = "Plays bots against each other, and says which is stronger.",
-    .epilogue = "STRATEGY is random, easy, medium, best, mcts:SIMULATIONS, exec:COMMAND or "
-                "codingame:COMMAND.\n"
+    .epilogue = "STRATEGY is random, easy, medium, best, mcts:SIMULATIONS, exec:COMMAND, "
+                "codingame:COMMAND or gomocup:COMMAND.\n"
                 "D is a duration: 250ms, 30s, 5m. See noughts-arena(1).\n\n"
                 "Is my new bot better?\n"
                 "  noughts-arena --game connect4 --bot new=exec:./v2 --bot old=exec:./v1 "

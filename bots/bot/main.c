@@ -55,8 +55,8 @@ static const CliProgram program = {
     .summary = "Plays matches at a host, with a built-in strategy or with your own program.",
     .epilogue =
         "ADDR is HOST, HOST:PORT or [V6]:PORT (default: 127.0.0.1:7333); tls://ADDR encrypts.\n"
-        "STRATEGY is random, easy, medium, best, mcts:SIMULATIONS, exec:COMMAND or "
-        "codingame:COMMAND.\n"
+        "STRATEGY is random, easy, medium, best, mcts:SIMULATIONS, exec:COMMAND, "
+        "codingame:COMMAND or gomocup:COMMAND.\n"
         "D is a duration: 250ms, 30s, 5m. See noughts-bot(1).",
     .options = options,
     .shared_options = client_flags,

@@ -3,7 +3,9 @@
 #pragma once
 
 /* Defines the bytes from `name` up to `name`_end. The path starts at the top of the tree. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the name is being declared. */
 #define EMBED_FILE(name, path)                                                                     \
     __asm__(".pushsection .rodata\n.balign 64\n" #name ":\n.incbin \"" path "\"\n" #name           \
             "_end:\n.popsection");                                                                 \
     __attribute__((visibility("hidden"))) extern const unsigned char name[], name##_end[]
+/* NOLINTEND(bugprone-macro-parentheses) */

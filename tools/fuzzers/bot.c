@@ -15,6 +15,7 @@ typedef struct {
     BotPlayer *player; /* NULL until the first step that needs one. */
     const GameRules *rules;
     gboolean is_codingame;
+    gboolean is_gomocup;
     Rng rng;
 
     Match match;
@@ -50,6 +51,21 @@ static void check_codingame_question(const BotFuzzer *fuzzer, const char *told)
     }
 }
 
+/* Gomocup's "COLUMN,ROW", counted from 0. */
+static char *gomocup_name(const char *move)
+{
+    return g_strdup_printf("%d,%d", move[0] - 'a', (int)g_ascii_strtoll(move + 1, NULL, 10) - 1);
+}
+
+static void check_gomocup_question(const BotFuzzer *fuzzer, const char *told)
+{
+    const Board *board = &fuzzer->match.board;
+    g_autofree char *last =
+        board->n_moves ? gomocup_name(board_move_name(board, board->n_moves - 1)) : NULL;
+    g_autofree char *command = g_strconcat(last ? "\nTURN " : "\nBEGIN", last ?: "", "\r\n", NULL);
+    EXPECT(g_str_has_suffix(told, command), "an engine is told the last move: %s", told);
+}
+
 static void check_exec_question(const BotFuzzer *fuzzer, const char *told)
 {
     const char *moves[GAME_MAX_MOVES + 1] = {NULL};
@@ -68,7 +84,9 @@ static void ask(BotFuzzer *fuzzer)
     if (!fuzzer->reactor.process)
         return;
     fuzz_trace("told:", told->str, -1);
-    if (fuzzer->is_codingame)
+    if (fuzzer->is_gomocup)
+        check_gomocup_question(fuzzer, told->str);
+    else if (fuzzer->is_codingame)
         check_codingame_question(fuzzer, told->str);
     else
         check_exec_question(fuzzer, told->str);
@@ -132,6 +150,8 @@ static BotProcess *await_bot(BotFuzzer *fuzzer)
         PlayerSettings settings = {.strategy = fuzzer->is_codingame ? "codingame:bot" : "exec:bot",
                                    .rules = fuzzer->rules,
                                    .name = "bot"};
+        if (fuzzer->is_gomocup)
+            settings.strategy = "gomocup:bot";
         fuzzer->player = player_new(&fuzzer->reactor, &settings, on_answer, fuzzer, NULL);
     }
     while (fuzzer->player && !fuzzer->is_thinking && fuzzer->match.id <= MOST_MATCHES) {
@@ -185,7 +205,9 @@ static void run_pick(void *data, const Step *step)
             process->output->len > 0)
             return;
         const char *move = naive_pick(&fuzzer->game, (guchar)step->text[i]);
-        g_autofree char *name = fuzzer->is_codingame ? grid_name(move) : g_strdup(move);
+        g_autofree char *name = fuzzer->is_gomocup     ? gomocup_name(move)
+                                : fuzzer->is_codingame ? grid_name(move)
+                                                       : g_strdup(move);
         g_autofree char *line = g_strconcat(name, "\n", NULL);
         fuzzer->intended = fuzzer->has_flooded ? NULL : move;
         print(fuzzer, line, strlen(line));
@@ -245,6 +267,12 @@ static void run_game(void *data, const Step *step)
         fuzzer->rules = games_find(step->text) ?: fuzzer->rules;
 }
 
+static void run_gomocup(void *data, const Step *step)
+{
+    BotFuzzer *fuzzer = data;
+    fuzzer->is_gomocup |= !fuzzer->player;
+}
+
 static void run_codingame(void *data, const Step *step)
 {
     BotFuzzer *fuzzer = data;
@@ -253,6 +281,7 @@ static void run_codingame(void *data, const Step *step)
 
 static const StepKind kinds[] = {
     {"game", run_game},           /* NAME, before the bot starts. */
+    {"gomocup", run_gomocup},     /* Before it starts. */
     {"codingame", run_codingame}, /* Before it starts; else it is an exec: bot. */
     {"says", run_says},           /* LINE */
     {"writes", run_writes},       /* BYTES */

@@ -86,7 +86,7 @@ static ShapeFacts facts_of(const int counts[N_PATTERNS], int kind, const GomokuW
 static void fill_shapes(PatternTables *tables, const GomokuWeights *weights)
 {
     int n_kinds = 0;
-    for (Shape shape = 0; shape < G_N_ELEMENTS(tables->shapes); shape++) {
+    for (size_t shape = 0; shape < G_N_ELEMENTS(tables->shapes); shape++) {
         int counts[16] = {0};
         Shape lower = shape;
         gboolean is_possible = TRUE;

@@ -83,7 +83,7 @@ GomokuModel *model_new(void)
     GomokuModel *model = g_new0(GomokuModel, 1);
     static const GomokuWeights none;
     pattern_tables_fill(&model->tables, &none);
-    for (Shape shape = 0; shape < G_N_ELEMENTS(model->tables.shapes); shape++) {
+    for (size_t shape = 0; shape < G_N_ELEMENTS(model->tables.shapes); shape++) {
         if (shape == 0 || model->tables.shapes[shape].kind != 0)
             describe_kind(model, shape);
     }
