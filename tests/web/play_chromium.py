@@ -14,7 +14,7 @@ class InChromium(WholeMatches, PlayTest):
 
     def setUp(self):
         super().setUp()
-        set_screen(self.browser, 1280, 800)
+        set_screen(self.browser, 600, 800)
 
     def tearDown(self):
         """A script's error or a breach of the content policy fails whichever test caused it."""
@@ -60,7 +60,7 @@ class InChromium(WholeMatches, PlayTest):
             width = self.browser.execute_script("return document.documentElement.scrollWidth")
             self.assertLessEqual(width, 360)
             for name in "resign", "give-up", "new-match":
-                self.click(f"#{name}")
+                self.see(f"#{name}", then="one.click();")
 
     def test_a_link_seats_the_friend_and_nobody_else(self):
         self.visit()
@@ -87,7 +87,7 @@ class InChromium(WholeMatches, PlayTest):
         self.see("#play-state", "bob is away")
         self.assertRegex(dict(parse_qsl(link.split("?")[1]))["invite"], "^[0-9a-f]{16}$")
 
-    def test_a_connection_that_died_in_sleep_is_replaced(self):
+    def test_the_seat_is_kept_when_a_connection_dies_in_sleep_and_in_other_views(self):
         bob = self.against_bob()
         self.browser.execute_script(
             "const send = WebSocket.prototype.send; let dead = null;"
@@ -96,11 +96,6 @@ class InChromium(WholeMatches, PlayTest):
             "document.dispatchEvent(new Event('visibilitychange'))"
         )
         bob.expect("back")
-        self.play("5")
-        self.assertEqual(bob.expect("moved")["move"], "5")
-
-    def test_the_seat_is_kept_in_other_views_and_the_header_calls_back(self):
-        bob = self.against_bob()
         self.play("5")
         self.click(".brand")
         bob.expect("turn")

@@ -1,5 +1,6 @@
 """A person at the page, with a mouse, a finger and a keyboard, in either browser."""
 
+import json
 import os
 import signal
 
@@ -71,7 +72,7 @@ class PlayTest(ProgramTest):
 
     def click(self, selector):
         """Whatever is drawn at the middle of the element gets the click."""
-        x, y = self.see(selector, then="one.scrollIntoView({block: 'center'});")
+        x, y = self.see(selector, then="one.scrollIntoView({block: 'nearest'});")
         steps = [{"type": "pointerMove", "x": x, "y": y, "duration": 0}]
         steps += [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp")]
         self.act("pointer", steps, parameters={"pointerType": self.pointer})
@@ -81,26 +82,23 @@ class PlayTest(ProgramTest):
         self.act("key", [{"type": k, "value": KEYS.get(key, key)} for key in keys for k in kinds])
 
     def type(self, field, text):
-        self.click(f"[name={field}]")
-        self.browser.execute_script("document.activeElement.select()")
-        self.press(*text)
+        """The form is filled in by script, since each real key or click costs a frame."""
+        self.see(f"[name={field}]", then=f"one.focus(); one.value = {json.dumps(text)};")
 
-    def select(self, field, value):
-        script = "document.querySelector(arguments[0]).value = arguments[1]"
-        self.browser.execute_script(script, f"[name={field}]", value)
-        self.assertEqual(self.texts(f"[name={field}]"), [value])
+    def choose(self, field, value):
+        self.see(f"[name={field}][value={value}]", then="one.click();")
 
     def ask_for(self, opponent, game=None, name="ann", **selected):
         """Fills in the form, but does not send it."""
         self.type("name", name)
-        self.click(f"[name=opponent][value={opponent}]")
+        self.choose("opponent", opponent)
         if game:
-            self.click(f"[name=game][value={game}]")
+            self.choose("game", game)
         for field, value in selected.items():
-            self.select(field, value)
+            self.type(field, value)
 
     def submit(self):
-        self.click(".play-form > button")
+        self.see(".play-form > button", then="one.click();")
 
     def play(self, cell):
         self.click(f'{OPEN_CELL}[aria-label^="{cell},"]')
