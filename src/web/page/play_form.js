@@ -127,7 +127,7 @@ export class PlayForm {
         field("Clock", html("select", { name: "clock" }, ...options(CLOCKS))),
         field("Who starts", html("select", { name: "seat" }, ...options(SEATS)))), seeks],
     ];
-    this.element = html("form", { class: "panel play-form", tabindex: -1 },
+    this.element = html("form", { class: "panel play-form", novalidate: "", tabindex: -1 },
       html("h1", {}, this.isInvited
         ? `${terms.vs} invites you to ${gameTitle(view, terms.game)}` : "Play"),
       this.isInvited && this.summary,
