@@ -28,11 +28,14 @@ program_tests += \
 	tests/web/man_examples.py \
 	tests/web/page.py \
 	tests/web/page_use.py \
+	tests/web/play_chromium.py \
+	tests/web/play_firefox.py \
 	tests/web/proxy.py \
 	tests/web/reviews.py \
 	tests/web/routes.py \
 	tests/web/schema.py \
 	tests/web/transport.py \
 	tests/web/websocket.py
-EXTRA_DIST += tests/support/websocket_player.py
+EXTRA_DIST += tests/support/websocket_player.py tests/web/firefox.py tests/web/nginx.py \
+	tests/web/play_rig.py
 EXTRA_DIST += tests/web/browser.py tests/web/fixtures.py tests/web/page_case.py
