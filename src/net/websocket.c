@@ -86,7 +86,10 @@ static ssize_t websocket_receive(void *state, int fd, char *bytes, size_t size)
     if (!socket->lines && !has_ended(socket)) {
         socket->fd = fd;
         socket->may_read = TRUE;
-        if (wslay_event_recv(socket->context) != 0 || wslay_event_send(socket->context) != 0 ||
+        /* The lines that came before a bad frame still count. */
+        if (wslay_event_recv(socket->context) != 0)
+            socket->has_input_ended = TRUE;
+        if (wslay_event_send(socket->context) != 0 ||
             (socket->frames && socket->frames->len > UNSENT_FRAMES_BYTES))
             return fail_with(ECONNRESET);
     }

@@ -71,6 +71,7 @@ class WebSocket(ProgramTest):
             (frame(b"\xff"), 1007),
             (frame(b"x" * 5000), 1009),
             (b"\x81\x04ping", 1002),
+            (frame(b"ping", 0x40 | 1), 1002),
             (frame(b"\x03\xe9", CLOSE), 1001),
         ]:
             ann = self.greet(daemon)
