@@ -163,6 +163,7 @@ const GameRules gomoku_rules = {
     .title = "Gomoku",
     .summary = "Take any free cell: five or more in a line win; a full board ties.",
     .move_help = "a column from a to o and a row from 1 to 15, such as h8",
+    .move_noun = "cell",
     .move_names = move_names,
     .n_move_names = CELLS,
     .max_moves = CELLS,

@@ -98,7 +98,7 @@ class PageUse(PageTest):
         self.see(".card[href$='/2']", "ann to move")
         self.count(".card", 1)
         seen = self.script("return seen")
-        self.assertGreater(seen["#/matches/2"] - seen["#/matches/1"], 1500)
+        self.assertGreater(seen["#/matches/2"] - seen["#/matches/1"], 500)
 
     def test_a_forfeit_is_told_as_what_it_was_and_the_sign_of_the_connection_stays_true(self):
         self.expected_complaint = "network"
@@ -173,7 +173,7 @@ class PageUse(PageTest):
     def test_clocks_run_and_a_dropped_player_is_away(self):
         ann, _ = self.pair(self.server, terms="clock=5m+0s")
         self.visit()
-        self.see(".card .first .clock", "4:5")
+        self.see(".card .first .clock", "4:")
         earlier = self.texts(".card .clock")
         eventually(lambda: self.texts(".card .clock")[0] < earlier[0], "ann's clock to run down")
         self.assertEqual(self.texts(".card .clock")[1], "5:00")

@@ -44,9 +44,10 @@ function caption(match) {
 }
 
 /** @param {Match} match */
-function cardClass({ turn, away, reason }) {
+function cardClass({ turn, away, reason, winner }) {
   if (turn) return away && away.length ? "card away" : "card";
-  return reason === "aborted" ? "card over aborted" : "card over";
+  if (winner) return "card over";
+  return reason === "aborted" ? "card over aborted" : "card over tied";
 }
 
 export class LiveBoards {
