@@ -7,7 +7,7 @@ from contextlib import closing
 from datetime import datetime, timedelta, timezone
 from http.client import IncompleteRead
 
-from harness import ProgramTest, run
+from harness import ProgramTest, eventually, run
 from fixtures import FIRST_WINS, SECOND_WINS, TIE, SpectatorTest
 
 STORED = 1500
@@ -151,3 +151,16 @@ class FewMatches(SpectatorTest):
             text = self.server.fetch(f"{path}?format=text").text
             self.assertIn(self.server.get("/matches/1")["detail"], text)
             self.assertNotIn("\x1b", text)
+
+    def test_a_search_finds_those_who_have_no_result(self):
+        self.server = self.daemon("--dialect", "digits1")
+        self.finish(first="Anna")
+        self.begin(first="annie", second="anna")
+        client = self.connect(self.server.port).socket
+        client.sendall(b"Joanne")
+        self.assertEqual(client.recv(100), b"player1")
+        client.close()
+        eventually(lambda: self.server.get("/players/joanne/series")["series"], "the series")
+        found = walk(self.server, "/players?q=ANN&limit=1", "players")
+        self.assertEqual([player["name"] for player in found], ["Anna", "annie", "Joanne"])
+        self.assertEqual(len(self.server.get("/players")["players"]), 2)
