@@ -31,7 +31,7 @@ export function drawReviewChart(review, match, shown, go) {
   const y = (score) => MARGIN + (1 - score) * (HEIGHT - 2 * MARGIN);
   const line = `M${scores.map((score, i) => `${x(i)} ${y(score)}`).join("L")}`;
   const caption = `The higher the line, the better for ${match.first} (X); the lower, for ` +
-    `${match.second} (O). ${review.exact ? "It is exact" : "It is an estimate"}. Dots are mistakes.`;
+    `${match.second} (O). It is ${review.exact ? "exact" : "an estimate"}. Dots are mistakes.`;
   const chart = svg("svg",
     { id: "review-chart", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": caption },
     svg("path", { class: "first", d: `${line}V${y(0)}H${x(0)}Z` }),
