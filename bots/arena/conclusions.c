@@ -40,8 +40,9 @@ static char *describe_sweep(const char *winner, const char *loser, guint64 playe
     if (low <= 0)
         return g_strdup_printf("%s won all " COUNT " matches against %s, but so few could be luck.",
                                winner, played, loser);
-    return g_strdup_printf("%s is stronger than %s: it won all " COUNT " matches. The gap is at "
-                           "least %.0f Elo; a clean sweep cannot show how much more.",
+    return g_strdup_printf("%s is stronger than %s: it won all " COUNT
+                           " matches. The gap is at least %.0f Elo; without a loss or a tie, there "
+                           "is no telling how much more.",
                            winner, loser, played, floor(low));
 }
 
@@ -185,12 +186,12 @@ static void warn_of_repeats(const Scores *scores, guint one, guint other, GPtrAr
                        : bots[one].takes_openings && bots[other].takes_openings
                            ? "Raise --opening-plies, or make the bots vary their play."
                            : "Make the bots vary their play.";
-    g_ptr_array_add(warnings,
-                    g_strdup_printf("%s and %s played only " COUNT " distinct matches in " COUNT
-                                    ". Repeats are no new evidence, so the error bars may be "
-                                    "meaningless. %s",
-                                    bots[one].name, bots[other].name, results.distinct,
-                                    results.tally.played, cure));
+    g_ptr_array_add(
+        warnings,
+        g_strdup_printf(
+            "%s and %s played only " COUNT " distinct matches in " COUNT
+            ". Repeating a match proves nothing new, so the intervals may be meaningless. %s",
+            bots[one].name, bots[other].name, results.distinct, results.tally.played, cure));
 }
 
 static void warn_of_faults(const Scores *scores, guint bot, GPtrArray *warnings)
@@ -213,7 +214,7 @@ static void warn_of_faults(const Scores *scores, guint bot, GPtrArray *warnings)
                                             : ""));
     if (results.overruns)
         g_ptr_array_add(warnings,
-                        g_strdup_printf("%s overran its time on " COUNT " move%s, but "
+                        g_strdup_printf("%s was late on " COUNT " move%s, but "
                                         "within the margin.",
                                         name, results.overruns, results.overruns == 1 ? "" : "s"));
 }

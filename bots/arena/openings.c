@@ -22,8 +22,8 @@ static gboolean play_move(Board *board, const char *name, GError **error)
     g_autofree char *quoted = text_quote(name, -1);
     if (move == MOVE_NONE)
         return fail(error,
-                    "%s is no move of %s, whose moves are %s to %s; put spaces between moves, and "
-                    "# before a title or a comment",
+                    "%s is not a move of %s, whose moves are %s to %s; put spaces between moves, "
+                    "and # before a title or a comment",
                     quoted, rules->name, rules->move_names[0],
                     rules->move_names[rules->n_move_names - 1]);
     return fail(error, "move %d, %s, cannot be played: %s", board->n_moves + 1, quoted, refusal);

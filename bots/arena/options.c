@@ -70,12 +70,12 @@ static const CliOption option_table[] = {
      .parse = client_parse_game},
     {.name = "bot",
      .value_name = "NAME=STRATEGY",
-     .help = "An entrant; give two or more",
+     .help = "A bot to enter; give this two or more times",
      .offset = offsetof(ArenaOptions, bot_texts),
      .parse = cli_text_list},
     {.name = "bots",
      .value_name = "DIR",
-     .help = "Enter each folder in DIR under its own name, in the sandbox",
+     .help = "Enter each folder in DIR as a bot, under the folder's name, in a sandbox",
      .offset = offsetof(ArenaOptions, bots_dir),
      .parse = cli_text},
     {.name = "format",
@@ -85,22 +85,23 @@ static const CliOption option_table[] = {
      .parse = parse_format},
     {.name = "rounds",
      .value_name = "N",
-     .help = "The rounds of a Swiss (default: as many as a knockout has)",
+     .help = "How many rounds a Swiss tournament has (default: as many as a knockout has)",
      .offset = offsetof(ArenaOptions, schedule.rounds),
      .parse = cli_number,
      .min = 1,
      .max = LIMIT_SWISS_ROUNDS},
     {.name = "matches",
      .value_name = "N",
-     .help =
-         "Matches in each pairing (default: 100; 2 with --bots or --format; 100000 with --sprt)",
+     .help = "How many matches each pair of bots plays (default: 100; 2 with --bots or --format; "
+             "100000 with --sprt)",
      .offset = offsetof(ArenaOptions, schedule.matches),
      .parse = cli_number,
      .min = 1,
      .max = LIMIT_ARENA_PAIRING_MATCHES},
     {.name = "turn-time",
      .value_name = "D",
-     .help = "Time for a move (default: exec 5s, best 500ms, codingame its own)",
+     .help = "The time for one move (default: 5s for exec:, 500ms for best, CodinGame's own for "
+             "codingame:)",
      .offset = offsetof(ArenaOptions, schedule.turn_time_ms),
      .parse = cli_duration,
      .min = 1},
@@ -111,27 +112,27 @@ static const CliOption option_table[] = {
      .parse = parse_clock},
     {.name = "set",
      .value_name = "NAME:KEY=VALUE",
-     .help = "Give one bot its own dir, turn-time or clock",
+     .help = "Give one bot its own dir (working directory), turn-time or clock",
      .offset = offsetof(ArenaOptions, set_texts),
      .parse = cli_text_list},
     PROGRAM_FLAGS(offsetof(ArenaOptions, schedule.programs)),
     {.name = "jobs",
      .value_name = "N",
-     .help = "Matches to play at once (default: 1)",
+     .help = "How many matches to play at once (default: 1)",
      .offset = offsetof(ArenaOptions, jobs),
      .parse = cli_number,
      .min = 1,
      .max = LIMIT_ARENA_JOBS},
     {.name = "workers",
      .value_name = "N",
-     .help = "Play on this many workers, each with --jobs of its own",
+     .help = "Play in this many separate processes (workers), each with --jobs matches at once",
      .offset = offsetof(ArenaOptions, workers),
      .parse = cli_number,
      .min = 1,
      .max = LIMIT_WORKERS},
     {.name = "launcher",
      .value_name = "COMMAND",
-     .help = "Start each worker through this, such as 'srun --unbuffered' or 'ssh HOST'",
+     .help = "Start each worker with this command, such as 'srun --unbuffered' or 'ssh HOST'",
      .offset = offsetof(ArenaOptions, launchers),
      .parse = parse_launcher},
     {.name = "worker-timeout",
@@ -148,28 +149,28 @@ static const CliOption option_table[] = {
      .parse = cli_number},
     {.name = "opening-plies",
      .value_name = "N",
-     .help = "Random moves that open each pair of matches (default: 4; 0 in solved games)",
+     .help = "How many random moves each match starts with (default: 4; 0 in tictactoe and eight)",
      .offset = offsetof(ArenaOptions, schedule.opening_plies),
      .parse = cli_number,
      .max = GAME_MAX_MOVES},
     {.name = "openings",
      .value_name = "FILE",
-     .help = "Open with these moves instead: one opening a line",
+     .help = "Start matches with the moves in this file instead, one opening on each line",
      .offset = offsetof(ArenaOptions, openings_path),
      .parse = cli_text},
     {.name = "sprt",
      .value_name = "ELO0,ELO1",
-     .help = "Stop once it is clear which of these is the first bot's lead, in Elo",
+     .help = "Stop once it is clear whether the first bot's lead, in Elo, is nearer ELO0 or ELO1",
      .offset = offsetof(ArenaOptions, schedule.sprt),
      .parse = parse_sprt},
     {.name = "state-dir",
      .value_name = "DIR",
-     .help = "Save each match here, and resume from it",
+     .help = "Save each match in this folder, so that the same command can resume the run",
      .offset = offsetof(ArenaOptions, state_dir),
      .parse = cli_text},
     {.name = "log-dir",
      .value_name = "DIR",
-     .help = "Keep each command's standard error in DIR/NAME.log",
+     .help = "Keep each program's standard error in DIR/NAME.log",
      .offset = offsetof(ArenaOptions, log_dir),
      .parse = cli_text},
     {.name = "csv",
@@ -184,7 +185,7 @@ static const CliOption option_table[] = {
      .parse = cli_text},
     {.name = "http",
      .value_name = "ADDR",
-     .help = "Serve the spectator page and the API",
+     .help = "Serve a web page for spectators, and the API",
      .offset = offsetof(ArenaOptions, http),
      .parse = cli_address},
     {.name = "stay",
@@ -202,14 +203,14 @@ const CliProgram arena_program = {
     .name = "noughts-arena",
     .usage = "--game G --bot NAME=STRATEGY --bot NAME=STRATEGY... | --game G --bots DIR",
     .summary = "Plays bots against each other, and says which is stronger.",
-    .epilogue = "STRATEGY is random, easy, medium, best, mcts:SIMULATIONS, exec:COMMAND, "
-                "codingame:COMMAND or gomocup:COMMAND.\n"
-                "D is a duration: 250ms, 30s, 5m. See noughts-arena(1).\n\n"
-                "Is my new bot better?\n"
-                "  noughts-arena --game connect4 --bot new=exec:./v2 --bot old=exec:./v1 "
-                "--sprt 0,20\n\n"
-                "Who wins the class's contest?\n"
-                "  noughts-arena --game connect4 --bots submissions --http 127.0.0.1 --stay\n",
+    .epilogue =
+        "STRATEGY is random, easy, medium, best, mcts:SIMULATIONS, exec:COMMAND, codingame:COMMAND "
+        "or gomocup:COMMAND.\n"
+        "D is a duration, such as 250ms, 30s or 5m. See noughts-arena(1).\n\n"
+        "Is my new bot better?\n"
+        "  noughts-arena --game connect4 --bot new=exec:./v2 --bot old=exec:./v1 --sprt 0,20\n\n"
+        "Who wins the class's contest?\n"
+        "  noughts-arena --game connect4 --bots submissions --http 127.0.0.1 --stay\n",
     .options = option_table,
     .max_words = G_MAXUINT, /* Refused by options_read(), which knows the likely cause. */
 };
@@ -243,8 +244,8 @@ static gboolean settle_openings(ArenaOptions *options, gboolean were_asked_for, 
         n_takers += schedule->bots[i].takes_openings;
         if ((has_file || schedule->opening_plies > 0) && !schedule->bots[i].takes_openings)
             return fail(error,
-                        "%s: %s is a codingame: bot, which cannot be handed an "
-                        "opening; leave the option out",
+                        "%s: %s is a codingame: bot, which cannot be told about an opening; leave "
+                        "the option out",
                         has_file ? "--openings" : "--opening-plies", schedule->bots[i].name);
     }
     if (!were_asked_for && !has_file && !schedule->rules->is_solved && n_takers >= 2)

@@ -65,7 +65,7 @@ static void append_heading(GString *out, const Scores *scores)
                            distinct_is_exact(scores->matches_seen) ? "" : "about ",
                            scores_distinct(scores));
     if (scores->played && conclusions_are_detailed(schedule))
-        g_string_append_printf(text, "; the first seat scored %.1f%%",
+        g_string_append_printf(text, "; the first player scored %.1f%%",
                                100 * tally_score(&scores->first_seat));
     append_paragraph(out, "", text->str);
     if (schedule->has_sprt)

@@ -119,8 +119,9 @@ static void append_shares(GString *out, const Scores *scores, const guint *ranki
     if (room < MIN(width, LEAST_NAME_COLUMNS))
         return;
     width = MIN(width, room);
-    g_string_append_printf(out, "\nEach row's share of the points against each rank, in %%\n   %*s",
-                           width, "");
+    g_string_append_printf(
+        out, "\nEach bot's share of the points against the bot of each rank, in %%\n   %*s", width,
+        "");
     for (guint column = 0; column < schedule->n_bots; column++)
         g_string_append_printf(out, "%*u", CELL_COLUMNS, column + 1);
     for (guint row = 0; row < schedule->n_bots; row++) {

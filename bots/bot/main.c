@@ -16,7 +16,7 @@ static const CliOption options[] = {
      .parse = cli_text},
     {.name = "bots",
      .value_name = "DIR",
-     .help = "With --tournament: enter each folder in DIR under its own name",
+     .help = "With --tournament: enter each folder in DIR as a bot, under the folder's name",
      .offset = offsetof(BotSettings, bots_dir),
      .parse = cli_text},
     {.name = "matches",
@@ -32,13 +32,13 @@ static const CliOption options[] = {
      .parse = cli_number},
     {.name = "turn-time",
      .value_name = "D",
-     .help = "The time that the strategy has for one move",
+     .help = "How long the bot may take over one move",
      .offset = offsetof(BotSettings, turn_time_ms),
      .parse = cli_duration,
      .min = 1},
     {.name = "log-dir",
      .value_name = "DIR",
-     .help = "Keep a command's standard error in DIR/NAME.log",
+     .help = "Keep your program's standard error in DIR/NAME.log",
      .offset = offsetof(BotSettings, log_dir),
      .parse = cli_text},
     PROGRAM_FLAGS(offsetof(BotSettings, programs)),
@@ -52,12 +52,13 @@ static const CliOption options[] = {
 static const CliProgram program = {
     .name = "noughts-bot",
     .usage = "[ADDR]",
-    .summary = "Plays matches at a host, with a built-in strategy or with your own program.",
+    .summary =
+        "Connects a bot to a Noughts server. The bot is a built-in strategy or your own program.",
     .epilogue =
         "ADDR is HOST, HOST:PORT or [V6]:PORT (default: 127.0.0.1:7333); tls://ADDR encrypts.\n"
-        "STRATEGY is random, easy, medium, best, mcts:SIMULATIONS, exec:COMMAND, "
-        "codingame:COMMAND or gomocup:COMMAND.\n"
-        "D is a duration: 250ms, 30s, 5m. See noughts-bot(1).",
+        "STRATEGY is random, easy, medium, best, mcts:SIMULATIONS, exec:COMMAND, codingame:COMMAND "
+        "or gomocup:COMMAND.\n"
+        "D is a duration, such as 250ms, 30s or 5m. See noughts-bot(1).",
     .options = options,
     .shared_options = client_flags,
     .max_words = 1,

@@ -50,7 +50,8 @@ static const char *exec_read_answer(const char *text, const Match *match, Move *
     g_autofree char *second = strcmp(first, "move") == 0 ? take_word(&text) : NULL;
     *move = game_find_move(match->board.rules, second ?: first);
     if (*move == MOVE_NONE)
-        return "that is no move; answer with one from legal=, and print all else to standard error";
+        return "that is not a move; answer with one of the moves after legal=, and print anything "
+               "else to standard error";
     /* After a bare move, "ply=6" is a comment on the depth of a search. */
     if (second && !take_target(&text, match))
         return "that is not the current match and ply";
@@ -113,7 +114,7 @@ static const char *codingame_read_answer(const char *text, const Match *match, M
     int row = 0;
     int column = 0;
     if (!read_coordinate(&text, view.rows, &row) || !read_coordinate(&text, view.columns, &column))
-        return "that is no row and column of this board, counted from 0";
+        return "that is not a row and a column of this board, counted from 0";
     *rest = text;
     *move = view.cells[row * view.columns + column].move;
     return *move == MOVE_NONE ? "that is not one of the legal moves" : NULL;

@@ -104,7 +104,7 @@ const char *gomocup_read_answer(const char *line, const Match *match, Move *move
     int column = take_coordinate(&line);
     int row = column >= 0 && *line++ == ',' ? take_coordinate(&line) : -1;
     if (row < 0 || *line)
-        return "that is no COLUMN,ROW of this board, counted from 0";
+        return "that is not a COLUMN,ROW of this board, counted from 0";
     *move = (Move)(row * SIDE + column);
     return board_refusal(&match->board, *move);
 }

@@ -22,19 +22,19 @@ typedef struct {
 /* clang-format off */
 #define PROGRAM_FLAGS(base) \
     {.name = "sandbox", \
-     .help = "Run commands with no network, and no sight of your files", \
+     .help = "Run programs in a sandbox, with no network and no access to your files", \
      .offset = (base) + offsetof(ProgramOptions, sandbox), .parse = cli_switch}, \
     {.name = "no-sandbox", \
-     .help = "Run the programs of --bots with your own rights", \
+     .help = "Run the programs of --bots without a sandbox, so that they can do all that you can", \
      .offset = (base) + offsetof(ProgramOptions, no_sandbox), .parse = cli_switch}, \
     {.name = "memory", .value_name = "SIZE", \
      .help = "The memory of each bot in the sandbox (default: 512M)", \
      .offset = (base) + offsetof(ProgramOptions, memory_bytes), .parse = cli_memory}, \
     {.name = "start-time", .value_name = "D", \
-     .help = "For a new process to load (default: 1s; 10s in --bots)", \
+     .help = "How long a program may take to start (default: 1s; 10s with --bots)", \
      .offset = (base) + offsetof(ProgramOptions, start_time_ms), .parse = cli_duration}, \
     {.name = "margin", .value_name = "D", \
-     .help = "How late a command's move may be (default: 50ms)", \
+     .help = "How late a program's move may be and still count (default: 50ms)", \
      .offset = (base) + offsetof(ProgramOptions, margin_ms), .parse = cli_duration}
 /* clang-format on */
 

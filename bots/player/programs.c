@@ -210,7 +210,7 @@ gboolean programs_launch_folder(Programs *programs, const char *folder, StderrLo
                                 Launch *launch, GError **error)
 {
     if (!programs)
-        return fail(error, "a folder runs only under --bots");
+        return fail(error, "a folder can be entered only with --bots");
     Prepared *prepared = g_hash_table_lookup(programs->prepared, folder);
     if (!prepared) {
         prepared = g_new0(Prepared, 1);

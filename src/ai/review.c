@@ -113,7 +113,7 @@ char *review_describe_move(const Review *review, int ply)
     if (is_proved(move))
         g_string_append(text, consequence(review, ply));
     else
-        g_string_append_printf(text, "cut the chances from %.0f%% to %.0f%%, by an estimate",
+        g_string_append_printf(text, "cut the chances from %.0f%% to %.0f%% (an estimate)",
                                100 * move->best_score, 100 * move->score);
     g_string_append_printf(text, ". %c%s ", g_ascii_toupper(*noun), noun + 1);
     append_move_choices(text, rules, move->better, move->n_better);
@@ -155,10 +155,10 @@ char *review_summary(const Review *review)
     if (review->board.n_moves == 0)
         return g_strdup("no move was made");
     if (!review->is_exact)
-        return g_strdup("no single move decided the match, by an estimate");
+        return g_strdup("no single move decided the match (an estimate)");
     Value start = review->moves[0].best;
     if (start == VALUE_TIE)
         return g_strdup("no move was a mistake: perfect play ties this game");
-    return g_strdup_printf("no move was a mistake: perfect play wins this game for the %s seat",
+    return g_strdup_printf("no move was a mistake: with perfect play, the %s player wins this game",
                            seat_name(start == VALUE_WIN ? SEAT_FIRST : SEAT_SECOND));
 }

@@ -148,7 +148,7 @@ static const char *read_start(const Line *line, Match *match, Seat *seat)
     if (!rules)
         return "this version of noughts does not know that game";
     if (!line_number(line, "match", &match->id) || !seat_from_name(field(line, "seat"), seat))
-        return "it lacks a match or a seat";
+        return "it does not name a match or a side";
     match->board = board_start(rules);
     if (line_field(line, "clock"))
         time_control_parse(field(line, "clock"), &match->clock.control, NULL);
@@ -199,7 +199,7 @@ static const char *on_start(FullClient *full, const Line *line)
     if (seat == SEAT_NONE && full->pending.kind != REQUEST_WATCH)
         return NULL;
     if (protocol_is_playing(protocol))
-        return "our match has not ended";
+        return "this player's match has not ended";
 
     gboolean is_rematch = full->pending.kind == REQUEST_AGAIN;
     if (seat != SEAT_NONE) {
@@ -225,7 +225,7 @@ static const char *on_turn(FullClient *full, const Line *line)
     guint64 ply = 0;
     if (!line_number(line, "ply", &ply) || ply != play->match.board.n_moves ||
         play->seat == SEAT_NONE || board_turn(&play->match.board) != play->seat)
-        return "it is not our turn";
+        return "it is not this player's turn";
     guint64 time_ms = 0;
     line_number(line, "time", &time_ms);
     if (!play->is_to_move && !full->is_move_unanswered && full->pending.kind != REQUEST_RESIGN)
@@ -239,7 +239,7 @@ static const char *on_moved(FullClient *full, const Line *line)
     Move move = game_find_move(board->rules, field(line, "move"));
     guint64 ply = 0;
     if (!line_number(line, "ply", &ply) || ply > board->n_moves)
-        return "we missed a move before it";
+        return "an earlier move never arrived";
     if (ply < board->n_moves)
         return board->moves[ply] == move ? NULL : "another move was made there";
     const char *refusal = board_refusal(board, move);

@@ -76,8 +76,9 @@ gboolean live_match_reserve(Hub *hub, GError **error)
         return FALSE;
     if (!hub->spare_id)
         hub->spare_id = hub->driver->take_match_id(hub->data);
-    return hub->spare_id || refuse(error, REFUSAL_UNAVAILABLE,
-                                   "the server cannot number a match just now; try again soon");
+    return hub->spare_id ||
+           refuse(error, REFUSAL_UNAVAILABLE,
+                  "the server cannot give a new match its number just now; try again soon");
 }
 
 void live_match_add_player(LiveMatch *live, Peer *peer)

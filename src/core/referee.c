@@ -239,7 +239,8 @@ static LiveMatch *target_match(const Peer *peer, MoveTarget target, GError **err
     else if (target.match_id && target.match_id != id)
         refuse(error, REFUSAL_STALE_MOVE, "you are in match %" G_GUINT64_FORMAT " now", id);
     else if (target.ply >= 0 && target.ply != live->match.board.n_moves)
-        refuse(error, REFUSAL_STALE_MOVE, "the match is at ply %d now", live->match.board.n_moves);
+        refuse(error, REFUSAL_STALE_MOVE, "that move is out of date: the match is at ply %d now",
+               live->match.board.n_moves);
     else
         return live;
     return NULL;
@@ -257,7 +258,8 @@ gboolean peer_move(Peer *peer, const char *move_name, MoveTarget target, GError 
                       live->match.names[seat_other(peer->seat)]);
 
     if (timer_is_running(&live->pace))
-        return refuse(error, REFUSAL_NOT_YOUR_TURN, "your move is already on its way");
+        return refuse(error, REFUSAL_NOT_YOUR_TURN,
+                      "the server already has your move, and will play it in a moment");
 
     Move move = game_find_move(board->rules, move_name);
     const char *refusal = board_refusal(board, move);

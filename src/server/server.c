@@ -141,7 +141,7 @@ int server_open_host_seat(Server *server, GError **error)
             return ends[1];
         close(ends[1]);
     }
-    fail(error, "cannot open the host's seat: %s", g_strerror(errno));
+    fail(error, "cannot join the server as its host: %s", g_strerror(errno));
     return -1;
 }
 

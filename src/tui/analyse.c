@@ -55,7 +55,7 @@ static const CliProgram program = {
     .summary = "Say who wins after these moves, and which moves are best.",
     .epilogue = "Without moves, it reads one list of moves a line from standard input.\n"
                 "Without --time, a solved game is searched to the end, and any other for about\n"
-                "half a second. D is a duration: 250ms, 30s, 5m. See noughts(1).",
+                "half a second. D is a duration, such as 250ms, 30s or 5m. See noughts(1).",
     .options = options,
     .max_words = G_MAXINT,
 };
@@ -120,7 +120,7 @@ static void print_text(const Analyser *analyser, const Board *board, Evaluation 
     append_move_choices(choices, board->rules, moves, n_moves);
     const char *mark = seat_mark(board_turn(board));
     if (found.value == VALUE_UNKNOWN)
-        printf("%s is to move, and has a %.0f%% chance, by an estimate. Best: probably %s.\n", mark,
+        printf("%s is to move, and has a %.0f%% chance (an estimate). Best: probably %s.\n", mark,
                100 * found.score, choices->str);
     else if (found.value == VALUE_LOSS)
         printf("%s is to move, and loses with perfect play, whatever the move. Best try: %s.\n",

@@ -58,7 +58,8 @@ static gboolean parse_house(const CliOption *option, const char *text, void *arg
     if (!opponent_parse(text, opponent, error))
         return FALSE;
     return opponent->kind == OPPONENT_HOUSE || opponent->kind == OPPONENT_HOUSE_LEVEL ||
-           fail(error, "choose house or house:LEVEL; for two people, leave this flag out");
+           fail(error, "choose house or house:LEVEL for the built-in bot; for two people, leave "
+                       "this flag out");
 }
 
 static gboolean parse_http(const CliOption *option, const char *text, void *args_field,
@@ -111,21 +112,21 @@ static const CliOption plain_options[] = {PLAIN_OPTION, WORDS_OPTION, {0}};
 static const CliOption host_options[] = {
     {.name = "listen",
      .value_name = "ADDR",
-     .help = "Where a friend joins (default: :7333, on every interface)",
+     .help = "The address at which to wait for a friend (default: :7333, on every interface)",
      .offset = offsetof(ActivityArgs, listen),
      .parse = cli_address},
     {.name = "http",
      .value_name = "ADDR",
-     .help = "Also serve the spectator page and the API",
+     .help = "Also serve a web page for spectators, and the API",
      .parse = parse_http},
     GAME_OPTION,
     {.name = "dialect",
      .value_name = "DIALECT",
-     .help = "What a lab program that joins speaks (default: digits1)",
+     .help = "How a student's lab client that joins writes its moves (default: digits1)",
      .parse = parse_hosts_dialect},
     {.name = "host-name",
      .value_name = "NAME",
-     .help = "What a lab program is told that you are called (default: player1)",
+     .help = "The name that is sent to a lab client as yours (default: player1)",
      .offset = offsetof(ActivityArgs, host_name),
      .parse = cli_host_name},
     LIST_DIALECTS_OPTION,
@@ -139,11 +140,11 @@ static const CliOption local_options[] = {
     GAME_OPTION,
     {.name = "vs",
      .value_name = "house[:LEVEL]",
-     .help = "Play the house: random, easy, medium or best (the default)",
+     .help = "Play against the built-in bot: random, easy, medium or best (the default)",
      .parse = parse_house},
     {.name = "seat",
      .value_name = "SEAT",
-     .help = "Against the house, move first (the default) or second",
+     .help = "Against the built-in bot, move first (the default) or second",
      .parse = parse_as_client},
     PLAIN_OPTION,
     WORDS_OPTION,
@@ -153,7 +154,7 @@ static const CliOption local_options[] = {
 static const CliOption watch_options[] = {
     {.name = "match",
      .value_name = "ID",
-     .help = "Watch this live match alone",
+     .help = "Watch only this live match",
      .offset = offsetof(ActivityArgs, match_id),
      .parse = cli_number,
      .min = 1},
@@ -171,7 +172,7 @@ static const CliOption watch_options[] = {
      .parse = parse_as_client},
     {.name = "reconnect",
      .value_name = "D",
-     .help = "How long to try after the connection breaks (default: 5m)",
+     .help = "How long to keep trying to reconnect (default: 5m)",
      .parse = parse_as_client},
     PLAIN_OPTION,
     WORDS_OPTION,
@@ -182,7 +183,7 @@ static const CliOption watch_options[] = {
 static const CliOption replay_options[] = {
     {.name = "http",
      .value_name = "ADDR",
-     .help = "The daemon's HTTP address (default: 127.0.0.1:7380)",
+     .help = "The server's HTTP address (default: 127.0.0.1:7380)",
      .offset = offsetof(ActivityArgs, http),
      .parse = cli_address},
     PLAIN_OPTION,
@@ -191,19 +192,21 @@ static const CliOption replay_options[] = {
 };
 
 static const UiCommand start_command = {
-    .program = {.name = "noughts",
-                .usage = "[COMMAND]",
-                .summary = "Play small turn-based games in the terminal.\n"
-                           "Without a command, a start screen leads to each of them.\n\n"
-                           "Commands:\n"
-                           "  play [ADDR]    Join a daemon, a friend or a lab program (or: join)\n"
-                           "  host           Wait for a friend to join you\n"
-                           "  local          Play at one keyboard, or against the house\n"
-                           "  watch [ADDR]   Follow live matches\n"
-                           "  replay ID      Step through a stored match\n"
-                           "  analyse        Say who wins a position, and how",
-                .epilogue = "Each command has its own --help. See also noughts(1).",
-                .options = plain_options},
+    .program =
+        {.name = "noughts",
+         .usage = "[COMMAND]",
+         .summary =
+             "Play small turn-based games in the terminal.\n"
+             "Without a command, it shows a menu.\n\n"
+             "Commands:\n"
+             "  play [ADDR]    Join a server, a friend or a student's lab program (or: join)\n"
+             "  host           Wait for a friend to join you\n"
+             "  local          Play at one keyboard, or against the built-in bot\n"
+             "  watch [ADDR]   Follow live matches\n"
+             "  replay ID      Step through a saved match\n"
+             "  analyse        Say who wins a position, and how",
+         .epilogue = "Each command has its own --help. See also noughts(1).",
+         .options = plain_options},
     .run = activity_start,
 };
 
@@ -213,7 +216,7 @@ static const UiCommand commands[] = {
                  .usage = "[ADDR]",
                  .summary = "Join a host and play. Without ADDR or --name, it asks for them.",
                  .epilogue = "ADDR is HOST, HOST:PORT or [V6]:PORT (default port: 7333).\n"
-                             "D is a duration: 250ms, 30s, 5m. See noughts(1).",
+                             "D is a duration, such as 250ms, 30s or 5m. See noughts(1).",
                  .options = plain_options,
                  .shared_options = client_flags,
                  .max_words = 1},
@@ -225,9 +228,11 @@ static const UiCommand commands[] = {
                  .options = host_options},
      .run = activity_host},
     {.word = "local",
-     .program = {.name = "noughts local",
-                 .summary = "Play with no network: two people at one keyboard, or the house.",
-                 .options = local_options},
+     .program =
+         {.name = "noughts local",
+          .summary =
+              "Play with no network: two people at one keyboard, or you and the built-in bot.",
+          .options = local_options},
      .finish = check_seat,
      .run = activity_local},
     {.word = "watch",
@@ -242,7 +247,7 @@ static const UiCommand commands[] = {
     {.word = "replay",
      .program = {.name = "noughts replay",
                  .usage = "ID",
-                 .summary = "Step through a match that a daemon has stored.",
+                 .summary = "Step through a match that a server has saved.",
                  .options = replay_options,
                  .max_words = 1},
      .finish = take_match_id,

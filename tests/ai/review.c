@@ -69,7 +69,7 @@ static void a_faultless_match_says_so(void)
     check_summary("tictactoe", "", "no move was made");
     check_summary("tictactoe", "513746289", "no move was a mistake: perfect play ties this game");
     check_summary("eight", "1",
-                  "no move was a mistake: perfect play wins this game for the second seat");
+                  "no move was a mistake: with perfect play, the second player wins this game");
 }
 
 static void a_forfeit_is_told_as_what_it_was(void)
@@ -110,9 +110,8 @@ static void an_estimate_is_worded_as_one(void)
                                      .n_better = 1,
                                      .better = {game_find_move(match.board.rules, "e5")}};
     g_autofree char *summary = review_summary(&review);
-    CHECK_STR(summary,
-              "ann's first move, cell a1, cut the chances from 60% to 25%, by an estimate. "
-              "Cell e5 looks better");
+    CHECK_STR(summary, "ann's first move, cell a1, cut the chances from 60% to 25% (an estimate). "
+                       "Cell e5 looks better");
 }
 
 SUITE(TEST(an_estimate_is_worded_as_one), TEST(a_forfeit_is_told_as_what_it_was),

@@ -208,7 +208,7 @@ class Faults(ArenaTest):
             "--bot c=exec:python3 mine.py": "needs quotes",
             "--sprt 0 20": "such as 0,20",
             "--bot c=codingame:x": "not connect4",
-            "--game ultimate --bot c=codingame:x --opening-plies 2": "cannot be handed",
+            "--game ultimate --bot c=codingame:x --opening-plies 2": "cannot be told",
             "--game tictactoe --opening-plies 9": "choose at most 8",
             "--game chess": "there is no game",
             "--matches 0": "--matches",

@@ -119,7 +119,7 @@ class Formats(ContestTest):
             "--bots /absent": "cannot read the folder /absent",
             "--openings /absent": "/absent",
             "--openings x --opening-plies 2": "not both",
-            "--game ultimate --bot c=codingame:x --openings x": "cannot be handed",
+            "--game ultimate --bot c=codingame:x --openings x": "cannot be told",
         }.items():
             self.assertIn(cause, self.refusal(2, *TWO, *more.split()))
 
@@ -212,7 +212,7 @@ class Openings(ContestTest):
 
     def test_a_mistake_is_named_with_its_line(self):
         for content, cause in {
-            b"4\n\n4 8\n": ':3: "8" is no move of connect4',
+            b"4\n\n4 8\n": ':3: "8" is not a move of connect4',
             b"My openings\n4\n": "# before a title",
             b"4 4 4 4 4 4 4\n": ':1: move 7, "4", cannot be played',
             b"1 2 1 2 1 2 1\n": ":1: this opening ends the match",

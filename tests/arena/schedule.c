@@ -163,9 +163,9 @@ static void late_moves_and_forfeits_are_counted_by_bot(void)
                &(Match){.reason = REASON_CRASHED, .winner = SEAT_FIRST, .late_moves = {1, 12}});
     g_auto(GStrv) warnings = conclusions_warnings(scores);
     REQUIRE(g_strv_length(warnings) == 3);
-    CHECK_CONTAINS(warnings[0], "a overran its time on 1 move,");
+    CHECK_CONTAINS(warnings[0], "a was late on 1 move,");
     CHECK_CONTAINS(warnings[1], "b forfeited 1 of 1 match (crashed: 1)");
-    CHECK_CONTAINS(warnings[2], "b overran its time on 12 moves");
+    CHECK_CONTAINS(warnings[2], "b was late on 12 moves");
 }
 
 static void check_words(const Schedule *schedule, const char *results, int times,

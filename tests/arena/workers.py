@@ -129,7 +129,8 @@ class Losses(LauncherTest):
         killer = self.bot("fields['match'] == '5' and kill_worker()")
         flags = ["--game", "tictactoe", "--bot", f"a={killer}", "--bot=b=easy", "--workers", 2]
         self.assertRegex(
-            self.failure(*flags, "--jobs", 2), r"match 5, a against b, has lost its worker \d times"
+            self.failure(*flags, "--jobs", 2),
+            r"match 5, a against b, has had its worker fail \d times"
         )
 
     def test_losing_every_worker_leaves_a_run_that_resumes(self):

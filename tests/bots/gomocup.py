@@ -79,9 +79,9 @@ class Gomocup(ProgramTest):
         for strategy, cause in {
             MOCK + " size20": '"ERROR only 20", but it should have answered START 15 with OK',
             MOCK + " confused": 'exited with status 3; it had said "ERROR no weights"',
-            script % "15,0": "no COLUMN,ROW",
-            script % "7": "no COLUMN,ROW",
-            script % "7,7,1": "no COLUMN,ROW",
+            script % "15,0": "not a COLUMN,ROW",
+            script % "7": "not a COLUMN,ROW",
+            script % "7,7,1": "not a COLUMN,ROW",
             script % "7,7; echo 7,7": "that cell is taken",
         }.items():
             with self.subTest(cause):

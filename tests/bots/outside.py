@@ -92,7 +92,7 @@ class Forfeits(OutsideTest):
             ("kill -USR1 $$", "(crashed): the bot was killed by signal 10 (SIGUSR1"),
             ("sleep 600 & exit 4", "exited with status 4"),
             ("exec sleep 600 >&-", "(crashed): the bot closed its standard output"),
-            ("echo 0", '(illegal-move): the bot answered "0", but that is no move'),
+            ("echo 0", '(illegal-move): the bot answered "0", but that is not a move'),
             ("echo 5; read -r _; read -r _; read -r _; echo 5", 'answered "5", but'),
             (r"printf '5\n5\n'", "(that line came before this turn"),
             ("echo move 5 ply=4", "not the current match and ply"),
@@ -210,7 +210,7 @@ class CodinGame(OutsideTest):
         for answer in ["0 3", "1", "-1 0", "1 1x", "4294967297 1"]:
             with self.subTest(answer):
                 stderr = self.play(self.script(f"echo {answer}; cat", "codingame"), forfeits=1)
-                self.assertIn(f'answered "{answer}", but that is no row and column', stderr)
+                self.assertIn(f'answered "{answer}", but that is not a row and a column', stderr)
 
 
 class Descendants(OutsideTest):

@@ -44,11 +44,11 @@ static void an_impossible_line_closes_the_connection_and_counts_for_nothing(void
 {
     static const char *const lies[][2] = {
         {"moved match=7 ply=0 move=0\n", "move=0"},
-        {"moved match=7 ply=3 move=5\n", "missed a move"},
+        {"moved match=7 ply=3 move=5\n", "move never arrived"},
         {MOVED "moved match=7 ply=1 move=5\n", "ply=1 move=5"},
         {MOVED "moved match=7 ply=0 move=6\n", "another move"},
-        {MOVED "turn match=7 ply=1\n", "not our turn"},
-        {"turn match=7 ply=99999999999999999999\n", "not our turn"},
+        {MOVED "turn match=7 ply=1\n", "not this player's turn"},
+        {"turn match=7 ply=99999999999999999999\n", "not this player's turn"},
         {"over match=7 result=win winner=first reason=rules\n", "board says otherwise"},
         {"over match=7 result=win\n", "no winner"},
         {REMATCH, "has not ended"},

@@ -63,7 +63,7 @@ class Analyse(ProgramTest):
         [(value, exact, best)] = answers([self.analyse(*flags, "--json", "E5").stdout])
         self.assertEqual((value, exact), (None, False))
         self.assertRegex(best, "^[d-f][4-6]$")
-        self.assertRegex(self.analyse(*flags, "e5").stdout, r"O is to move, .*%.* by an estimate")
+        self.assertRegex(self.analyse(*flags, "e5").stdout, r"O is to move, .*%.* \(an estimate\)")
 
     def test_an_illegal_move_on_the_command_line_is_a_usage_error(self):
         done = self.analyse("connect4", "1111111")

@@ -105,7 +105,7 @@ static void take_back(WorkerPool *pool, Job *job)
 static char *describe_losses(const Job *job)
 {
     return g_strdup_printf("match %" G_GUINT64_FORMAT
-                           ", %s against %s, has lost its worker %u times",
+                           ", %s against %s, has had its worker fail %u times",
                            job->scheduled.number + 1, job->match->names[SEAT_FIRST],
                            job->match->names[SEAT_SECOND], job->n_losses);
 }

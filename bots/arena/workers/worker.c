@@ -201,7 +201,7 @@ static gboolean start_bots(Worker *worker, GError **error)
 
 static gboolean refuse_line(GError **error)
 {
-    return fail(error, "its input is not what a coordinator sends");
+    return fail(error, "its input is not what noughts-arena sends to a worker");
 }
 
 static gboolean read_argument(Worker *worker, Words *words, GError **error)

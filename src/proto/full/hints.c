@@ -87,7 +87,8 @@ void full_hint_event(FullSession *full, const PeerEvent *event)
 {
     switch (event->kind) {
     case EVENT_WELCOME:
-        full_comment(full, "Say play to play the house, or help to see every command.");
+        full_comment(full,
+                     "Say play to play against the built-in bot, or help to see every command.");
         break;
     case EVENT_WAITING:
         full_comment(full, "Waiting for an opponent; cancel stops.");
@@ -143,7 +144,8 @@ void full_hint_event(FullSession *full, const PeerEvent *event)
                      event->name);
         break;
     case EVENT_LEFT:
-        full_comment(full, "The series is over: stats sums it up, and play starts another.");
+        full_comment(full,
+                     "These matches are over. Say stats to see the score, or play to start again.");
         break;
     default:
         break;

@@ -57,8 +57,8 @@ static AnswerKind choose_level(Ui *ui, ActivityArgs *args)
 
 static AnswerKind choose_seat(Ui *ui, ActivityArgs *args)
 {
-    static const MenuChoice choices[] = {
-        [SEAT_FIRST] = {"I do", "You play X."}, [SEAT_SECOND] = {"The house does", "You play O."}};
+    static const MenuChoice choices[] = {[SEAT_FIRST] = {"I do", "You play X."},
+                                         [SEAT_SECOND] = {"The computer does", "You play O."}};
     Answer answer = choose(ui, "Who moves first?", choices, G_N_ELEMENTS(choices));
     args->client.seek.seat = (Seat)answer.value;
     return answer.kind;
@@ -74,11 +74,11 @@ static AnswerKind fill(Ui *ui, const char *title, const char *body, FormField *f
 static AnswerKind choose_opponent(Ui *ui, ActivityArgs *args)
 {
     static const MenuChoice choices[] = {
-        {"The host", "The friend who is hosting, or a daemon's house bot."},
-        {"The house, at its easy level", "It wins or blocks at once, and else plays at random."},
+        {"The host", "The friend who is hosting, or the server's built-in bot."},
+        {"The server's easy bot", "It wins or blocks at once, and else plays at random."},
         {"Anyone", "Whoever else is waiting there for this game."},
         {"A player by name", "You are paired when they accept, or ask for you."},
-        {"The house, at another level", "Medium, best or random."},
+        {"The server's bot, at another level", "Medium, best or random."},
     };
     static const OpponentKind kinds[] = {OPPONENT_HOUSE, OPPONENT_HOUSE_LEVEL, OPPONENT_ANYONE,
                                          OPPONENT_NAMED, OPPONENT_HOUSE_LEVEL};
@@ -116,7 +116,7 @@ static AnswerKind choose_dialect(Ui *ui, ActivityArgs *args)
                            choice);
     }
     const MenuChoice *list = &g_array_index(choices, MenuChoice, 0);
-    Answer answer = choose(ui, "How does it spell a move?", list, choices->len);
+    Answer answer = choose(ui, "How does it write a move?", list, choices->len);
     if (answer.kind == ANSWER_GIVEN)
         args->client.dialect = dialect_built_in(list[answer.value].label);
     return answer.kind;
@@ -155,7 +155,7 @@ static AnswerKind ask_for_stored_match(Ui *ui, ActivityArgs *args)
 {
     FormField fields[] = {address_field(&args->http), {.label = "Match", .check = check_match_id}};
     AnswerKind kind = fill(ui, "Which match?",
-                           "Give the daemon's HTTP address and the match's number.", fields, 2);
+                           "Give the server's HTTP address and the match's number.", fields, 2);
     address_parse(fields[0].text, DEFAULT_HTTP_PORT, &args->http, NULL);
     text_to_number(fields[1].text, 1, G_MAXINT64, &args->match_id, NULL);
     return kind;
@@ -169,21 +169,21 @@ typedef struct {
 } StartMenuItem;
 
 static const StartMenuItem menu[] = {
-    {.choice = {"Play the house", "You against the computer, with no network."},
+    {.choice = {"Play the computer", "You against the built-in bot, with no network."},
      .steps = {choose_game, choose_level, choose_seat},
      .run = activity_local},
     {.choice = {"Two at this keyboard", "Take turns with someone beside you."},
      .steps = {choose_game},
      .run = activity_local,
      .has_two_people = TRUE},
-    {.choice = {"Join a game", "Connect to a friend who is hosting, or to a daemon."},
+    {.choice = {"Join a game", "Connect to a friend who is hosting, or to a server."},
      .steps = {choose_game_at_host, choose_opponent},
      .run = activity_play},
     {.choice = {"Host a game", "Wait for a friend, or a lab program, to join you."},
      .steps = {choose_game, ask_where_to_listen},
      .run = activity_host},
     {.choice = {"Watch", "Pick a live match, or follow one after another."}, .run = activity_watch},
-    {.choice = {"Replay a match", "Step through a match that a daemon has stored."},
+    {.choice = {"Replay a match", "Step through a match that a server has saved."},
      .steps = {ask_for_stored_match},
      .run = activity_replay},
     {.choice = {"Join a lab program", "Play tic-tac-toe against a student's own host."},

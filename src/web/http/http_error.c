@@ -39,7 +39,8 @@ guint http_error_render(const GError *error, GString *body)
     json_open_object(json, "error");
     json_put_text(json, "code", errors[code].code);
     json_put_text(json, "text",
-                  is_public ? error->message : "cannot read the store; the server's log says why");
+                  is_public ? error->message
+                            : "cannot read the database; the server's log says why");
     json_close(json);
     g_string_printf(body, "%s\n", json_end(json));
     return errors[code].status;

@@ -68,7 +68,7 @@ gboolean route_metrics(RouteContext *context, GError **error)
                "Connections of players accepted.");
     put_games(out, state->counts);
     put_single(out, "house_searches", metrics.house_searches,
-               "Searches for the house's moves, running or waiting.");
+               "Searches for the built-in bot's moves, running or waiting.");
     put_single(
         out, "house_hurried_matches_total", metrics.hurried_matches,
         "Matches made unrated because the built-in bot had too little time to play its best.");
