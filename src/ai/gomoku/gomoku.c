@@ -19,7 +19,7 @@ static Evaluation search(void *state, const Board *board, guint64 effort, Rng *r
 
 const Engine gomoku_engine = {
     .game = "gomoku",
-    .effort_per_ms = 2000,
+    .effort_per_ms = 1700,
     .new_state = new_state,
     .free_state = g_free,
     .search = search,
