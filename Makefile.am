@@ -36,6 +36,7 @@ include src/base/local.mk
 include src/games/local.mk
 include src/model/local.mk
 include src/ai/local.mk
+include src/ai/connect4/local.mk
 include src/ai/gomoku/local.mk
 include src/ai/ultimate/local.mk
 include src/tournament/local.mk
@@ -60,6 +61,7 @@ include tools/ctl/local.mk
 include tools/soak/local.mk
 include tools/bench/local.mk
 include tools/train/local.mk
+include tools/train/connect4/local.mk
 include tools/train/gomoku/local.mk
 include data/local.mk
 include docs/local.mk

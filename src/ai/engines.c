@@ -1,11 +1,13 @@
 #include "ai/engines.h"
 
+#include "ai/connect4/connect4.h"
 #include "ai/gomoku/gomoku.h"
 #include "ai/solver.h"
 #include "ai/ultimate/engine.h"
 
 /* One row for each game that has an engine of its own. */
 static const Engine *const own_engines[] = {
+    &connect4_engine,
     &ultimate_engine,
     &gomoku_engine,
     NULL,

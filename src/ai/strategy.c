@@ -93,6 +93,7 @@ Move searcher_choose(Searcher *searcher, const Board *board, guint64 seed, StopF
     }
     if (level_is_instant(strategy.level, board->rules))
         return instant_move(strategy.level, board, searcher->solver, &rng);
-    gint64 effort_ms = should_stop ? EFFORT_UNLIMITED_MS : UNTIMED_BEST_MS;
+    gboolean goes_on = should_stop || engine_for(board->rules)->is_exact;
+    gint64 effort_ms = goes_on ? EFFORT_UNLIMITED_MS : UNTIMED_BEST_MS;
     return searcher_evaluate(searcher, board, effort_ms, seed, &stop).best;
 }

@@ -19,3 +19,7 @@ tests_ai_ultimate_test_LDADD = $(BOARDS_LINK)
 unit_tests += tests/ai/gomoku.test
 tests_ai_gomoku_test_SOURCES = tests/ai/gomoku.c
 tests_ai_gomoku_test_LDADD = $(BOARDS_LINK)
+
+unit_tests += tests/ai/connect4.test
+tests_ai_connect4_test_SOURCES = tests/ai/connect4.c
+tests_ai_connect4_test_LDADD = $(BOARDS_LINK)
