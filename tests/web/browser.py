@@ -13,6 +13,10 @@ FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
+    # Each of these starts more processes, which would double the cost of the tests.
+    "--disable-site-isolation-trials",
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,BackForwardCache,RenderDocument,"
+    "SpareRendererForSitePerProcess,ProactivelySwapBrowsingInstance",
 ]
 
 
