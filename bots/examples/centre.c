@@ -5,11 +5,11 @@
 #include <stdio.h>
 #include <string.h>
 
-#define MAX_MOVES 81
+#define MAX_MOVES 225
 
 int main(void)
 {
-    char line[1024];
+    char line[2048];
     while (fgets(line, sizeof line, stdin)) {
         char *legal = strstr(line, " legal=");
         if (strncmp(line, "turn ", strlen("turn ")) != 0 || !legal)

@@ -39,14 +39,14 @@ class Completion(ProgramTest):
         )
         self.check("noughtsctl --json player ", "add import list reissue remove")
         self.check("noughtsctl player add --j", "--json")
-        self.check("noughts ", "host local play replay watch")
+        self.check("noughts ", "analyse host local play replay watch")
 
     def test_each_command_has_its_own_flags(self):
         self.check("noughts host --liste", "--listen")
         self.check("noughts play --liste", "")
 
     def test_values(self):
-        self.check("noughtsd --house ", "best easy random")
+        self.check("noughtsd --house ", "best easy medium random")
         self.check("noughtsd --house=e", "easy")
         self.check("noughtsd --trace --gr", "--grace")
         self.check("noughtsd --grace ", "")

@@ -20,7 +20,7 @@ function readTerms() {
  * @param {{code: string, text: string}} trouble
  */
 function describeTrouble({ code, text }) {
-  if (code === "replaced") return "Another tab took your seat, or the host sent you away.";
+  if (code === "replaced") return "Another tab took over your match, or the host disconnected you.";
   const plain = text.replace("add token=TOKEN", "give its token").replace(/; say .*/, "");
   return plain.endsWith(".") ? plain : `The server says: ${plain}.`;
 }

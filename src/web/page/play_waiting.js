@@ -34,7 +34,7 @@ function invitation(name, { game, clock, invite = "" }) {
     html("p", { class: "actions" },
       button({ class: "primary" }, "share" in navigator ? "Share" : "Copy", () => share(url)),
       html("span", { id: "copied", role: "status" })),
-    note("The match starts when you are both here. Nobody without the link can take the seat."),
+    note("The match starts when you are both here. Only someone with the link can join you."),
     LOOPBACK.test(location.hostname) && html("p", { class: "notice" }, "This link works only on "
       + "this machine. For another, first open the page at an address that it can reach."),
   ];
