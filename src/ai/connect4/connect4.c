@@ -68,7 +68,7 @@ Evaluation c4_solve(C4Search *search, const C4Position *position, Rng *rng)
         gboolean try_win = highest == VALUE_WIN && (lowest > VALUE_LOSS || position->ply % 2 == 0);
         Value goal = try_win ? VALUE_WIN : VALUE_TIE;
         const C4Move *move = find_move(search, moves, n_moves, goal);
-        if (search->is_stopped) {
+        if (move && search->is_stopped) {
             return (Evaluation){.best = c4_column_of((best ?: move)->cell),
                                 .value = VALUE_UNKNOWN,
                                 .score = (lowest + highest) / 4.0};
