@@ -59,7 +59,7 @@ static void compare_estimates(const Network *network, Rng *rng)
         Sums followed, fresh;
         evaluator_start(&both[0], &position, &followed);
         for (;;) {
-            Move moves[N_CELLS];
+            Move moves[N_CELLS] = {0};
             Move move = moves[rng_below(rng, position_moves(&position, moves))];
             Step step = position_step(&position, move);
             if (step.outcome != OUTCOME_OPEN)

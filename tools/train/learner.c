@@ -4,15 +4,13 @@
 #include <math.h>
 #include <string.h>
 
-#define N_SYMMETRIES 8
 #define MAX_ACTIVE_INPUTS ((NINE + 1) * MAX_ACTIVE_FEATURES + 1)
 #define SLICE 64 /* Of the sums: so many fit the registers, and their weights the cache. */
 #define ERROR_WEIGHT 0.03F /* Of the second output in the loss. */
 #define MAX_LOG_ODDS 4.0F  /* Differences beyond this are no error. */
-#ifndef WEIGHT_DECAY
-#define WEIGHT_DECAY 0.02F
-#define EPSILON 1e-4F
-#endif
+/* Both are large, or the rows of rare inputs would learn the noise in their few samples. */
+#define WEIGHT_DECAY 0.2F
+#define EPSILON 4e-3F
 
 #define LANES 8
 typedef float Vector __attribute__((vector_size(LANES * sizeof(float)), may_alias));
@@ -55,11 +53,8 @@ const size_t learner_size = sizeof(Learner);
 static void list_features(Learner *learner, int symmetry)
 {
     uint8_t *places = learner->turned_places[symmetry];
-    for (int place = 0; place < NINE; place++) {
-        int row = symmetry & 1 ? 2 - place / 3 : place / 3;
-        int column = symmetry & 2 ? 2 - place % 3 : place % 3;
-        places[place] = symmetry & 4 ? column * 3 + row : row * 3 + column;
-    }
+    for (int place = 0; place < NINE; place++)
+        places[place] = turned_place(symmetry, place);
     for (int pattern = 0; pattern < N_PATTERNS; pattern++) {
         unsigned sets[3] = {0};
         for (int place = 0, rest = pattern; place < NINE; place++, rest /= 3)

@@ -2,8 +2,10 @@
 
 #include <math.h>
 
-#define MAX_RANDOM_OPENING 8
-#define RANDOM_MOVE_SHARE 0.04
+/* Some moves are random, so that no two matches are alike. */
+#define OPENING_PLIES 10
+#define RANDOM_SHARE_IN_OPENING 0.3
+#define RANDOM_SHARE 0.03
 /* A search mostly meets positions that follow poor moves, so some samples leave the match. */
 #define DETOUR_SHARE 0.4
 #define MAX_DETOUR 3
@@ -12,7 +14,7 @@
 
 static Move random_move(const Position *position, Rng *rng)
 {
-    Move moves[N_CELLS];
+    Move moves[N_CELLS] = {0};
     return moves[rng_below(rng, position_moves(position, moves))];
 }
 
@@ -54,23 +56,20 @@ void self_play(UltimateSearch *search, guint64 effort, Rng *rng, GArray *samples
         bool is_followed; /* The match went on with the move that was found. */
     } turns[N_CELLS];
     Position position = position_start();
-    int first = 1 + rng_below(rng, MAX_RANDOM_OPENING);
-    while (position.ply < first)
-        position_play(&position, random_move(&position, rng));
     for (Outcome outcome = OUTCOME_OPEN; outcome == OUTCOME_OPEN;) {
         int ply = position.ply;
         Evaluation found = ultimate_search(search, &position, effort, &(StopCheck){0});
         if (rng_fraction(rng) < DETOUR_SHARE)
             add_detour(search, position, effort, rng, samples);
-        Move move =
-            rng_fraction(rng) < RANDOM_MOVE_SHARE ? random_move(&position, rng) : found.best;
+        double share = ply < OPENING_PLIES ? RANDOM_SHARE_IN_OPENING : RANDOM_SHARE;
+        Move move = rng_fraction(rng) < share ? random_move(&position, rng) : found.best;
         turns[ply].position = position;
         turns[ply].found = found;
         outcome = position_play(&position, move);
         turns[ply].is_followed = move == found.best && outcome == OUTCOME_OPEN;
     }
     double target = 0;
-    for (int ply = position.ply - 1; ply >= first; ply--) {
+    for (int ply = position.ply - 1; ply >= 0; ply--) {
         const Evaluation *found = &turns[ply].found;
         double lambda = turns[ply].is_followed && found->value == VALUE_UNKNOWN ? LAMBDA : 0;
         target = (1 - lambda) * found->score + lambda * (1 - target);

@@ -4,6 +4,7 @@
 #include "base/embed.h"
 
 #define TABLE_BITS 19
+#define VARIED_PLIES 8
 
 /* Made by train-ultimate: see docs/performance.md. */
 EMBED_FILE(ultimate_weights, "src/ai/ultimate/weights.bin");
@@ -37,13 +38,26 @@ static void free_state(void *data)
     g_aligned_free(state);
 }
 
+static Move turned_move(int symmetry, Move move)
+{
+    return turned_place(symmetry, move / NINE) * NINE + turned_place(symmetry, move % NINE);
+}
+
+/* The network sees a turned board a little differently, which varies the openings at no cost.
+ * Later the board stays as it is, so that the table serves from move to move. */
 static Evaluation search(void *data, const Board *board, guint64 effort, Rng *rng, StopCheck *stop)
 {
     State *state = data;
+    int symmetry = board->n_moves < VARIED_PLIES ? rng_below(rng, N_SYMMETRIES) : 0;
     Position position = position_start();
     for (int ply = 0; ply < board->n_moves; ply++)
-        position_play(&position, board->moves[ply]);
-    return ultimate_search(state->search, &position, effort, stop);
+        position_play(&position, turned_move(symmetry, board->moves[ply]));
+    Evaluation found = ultimate_search(state->search, &position, effort, stop);
+    Move move = 0;
+    while (turned_move(symmetry, move) != found.best)
+        move++;
+    found.best = move;
+    return found;
 }
 
 const Engine ultimate_engine = {

@@ -6,10 +6,8 @@
 
 #include "ai/ultimate/features.h"
 
-#ifndef N_SUMS
 #define N_SUMS 128
 #define N_HIDDEN 32
-#endif
 #define N_PRODUCTS (N_SUMS / 2)
 
 /* What stands for 1 in each layer. */

@@ -8,6 +8,7 @@
 #define N_CELLS (NINE * NINE)
 #define N_PATTERNS 19683 /* Of a small board: 3 to the 9th. */
 #define ANY_BOARD NINE
+#define N_SYMMETRIES 8
 
 /* The large board. Each set is one of small boards. */
 typedef struct {
@@ -38,6 +39,14 @@ extern const uint16_t ultimate_ternary[ALL_NINE + 1];
 static inline unsigned pattern_of(unsigned mine, unsigned theirs)
 {
     return ultimate_ternary[mine] + 2 * ultimate_ternary[theirs];
+}
+
+/* Where a place of a three-by-three grid goes when the grid is turned or mirrored. */
+static inline int turned_place(int symmetry, int place)
+{
+    int row = symmetry & 1 ? 2 - place / 3 : place / 3;
+    int column = symmetry & 2 ? 2 - place % 3 : place % 3;
+    return symmetry & 4 ? column * 3 + row : row * 3 + column;
 }
 
 static inline Seat position_turn(const Position *position)

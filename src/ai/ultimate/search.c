@@ -9,6 +9,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #define MAX_ESTIMATE 4000
 #define WIN 5000 /* Less the ply that ends the match. */
@@ -17,6 +18,31 @@
 #define EXACT_DEPTH 100
 #define EFFORT_BETWEEN_CHECKS 1024
 #define MAX_HISTORY 16384
+#define HUGE_PAGE_SIZE (2 << 20)
+
+/* Margins, in sixteenths of a move's expected error. Most of these numbers were tuned by matches
+ * between slightly different settings (SPSA). */
+#define HOPELESS_BASE 10
+#define HOPELESS_PER_PLY 8
+#define SURE_BASE 3
+#define SURE_PER_PLY 8
+#define RANK_BY_ERROR 3
+#define RANK_BY_HISTORY 10
+
+/* Reductions, in sixteenths of a ply. */
+#define LATE_REDUCTION 20        /* Times the logs of the depth and of the place in the order. */
+#define BELOW_ALPHA_REDUCTION 34 /* For each expected error. */
+#define BELOW_TOP_REDUCTION 21
+#define MAX_CREDIT 21
+#define MAX_PENALTY 80
+#define FIRST_MOVE_REDUCTION (-27)
+#define PRINCIPAL_REDUCTION (-10)
+#define OTHER_REDUCTION (-4)
+
+#define EXTRA_ERROR 4
+#define FIRST_WINDOW 44
+#define HISTORY_BONUS 600
+#define HISTORY_PENALTY 300
 
 enum {
     BOUND_LOWER = 1,
@@ -58,7 +84,6 @@ struct UltimateSearch {
     Frame frames[N_CELLS + 1]; /* By ply. */
     int16_t history[2][N_CELLS];
     uint8_t logs[N_CELLS + 1]; /* In sixteenths. */
-    Entry *table;
     int table_shift;
 
     Frame *root;
@@ -67,6 +92,8 @@ struct UltimateSearch {
     guint64 spent, effort, next_check;
     StopCheck *stop;
     bool is_stopped;
+
+    _Alignas(sizeof(Entry)) Entry table[];
 };
 
 static int search_node(UltimateSearch *search, Frame *frame, Move last, int depth, int alpha,
@@ -108,7 +135,7 @@ static inline __attribute__((always_inline)) Child look_at(UltimateSearch *searc
     Estimate estimate =
         evaluator_estimate(&search->evaluator, position, &frame->sums, move / NINE, &step);
     return (Child){CLAMP(-estimate.score, -MAX_ESTIMATE, MAX_ESTIMATE),
-                   CLAMP(estimate.error, 8, MAX_ESTIMATE) + 8, move};
+                   CLAMP(estimate.error, 8, MAX_ESTIMATE) + EXTRA_ERROR, move};
 }
 
 /* How far a search of that depth is unlikely to move the child's score. */
@@ -134,40 +161,52 @@ static bool record(UltimateSearch *search, Node *node, Move move, int score)
     return score >= node->beta;
 }
 
+/* In plies. A move loses depth for coming late, and for looking worse than what is at hand. */
 static int reduction(const UltimateSearch *search, const Node *node, const Child *child)
 {
-    if (node->n_searched == 0 || node->depth >= EXACT_DEPTH)
+    bool is_principal = node->beta - node->alpha > 1;
+    if (node->depth >= EXACT_DEPTH || (is_principal && node->n_searched == 0))
         return 0;
-    int late = search->logs[node->depth] * search->logs[node->n_searched + 1] * 8 / 256;
-    int below = (node->alpha - child->score) * 8 + (node->top_score - child->score) * 8;
-    int sixteenths = 8 + late + CLAMP(below / child->error, -16, 64);
-    if (node->beta - node->alpha > 1)
-        sixteenths -= 16;
+    int late =
+        search->logs[node->depth] * search->logs[node->n_searched + 1] * LATE_REDUCTION / 256;
+    int below = (node->alpha - child->score) * BELOW_ALPHA_REDUCTION +
+                (node->top_score - child->score) * BELOW_TOP_REDUCTION;
+    int sixteenths = late + CLAMP(below / child->error, -MAX_CREDIT, MAX_PENALTY);
+    sixteenths += node->n_searched == 0 ? FIRST_MOVE_REDUCTION
+                  : is_principal        ? PRINCIPAL_REDUCTION
+                                        : OTHER_REDUCTION;
     return MAX(sixteenths / 16, 0);
+}
+
+static Frame *play(Frame *frame, Move move)
+{
+    Frame *next = frame + 1;
+    next->position = frame->position;
+    position_play(&next->position, move);
+    next->marks_key = frame->marks_key ^ board_key(&frame->position, move / NINE) ^
+                      board_key(&next->position, move / NINE);
+    return next;
 }
 
 static int search_child(UltimateSearch *search, Node *node, const Child *child)
 {
-    int depth = node->depth - (node->n_moves > 1 || node->depth >= EXACT_DEPTH);
+    bool is_exact = node->depth >= EXACT_DEPTH;
+    /* An only move costs no depth. */
+    int depth = node->depth - (node->n_moves > 1 || is_exact);
     int alpha = node->alpha, beta = node->beta;
     if (!child->error || depth <= 0)
         return child->score;
-    if (node->depth < EXACT_DEPTH && node->frame != search->root && !is_proof(alpha) &&
-        child->score + margin(child, depth, 4, 8) <= alpha)
+    bool may_guess = !is_exact && node->frame != search->root && !is_proof(alpha);
+    if (may_guess && child->score + margin(child, depth, HOPELESS_BASE, HOPELESS_PER_PLY) <= alpha)
+        return child->score;
+    int reduced = depth - reduction(search, node, child);
+    if (may_guess && reduced <= 0 && child->score <= alpha)
         return child->score;
 
-    Frame *next = node->frame + 1;
-    unsigned board = child->move / NINE;
-    next->position = node->frame->position;
-    position_play(&next->position, child->move);
-    next->marks_key = node->frame->marks_key ^ board_key(&node->frame->position, board) ^
-                      board_key(&next->position, board);
-
-    int reduced = depth - reduction(search, node, child);
-    if (node->n_searched++ > 0) {
-        int score = child->score;
-        if (reduced > 0 || is_proof(alpha) || 0)
-            score = -search_node(search, next, child->move, MAX(reduced, 1), -alpha - 1, -alpha);
+    Frame *next = play(node->frame, child->move);
+    if (node->n_searched++ > 0 || beta - alpha == 1) {
+        reduced = MAX(reduced, 1);
+        int score = -search_node(search, next, child->move, reduced, -alpha - 1, -alpha);
         if (score > alpha && reduced < depth)
             score = -search_node(search, next, child->move, depth, -alpha - 1, -alpha);
         if (score <= alpha || score >= beta)
@@ -176,7 +215,7 @@ static int search_child(UltimateSearch *search, Node *node, const Child *child)
     return -search_node(search, next, child->move, depth, -beta, -alpha);
 }
 
-/* Takes the greatest out of a list. */
+/* Returns the greatest key, and leaves the others in the first count - 1 places. */
 static inline int take_greatest(int *keys, int count)
 {
     int greatest = keys[count - 1];
@@ -216,17 +255,17 @@ static void search_moves(UltimateSearch *search, Node *node, Move first)
     bool may_guess = node->depth < EXACT_DEPTH && !is_proof(node->beta);
     for (; n_keys > 0; n_keys--) {
         Child child = look_at(search, node->frame, take_greatest(keys, n_keys) & 0xff);
-        int doubt = node->depth > 1 ? margin(&child, node->depth - 1, 4, 12) : 0;
+        int doubt = node->depth > 1 ? margin(&child, node->depth - 1, SURE_BASE, SURE_PER_PLY) : 0;
         if (child.score - doubt >= node->beta && (may_guess || !child.error)) {
             record(search, node, child.move, child.score - doubt);
             for (int i = 0; i < n_children; i++)
-                add_history(&history[children[i].move], -300);
-            add_history(&history[child.move], 600);
+                add_history(&history[children[i].move], -HISTORY_PENALTY);
+            add_history(&history[child.move], HISTORY_BONUS);
             return;
         }
         node->top_score = MAX(node->top_score, child.score);
-        int rank = child.score + child.error * (0 + history[child.move] * 8 / MAX_HISTORY) / 16;
-        order[n_children] = rank * 256 + n_children;
+        int bonus = RANK_BY_ERROR + history[child.move] * RANK_BY_HISTORY / MAX_HISTORY;
+        order[n_children] = (child.score + child.error * bonus / 16) * 256 + n_children;
         children[n_children++] = child;
     }
     for (int left = n_children; left > 0; left--) {
@@ -236,7 +275,7 @@ static void search_moves(UltimateSearch *search, Node *node, Move first)
         if (search->is_stopped)
             return;
         if (record(search, node, child->move, score)) {
-            add_history(&history[child->move], 600);
+            add_history(&history[child->move], HISTORY_BONUS);
             return;
         }
     }
@@ -269,12 +308,13 @@ static int search_node(UltimateSearch *search, Frame *frame, Move last, int dept
 {
     uint64_t key = key_of(frame);
     /* Reaching into the table takes longer than the last ply does. */
-    Entry *entry = depth > 0 ? &search->table[key >> search->table_shift] : NULL;
+    Entry *entry = depth > 1 ? &search->table[key >> search->table_shift] : NULL;
     Move first = search->root_move;
     if (frame != search->root) {
         __builtin_prefetch(entry);
         if (search->is_stopped || must_stop(search))
             return 0;
+        search->spent++;
         evaluator_advance(&search->evaluator, &frame[-1].position, &frame->position, last / NINE,
                           &frame[-1].sums, &frame->sums);
         bool is_known = entry && entry->key == key;
@@ -302,7 +342,7 @@ static int search_node(UltimateSearch *search, Frame *frame, Move last, int dept
 /* Starts with a narrow window around the last score, and widens it until the score is inside. */
 static int search_root(UltimateSearch *search, int depth, int guess)
 {
-    int width = depth < 3 ? 2 * INFINITE : 16 + abs(guess) / 8;
+    int width = depth < 3 ? 2 * INFINITE : FIRST_WINDOW + abs(guess) / 8;
     int alpha = MAX(guess - width, -INFINITE), beta = MIN(guess + width, INFINITE);
     for (;; width *= 2) {
         int score = search_node(search, search->root, MOVE_NONE, depth, alpha, beta);
@@ -343,7 +383,7 @@ Evaluation ultimate_search(UltimateSearch *search, const Position *position, gui
     int score = search_root(search, 1, 0);
     search->next_check = 0;
     for (int depth = 2; !is_proof(score); depth++) {
-        bool is_exact = depth > n_free;
+        bool is_exact = depth > (score == 0 ? n_free : N_CELLS);
         int found = search_root(search, is_exact ? EXACT_DEPTH + N_CELLS : depth, score);
         if (search->is_stopped)
             break;
@@ -359,10 +399,15 @@ Evaluation ultimate_search(UltimateSearch *search, const Position *position, gui
 
 UltimateSearch *ultimate_search_new(const Network *network, const Kernels *kernels, int table_bits)
 {
-    UltimateSearch *search = g_aligned_alloc0(1, sizeof *search, 64);
+    /* The search reads all over this memory, which is faster in large pages. */
+    size_t size = sizeof(UltimateSearch) + (sizeof(Entry) << table_bits);
+    UltimateSearch *search = g_aligned_alloc(1, size, HUGE_PAGE_SIZE);
+#ifdef MADV_HUGEPAGE
+    madvise(search, size, MADV_HUGEPAGE);
+#endif
+    memset(search, 0, size);
     search->evaluator.network = network;
     search->evaluator.kernels = kernels;
-    search->table = g_new0(Entry, (size_t)1 << table_bits);
     search->table_shift = 64 - table_bits;
     for (int i = 1; i <= N_CELLS; i++)
         search->logs[i] = (uint8_t)lround(16 * log(i));
@@ -371,6 +416,5 @@ UltimateSearch *ultimate_search_new(const Network *network, const Kernels *kerne
 
 void ultimate_search_free(UltimateSearch *search)
 {
-    g_free(search->table);
     g_aligned_free(search);
 }

@@ -10,6 +10,6 @@ typedef struct UltimateSearch UltimateSearch;
 UltimateSearch *ultimate_search_new(const Network *network, const Kernels *kernels, int table_bits);
 void ultimate_search_free(UltimateSearch *search);
 
-/* As an Engine's search. A unit of effort is one look at one move. */
+/* As an Engine's search. A unit of effort is a look at a move, or a visit to a position. */
 Evaluation ultimate_search(UltimateSearch *search, const Position *position, guint64 effort,
                            StopCheck *stop);
