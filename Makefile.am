@@ -60,7 +60,7 @@ include tools/check/local.mk
 include tools/ctl/local.mk
 include tools/soak/local.mk
 include tools/bench/local.mk
-include tools/train/local.mk
+include tools/train/ultimate/local.mk
 include tools/train/connect4/local.mk
 include tools/train/gomoku/local.mk
 include data/local.mk

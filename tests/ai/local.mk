@@ -13,7 +13,7 @@ tests_ai_review_test_SOURCES = tests/ai/review.c
 tests_ai_review_test_LDADD = $(CHECK_LINK) $(CORE_LINK)
 
 unit_tests += tests/ai/ultimate.test
-tests_ai_ultimate_test_SOURCES = tests/ai/ultimate.c $(train_sources)
+tests_ai_ultimate_test_SOURCES = tests/ai/ultimate.c $(train_ultimate_sources)
 tests_ai_ultimate_test_LDADD = $(BOARDS_LINK)
 
 unit_tests += tests/ai/gomoku.test

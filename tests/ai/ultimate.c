@@ -5,7 +5,7 @@
 #include "ai/ultimate/evaluator.h"
 #include "tests/games/boards.h"
 #include "tests/support/check.h"
-#include "tools/train/learner.h"
+#include "tools/train/ultimate/learner.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* The loops are plain and of fixed length, so that the compiler can use vector instructions. */
-#include "tools/train/learner.h"
+#include "tools/train/ultimate/learner.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Makes the weights of the Ultimate engine, from nothing but the rules. Each round plays matches
  * with the network as it stands, and then trains it on the newest positions. */
 #include "base/cli.h"
-#include "tools/train/learner.h"
+#include "tools/train/ultimate/learner.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -92,7 +92,12 @@ static gboolean run(const Settings *settings, GError **error)
 
 int main(int argc, char **argv)
 {
-    Settings settings = {.rounds = 40, .matches = 5000, .effort = 800, .steps = 1500, .seed = 1};
+    Settings settings = {.rounds = 26,
+                         .matches = 12000,
+                         .effort = 500,
+                         .steps = 1500,
+                         .last_steps = 20000,
+                         .seed = 1};
     g_autoptr(CliArguments) arguments = cli_parse(&program, argc, argv, &settings);
     g_autofree char *output = settings.output;
     g_autoptr(GError) error = NULL;

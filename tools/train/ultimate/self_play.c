@@ -1,4 +1,4 @@
-#include "tools/train/self_play.h"
+#include "tools/train/ultimate/self_play.h"
 
 #include <math.h>
 

@@ -1,10 +1,10 @@
 /* The network of ai/ultimate/network.h in floating point, and its training by gradient descent. */
 #pragma once
 
-#include "tools/train/self_play.h"
+#include "tools/train/ultimate/self_play.h"
 
 #define BATCH_SIZE 2048
-#define LEARNING_RATE 0.002 /* A good rate to start from. */
+#define LEARNING_RATE 0.0015 /* A good rate to start from. */
 
 /* Plain bytes, so that it can be saved as it is. */
 typedef struct Learner Learner;
