@@ -32,7 +32,8 @@ gboolean player_check_strategy(const char *strategy, const GameRules *rules, GEr
                     quoted);
     return strategy_parse(strategy, &parsed, NULL) ||
            fail(error,
-                "%s is not a strategy: choose random, easy, medium, best, mcts:SIMULATIONS, exec:COMMAND, "
+                "%s is not a strategy: choose random, easy, medium, best, mcts:SIMULATIONS, "
+                "exec:COMMAND, "
                 "codingame:COMMAND or gomocup:COMMAND",
                 quoted);
 }

@@ -9,7 +9,7 @@ from harness import SOURCE_DIR, run
 
 PAGES = sorted((SOURCE_DIR / "man").glob("*.[1-8]"))
 GUIDES = [SOURCE_DIR / "README.md", *(SOURCE_DIR / "docs").glob("*.md")]
-SUBCOMMANDS = {"noughts": ["play", "host", "local", "watch", "replay"]}
+SUBCOMMANDS = {"noughts": ["play", "host", "local", "watch", "replay", "analyse"]}
 PROGRAMS = ["noughts" + suffix for suffix in ("", "d", "ctl", "-bot", "-arena", "-check", "-soak")]
 
 

@@ -62,6 +62,15 @@ class Page(PageTest):
         self.browser.refresh()
         self.see("#comment", "Turn 2 of 5: bob played cell 2.")
 
+    def test_an_estimate_is_marked_and_its_graph_leads_to_a_move(self):
+        ann, _ = self.begin("e5 d4 a1 b2", game="ultimate")
+        ann.send("resign")
+        ann.expect("over")
+        self.visit(f"#/matches/{ann.match}")
+        self.see("main", "It is an estimate.")
+        self.click("#review-chart")
+        self.see("#comment", "2 of 4")
+
     def test_a_live_match_is_followed_to_its_review(self):
         players = self.begin("1 2")
         self.visit()

@@ -4,12 +4,13 @@ import re
 import statistics
 import time
 from contextlib import ExitStack
+from typing import Any
 from urllib.request import ProxyHandler, build_opener
 
 from servers import BIN_DIR, Server, daemon, run_measures, running
 
-CROWD = 30
-MOVES = 8
+CROWD = 20
+MOVES = 3
 
 
 def hurried_matches(server: Server) -> str:
@@ -18,27 +19,27 @@ def hurried_matches(server: Server) -> str:
 
 
 def bot(server: Server, name: str, *flags: str) -> list[object]:
-    terms = ["--game", "ultimate", "--vs", "house:best", "--strategy", "random"]
+    terms = ["--game", "ultimate", "--vs", "house:best", "--seat", "first", "--strategy", "easy"]
     return [BIN_DIR / "noughts-bot", server.address, "--name", name, *terms, *flags]
 
 
-def house_moves(server: Server) -> int:
-    return sum(len(match["moves"]) // 2 for match in server.get("/matches?limit=200")["matches"])
+def matches(server: Server) -> Any:
+    return server.get("/matches?limit=200")["matches"]
 
 
 def measure(crowd: int) -> None:
     with daemon() as server, ExitStack() as stack:
         for number in range(crowd):
-            stack.enter_context(running(*bot(server, f"other{number}", "--matches", "100")))
-        stack.enter_context(running(*bot(server, "ann", "--seat", "first")))
+            stack.enter_context(running(*bot(server, f"other{number}")))
+        stack.enter_context(running(*bot(server, "ann")))
         moved_at = [time.monotonic()]
         while len(moved_at) <= MOVES:
-            time.sleep(0.1)
-            own = server.get("/matches?player=ann")["matches"] if server.get("/status")["live"] else []
+            time.sleep(0.25)
+            own = [match for match in matches(server) if match["first"] == "ann"]
             if own and len(own[0]["moves"]) // 2 >= len(moved_at):
                 moved_at.append(time.monotonic())
         wait_s = statistics.median(after - before for before, after in zip(moved_at, moved_at[1:]))
-        effort_s = server.cpu_s() / house_moves(server)
+        effort_s = server.cpu_s() / sum(len(match["moves"]) // 2 for match in matches(server))
         print(
             f"  beside {crowd}: {effort_s:.2f} CPU seconds a move, a wait of {wait_s:.1f} s, "
             f"{hurried_matches(server)} unrated",

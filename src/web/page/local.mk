@@ -34,6 +34,8 @@ embedded_files = \
 	src/web/page/play_waiting.js \
 	src/web/page/player.js \
 	src/web/page/rating_chart.js \
+	src/web/page/review_chart.css \
+	src/web/page/review_chart.js \
 	src/web/page/style.css \
 	src/web/page/tournament.css \
 	src/web/page/tournament.js

@@ -7,6 +7,7 @@ import { button, fill, html, note, offerOneTabStop, panel, refill, svg } from ".
 import { Feed } from "./feed.js";
 import { describeState, describeTime, gameTitle, playerLink, seatTag } from "./labels.js";
 import { leadToPlay, playLink } from "./play_link.js";
+import { drawReviewChart } from "./review_chart.js";
 
 const POLL_MS = 2000;
 
@@ -128,6 +129,7 @@ class MatchPage {
       move.setAttribute("aria-pressed", String(ply === shown - 1));
     });
     offerOneTabStop(this.moves);
+    this.drawReview();
   }
 
   drawReview() {
@@ -140,7 +142,9 @@ class MatchPage {
     const startsWithName = [first, second].includes(summary.split(/[ ']/)[0]);
     refill(this.verdict, panel("Review",
       html("p", { id: "review" }, startsWithName ? `${summary}.` : sentence(summary)),
-      isTold && button({}, "Show that move", () => this.showMove(Number(ply)))));
+      isTold && button({}, "Show that move", () => this.showMove(Number(ply))),
+      this.review.moves.length > 0 && drawReviewChart(this.review, this.replay.match, this.shown(),
+        (shown) => this.showMove(shown - 1))));
   }
 
   draw() {
@@ -169,15 +173,14 @@ class MatchPage {
       const classes = `${ply % 2 ? "second" : "first"} ${this.mistakeAt(ply) ? "mistake" : ""}`;
       return html("li", {}, button({ class: classes }, move, () => this.showMove(ply)));
     }));
-    this.drawReview();
     this.drawPosition();
   }
 
   /** A review of a live match would coach its players, so it waits for the end. */
   async loadReview() {
     const { match } = this.replay;
-    const game = this.view.games.get(match.game);
-    if (match.turn || !game || !game.solved || this.review) return;
+    if (match.turn || this.review) return;
+    refill(this.verdict, panel("Review", note("Looking at each move. This takes a few seconds.")));
     this.review = await load(`matches/${match.id}/review`, this.view.signal);
     this.draw();
   }

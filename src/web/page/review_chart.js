@@ -41,9 +41,10 @@ export function drawReviewChart(review, match, shown, go) {
     svg("path", { class: "line", d: line }),
     ...review.moves.flatMap(({ text }, ply) =>
       (text ? [svg("circle", { cx: x(ply + 1), cy: y(scores[ply + 1]), r: 3.5 })] : [])));
-  chart.onclick = ({ clientX }) => {
-    const { left, width } = chart.getBoundingClientRect();
+  const frame = html("div", {}, chart);
+  frame.onclick = ({ clientX, currentTarget }) => {
+    const { left, width } = /** @type {Element} */ (currentTarget).getBoundingClientRect();
     go(Math.round((((clientX - left) / width) * WIDTH - MARGIN) / step));
   };
-  return html("div", {}, chart, note(caption));
+  return html("div", {}, frame, note(caption));
 }

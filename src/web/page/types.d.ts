@@ -51,7 +51,8 @@ interface Replay {
 interface Review {
   summary: string;
   deciding_ply: number | null;
-  moves: { value: "win" | "tie" | "loss"; better: string[]; text: string | null }[];
+  exact: boolean;
+  moves: { score: number; best_score: number; better: string[]; text: string | null }[];
 }
 
 interface Status {
