@@ -3,6 +3,7 @@
 #include "base/limits.h"
 
 #include <errno.h>
+#include <gnutls/crypto.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <wslay/wslay.h>
@@ -176,10 +177,27 @@ const Transport websocket_transport = {.receive = websocket_receive,
                                        .holds_output = websocket_holds_output,
                                        .free = websocket_free};
 
+static int on_mask_needed(wslay_event_context_ptr context, uint8_t *mask, size_t size, void *data)
+{
+    return gnutls_rnd(GNUTLS_RND_NONCE, mask, size) == 0 ? 0 : -1;
+}
+
+static const struct wslay_event_callbacks callbacks = {.recv_callback = on_recv,
+                                                       .send_callback = on_send,
+                                                       .genmask_callback = on_mask_needed,
+                                                       .on_msg_recv_callback = on_message};
+
+void websocket_attach_client(Connection *connection)
+{
+    WebSocket *socket = g_new0(WebSocket, 1);
+    if (wslay_event_context_client_init(&socket->context, &callbacks, socket) != 0)
+        g_error("out of memory");
+    wslay_event_config_set_max_recv_msg_length(socket->context, LIMIT_OUTPUT_BYTES);
+    connection_set_transport(connection, &websocket_transport, socket);
+}
+
 void *websocket_new(void)
 {
-    static const struct wslay_event_callbacks callbacks = {
-        .recv_callback = on_recv, .send_callback = on_send, .on_msg_recv_callback = on_message};
     WebSocket *socket = g_new0(WebSocket, 1);
     if (wslay_event_context_server_init(&socket->context, &callbacks, socket) != 0)
         g_error("out of memory");

@@ -5,6 +5,8 @@
 
 /* For the server's side of a new connection, whose HTTP handshake is over. */
 void websocket_attach(Connection *connection);
+/* Likewise for the client's side. Each write must hold whole lines. */
+void websocket_attach_client(Connection *connection);
 
 /* The same without a connection: the state for websocket_transport's functions. */
 void *websocket_new(void);

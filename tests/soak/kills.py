@@ -38,6 +38,27 @@ class Kills(ProgramTest):
         status, report = self.soak("--kills", 5, "--may-lose", "10s")
         self.assertEqual((status, report["findings"], report["totals_compared"]), (0, [], True))
         self.assertEqual(report["kills"]["count"], 5)
+        self.assertLessEqual({"chaos", "tournaments"}, set(report["untested"]))
+
+    def test_chaos_tournaments_and_every_transport_go_with_kills(self):
+        status, report = self.soak(
+            "--kills", 2, "--may-lose", "1m", "--chaos", "--tournaments", 3, "--pairs", 5)
+        self.assertEqual((status, report["findings"], report["totals_compared"]), (0, [], True))
+        counts = {**report["connections"], **report["tournaments"], "interrupted": 1}
+        self.assertEqual([name for name, count in counts.items() if count == 0], [])
+        self.assertNotIn("tournaments", report["untested"])
+
+    def test_a_wrong_tournament_is_found(self):
+        # The trigger spoils each pairing as its result is saved.
+        for change in "ties = ties + 1", "first = second, second = first":
+            with self.subTest(change):
+                self.assert_found(
+                    "CREATE TRIGGER IF NOT EXISTS spoil AFTER UPDATE OF results"
+                    " ON tournament_pairings WHEN new.results = 2 BEGIN"
+                    f" UPDATE tournament_pairings SET {change}"
+                    " WHERE tournament = new.tournament AND number = new.number; END",
+                    "does not follow from its matches", "--kills", 1, "--duration", "1m", "--may-lose", "1h",
+                    "--tournaments", 1, "--pairs", 1)
 
     def test_a_lost_result_is_found(self):
         self.assert_found(

@@ -1,9 +1,7 @@
 #include "tools/soak/chaos_connection.h"
 
-#include "base/error.h"
-#include "net/socket.h"
+#include "tools/soak/transports.h"
 
-#include <errno.h>
 #include <string.h>
 
 #define LONGEST_HOLD_MS 10
@@ -79,12 +77,13 @@ gboolean chaos_open(ChaosConnection *conn, GError **error)
 {
     static const ConnectionHandler handler = {
         .received = received, .input_ended = input_ended, .ended = ended};
-    int fd = socket_connect(&conn->soak->settings->address, error);
-    if (fd < 0)
-        return FALSE;
+    Soak *soak = conn->soak;
+    if (soak->settings->kills)
+        conn->transport = rng_below(&soak->rng, conn->is_lab ? VIA_WEBSOCKET : N_TRANSPORTS);
     mark_active(conn);
-    conn->connection = connection_new(conn->soak->reactor, fd, &handler, conn);
-    return conn->connection || fail(error, "cannot watch a socket: %s", g_strerror(errno));
+    conn->connection = transport_connect(soak, conn->transport, &handler, conn, error);
+    soak->connections[conn->transport] += conn->connection != NULL;
+    return conn->connection != NULL;
 }
 
 void chaos_close(ChaosConnection *conn)
@@ -98,13 +97,20 @@ void chaos_close(ChaosConnection *conn)
     conn->has_input_ended = FALSE;
 }
 
+/* A WebSocket message is a whole line. */
+static gboolean can_split(const ChaosConnection *conn)
+{
+    return conn->transport != VIA_WEBSOCKET;
+}
+
 void chaos_send_whole(ChaosConnection *conn, const char *text)
 {
     if (!conn->connection)
         return;
     g_string_assign(conn->last_sent, text);
     g_string_append(conn->held, text);
-    release_held(conn);
+    if (can_split(conn) || g_str_has_suffix(text, "\n"))
+        release_held(conn);
 }
 
 void chaos_send(ChaosConnection *conn, const char *text)
@@ -117,7 +123,7 @@ void chaos_send(ChaosConnection *conn, const char *text)
     size_t now = length;
     if (soak_inject_fault(soak, FAULT_GLUED))
         now = 0;
-    else if (length > 1 && soak_inject_fault(soak, FAULT_SPLIT))
+    else if (length > 1 && can_split(conn) && soak_inject_fault(soak, FAULT_SPLIT))
         now = 1 + rng_below(&soak->rng, (guint32)length - 1);
 
     g_string_append_len(conn->held, text, (gssize)now);

@@ -7,6 +7,8 @@
 typedef struct {
     Soak *soak;
     Connection *connection; /* NULL while it is closed. */
+    SoakTransport transport;
+    gboolean is_lab; /* WebSocket carries only the full protocol. */
     GString *input;         /* Its owner erases what it has read. */
     GString *held;          /* Output that chaos is keeping back. */
     Timer release;
@@ -21,6 +23,7 @@ typedef struct {
 void chaos_init(ChaosConnection *conn, Soak *soak, void (*changed)(void *data), void *data);
 void chaos_clear(ChaosConnection *conn);
 
+/* With --kills, by a transport picked at random. */
 gboolean chaos_open(ChaosConnection *conn, GError **error);
 /* At once, though what was sent goes out first. */
 void chaos_close(ChaosConnection *conn);

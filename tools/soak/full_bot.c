@@ -37,6 +37,8 @@ static void send_hello(FullBot *full)
 static void send_play(FullBot *full)
 {
     const SoakBot *bot = full->bot;
+    if (full->referee.series.played > 0)
+        full->earlier_series = full->referee.series;
     full->referee.series = (Tally){0};
     send_text(full, "play %s vs=%s seat=%s\n", bot->pair->rules->name, bot->opponent,
               seat_name(bot->seat));
@@ -58,8 +60,10 @@ static gboolean inject_mistake(FullBot *full, ChaosFault fault, Refusal refusal)
 static void send_garbage(FullBot *full, Rng *rng)
 {
     char bytes[MOST_GARBAGE_BYTES + 1] = {0};
+    /* A WebSocket is rightly closed for text that is not UTF-8. */
+    guint32 highest = full->bot->conn.transport == VIA_WEBSOCKET ? 127 : 255;
     for (guint32 i = rng_below(rng, MOST_GARBAGE_BYTES); i > 0; i--) {
-        char byte = (char)(1 + rng_below(rng, 255));
+        char byte = (char)(1 + rng_below(rng, highest));
         bytes[i - 1] = g_ascii_isspace(byte) ? '\033' : byte;
     }
     send_text(full, "zz%s\n", bytes);
@@ -95,12 +99,9 @@ static void take_turn(void *data)
     full->moved_at_us = chaos_is_delaying(&full->bot->conn) ? 0 : g_get_monotonic_time();
 }
 
-static void reconnect(void *data)
+static void reconnect(FullBot *full)
 {
-    FullBot *full = data;
     g_autoptr(GError) error = NULL;
-    if (!full->bot->is_playing)
-        return;
     if (chaos_open(&full->bot->conn, &error))
         send_hello(full);
     else
@@ -130,11 +131,11 @@ static gboolean on_turn(FullBot *full, const Line *line, GError **error)
     Soak *soak = full->bot->pair->soak;
     if (!referee_turn(&full->referee, line, error))
         return FALSE;
-    if (soak->settings->kills && rng_below(&soak->rng, PAUSE_ONE_IN) == 0) {
+    if (soak_has_kills_left(soak) && rng_below(&soak->rng, PAUSE_ONE_IN) == 0) {
         timer_start(&full->pause, rng_below(&soak->rng, LONGEST_PAUSE_MS));
         return TRUE;
     }
-    gboolean drops = soak_inject_fault(soak, FAULT_DROP);
+    gboolean drops = !full->outage.is_catching_up && soak_inject_fault(soak, FAULT_DROP);
     if (!drops || rng_below(&soak->rng, 2))
         take_turn(full);
     if (drops) {
@@ -227,6 +228,10 @@ static gboolean on_error(FullBot *full, const Line *line, GError **error)
 
 static gboolean on_stats(FullBot *full, const Line *line, GError **error)
 {
+    guint64 played = 0;
+    if (full->outage.has_happened && full->referee.series.played == 0 &&
+        line_number(line, "played", &played) && played > 0)
+        full->referee.series = full->earlier_series;
     return referee_stats(&full->referee, line, full->outage.has_happened, error);
 }
 
@@ -270,21 +275,19 @@ static const struct {
     {"pong", on_pong},
 };
 
-static gboolean take_line(FullBot *full, const char *text, GError **error)
+static gboolean take_line(void *state, const Line *line, GError **error)
 {
-    g_autofree char *copy = g_strdup(text);
-    Line line;
-    line_parse(copy, &line);
+    FullBot *full = state;
     gboolean is_old = FALSE;
-    if (full->bot->pair->soak->settings->kills && !outage_take_line(full, &line, &is_old, error))
+    if (full->bot->pair->soak->settings->kills && !outage_take_line(full, line, &is_old, error))
         return FALSE;
     if (is_old)
         return TRUE;
     for (size_t i = 0; i < G_N_ELEMENTS(handlers); i++) {
-        if (strcmp(line.word, handlers[i].word) == 0)
-            return handlers[i].take(full, &line, error);
+        if (strcmp(line->word, handlers[i].word) == 0)
+            return handlers[i].take(full, line, error);
     }
-    return *text == '#' || fail(error, "no such line was due");
+    return fail(error, "no such line was due");
 }
 
 static void come_back(FullBot *full)
@@ -292,6 +295,8 @@ static void come_back(FullBot *full)
     g_autoptr(GError) error = NULL;
     chaos_close(&full->bot->conn);
     timer_stop(&full->pause);
+    g_queue_clear(&full->refusals_due);
+    full->is_resuming = full->may_be_refused_again = FALSE;
     full->moved_at_us = full->ended_at_us = 0;
     if (!outage_begin(full, &error))
         bot_fail(full->bot, "%s", error->message);
@@ -301,22 +306,19 @@ static void come_back(FullBot *full)
         reconnect(full);
 }
 
+static void on_absence_over(void *data)
+{
+    FullBot *full = data;
+    if (full->bot->is_playing)
+        (outage_has_struck(full) ? come_back : reconnect)(full);
+}
+
 static void read_lines(void *state)
 {
     FullBot *full = state;
-    ChaosConnection *conn = &full->bot->conn;
-    for (char *end = NULL; (end = memchr(conn->input->str, '\n', conn->input->len));) {
-        g_autofree char *text = g_strndup(conn->input->str, end - conn->input->str);
-        g_autoptr(GError) error = NULL;
-        g_string_erase(conn->input, 0, end + 1 - conn->input->str);
-        if (!take_line(full, text, &error)) {
-            g_autofree char *shown = line_for_trace(text, strlen(text));
-            bot_fail(full->bot, "%s, but heard: %s", error->message, shown);
-        }
-    }
-    if (conn->input->len > LIMIT_OUTPUT_BYTES)
-        bot_fail(full->bot, "heard a line without end");
-    else if (conn->has_input_ended && full->has_heard_bye)
+    const ChaosConnection *conn = &full->bot->conn;
+    bot_read_lines(full->bot, take_line);
+    if (conn->has_input_ended && full->has_heard_bye)
         bot_finish(full->bot);
     else if (conn->has_input_ended && outage_has_struck(full))
         come_back(full);
@@ -329,7 +331,7 @@ static void *begin(SoakBot *bot)
     FullBot *full = g_new0(FullBot, 1);
     full->bot = bot;
     full->referee.bot = bot;
-    timer_init(&full->reconnect, reactor_timers(bot->pair->soak->reactor), reconnect, full);
+    timer_init(&full->reconnect, reactor_timers(bot->pair->soak->reactor), on_absence_over, full);
     timer_init(&full->pause, reactor_timers(bot->pair->soak->reactor), take_turn, full);
     send_hello(full);
     return full;

@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
     SoakBot *bot;
     SoakReferee referee;
+    Tally earlier_series; /* A kill may undo the start of the current one. */
     char *resume;
     Timer reconnect;
     GQueue refusals_due; /* Of Refusal, one for each mistake not yet answered. */

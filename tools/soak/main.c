@@ -7,7 +7,7 @@
 #include "net/socket.h"
 #include "tools/soak/compare_totals.h"
 #include "tools/soak/report.h"
-#include "tools/soak/scratch_daemon.h"
+#include "tools/soak/tournament.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,6 +20,7 @@
 #define TICK_MS 50
 #define DEFAULT_MAY_LOSE_MS 250
 #define LONGEST_UPTIME_MS 800
+#define MOST_TOURNAMENTS 100
 
 static const CliOption options[] = {
     {.name = "http",
@@ -36,7 +37,7 @@ static const CliOption options[] = {
      .max = LIMIT_SOAK_PAIRS},
     {.name = "duration",
      .value_name = "D",
-     .help = "For how long to keep starting new matches (default: 10s)",
+     .help = "For how long to keep starting new matches (default: 10s; after --kills, none)",
      .offset = offsetof(SoakSettings, duration_ms),
      .parse = cli_duration,
      .min = 1},
@@ -46,11 +47,17 @@ static const CliOption options[] = {
      .parse = cli_switch},
     {.name = "kills",
      .value_name = "N",
-     .help = "Start a temporary server, and kill and restart it N times",
+     .help = "Start a temporary server with TLS and WebSocket, and kill and restart it N times",
      .offset = offsetof(SoakSettings, kills),
      .parse = cli_number,
      .min = 1,
      .max = G_MAXINT},
+    {.name = "tournaments",
+     .value_name = "N",
+     .help = "With --kills: keep N tournaments running, and check each at its end",
+     .offset = offsetof(SoakSettings, tournaments),
+     .parse = cli_number,
+     .max = MOST_TOURNAMENTS},
     {.name = "may-lose",
      .value_name = "D",
      .help = "With --kills: allow the loss of moves made this soon before a kill (default: 250ms)",
@@ -99,6 +106,7 @@ typedef struct {
     StopSignals stop_signals;
     ScratchDaemon *daemon; /* Or NULL. */
     Timer next_kill;
+    double calm_since_s; /* When the last kill was over. */
 } SoakLoop;
 
 static void plan_kill(SoakLoop *run)
@@ -118,8 +126,10 @@ static void kill_daemon(void *data)
     g_autoptr(GError) error = NULL;
     if (!scratch_daemon_restart(run->daemon, &error))
         soak_mismatch(soak, "%s", error->message);
-    soak->is_stopping |= soak->kill_times_us->len == soak->settings->kills;
-    plan_kill(run);
+    if (soak_has_kills_left(soak))
+        plan_kill(run);
+    else
+        run->calm_since_s = g_timer_elapsed(run->clock, NULL);
 }
 
 static gboolean on_tick(void *data)
@@ -127,13 +137,14 @@ static gboolean on_tick(void *data)
     SoakLoop *run = data;
     Soak *soak = run->soak;
     double seconds = g_timer_elapsed(run->clock, NULL);
-    guint64 kills = soak->settings->kills;
-    if (!kills && seconds * SECOND_MS >= (double)soak->settings->duration_ms)
+    guint64 kills = soak_has_kills_left(soak) ? soak->settings->kills : 0;
+    guint64 calm_ms = (guint64)((seconds - run->calm_since_s) * SECOND_MS);
+    if (!kills && calm_ms >= (guint64)soak->settings->duration_ms)
         soak->is_stopping = TRUE;
     for (guint i = 0; i < run->pairs->len; i++)
         pair_check_timeout(run->pairs->pdata[i]);
-    progress_show(&run->progress, kills ? soak->kill_times_us->len : (guint64)(seconds * SECOND_MS),
-                  kills ?: (guint64)soak->settings->duration_ms,
+    progress_show(&run->progress, kills ? soak->kill_times_us->len : calm_ms,
+                  kills ?: (guint64)MAX(soak->settings->duration_ms, 1),
                   "%" G_GUINT64_FORMAT " matches, %.0f moves/s, p99 %.1f ms%s", soak->tally.played,
                   (double)soak->moves / seconds, latency_percentile_ms(&soak->move_latency, 99),
                   soak->is_stopping ? ", finishing" : "");
@@ -156,6 +167,10 @@ static double play(Soak *soak, GPtrArray *pairs, ScratchDaemon *daemon)
     g_autofree char *prefix = g_strdup_printf("soak%08x", (guint32)secret_seed());
     for (guint i = 0; i < soak->settings->pairs; i++)
         g_ptr_array_add(pairs, pair_new(soak, prefix, i, i / PAIRS_STARTED_PER_MS));
+    g_autoptr(GPtrArray) tournaments =
+        g_ptr_array_new_with_free_func((GDestroyNotify)soak_tournament_free);
+    for (guint i = 0; i < soak->settings->tournaments; i++)
+        g_ptr_array_add(tournaments, soak_tournament_new(soak, daemon, prefix, i, pairs));
 
     g_autoptr(GTimer) clock = g_timer_new();
     SoakLoop run = {.soak = soak,
@@ -179,7 +194,7 @@ static double play(Soak *soak, GPtrArray *pairs, ScratchDaemon *daemon)
 
 static gboolean check_ready(const SoakSettings *settings, GError **error)
 {
-    guint64 needed = 2 * settings->pairs + LIMIT_RESERVED_DESCRIPTORS;
+    guint64 needed = 2 * settings->pairs + N_ENTRANTS * settings->tournaments + LIMIT_RESERVED_DESCRIPTORS;
     guint allowed = socket_raise_descriptor_limit();
     if (needed > allowed)
         return fail(error,
@@ -222,9 +237,10 @@ static int run_with_kills(SoakSettings *settings, const CliArguments *arguments)
     if (arguments->words[0] || cli_was_given(arguments, "http"))
         return cli_usage_error(&program,
                                "--kills starts a server of its own, so it takes no address");
-    if (settings->chaos || cli_was_given(arguments, "duration") || settings->dialect_name)
-        return cli_usage_error(&program,
-                               "--kills does not go with --chaos, --duration or --dialect");
+    if (settings->dialect_name)
+        return cli_usage_error(&program, "--kills does not go with --dialect");
+    if (!cli_was_given(arguments, "duration"))
+        settings->duration_ms = 0;
     g_autoptr(GError) error = NULL;
     g_autoptr(ScratchDaemon) daemon = scratch_daemon_start(settings, &error);
     return daemon ? run_soak(settings, daemon, TRUE) : cli_failure(&program, "%s", error->message);
@@ -245,8 +261,8 @@ int main(int argc, char **argv)
     g_autofree char *daemon_path = settings.daemon_path;
     if (settings.kills)
         return run_with_kills(&settings, arguments);
-    if (daemon_path || cli_was_given(arguments, "may-lose"))
-        return cli_usage_error(&program, "--daemon and --may-lose need --kills");
+    if (daemon_path || settings.tournaments || cli_was_given(arguments, "may-lose"))
+        return cli_usage_error(&program, "--daemon, --may-lose and --tournaments need --kills");
     g_autoptr(GError) error = NULL;
     const char *address = arguments->words[0];
     if (address && !address_parse(address, DEFAULT_GAME_PORT, &settings.address, &error))

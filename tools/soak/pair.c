@@ -1,7 +1,8 @@
 #include "tools/soak/pair.h"
 
 #include "games/registry.h"
-#include "proto/line.h"
+
+#include <string.h>
 
 typedef struct {
     const SoakBotProtocol *level;
@@ -21,9 +22,11 @@ static const SeriesKind kinds[] = {
     {.level = &full_bot_level, .house = "house:easy", .most_matches = 40},
 };
 
-static void free_states(BotPair *pair)
+void pair_stop(BotPair *pair)
 {
+    timer_stop(&pair->next_series);
     for (int i = 0; i < 2; i++) {
+        pair->bots[i].is_playing = FALSE;
         chaos_close(&pair->bots[i].conn);
         g_clear_pointer(&pair->bots[i].state, pair->level->free);
     }
@@ -35,6 +38,7 @@ static void begin_bot(SoakBot *bot, Seat seat, const char *opponent)
     bot->seat = seat;
     bot->opponent = opponent;
     bot->is_playing = TRUE;
+    bot->conn.is_lab = bot->pair->level == &lab_bot_level;
     if (chaos_open(&bot->conn, &error))
         bot->state = bot->pair->level->begin(bot);
     else
@@ -45,14 +49,14 @@ static void begin_series(void *data)
 {
     BotPair *pair = data;
     Soak *soak = pair->soak;
-    free_states(pair);
+    pair_stop(pair);
     if (soak->is_stopping) {
         soak->n_pairs_playing--;
         return;
     }
     const SeriesKind *kind = &kinds[pair->series_number % G_N_ELEMENTS(kinds)];
     /* A lab client cannot learn whether its last match was saved before a kill. */
-    if (soak->settings->kills && kind->level == &lab_bot_level)
+    if (soak_has_kills_left(soak) && kind->level == &lab_bot_level)
         kind = &kinds[0];
     pair->level = kind->level;
     pair->rules = games_at(pair->series_number++ % games_count());
@@ -66,13 +70,21 @@ static void begin_series(void *data)
         begin_bot(&pair->bots[1], seat_other(seat), pair->bots[0].name);
 }
 
+void pair_begin_alone(BotPair *pair, const SoakBotProtocol *level, const GameRules *rules)
+{
+    pair->level = level;
+    pair->rules = rules;
+    begin_bot(&pair->bots[0], SEAT_NONE, NULL);
+}
+
 static void on_input(void *data)
 {
     SoakBot *bot = data;
     bot->pair->level->read(bot->state);
 }
 
-BotPair *pair_new(Soak *soak, const char *name_prefix, guint index, gint64 delay_ms)
+BotPair *pair_new_idle(Soak *soak, const char *name_prefix, guint index, TimerFunc finished,
+                       void *data)
 {
     BotPair *pair = g_new0(BotPair, 1);
     pair->soak = soak;
@@ -84,7 +96,13 @@ BotPair *pair_new(Soak *soak, const char *name_prefix, guint index, gint64 delay
         g_snprintf(bot->name, sizeof bot->name, "%s%c%u", name_prefix, 'a' + i, index);
         chaos_init(&bot->conn, soak, on_input, bot);
     }
-    timer_init(&pair->next_series, reactor_timers(soak->reactor), begin_series, pair);
+    timer_init(&pair->next_series, reactor_timers(soak->reactor), finished, data ?: pair);
+    return pair;
+}
+
+BotPair *pair_new(Soak *soak, const char *name_prefix, guint index, gint64 delay_ms)
+{
+    BotPair *pair = pair_new_idle(soak, name_prefix, index, begin_series, NULL);
     timer_start(&pair->next_series, delay_ms);
     soak->n_pairs_playing++;
     return pair;
@@ -92,10 +110,9 @@ BotPair *pair_new(Soak *soak, const char *name_prefix, guint index, gint64 delay
 
 void pair_free(BotPair *pair)
 {
-    free_states(pair);
+    pair_stop(pair);
     for (int i = 0; i < 2; i++)
         chaos_clear(&pair->bots[i].conn);
-    timer_stop(&pair->next_series);
     g_free(pair);
 }
 
@@ -120,6 +137,25 @@ gboolean pair_goes_on_after(BotPair *pair, guint64 match_id)
         pair->goes_on = --pair->matches_left > 0 && !pair->soak->is_stopping;
     }
     return pair->goes_on;
+}
+
+void bot_read_lines(SoakBot *bot, gboolean (*take)(void *state, const Line *line, GError **error))
+{
+    GString *input = bot->conn.input;
+    for (char *end = NULL; (end = memchr(input->str, '\n', input->len));) {
+        g_autofree char *text = g_strndup(input->str, end - input->str);
+        g_string_erase(input, 0, end + 1 - input->str);
+        g_autofree char *copy = g_strdup(text);
+        Line line;
+        line_parse(copy, &line);
+        g_autoptr(GError) error = NULL;
+        if (*text != '#' && !take(bot->state, &line, &error)) {
+            g_autofree char *shown = line_for_trace(text, strlen(text));
+            bot_fail(bot, "%s, but heard: %s", error->message, shown);
+        }
+    }
+    if (input->len > LIMIT_OUTPUT_BYTES)
+        bot_fail(bot, "heard a line without end");
 }
 
 /* The states are freed later, by the timer: the caller is still using one. */

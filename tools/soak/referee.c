@@ -66,6 +66,23 @@ void referee_begin_match(SoakReferee *referee, guint64 id)
     referee->board = board_start(referee->bot->pair->rules);
 }
 
+/* With the board still open, whoever is to move has resigned. */
+static Seat winner_of(const Board *board)
+{
+    return board->outcome == OUTCOME_OPEN ? seat_other(board_turn(board))
+                                          : outcome_winner(board->outcome);
+}
+
+Seat referee_play_out(SoakReferee *referee, guint64 id)
+{
+    Board *board = &referee->board;
+    referee_begin_match(referee, id);
+    for (Move move; board->outcome == OUTCOME_OPEN &&
+                    (move = referee_planned_move(referee)) != MOVE_NONE;)
+        board_play(board, move);
+    return winner_of(board);
+}
+
 gboolean referee_start(SoakReferee *referee, const Line *line, gboolean is_replay, GError **error)
 {
     const GameRules *rules = referee->bot->pair->rules;
@@ -145,7 +162,7 @@ gboolean referee_over(SoakReferee *referee, const Line *line, GError **error)
         return fail(error, "the server did not save the result in time");
 
     referee->is_running = FALSE;
-    referee->winner = is_open ? seat_other(board_turn(board)) : outcome_winner(board->outcome);
+    referee->winner = winner_of(board);
     Result result = soak_result_for(referee->bot->seat, referee->winner);
     tally_add(&referee->series, result);
     return referee_expect(line, "result", result_name(result), error) &&

@@ -20,6 +20,8 @@ typedef struct {
 Move referee_planned_move(const SoakReferee *referee);
 
 void referee_begin_match(SoakReferee *referee, guint64 id);
+/* Plays that match as two bots would, and returns its winner. */
+Seat referee_play_out(SoakReferee *referee, guint64 id);
 
 /* Each takes in one kind of line. The error says what was wrong with it. */
 gboolean referee_start(SoakReferee *referee, const Line *line, gboolean is_replay, GError **error);

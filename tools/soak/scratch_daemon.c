@@ -1,6 +1,7 @@
 #include "tools/soak/scratch_daemon.h"
 
 #include "base/error.h"
+#include "tools/soak/transports.h"
 
 #include <gio/gio.h>
 #include <glib/gstdio.h>
@@ -12,6 +13,7 @@
 struct ScratchDaemon {
     SoakSettings *settings;
     char *directory;
+    char *certificate;
     gboolean keeps_files;
     GSubprocess *process;
 };
@@ -38,25 +40,23 @@ static gboolean read_address(GDataInputStream *lines, Address *address)
 }
 
 /* noughtsd is installed in sbin, which is not on everyone's PATH, and built beside this program. */
-static char *find_program(const SoakSettings *settings)
+static char *find_program(const char *name)
 {
-    if (settings->daemon_path)
-        return g_strdup(settings->daemon_path);
     g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
     g_autofree char *directory = g_path_get_dirname(self ?: "");
-    static const char *const places[] = {"noughtsd", "../sbin/noughtsd"};
+    static const char *const places[] = {".", "../sbin"};
     for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
-        g_autofree char *path = g_build_filename(directory, places[i], NULL);
+        g_autofree char *path = g_build_filename(directory, places[i], name, NULL);
         if (g_file_test(path, G_FILE_TEST_IS_EXECUTABLE))
             return g_steal_pointer(&path);
     }
-    return g_strdup("noughtsd");
+    return g_strdup(name);
 }
 
 static gboolean spawn(ScratchDaemon *daemon, GError **error)
 {
     SoakSettings *settings = daemon->settings;
-    g_autofree char *program = find_program(settings);
+    g_autofree char *program = g_strdup(settings->daemon_path) ?: find_program("noughtsd");
     g_autofree char *log = g_build_filename(daemon->directory, "log", NULL);
     g_autoptr(GSubprocessLauncher) launcher =
         g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE);
@@ -64,7 +64,7 @@ static gboolean spawn(ScratchDaemon *daemon, GError **error)
     g_subprocess_launcher_set_child_setup(launcher, die_with_parent, NULL, NULL);
     daemon->process =
         g_subprocess_launcher_spawn(launcher, error, program, "--state-dir", daemon->directory,
-                                    "--listen", ANY_PORT, "--http", ANY_PORT, NULL);
+                                    "--listen", ANY_PORT, "--http", ANY_PORT, "--tls-cert", daemon->certificate, "--tls-key", daemon->certificate, NULL);
     if (!daemon->process)
         return FALSE;
     g_autoptr(GDataInputStream) lines =
@@ -90,13 +90,32 @@ ScratchDaemon *scratch_daemon_start(SoakSettings *settings, GError **error)
     g_autoptr(ScratchDaemon) daemon = g_new0(ScratchDaemon, 1);
     daemon->settings = settings;
     daemon->directory = g_dir_make_tmp("noughts-soak-XXXXXX", error);
-    return daemon->directory && spawn(daemon, error) ? g_steal_pointer(&daemon) : NULL;
+    if (!daemon->directory)
+        return NULL;
+    settings->ca_path = daemon->certificate = g_build_filename(daemon->directory, "tls.pem", NULL);
+    gboolean has_started =
+        transport_write_certificate(daemon->certificate, error) && spawn(daemon, error);
+    return has_started ? g_steal_pointer(&daemon) : NULL;
 }
 
 gboolean scratch_daemon_restart(ScratchDaemon *daemon, GError **error)
 {
     kill_process(daemon);
     return spawn(daemon, error);
+}
+
+gboolean scratch_daemon_control(ScratchDaemon *daemon, const char **words, GError **error)
+{
+    g_autofree char *program = find_program("noughtsctl");
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, program, "--state-dir", daemon->directory, NULL);
+    g_strv_builder_addv(builder, words);
+    g_auto(GStrv) command = g_strv_builder_end(builder);
+    g_autofree char *complaint = NULL;
+    int status = 0;
+    return g_spawn_sync(NULL, command, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL,
+                        NULL, NULL, &complaint, &status, error) &&
+           (status == 0 || fail(error, "%s failed: %s", program, g_strchomp(complaint)));
 }
 
 const char *scratch_daemon_keep_files(ScratchDaemon *daemon)
@@ -121,5 +140,6 @@ void scratch_daemon_free(ScratchDaemon *daemon)
     if (daemon->directory && !daemon->keeps_files)
         remove_directory(daemon->directory);
     g_free(daemon->directory);
+    g_free(daemon->certificate);
     g_free(daemon);
 }

@@ -9,6 +9,8 @@ typedef struct ScratchDaemon ScratchDaemon;
 ScratchDaemon *scratch_daemon_start(SoakSettings *settings, GError **error);
 /* SIGKILL, and a new start. */
 gboolean scratch_daemon_restart(ScratchDaemon *daemon, GError **error);
+/* Runs noughtsctl with these words, which end in NULL, and waits for it. */
+gboolean scratch_daemon_control(ScratchDaemon *daemon, const char **words, GError **error);
 /* Leaves the state directory and the log for a person to look at, and returns where they are. */
 const char *scratch_daemon_keep_files(ScratchDaemon *daemon);
 void scratch_daemon_free(ScratchDaemon *daemon);

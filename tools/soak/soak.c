@@ -16,6 +16,12 @@ static const struct {
     [FAULT_DROP] = {.name = "drops", .one_in = 300},
 };
 
+const char *const soak_transport_names[N_TRANSPORTS] = {
+    [VIA_TCP] = "tcp", [VIA_TLS] = "tls", [VIA_WEBSOCKET] = "websocket"};
+
+const TournamentFormat soak_formats[N_SOAK_FORMATS] = {TOURNAMENT_ROUND_ROBIN, TOURNAMENT_SWISS,
+                                                       TOURNAMENT_KNOCKOUT};
+
 static gboolean add_dialect(Soak *soak, const char *name, GError **error)
 {
     Dialect *dialect = dialect_load(name, error);
@@ -65,6 +71,11 @@ gboolean soak_inject_fault(Soak *soak, ChaosFault fault)
 const char *soak_fault_name(ChaosFault fault)
 {
     return faults[fault].name;
+}
+
+gboolean soak_has_kills_left(const Soak *soak)
+{
+    return soak->kill_times_us->len < soak->settings->kills;
 }
 
 Result soak_result_for(Seat seat, Seat winner)

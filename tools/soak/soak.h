@@ -6,6 +6,7 @@
 #include "net/reactor.h"
 #include "proto/lab/dialect.h"
 #include "tools/soak/latency.h"
+#include "tournament/tournament.h"
 
 typedef struct {
     Address address;
@@ -16,7 +17,9 @@ typedef struct {
     char *dialect_name;
     guint64 kills;
     gint64 may_lose_ms; /* A kill may take what is younger than this. */
+    guint64 tournaments;
     char *daemon_path;
+    const char *ca_path; /* The certificate of the server that --kills starts. */
     gboolean chaos;
     gboolean json;
 } SoakSettings;
@@ -32,6 +35,17 @@ typedef enum {
 } ChaosFault;
 #define N_FAULTS (FAULT_DROP + 1)
 
+typedef enum {
+    VIA_TCP,
+    VIA_TLS,
+    VIA_WEBSOCKET,
+} SoakTransport;
+#define N_TRANSPORTS (VIA_WEBSOCKET + 1)
+extern const char *const soak_transport_names[N_TRANSPORTS];
+
+#define N_SOAK_FORMATS 3
+extern const TournamentFormat soak_formats[N_SOAK_FORMATS];
+
 typedef struct {
     const SoakSettings *settings;
     Reactor *reactor;
@@ -45,6 +59,7 @@ typedef struct {
     guint64 played_at_lab_level;
     guint64 moves;
     guint64 faults[N_FAULTS];
+    guint64 connections[N_TRANSPORTS];
     LatencyHistogram move_latency;   /* From sending a move to hearing of it. */
     LatencyHistogram result_latency; /* From the last move to `over`, which waits for the disk. */
     GArray *kill_times_us;           /* Of gint64, on the monotonic clock. */
@@ -56,6 +71,11 @@ typedef struct {
         guint64 matches_too_young; /* Lost, but within the allowance. */
         gint64 oldest_loss_us;     /* The age of the oldest move or start that a kill took. */
     } outages;
+    struct {
+        guint64 finished[N_SOAK_FORMATS]; /* And checked. */
+        guint64 interrupted;              /* Of those, by at least one kill. */
+        guint64 matches;
+    } tournaments;
     guint64 n_mismatches;
     GPtrArray *mismatches; /* The first few, as sentences. */
 } Soak;
@@ -68,6 +88,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Soak, soak_free)
 /* Decides at random whether to inject this fault now, and counts it. Never without --chaos. */
 gboolean soak_inject_fault(Soak *soak, ChaosFault fault);
 const char *soak_fault_name(ChaosFault fault);
+
+gboolean soak_has_kills_left(const Soak *soak);
 
 void soak_count_match(Soak *soak, const Board *board, Seat winner);
 Result soak_result_for(Seat seat, Seat winner);
