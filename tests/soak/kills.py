@@ -49,15 +49,18 @@ class Kills(ProgramTest):
         self.assertNotIn("tournaments", report["untested"])
 
     def test_a_wrong_tournament_is_found(self):
-        # The trigger spoils each pairing as its result is saved.
-        for change in "ties = ties + 1", "first = second, second = first":
-            with self.subTest(change):
+        round_1 = ("(SELECT first, second FROM tournament_pairings AS early WHERE"
+                   " tournament = new.id AND early.number = tournament_pairings.number - 3)")
+        for change, finding in [
+            ("ties = ties + 1 WHERE", "does not follow from its matches"),
+            (f"(first, second) = {round_1} WHERE round = 2 AND", "were paired twice"),
+        ]:
+            with self.subTest(finding):
                 self.assert_found(
-                    "CREATE TRIGGER IF NOT EXISTS spoil AFTER UPDATE OF results"
-                    " ON tournament_pairings WHEN new.results = 2 BEGIN"
-                    f" UPDATE tournament_pairings SET {change}"
-                    " WHERE tournament = new.tournament AND number = new.number; END",
-                    "does not follow from its matches", "--kills", 1, "--duration", "1m", "--may-lose", "1h",
+                    "CREATE TRIGGER spoil AFTER UPDATE ON tournaments"
+                    " WHEN new.state = 'finished' AND new.format = 'round-robin' BEGIN"
+                    f" UPDATE tournament_pairings SET {change} tournament = new.id; END",
+                    finding, "--kills", 1, "--duration", "2m", "--may-lose", "1h",
                     "--tournaments", 1, "--pairs", 1)
 
     def test_a_lost_result_is_found(self):

@@ -9,8 +9,8 @@ typedef struct {
     Connection *connection; /* NULL while it is closed. */
     SoakTransport transport;
     gboolean is_lab; /* WebSocket carries only the full protocol. */
-    GString *input;         /* Its owner erases what it has read. */
-    GString *held;          /* Output that chaos is keeping back. */
+    GString *input;  /* Its owner erases what it has read. */
+    GString *held;   /* Output that chaos is keeping back. */
     Timer release;
     Timer resume_reading;
     gint64 active_at_ms;

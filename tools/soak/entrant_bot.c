@@ -49,7 +49,8 @@ static void step_out(EntrantBot *entrant)
     /* A match that has not ended may start again, and no other. */
     referee->match_id -= referee->is_running;
     referee->is_running = FALSE;
-    timer_start(&entrant->reconnect, rng_below(&entrant->tournament->soak->rng, LONGEST_ABSENCE_MS));
+    timer_start(&entrant->reconnect,
+                rng_below(&entrant->tournament->soak->rng, LONGEST_ABSENCE_MS));
 }
 
 static gboolean on_start(EntrantBot *entrant, const Line *line, GError **error)

@@ -20,6 +20,8 @@
 #define TICK_MS 50
 #define DEFAULT_MAY_LOSE_MS 250
 #define LONGEST_UPTIME_MS 800
+#define EARLY_KILL_ONE_IN 4
+#define MOVES_A_PAIR_BEFORE_KILL 4
 #define MOST_TOURNAMENTS 100
 
 static const CliOption options[] = {
@@ -106,12 +108,18 @@ typedef struct {
     StopSignals stop_signals;
     ScratchDaemon *daemon; /* Or NULL. */
     Timer next_kill;
+    guint64 moves_due;   /* The next kill is planned once this many moves have been timed. */
     double calm_since_s; /* When the last kill was over. */
 } SoakLoop;
 
 static void plan_kill(SoakLoop *run)
 {
-    timer_start(&run->next_kill, 1 + rng_below(&run->soak->rng, LONGEST_UPTIME_MS));
+    Soak *soak = run->soak;
+    if (soak_has_kills_left(soak) && !timer_is_running(&run->next_kill) &&
+        soak->move_latency.total >= run->moves_due) {
+        timer_start(&run->next_kill, 1 + rng_below(&soak->rng, LONGEST_UPTIME_MS));
+        reactor_wake(soak->reactor);
+    }
 }
 
 /* The bots stand still meanwhile, so they find the new daemon at their first attempt. */
@@ -126,10 +134,11 @@ static void kill_daemon(void *data)
     g_autoptr(GError) error = NULL;
     if (!scratch_daemon_restart(run->daemon, &error))
         soak_mismatch(soak, "%s", error->message);
-    if (soak_has_kills_left(soak))
-        plan_kill(run);
-    else
-        run->calm_since_s = g_timer_elapsed(run->clock, NULL);
+    run->calm_since_s = g_timer_elapsed(run->clock, NULL);
+    /* Most kills wait for play to pick up, or on a slow machine the bots would only reconnect. */
+    run->moves_due = soak->move_latency.total;
+    if (rng_below(&soak->rng, EARLY_KILL_ONE_IN) != 0)
+        run->moves_due += MOVES_A_PAIR_BEFORE_KILL * soak->settings->pairs;
 }
 
 static gboolean on_tick(void *data)
@@ -141,6 +150,7 @@ static gboolean on_tick(void *data)
     guint64 calm_ms = (guint64)((seconds - run->calm_since_s) * SECOND_MS);
     if (!kills && calm_ms >= (guint64)soak->settings->duration_ms)
         soak->is_stopping = TRUE;
+    plan_kill(run);
     for (guint i = 0; i < run->pairs->len; i++)
         pair_check_timeout(run->pairs->pdata[i]);
     progress_show(&run->progress, kills ? soak->kill_times_us->len : calm_ms,
@@ -179,8 +189,6 @@ static double play(Soak *soak, GPtrArray *pairs, ScratchDaemon *daemon)
                     .progress = progress_begin(0),
                     .daemon = daemon};
     timer_init(&run.next_kill, reactor_timers(soak->reactor), kill_daemon, &run);
-    if (daemon)
-        plan_kill(&run);
     guint tick_source = g_timeout_add(TICK_MS, on_tick, &run);
     run.stop_signals = stop_signals_catch(on_interrupt, &run);
     while (soak->n_pairs_playing > 0)
@@ -194,7 +202,8 @@ static double play(Soak *soak, GPtrArray *pairs, ScratchDaemon *daemon)
 
 static gboolean check_ready(const SoakSettings *settings, GError **error)
 {
-    guint64 needed = 2 * settings->pairs + N_ENTRANTS * settings->tournaments + LIMIT_RESERVED_DESCRIPTORS;
+    guint64 needed =
+        2 * settings->pairs + N_ENTRANTS * settings->tournaments + LIMIT_RESERVED_DESCRIPTORS;
     guint allowed = socket_raise_descriptor_limit();
     if (needed > allowed)
         return fail(error,

@@ -77,8 +77,8 @@ Seat referee_play_out(SoakReferee *referee, guint64 id)
 {
     Board *board = &referee->board;
     referee_begin_match(referee, id);
-    for (Move move; board->outcome == OUTCOME_OPEN &&
-                    (move = referee_planned_move(referee)) != MOVE_NONE;)
+    for (Move move;
+         board->outcome == OUTCOME_OPEN && (move = referee_planned_move(referee)) != MOVE_NONE;)
         board_play(board, move);
     return winner_of(board);
 }

@@ -115,7 +115,8 @@ static void print_counts(const Soak *soak, double seconds)
            soak->settings->pairs, seconds, soak->settings->seed);
     printf("moves        %" G_GUINT64_FORMAT " (%.0f a second)\n", soak->moves,
            (double)soak->moves / seconds);
-    printf("matches      %" G_GUINT64_FORMAT " (%.0f a second), %" G_GUINT64_FORMAT " by lab clients\n",
+    printf("matches      %" G_GUINT64_FORMAT " (%.0f a second), %" G_GUINT64_FORMAT
+           " by lab clients\n",
            soak->tally.played, (double)soak->tally.played / seconds, soak->played_at_lab_level);
     g_autoptr(GArray) parts = list_parts(soak);
     for (guint i = 0; i < parts->len; i++) {

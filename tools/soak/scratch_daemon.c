@@ -62,9 +62,9 @@ static gboolean spawn(ScratchDaemon *daemon, GError **error)
         g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE);
     g_subprocess_launcher_set_stderr_file_path(launcher, log);
     g_subprocess_launcher_set_child_setup(launcher, die_with_parent, NULL, NULL);
-    daemon->process =
-        g_subprocess_launcher_spawn(launcher, error, program, "--state-dir", daemon->directory,
-                                    "--listen", ANY_PORT, "--http", ANY_PORT, "--tls-cert", daemon->certificate, "--tls-key", daemon->certificate, NULL);
+    daemon->process = g_subprocess_launcher_spawn(
+        launcher, error, program, "--state-dir", daemon->directory, "--listen", ANY_PORT, "--http",
+        ANY_PORT, "--tls-cert", daemon->certificate, "--tls-key", daemon->certificate, NULL);
     if (!daemon->process)
         return FALSE;
     g_autoptr(GDataInputStream) lines =

@@ -101,8 +101,7 @@ static gboolean score_pairing(Scores *scores, JsonObject *pairing, GError **erro
            fail(error, "%s had two byes", bot_at(scores, two[0])->name);
 }
 
-static gboolean check_standing(Scores *scores, JsonObject *standing, guint rank,
-                               GError **error)
+static gboolean check_standing(Scores *scores, JsonObject *standing, guint rank, GError **error)
 {
     int entrant = find_entrant(scores, standing, "name");
     if (entrant == NOBODY)
