@@ -2,7 +2,7 @@
 bench_programs = bin/bench-fill-store bin/bench-floor bin/bench-load bin/bench-search \
 	bin/bench-levels
 check_PROGRAMS += $(bench_programs)
-EXTRA_DIST += tools/bench/house.py tools/bench/play.py tools/bench/servers.py tools/bench/web.py \
+EXTRA_DIST += tools/bench/house.py tools/bench/play.py tools/bench/scale.py tools/bench/servers.py tools/bench/web.py \
 	tools/bench/workers.py
 
 bin_bench_fill_store_SOURCES = tools/bench/fill_store.c
@@ -24,6 +24,7 @@ bin_bench_search_LDADD = $(CORE_LINK)
 bench: $(bin_PROGRAMS) $(bench_programs)
 	$(PYTHON) -B $(srcdir)/tools/bench/play.py
 	$(PYTHON) -B $(srcdir)/tools/bench/web.py
+	$(PYTHON) -B $(srcdir)/tools/bench/scale.py
 	$(PYTHON) -B $(srcdir)/tools/bench/workers.py
 	$(PYTHON) -B $(srcdir)/tools/bench/house.py
 	bin/bench-search

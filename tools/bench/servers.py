@@ -98,12 +98,12 @@ def large_store() -> Iterator[str]:
 
 
 @contextmanager
-def daemon(state_dir: str | None = None) -> Iterator[Server]:
+def daemon(state_dir: str | None = None, *flags: str) -> Iterator[Server]:
     with ExitStack() as stack:
         state_dir = state_dir or stack.enter_context(scratch_dir())
         ports = ["--listen", "127.0.0.1:0", "--http", "127.0.0.1:0"]
         started = time.monotonic()
-        command = [BIN_DIR / "noughtsd", *ports, "--state-dir", state_dir]
+        command = [BIN_DIR / "noughtsd", *ports, "--state-dir", state_dir, *flags]
         process = stack.enter_context(running(*command))
         port = announced_port(process, "listening")
         http_port = announced_port(process, "serving")
