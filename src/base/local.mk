@@ -40,6 +40,8 @@ src_libbase_a_SOURCES = \
 	src/base/text_file.h \
 	src/base/thread.c \
 	src/base/thread.h \
+	src/base/thread_queue.c \
+	src/base/thread_queue.h \
 	src/base/time_text.c \
 	src/base/time_text.h \
 	src/base/timers.c \

@@ -14,3 +14,13 @@ int thread_start(pthread_t *thread, const char *name, void *(*run)(void *), void
         pthread_setname_np(*thread, name);
     return cause;
 }
+
+int thread_join_until(pthread_t thread, const struct timespec *deadline)
+{
+#ifdef __SANITIZE_THREAD__
+    /* ThreadSanitizer does not know the call below, and would think that the thread still runs. */
+    return pthread_join(thread, NULL);
+#else
+    return pthread_clockjoin_np(thread, NULL, CLOCK_MONOTONIC, deadline);
+#endif
+}

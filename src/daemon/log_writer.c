@@ -1,6 +1,7 @@
 #include "daemon/log_writer.h"
 
 #include "base/limits.h"
+#include "base/thread.h"
 #include "base/timers.h"
 #include "daemon/log_queue.h"
 
@@ -160,5 +161,5 @@ void log_writer_finish(LogWriter *writer)
     pthread_cond_signal(&writer->changed);
     pthread_mutex_unlock(&writer->lock);
     struct timespec deadline = to_timespec(now_ms() + LIMIT_LOG_FLUSH_MS);
-    pthread_clockjoin_np(writer->thread, NULL, CLOCK_MONOTONIC, &deadline);
+    thread_join_until(writer->thread, &deadline);
 }

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/thread.h"
+#include "base/thread_queue.h"
 
 typedef struct {
     char name[NAME_SIZE]; /* Empty to stop the thread. */
@@ -12,8 +13,8 @@ struct NameLookup {
     GSource source; /* Must be the first member. It is ready when there are answers. */
     Reader *reader;
     pthread_t thread;
-    GAsyncQueue *requests;
-    GAsyncQueue *answers;
+    ThreadQueue requests;
+    ThreadQueue answers;
     NameFoundFunc found;
     void *data;
 };
@@ -22,13 +23,13 @@ static void *run_thread(void *data)
 {
     NameLookup *lookup = data;
     for (;;) {
-        g_autofree Request *request = g_async_queue_pop(lookup->requests);
+        g_autofree Request *request = thread_queue_pop(&lookup->requests);
         if (!*request->name)
             return NULL;
         g_autofree PlayerRecord *player = reader_player(lookup->reader, request->name, NULL);
         if (player)
             g_strlcpy(request->spelling, player->name, sizeof request->spelling);
-        g_async_queue_push(lookup->answers, g_steal_pointer(&request));
+        thread_queue_push(&lookup->answers, g_steal_pointer(&request));
         g_source_set_ready_time(&lookup->source, 0);
     }
 }
@@ -37,7 +38,7 @@ static gboolean deliver_answers(GSource *source, GSourceFunc unused, void *unuse
 {
     NameLookup *lookup = (NameLookup *)source;
     g_source_set_ready_time(source, -1);
-    for (Request *answer = NULL; (answer = g_async_queue_try_pop(lookup->answers)); g_free(answer))
+    for (Request *answer = NULL; (answer = thread_queue_try_pop(&lookup->answers)); g_free(answer))
         lookup->found(lookup->data, answer->name, *answer->spelling ? answer->spelling : NULL);
     return G_SOURCE_CONTINUE;
 }
@@ -45,8 +46,8 @@ static gboolean deliver_answers(GSource *source, GSourceFunc unused, void *unuse
 static void finalize(GSource *source)
 {
     NameLookup *lookup = (NameLookup *)source;
-    g_async_queue_unref(lookup->requests);
-    g_async_queue_unref(lookup->answers);
+    thread_queue_clear(&lookup->requests, g_free);
+    thread_queue_clear(&lookup->answers, g_free);
     reader_free(lookup->reader);
 }
 
@@ -55,8 +56,8 @@ NameLookup *name_lookup_new(Reader *reader, NameFoundFunc found, void *data, GEr
     static GSourceFuncs funcs = {.dispatch = deliver_answers, .finalize = finalize};
     NameLookup *lookup = (NameLookup *)g_source_new(&funcs, sizeof(NameLookup));
     lookup->reader = reader;
-    lookup->requests = g_async_queue_new_full(g_free);
-    lookup->answers = g_async_queue_new_full(g_free);
+    thread_queue_init(&lookup->requests);
+    thread_queue_init(&lookup->answers);
     lookup->found = found;
     lookup->data = data;
     int failure = thread_start(&lookup->thread, "names", run_thread, lookup);
@@ -71,7 +72,9 @@ NameLookup *name_lookup_new(Reader *reader, NameFoundFunc found, void *data, GEr
 
 void name_lookup_free(NameLookup *lookup)
 {
-    g_async_queue_push_front(lookup->requests, g_new0(Request, 1));
+    for (Request *unasked = NULL; (unasked = thread_queue_try_pop(&lookup->requests));)
+        g_free(unasked);
+    thread_queue_push(&lookup->requests, g_new0(Request, 1));
     pthread_join(lookup->thread, NULL);
     g_source_destroy(&lookup->source);
     g_source_unref(&lookup->source);
@@ -79,10 +82,10 @@ void name_lookup_free(NameLookup *lookup)
 
 gboolean name_lookup_start(NameLookup *lookup, const char *name)
 {
-    if (g_async_queue_length(lookup->requests) >= LIMIT_QUEUED_NAME_LOOKUPS)
+    if (thread_queue_length(&lookup->requests) >= LIMIT_QUEUED_NAME_LOOKUPS)
         return FALSE;
     Request *request = g_new0(Request, 1);
     g_strlcpy(request->name, name, sizeof request->name);
-    g_async_queue_push(lookup->requests, request);
+    thread_queue_push(&lookup->requests, request);
     return TRUE;
 }

@@ -192,7 +192,7 @@ gboolean store_close(Store *store, gint64 patience_ms, GError **error)
     struct timespec last = timespec_from_us(store->close_by_us + LIMIT_LAST_COMMIT_MS * 1000);
     pthread_cond_signal(&store->wake);
     pthread_mutex_unlock(&store->mutex);
-    gboolean has_ended = pthread_clockjoin_np(store->thread, NULL, CLOCK_MONOTONIC, &last) == 0;
+    gboolean has_ended = thread_join_until(store->thread, &last) == 0;
 
     store->observer = (StoreObserver){0};
     deliver_outcomes(store);
