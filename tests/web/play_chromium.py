@@ -149,6 +149,23 @@ class InChromium(WholeMatches, PlayTest):
         self.click(".stage .legal")
         eventually(lambda: self.texts("[name=game]:checked") == ["connect4"], "the form")
 
+    def test_a_wait_names_the_opponent_and_ends_with_a_drain(self):
+        self.pair(self.server, "bob", "eve")  # Their match keeps the drain from ending.
+        self.visit("#/play?vs=housemate")
+        self.type("name", "ann")
+        self.submit()
+        self.see("h1", "Waiting for housemate")
+        self.ctl("drain")
+        self.see(".notice", "about to stop")
+        self.see(".play-form")
+
+    def test_a_player_is_told_why_a_match_is_unrated(self):
+        self.visit()
+        self.see("[name=clock]", then="one.options[0].value = '40ms+20ms';")
+        self.ask_for("house", "ultimate", level="house:best", seat="second")
+        self.submit()
+        self.see("#play-state", "unrated: the built-in bot had too little time")
+
     def test_refusals_are_explained(self):
         bob = self.join(self.server, "bob")
         self.visit("#/play?vs=bob&game=eight%0Aquit")

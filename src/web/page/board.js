@@ -92,7 +92,7 @@ function drawBlocks(frame) {
 }
 
 /** @param {number} column */
-function columnLetter(column) {
+export function columnLetter(column) {
   return String.fromCharCode("a".charCodeAt(0) + column);
 }
 

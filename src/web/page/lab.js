@@ -1,7 +1,7 @@
 // A player's lab series, and for a student whether the lab is complete.
 
 import { html, note, panel } from "./dom.js";
-import { describeTime } from "./labels.js";
+import { describeTime, sentence } from "./labels.js";
 
 /** @type {Record<string, string>} */
 const ENDINGS = {
@@ -13,11 +13,6 @@ const ENDINGS = {
 };
 const GOAL = "To complete it, give your lab code as your name, play two matches to the end on " +
   "one connection, and then have your client send the words for quitting.";
-
-/** @param {string} text */
-function sentence(text) {
-  return text.charAt(0).toUpperCase() + text.slice(1) + (/[.?!]$/.test(text) ? "" : ".");
-}
 
 /** @param {LabGrade} grade */
 function describeGrade(grade) {

@@ -7,6 +7,11 @@ import { recall } from "./memory.js";
 export const LOOPBACK = /^(127\.|\[?::1\]?$|localhost$)/;
 const NAME_END = 4;
 
+/** @param {string} text */
+export function sentence(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1) + (/[.?!]$/.test(text) ? "" : ".");
+}
+
 /**
  * Where a terminal reaches the game port.
  * @param {NonNullable<Status["join"]>} join

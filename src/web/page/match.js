@@ -5,7 +5,7 @@ import { drawBoard } from "./board.js";
 import { countdown, seatClock } from "./clocks.js";
 import { button, fill, html, note, offerOneTabStop, panel, refill, svg } from "./dom.js";
 import { Feed } from "./feed.js";
-import { describeState, describeTime, gameTitle, playerLink, seatTag } from "./labels.js";
+import { describeState, describeTime, gameTitle, playerLink, seatTag, sentence } from "./labels.js";
 import { leadToPlay, playLink } from "./play_link.js";
 import { drawReviewChart } from "./review_chart.js";
 
@@ -17,11 +17,6 @@ const STEPS = [
   { key: "ArrowRight", label: "Forward", by: 1, icon: "M4 2l5 4-5 4" },
   { key: "End", label: "To the end", by: Infinity, icon: "M10 2v8M2 2l5 4-5 4" },
 ];
-
-/** @param {string} text */
-function sentence(text) {
-  return `${text[0].toUpperCase()}${text.slice(1)}.`;
-}
 
 class MatchPage {
   /**

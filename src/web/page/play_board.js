@@ -1,6 +1,6 @@
 // A board to play on: the spectators' drawing, under buttons that stay while it is redrawn.
 
-import { drawGrid } from "./board.js";
+import { columnLetter, drawGrid } from "./board.js";
 import { figureList, fill, html } from "./dom.js";
 
 // A finger covers several cells that are smaller, so there a first tap only chooses.
@@ -23,7 +23,7 @@ function describeCell({ board, view }, row, column) {
   const names = {
     cells: `${index + 1}`,
     columns: `column ${column + 1}, row ${row + 1}`,
-    edges: `${String.fromCharCode("a".charCodeAt(0) + column)}${row + 1}`,
+    edges: `${columnLetter(column)}${row + 1}`,
   };
   return [
     names[view.labels],

@@ -308,6 +308,19 @@ export class PlayClient extends EventTarget {
   }
 
   /** @param {Fields} fields */
+  onCancelled({ tournament }) {
+    if (this.rematch === "asked") this.rematch = "";
+    if (tournament) {
+      this.saved.tournament = "";
+      this.trouble = { code: "", text: `The organiser has cancelled ${tournament}.` };
+    } else if (this.saved.seek && !this.isAsking) {
+      // Our own cancel has forgotten the seek already, so this is a drain.
+      this.saved.seek = null;
+      this.trouble = { code: "", text: "The server is about to stop, so no new match can start." };
+    }
+  }
+
+  /** @param {Fields} fields */
   onStats(fields) {
     this.stats = fields;
     if (this.isReady) return;
@@ -361,11 +374,7 @@ export class PlayClient extends EventTarget {
       this.trouble = { code: "", text: `${fields.name} has declined your challenge.` };
       return;
     case "cancelled":
-      if (this.rematch === "asked") this.rematch = "";
-      if (!fields.tournament) return;
-      this.saved.tournament = "";
-      this.trouble = { code: "", text: `The organiser has cancelled ${fields.tournament}.` };
-      return;
+      return this.onCancelled(fields);
     case "finished":
       this.saved.tournament = "";
       this.placing = fields;

@@ -9,6 +9,7 @@ import { PlayBoard } from "./play_board.js";
 /** @typedef {import("./play_client.js").PlayClient} PlayClient */
 
 const LONG_TURN_MS = 300000;
+const UNRATED = "This match is unrated: the built-in bot had too little time to play its best.";
 
 /** @type {Record<string, string>} */
 const RESULTS = { win: "Won against", loss: "Lost to", tie: "Tied with", none: "Aborted, against" };
@@ -196,7 +197,8 @@ export class PlayMatch {
     if (!client.canMove()) this.advice = "";
     board.show(match, client.canMove());
     this.drawSeats(match, seating.seat);
-    const second = [this.advice, explanation(match), !match.turn && describeRematch(client)];
+    const second = [this.advice, explanation(match), match.why_unrated && UNRATED,
+      !match.turn && describeRematch(client)];
     refill(this.state, html("h1", {}, headline(match, seating.seat)),
       html("p", {}, second.filter(Boolean).join(" "), ...turnLimit(match, seating.seat)));
     const hadFocus = this.actions.contains(document.activeElement);

@@ -1,12 +1,10 @@
 // What a player sees before a match: the wait, the link for a friend, and challenges.
 
 import { button, html, note } from "./dom.js";
-import { gameTitle } from "./labels.js";
+import { LOOPBACK, gameTitle } from "./labels.js";
 import { playAddress } from "./play_link.js";
 
 /** @typedef {import("./play_client.js").PlayClient} PlayClient */
-
-const LOOPBACK = /^(127\.|\[::1\]$|localhost$)/;
 
 /**
  * Most ways to share need HTTPS, which a classroom's server lacks.
@@ -52,7 +50,7 @@ export function describeWait(view, { isReady, saved: { name, seek, tournament } 
       html("a", { href: `#/tournaments/${tournament}` }, "Entries and standings")];
   }
   if (seek.invite && seek.vs === "anyone") return invitation(name, seek);
-  const whom = seek.vs === "anyone" ? "an opponent" : seek.vs.replace(/^house.*/, "the host");
+  const whom = seek.vs === "anyone" ? "an opponent" : seek.vs.replace(/^house(:.*)?$/, "the host");
   const clock = seek.clock ? `the clock ${seek.clock}` : "no clock";
   return [html("h1", {}, `Waiting for ${whom}`),
     html("p", {}, `${gameTitle(view, seek.game)}, with ${clock}.`),

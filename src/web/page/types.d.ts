@@ -35,6 +35,7 @@ interface Match extends Frame {
   started_at: string;
   ended_at: string | null;
   provisional: boolean;
+  why_unrated?: string;
   tournament: string | null;
 }
 
