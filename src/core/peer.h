@@ -65,8 +65,10 @@ typedef struct {
     gboolean is_lab;       /* It cannot resume, so it gets no grace, and it hears no challenges. */
     gboolean has_lab_code; /* The caller has checked it, so it needs no token. */
     gboolean is_host;      /* The person who plays the house, and so may be called player1. */
-    const char *address;   /* Numeric, or NULL. */
-    const char *origin;    /* What a seat held for it counts against, or NULL. */
+    /* Or NULL: the registered name that a lab client sent, and may not use without its code. */
+    const char *claimed_name;
+    const char *address; /* Numeric, or NULL. */
+    const char *origin;  /* What a seat held for it counts against, or NULL. */
 } PeerIdentity;
 
 /* Whether joining would take up a seat that is already counted. */
@@ -92,6 +94,7 @@ const char *peer_address(const Peer *peer);
 /* Whether the rules have ended any match of its. */
 gboolean peer_has_finished_match(const Peer *peer);
 PeerState peer_state(const Peer *peer);
+const char *peer_state_name(const Peer *peer);
 /* The match that it plays or watches, else its latest, else NULL. */
 const Match *peer_match(const Peer *peer);
 /* NULL unless it is waiting. */

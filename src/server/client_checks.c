@@ -7,8 +7,6 @@
 
 #include <string.h>
 
-#define GUEST_ENDING "guest"
-
 struct ClientChecks {
     BanList *bans;
     Budgets *wasted_by_name; /* A class shares an address, so a name has a budget at each. */
@@ -65,10 +63,9 @@ gboolean client_check_address(const Server *server, const char *address, GError 
 gboolean client_check_name(const Server *server, const PeerIdentity *identity, GError **error)
 {
     const BanList *bans = server->checks->bans;
-    g_autofree char *name = g_strdup(identity->name);
-    /* A lab client that sends a registered name plays as its guest, which must not evade a ban. */
-    if (identity->is_lab && !ban_list_has_name(bans, name) && g_str_has_suffix(name, GUEST_ENDING))
-        name[strlen(name) - strlen(GUEST_ENDING)] = '\0';
+    /* A lab client that sends a registered name plays as a guest, which must not evade a ban. */
+    const char *claimed = identity->claimed_name;
+    const char *name = claimed && ban_list_has_name(bans, claimed) ? claimed : identity->name;
     return !ban_list_has_name(bans, name) ||
            refuse(error, REFUSAL_BANNED, "the operator has banned the name %s", name);
 }

@@ -112,6 +112,15 @@ class LabCodes(ImportTest):
             self.assertEqual((player["played"], player["lab"]["series"]), (0, 0))
             self.assertEqual(player["lab"]["last_problem"], series["detail"])
 
+    def test_a_ban_follows_the_name_that_a_lab_client_sent(self):
+        self.host = self.daemon(state_dir=self.state_dir)
+        longest = "a" * 32
+        self.ctl(self.state_dir, "player", "add", longest)
+        for name in longest, "my":
+            self.ctl(self.state_dir, "ban", name)
+        self.assertIn(b"error code=banned", self.send(longest + "\n").recv(1024))
+        self.assertEqual(self.send("myguest\n").recv(1024), b"player1\n")
+
     def test_where_nobody_has_a_code_every_name_is_a_name(self):
         self.host = self.daemon()
         self.assertEqual(self.greeting(self.host, "bkqdxwhmcvzp"), "welcome")

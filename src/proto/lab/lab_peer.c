@@ -93,8 +93,11 @@ static gboolean join(LabHandler *lab, GError **error)
 {
     if (!lab_identify(lab, error))
         return FALSE;
-    PeerIdentity identity = {
-        .name = lab->name, .is_lab = TRUE, .has_lab_code = lab->record.is_registered};
+    PeerIdentity identity = {.name = lab->name,
+                             .is_lab = TRUE,
+                             .has_lab_code = lab->record.is_registered,
+                             .claimed_name =
+                                 *lab->record.claimed_name ? lab->record.claimed_name : NULL};
     lab->peer = session_join(lab->session, &identity, on_peer_event, lab, error);
     if (!lab->peer)
         return FALSE;
