@@ -41,7 +41,6 @@ Director *director_find(const Hub *hub, const char *name, GError **error);
 void director_save(Director *director, TournamentChange change, guint index);
 
 /* entries.c */
-guint entries_find(const Director *director, const char *name);
 void entries_bind(Director *director, guint entrant, Peer *peer);
 void entries_tell(Director *director);
 

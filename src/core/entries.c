@@ -2,7 +2,7 @@
  * outlasts connections and restarts. */
 #include "core/director_private.h"
 
-guint entries_find(const Director *director, const char *name)
+static guint find_entrant(const Director *director, const char *name)
 {
     for (guint i = 0; i < director->record->entries->len; i++) {
         if (name_equal(tournament_record_entry(director->record, i)->name, name))
@@ -121,7 +121,7 @@ gboolean peer_join_tournament(Peer *peer, const char *name, GError **error)
         return refuse(error, REFUSAL_BUSY,
                       "you are in %s; withdraw first, or use a second connection",
                       director_name(peer->director));
-    guint entrant = entries_find(director, peer_name(peer));
+    guint entrant = find_entrant(director, peer_name(peer));
     if (entrant == NO_ENTRANT ? !check_new_entry(director, peer, error)
                               : !check_return(director, entrant, peer, error))
         return FALSE;
@@ -168,7 +168,7 @@ static void withdraw(Director *director, guint entrant)
 void entries_withdraw_peer(Peer *peer)
 {
     if (peer->director)
-        withdraw(peer->director, entries_find(peer->director, peer_name(peer)));
+        withdraw(peer->director, find_entrant(peer->director, peer_name(peer)));
 }
 
 gboolean peer_withdraw(Peer *peer, GError **error)

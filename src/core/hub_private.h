@@ -148,7 +148,7 @@ struct LiveMatch {
     MatchPhase phase;
     guint is_searching : 1;
     guint is_arranged : 1;
-    guint is_put_away : 1;     /* Saved for the next start, so nothing here counts any more. */
+    guint is_saved_for_restart : 1; /* So nothing that happens here counts any more. */
     guint may_be_outdated : 1; /* Restored, and its players may have seen a later match start. */
     /* Of the turn, and then of the recording. It is stopped while the mover is expected. */
     Timer deadline;
@@ -233,6 +233,7 @@ void referee_next_turn(LiveMatch *live);
 void referee_continue_turn(LiveMatch *live);
 void referee_stop_turn(LiveMatch *live);
 void referee_send_turn(LiveMatch *live);
+void referee_cancel_search(LiveMatch *live);
 void referee_on_deadline(void *live_match);
 void referee_on_pace(void *live_match);
 void referee_leave_match(Peer *peer, Reason reason, const char *detail);

@@ -41,7 +41,7 @@ static gboolean note_presence(LiveMatch *live, gboolean is_new_turn)
 void live_match_report(LiveMatch *live, MatchChange change)
 {
     Hub *hub = live->series->hub;
-    if (live->is_put_away)
+    if (live->is_saved_for_restart)
         return;
     gboolean has_news =
         live->phase == PHASE_PLAYING && note_presence(live, change != MATCH_PRESENCE);
@@ -179,9 +179,7 @@ void live_match_end(LiveMatch *live, Seat winner, Reason reason, const char *det
     Hub *hub = live->series->hub;
     Match *match = &live->match;
     g_assert(live->phase == PHASE_PLAYING);
-    if (live->is_searching)
-        hub->driver->cancel_search(hub->data, match->id);
-    live->is_searching = FALSE;
+    referee_cancel_search(live);
     live->phase = PHASE_RECORDING;
     g_autofree char *both = NULL;
     if (match->is_house_hurried && reason != REASON_ABORTED)

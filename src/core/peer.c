@@ -295,6 +295,15 @@ PeerState peer_state(const Peer *peer)
     return peer->state;
 }
 
+const char *peer_state_name(const Peer *peer)
+{
+    static const char *const names[] = {[PEER_IDLE] = "idle",
+                                        [PEER_WAITING] = "waiting",
+                                        [PEER_PLAYING] = "playing",
+                                        [PEER_WATCHING] = "watching"};
+    return names[peer->state];
+}
+
 const Match *peer_match(const Peer *peer)
 {
     const LiveMatch *live = peer->watched ? peer->watched : peer->match;

@@ -120,7 +120,7 @@ void referee_continue_turn(LiveMatch *live)
     }
 }
 
-static void cancel_search(LiveMatch *live)
+void referee_cancel_search(LiveMatch *live)
 {
     const Hub *hub = live->series->hub;
     if (live->is_searching)
@@ -135,7 +135,7 @@ void referee_stop_turn(LiveMatch *live)
         match_spend_time(&live->match, now_ms(live) - live->turn_started_ms);
     timer_stop(&live->deadline);
     timer_stop(&live->pace);
-    cancel_search(live);
+    referee_cancel_search(live);
 }
 
 void referee_next_turn(LiveMatch *live)
@@ -196,7 +196,7 @@ void referee_on_deadline(void *live_match)
         live_match_recording_overdue(live);
     } else if (live->is_searching) {
         /* The search is overdue. The house moves without it rather than lose on time. */
-        cancel_search(live);
+        referee_cancel_search(live);
         note_hurry(live);
         play_house(live, LEVEL_MEDIUM);
         referee_next_turn(live);

@@ -199,6 +199,6 @@ void hub_finish_saving(Hub *hub)
     saving_stop(hub);
     for (GList *link = hub->match_order.head; link; link = link->next) {
         LiveMatch *live = link->data;
-        live->is_put_away = live->phase == PHASE_PLAYING;
+        live->is_saved_for_restart = live->phase == PHASE_PLAYING;
     }
 }

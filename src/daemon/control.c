@@ -22,6 +22,7 @@ static void free_if_done(ControlRequest *request)
 
 void control_request_finish(ControlRequest *request, const GError *error)
 {
+    request->is_saving = FALSE;
     if (request->connection) {
         if (error)
             json_put_text(request->answer, "error", error->message);
@@ -31,6 +32,14 @@ void control_request_finish(ControlRequest *request, const GError *error)
         connection_close(request->connection);
     }
     free_if_done(request);
+}
+
+void control_request_finish_write(ControlRequest *request, const GError *cause)
+{
+    g_autoptr(GError) error = NULL;
+    if (cause)
+        fail(&error, CONTROL_UNSAVED_FORMAT, cause->message);
+    control_request_finish(request, error);
 }
 
 static void on_received(void *data, const char *bytes, size_t length)

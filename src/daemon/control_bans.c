@@ -26,15 +26,6 @@ gboolean control_run_kick(ControlRequest *request, char **arguments, GError **er
     return TRUE;
 }
 
-static void finish(ControlRequest *request, const GError *cause)
-{
-    g_autoptr(GError) error = NULL;
-    if (cause)
-        fail(&error, CONTROL_UNSAVED_FORMAT, cause->message);
-    request->is_saving = FALSE;
-    control_request_finish(request, error);
-}
-
 static void on_banned(void *data, const GError *cause)
 {
     ControlRequest *request = data;
@@ -46,7 +37,7 @@ static void on_banned(void *data, const GError *cause)
                      n_held - hub_count_held_seats(server_hub(server), NULL));
         log_event(LOG_KIND_INFO, "banned", "the operator banned %s", request->ban_target);
     }
-    finish(request, cause);
+    control_request_finish_write(request, cause);
 }
 
 static void on_unbanned(void *data, const GError *cause)
@@ -56,7 +47,7 @@ static void on_unbanned(void *data, const GError *cause)
         server_unban(request->control->server, request->ban_target);
         log_event(LOG_KIND_INFO, "unbanned", "lifted the ban of %s", request->ban_target);
     }
-    finish(request, cause);
+    control_request_finish_write(request, cause);
 }
 
 static gboolean save(ControlRequest *request, const char *text, gboolean is_banned, GError **error)

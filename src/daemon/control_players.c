@@ -1,9 +1,9 @@
-/* The orders that change who is registered. */
+/* The requests that change who is registered. */
 #include "base/error.h"
 #include "base/log.h"
 #include "daemon/control_request.h"
 #include "daemon/control_socket.h"
-#include "daemon/registration_order.h"
+#include "daemon/registration_request.h"
 
 static void set_secrets(Server *server, const Registration *one, gboolean is_registered)
 {
@@ -49,11 +49,7 @@ static void on_stored(void *data, const GError *cause)
     ControlRequest *request = data;
     if (request->control)
         apply_outcome(request, cause == NULL);
-    g_autoptr(GError) error = NULL;
-    if (cause)
-        fail(&error, CONTROL_UNSAVED_FORMAT, cause->message);
-    request->is_saving = FALSE;
-    control_request_finish(request, error);
+    control_request_finish_write(request, cause);
 }
 
 gboolean control_change_registrations(ControlRequest *request, char **arguments, GError **error)
@@ -61,13 +57,13 @@ gboolean control_change_registrations(ControlRequest *request, char **arguments,
     Server *server = request->control->server;
     Hub *hub = server_hub(server);
     GArray *registrations = request->registrations =
-        registration_order_read(arguments - 1, &request->change, error);
+        registration_request_read(arguments - 1, &request->change, error);
     if (!registrations)
         return FALSE;
     for (guint i = 0; i < registrations->len; i++) {
         const Registration *one = &g_array_index(registrations, Registration, i);
-        if (!registration_order_check(request->change, one, hub_name_is_registered(hub, one->name),
-                                      error))
+        if (!registration_request_check(request->change, one,
+                                        hub_name_is_registered(hub, one->name), error))
             return FALSE;
     }
     if (!hub_is_healthy(hub))

@@ -16,15 +16,9 @@ static Hub *hub_of(const ControlRequest *request)
 
 static void put_peer(JsonWriter *answer, const Peer *peer)
 {
-    static const char *const states[] = {
-        [PEER_IDLE] = "idle",
-        [PEER_WAITING] = "waiting",
-        [PEER_PLAYING] = "playing",
-        [PEER_WATCHING] = "watching",
-    };
     json_open_object(answer, NULL);
     json_put_text(answer, "name", peer_name(peer));
-    json_put_text(answer, "state", states[peer_state(peer)]);
+    json_put_text(answer, "state", peer_state_name(peer));
     json_put_text(answer, "address", peer_address(peer));
     json_close(answer);
 }
@@ -86,7 +80,7 @@ static gboolean run_cancel_drain(ControlRequest *request, char **arguments, GErr
     Server *server = request->control->server;
     if (server_metrics(server)->draining)
         log_event(LOG_KIND_INFO, "drain-cancelled", "the drain is cancelled; matches may start");
-    server_drain(server, NULL, NULL);
+    server_cancel_drain(server);
     timer_stop(&request->control->drain_limit);
     put_drain_state(request);
     return TRUE;
@@ -97,25 +91,25 @@ static gboolean run_words(ControlRequest *request, char **words, GError **error)
     static const struct {
         const char *name;
         gboolean (*run)(ControlRequest *request, char **arguments, GError **error);
-        gboolean needs_name;
+        gboolean has_arguments;
     } kinds[] = {
         {.name = "status", .run = run_status},
-        {.name = "add", .run = control_change_registrations, .needs_name = TRUE},
-        {.name = "import", .run = control_change_registrations, .needs_name = TRUE},
-        {.name = "reissue", .run = control_change_registrations, .needs_name = TRUE},
-        {.name = "remove", .run = control_change_registrations, .needs_name = TRUE},
-        {.name = "kick", .run = control_run_kick, .needs_name = TRUE},
-        {.name = "ban", .run = control_run_ban, .needs_name = TRUE},
-        {.name = "unban", .run = control_run_unban, .needs_name = TRUE},
-        {.name = "create-tournament", .run = control_create_tournament, .needs_name = TRUE},
-        {.name = "start-tournament", .run = control_start_tournament, .needs_name = TRUE},
-        {.name = "cancel-tournament", .run = control_cancel_tournament, .needs_name = TRUE},
+        {.name = "add", .run = control_change_registrations, .has_arguments = TRUE},
+        {.name = "import", .run = control_change_registrations, .has_arguments = TRUE},
+        {.name = "reissue", .run = control_change_registrations, .has_arguments = TRUE},
+        {.name = "remove", .run = control_change_registrations, .has_arguments = TRUE},
+        {.name = "kick", .run = control_run_kick, .has_arguments = TRUE},
+        {.name = "ban", .run = control_run_ban, .has_arguments = TRUE},
+        {.name = "unban", .run = control_run_unban, .has_arguments = TRUE},
+        {.name = "create-tournament", .run = control_create_tournament, .has_arguments = TRUE},
+        {.name = "start-tournament", .run = control_start_tournament, .has_arguments = TRUE},
+        {.name = "cancel-tournament", .run = control_cancel_tournament, .has_arguments = TRUE},
         {.name = "drain", .run = run_drain},
-        {.name = "drain-within", .run = run_drain, .needs_name = TRUE},
+        {.name = "drain-within", .run = run_drain, .has_arguments = TRUE},
         {.name = "cancel-drain", .run = run_cancel_drain},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
-        if (g_strcmp0(words[0], kinds[i].name) == 0 && (words[1] != NULL) == kinds[i].needs_name)
+        if (g_strcmp0(words[0], kinds[i].name) == 0 && (words[1] != NULL) == kinds[i].has_arguments)
             return kinds[i].run(request, words + 1, error);
     }
     return fail(error, "noughtsd " PACKAGE_VERSION

@@ -40,8 +40,10 @@ void control_request_run(ControlRequest *request);
 
 /* Sends the answer, or the error if there is one. May free the request. */
 void control_request_finish(ControlRequest *request, const GError *error);
+/* The same, for a change of names or bans. The cause is why the store refused it, or NULL. */
+void control_request_finish_write(ControlRequest *request, const GError *cause);
 
-/* In control_players.c. The arguments follow the order's word in one array. */
+/* control_players.c. The arguments follow the request's first word in one array. */
 gboolean control_change_registrations(ControlRequest *request, char **arguments, GError **error);
 
 /* control_bans.c */

@@ -1,10 +1,6 @@
 /* Both ends of the control socket. A connection carries one line of words and one line of JSON in
- * answer, which has an "error" text if the request failed:
- *
- *     status | kick NAME | drain
- *
- * The orders of registration_order.h go here too. Secrets are made by noughtsctl, and only their
- * hashes travel. */
+ * answer, which has an "error" text if the request failed. control_request.c lists the requests.
+ * Secrets are made by noughtsctl, and only their hashes travel. */
 #pragma once
 
 #include "base/limits.h"

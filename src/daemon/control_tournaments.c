@@ -1,4 +1,4 @@
-/* The orders that create, start and cancel a tournament. Each is answered once it is on disk. */
+/* The requests that create, start and cancel a tournament. Each is answered once it is on disk. */
 #include "base/duration.h"
 #include "base/error.h"
 #include "base/text.h"
@@ -47,7 +47,6 @@ static void on_written(void *data, const GError *cause)
     if (cause)
         fail(&error, "the change was made, but is not saved yet: %s; noughtsd goes on trying",
              cause->message);
-    request->is_saving = FALSE;
     control_request_finish(request, error);
 }
 

@@ -17,8 +17,8 @@ src_libdaemon_a_SOURCES = \
 	src/daemon/log_writer.h \
 	src/daemon/ports.c \
 	src/daemon/ports.h \
-	src/daemon/registration_order.c \
-	src/daemon/registration_order.h \
+	src/daemon/registration_request.c \
+	src/daemon/registration_request.h \
 	src/daemon/setting_kinds.c \
 	src/daemon/setting_kinds.h \
 	src/daemon/settings.c \

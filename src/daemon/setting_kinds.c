@@ -178,55 +178,21 @@ static char *resolve_path(const DaemonSettings *settings, const char *path)
     return g_canonicalize_filename(in_home ?: path, settings->base_dir);
 }
 
-static gboolean store_path(const DaemonSettings *settings, const char *text, char **path,
-                           GError **error)
+static gboolean parse_path(const CliOption *option, const char *text, void *field, GError **error)
 {
+    const DaemonSettings *settings = (void *)((char *)field - option->offset);
     g_autofree char *resolved = resolve_path(settings, text);
-    return cli_text(NULL, *text ? resolved : "", path, error);
+    return cli_text(option, *text ? resolved : "", field, error);
 }
 
-static gboolean parse_state_dir(const CliOption *option, const char *text, void *field,
-                                GError **error)
+static void format_path(const void *field, GPtrArray *values)
 {
-    return store_path(field, text, &((DaemonSettings *)field)->state_dir, error);
+    const char *path = *(char *const *)field;
+    if (path)
+        g_ptr_array_add(values, g_strdup(path));
 }
 
-static void format_state_dir(const void *field, GPtrArray *values)
-{
-    g_ptr_array_add(values, g_strdup(((const DaemonSettings *)field)->state_dir));
-}
-
-const SettingKind kind_state_dir = {.parse = parse_state_dir, .format = format_state_dir};
-
-static gboolean parse_tls_cert(const CliOption *option, const char *text, void *field,
-                               GError **error)
-{
-    return store_path(field, text, &((DaemonSettings *)field)->tls_cert, error);
-}
-
-static void format_tls_cert(const void *field, GPtrArray *values)
-{
-    const DaemonSettings *settings = field;
-    if (settings->tls_cert)
-        g_ptr_array_add(values, g_strdup(settings->tls_cert));
-}
-
-const SettingKind kind_tls_cert = {.parse = parse_tls_cert, .format = format_tls_cert};
-
-static gboolean parse_tls_key(const CliOption *option, const char *text, void *field,
-                              GError **error)
-{
-    return store_path(field, text, &((DaemonSettings *)field)->tls_key, error);
-}
-
-static void format_tls_key(const void *field, GPtrArray *values)
-{
-    const DaemonSettings *settings = field;
-    if (settings->tls_key)
-        g_ptr_array_add(values, g_strdup(settings->tls_key));
-}
-
-const SettingKind kind_tls_key = {.parse = parse_tls_key, .format = format_tls_key};
+const SettingKind kind_path = {.parse = parse_path, .format = format_path};
 
 static Dialect *find_dialect(const DaemonSettings *settings, const char *text, GError **error)
 {

@@ -11,7 +11,7 @@ typedef struct {
 } SettingKind;
 
 extern const SettingKind kind_switch, kind_number, kind_number_or_auto, kind_duration, kind_level,
-    kind_address, kind_http, kind_seed, kind_host_name, kind_web_play, kind_http_host;
+    kind_address, kind_http, kind_seed, kind_host_name, kind_web_play, kind_http_host, kind_path;
 
-/* These hold paths, which depend on base_dir: their field is the whole DaemonSettings. */
-extern const SettingKind kind_state_dir, kind_dialect, kind_lab, kind_tls_cert, kind_tls_key;
+/* The field of these is the whole DaemonSettings. */
+extern const SettingKind kind_dialect, kind_lab;

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/limits.h"
+#include "net/interfaces.h"
 
 #include <errno.h>
 #include <netdb.h>
@@ -162,8 +163,7 @@ Address socket_address_of(const struct sockaddr_storage *from)
 char *socket_origin_of(const struct sockaddr_storage *from)
 {
     Address address = socket_address_of(from);
-    if (!*address.host || g_str_has_prefix(address.host, "127.") ||
-        strcmp(address.host, "::1") == 0)
+    if (!*address.host || address_is_loopback(&address))
         return NULL;
     if (!strchr(address.host, ':'))
         return g_strdup(address.host);

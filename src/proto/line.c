@@ -83,7 +83,7 @@ GString *line_without_tokens(const char *bytes, size_t length)
     return shown;
 }
 
-GString *line_without_secrets(const char *bytes, size_t length)
+static GString *without_secrets(const char *bytes, size_t length)
 {
     GString *shown = line_without_tokens(bytes, length);
     lab_code_hide(shown);
@@ -92,12 +92,12 @@ GString *line_without_secrets(const char *bytes, size_t length)
 
 char *line_for_trace(const char *bytes, size_t length)
 {
-    g_autoptr(GString) shown = line_without_secrets(bytes, length);
+    g_autoptr(GString) shown = without_secrets(bytes, length);
     return text_escape(shown->str, (gssize)shown->len);
 }
 
 char *line_quote(const char *bytes, size_t length)
 {
-    g_autoptr(GString) shown = line_without_secrets(bytes, length);
+    g_autoptr(GString) shown = without_secrets(bytes, length);
     return text_quote(shown->str, (gssize)shown->len);
 }

@@ -33,10 +33,8 @@ gboolean line_number(const Line *line, const char *key, guint64 *number);
 /* The bytes with the values of token= and resume= hidden. */
 GString *line_without_tokens(const char *bytes, size_t length);
 
-/* The same, with lab codes hidden too. Either kind of secret may go to the wrong port, so whatever
- * either level repeats of a peer's bytes passes through here. */
-GString *line_without_secrets(const char *bytes, size_t length);
-
-/* The same escaped, as --trace shows it; and quoted, for a log or a match's detail. */
+/* The same with lab codes hidden too: escaped, as --trace shows it; and quoted, for a log or a
+ * match's detail. Either kind of secret may go to the wrong port, so whatever either level repeats
+ * of a peer's bytes passes through one of these. */
 char *line_for_trace(const char *bytes, size_t length);
 char *line_quote(const char *bytes, size_t length);

@@ -67,7 +67,7 @@ gboolean restart_restore(Server *server, GError **error)
     return TRUE;
 }
 
-void restart_save_rest(Server *server)
+void restart_finish_saving(Server *server)
 {
     hub_finish_saving(server->hub);
     guint n_matches = hub_count_running_matches(server->hub);

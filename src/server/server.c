@@ -147,15 +147,20 @@ int server_open_host_seat(Server *server, GError **error)
 
 void server_drain(Server *server, ServerDrainedFunc drained, void *data)
 {
-    if (drained)
-        hub_drain(server->hub);
-    else
-        hub_cancel_drain(server->hub);
-    server->metrics.draining = drained != NULL;
+    hub_drain(server->hub);
+    server->metrics.draining = TRUE;
     server_publish_metrics(server);
     server->drained = drained;
     server->drained_data = data;
     reactor_wake(server->reactor);
+}
+
+void server_cancel_drain(Server *server)
+{
+    hub_cancel_drain(server->hub);
+    server->metrics.draining = FALSE;
+    server_publish_metrics(server);
+    server->drained = NULL;
 }
 
 static gboolean has_announced_all(const Server *server)
@@ -199,7 +204,7 @@ gboolean server_close(Server *server, GError **error)
     run_until(server, has_announced_all, LIMIT_RECORDING_MS);
     hub_recording_failed(server->hub); /* Any result still on its way is announced as such. */
     if (!server->is_store_temporary)
-        restart_save_rest(server);
+        restart_finish_saving(server);
     player_connections_say_goodbye(server);
     run_until(server, has_no_connections, LIMIT_FAREWELL_MS);
     player_connections_close_now(server);

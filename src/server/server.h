@@ -29,9 +29,9 @@ typedef struct {
 Server *server_new(const ServerSettings *settings, const char *state_dir, GError **error);
 
 /* Saves live matches for the next start, or aborts them if the store is temporary. It tells the
- * players, saves what it can within LIMIT_SHUTDOWN_MS, and frees
- * the server. It runs the main context meanwhile, so call it after the main loop has returned. The
- * error says what could not be saved. */
+ * players, saves what it can within LIMIT_SHUTDOWN_MS, and frees the server. It runs the main
+ * context meanwhile, so call it after the main loop has returned. The error says what could not be
+ * saved. */
 gboolean server_close(Server *server, GError **error);
 
 /* All but the seed. Connections keep the dialect that they began with. */
@@ -49,6 +49,7 @@ int server_open_host_seat(Server *server, GError **error);
 /* Starts no more matches, and calls back once the last is over and saved. */
 typedef void (*ServerDrainedFunc)(void *data);
 void server_drain(Server *server, ServerDrainedFunc drained, void *data);
+void server_cancel_drain(Server *server);
 
 /* The target is from ban_target_parse(), and saving it is left to the caller. A ban sends its
  * players away, and returns how many were connected. */

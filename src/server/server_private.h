@@ -50,7 +50,7 @@ void server_publish_metrics(Server *server);
 
 /* restart.c: series that outlast the process. */
 gboolean restart_restore(Server *server, GError **error);
-void restart_save_rest(Server *server);
+void restart_finish_saving(Server *server);
 void restart_show_matches(Server *server);
 void restart_on_save(void *server, const SavedMatch *saved, SaveParts parts);
 void restart_on_flush(void *data);

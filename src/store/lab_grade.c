@@ -49,10 +49,8 @@ gboolean reader_lab_grade(Reader *db, const char *name, Period period, LabGrade 
                    " ORDER BY ended_at DESC, id DESC LIMIT 1",
                    DB_TEXT(name), DB_INT(period.since_ms), DB_INT(period.until_ms),
                    DB_INT(grade->completed_at_ms != 0));
-    if (db_next(db, row)) {
+    if (db_next(db, row))
         grade->last_problem = g_strdup(describe_problem(row, period));
-        grade->last_problem_at_ms = sqlite3_column_int64(row, 1);
-    }
     return db_end(db, error);
 }
 

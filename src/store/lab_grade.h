@@ -17,7 +17,6 @@ typedef struct {
     guint64 n_matches;
     gint64 completed_at_ms; /* When the first of them that is complete ended, if in time; or 0. */
     char *last_problem;     /* Or NULL. It may be of a series without the code. */
-    gint64 last_problem_at_ms;
 } LabGrade;
 
 void lab_grade_clear(LabGrade *grade);

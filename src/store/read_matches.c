@@ -1,7 +1,7 @@
 /* Totals, matches, lists of them, and rating histories.
  *
- * The indexes of `matches` start with the block of the id (see docs/storage.md), so a search takes
- * the blocks in turn and runs one query in each until its page is full. */
+ * The indexes of `matches` start with the block of the id (see docs/storage-internals.md), so a
+ * search takes the blocks in turn and runs one query in each until its page is full. */
 #include "store/match_row.h"
 #include "store/schema.h"
 

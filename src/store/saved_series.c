@@ -209,8 +209,8 @@ static gboolean read_ended_match(Db *db, sqlite3_stmt *series_row, Match *match,
     sqlite3_reset(row);
     if (!ended)
         return FALSE;
+    match_clear(ended); /* A saved match owns no memory. */
     *match = *ended;
-    match->detail = NULL;
     return TRUE;
 }
 

@@ -1,4 +1,4 @@
-/* The database's tables and their versions. docs/storage.md describes them. */
+/* The database's tables and their versions. docs/storage-internals.md describes them. */
 #pragma once
 
 #include "store/db.h"

@@ -137,9 +137,7 @@ static void put_score(JsonWriter *json, const Tournament *tournament, const Pair
     json_put_text(json, "first", report_entrant_name(tournament, pairing->entrants[0]));
     json_put_text(json, "second", report_entrant_name(tournament, pairing->entrants[1]));
     json_put_real(json, "first_points", tournament_pairing_points(tournament, pairing, 0), 1);
-    json_put_real(json, "second_points",
-                  pairing_is_bye(pairing) ? 0 : tournament_pairing_points(tournament, pairing, 1),
-                  1);
+    json_put_real(json, "second_points", tournament_pairing_points(tournament, pairing, 1), 1);
     json_put_int(json, "played", (gint64)pairing->tally.played);
     json_put_int(json, "left", (gint64)tournament_matches_left(tournament, pairing));
     json_put_text(json, "winner",

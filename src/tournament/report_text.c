@@ -88,12 +88,10 @@ static void append_round(GString *out, const TournamentRecord *record, guint rou
     guint end = report_first_pairing(tournament, round + 1);
     for (guint i = report_first_pairing(tournament, round); i < end; i++) {
         const Pairing *pairing = tournament_pairing(tournament, i);
-        double second =
-            pairing_is_bye(pairing) ? 0 : tournament_pairing_points(tournament, pairing, 1);
         table_add(table, "%s", tournament_name_of(tournament, pairing->entrants[0]));
         table_add(table, "%s-%s",
                   points_text(tournament_pairing_points(tournament, pairing, 0)).text,
-                  points_text(second).text);
+                  points_text(tournament_pairing_points(tournament, pairing, 1)).text);
         table_add(table, "%s", report_entrant_name(tournament, pairing->entrants[1]) ?: "");
         add_outcome(table, record, pairing);
     }

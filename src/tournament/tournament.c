@@ -218,7 +218,7 @@ static gboolean wins_by_withdrawal(const Tournament *tournament, const Pairing *
 double tournament_pairing_points(const Tournament *tournament, const Pairing *pairing, int side)
 {
     if (pairing_is_bye(pairing))
-        return (double)tournament->rules.matches;
+        return side == 0 ? (double)tournament->rules.matches : 0;
     guint64 wins = side == 0 ? pairing->tally.wins : pairing->tally.losses;
     if (wins_by_withdrawal(tournament, pairing, side))
         wins += count_unplayed(tournament, pairing);

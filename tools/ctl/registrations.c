@@ -3,7 +3,7 @@
 #include "base/csv_table.h"
 #include "base/error.h"
 #include "daemon/control_socket.h"
-#include "daemon/registration_order.h"
+#include "daemon/registration_request.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -40,7 +40,7 @@ static gboolean check_names(Store *store, RegistrationChange change, const GArra
         const Registration *one = &g_array_index(registrations, Registration, i);
         g_autofree PlayerRecord *player = reader_player(reader, one->name, error);
         if (!*error)
-            registration_order_check(change, one, player && player->registered, error);
+            registration_request_check(change, one, player && player->registered, error);
     }
     return !*error;
 }
@@ -86,7 +86,7 @@ static gboolean change_offline(const char *state_dir, RegistrationChange change,
 gboolean ctl_change_registrations(const char *state_dir, RegistrationChange change,
                                   GArray *registrations, GError **error)
 {
-    g_autofree char *request = registration_order_write(change, registrations);
+    g_autofree char *request = registration_request_write(change, registrations);
     g_autoptr(GError) cause = NULL;
     g_autoptr(JsonObject) answer = ctl_ask(state_dir, request, &cause);
     if (g_error_matches(cause, CTL_NO_DAEMON_ERROR, 0))

@@ -184,14 +184,9 @@ void full_show_help(FullSession *full)
 
 static void show_player(FullSession *full, const Peer *peer)
 {
-    static const char *const states[] = {
-        [PEER_IDLE] = "idle",
-        [PEER_PLAYING] = "playing",
-        [PEER_WATCHING] = "watching",
-    };
     const Seek *seek = peer_seek(peer);
     if (!seek) {
-        full_comment(full, "player %s %s", peer_name(peer), states[peer_state(peer)]);
+        full_comment(full, "player %s %s", peer_name(peer), peer_state_name(peer));
         return;
     }
     g_autofree char *clock = seek->clock.base_ms ? time_control_format(&seek->clock) : NULL;

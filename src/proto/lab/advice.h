@@ -4,10 +4,6 @@
 
 #include "proto/lab/script.h"
 
-#define ADVICE_DIALECT_FILE                                                                        \
-    "use a dialect file: a list of your program's own messages, which noughts-check between "      \
-    "--save-dialect writes"
-
 #define ADVICE_TAKEN_CELL                                                                          \
     "that cell is taken. In your program, mark both players' moves on the board, refuse a click "  \
     "on a marked cell, and clear the board for each match. If it does all that, check that both "  \

@@ -24,4 +24,3 @@ typedef struct {
 /* Fails if no route may see the request. Clear the request in either case. */
 gboolean http_request_parse(HttpRequest *request, const char *head, gsize length, GError **error);
 void http_request_clear(HttpRequest *request);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(HttpRequest, http_request_clear)

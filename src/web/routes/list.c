@@ -93,7 +93,7 @@ static void append_text(RouteContext *context, const ListSpec *spec, const GPtrA
     if (items->len == 0) {
         g_string_append_printf(out, "No %s.\n", spec->key);
     } else if (spec->append_text) {
-        spec->append_text(items, out);
+        spec->append_text(out, items);
     } else {
         g_autoptr(Table) table = table_new_from_list(spec->columns);
         for (guint i = 0; i < items->len; i++)

@@ -27,7 +27,7 @@ typedef struct {
     void (*put_json)(const RouteContext *context, const void *item, JsonWriter *json);
     void (*fill_row)(const RouteContext *context, const void *item, RowWriter *row);
     /* Optional, where the columns are too many for a terminal. */
-    void (*append_text)(const GPtrArray *items, GString *out);
+    void (*append_text)(GString *out, const GPtrArray *items);
 } ListSpec;
 
 gboolean list_answer(RouteContext *context, const ListSpec *spec, GError **error);

@@ -115,7 +115,7 @@ static void fill_row(const RouteContext *context, const void *item, RowWriter *r
         row_add(row, NULL);
 }
 
-static void append_text(const GPtrArray *matches, GString *out)
+static void append_text(GString *out, const GPtrArray *matches)
 {
     g_autoptr(Table) table =
         table_new(">id", "game", "first", "second", ">moves", "started", "state", NULL);

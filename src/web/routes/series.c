@@ -41,7 +41,7 @@ static void fill_row(const RouteContext *context, const void *item, RowWriter *r
     row_add_number(row, (gint64)series->repeats);
 }
 
-static void append_text(const GPtrArray *list, GString *out)
+static void append_text(GString *out, const GPtrArray *list)
 {
     g_autoptr(Table) table =
         table_new("started", TALLY_COLUMNS, "dialect", "ending", "complete", NULL);

@@ -31,11 +31,6 @@ static void fill_row(const RouteContext *context, const void *item, RowWriter *r
     row_add_number(row, summary->n_entrants);
 }
 
-static void append_text(const GPtrArray *summaries, GString *out)
-{
-    tournament_list_append_text(out, summaries);
-}
-
 gboolean route_tournaments(RouteContext *context, GError **error)
 {
     static const char *const columns[] = {"name",   "game",   "format",   "state", "round",
@@ -48,7 +43,7 @@ gboolean route_tournaments(RouteContext *context, GError **error)
                                   .cursor_after = cursor_after,
                                   .put_json = put_summary,
                                   .fill_row = fill_row,
-                                  .append_text = append_text};
+                                  .append_text = tournament_list_append_text};
     return list_answer(context, &spec, error);
 }
 

@@ -1,4 +1,4 @@
-#include "daemon/registration_order.h"
+#include "daemon/registration_request.h"
 
 #include "base/error.h"
 #include "daemon/control_socket.h"
@@ -10,7 +10,7 @@
 static const struct {
     const char *word;
     guint n_values; /* For each name, which is the first. */
-} orders[] = {
+} forms[] = {
     [REGISTRATION_REMOVE] = {"remove", 1},
     [REGISTRATION_ADD] = {"add", 2},
     [REGISTRATION_REISSUE] = {"reissue", 3},
@@ -22,16 +22,16 @@ static char *encode(const char *text)
     return g_base64_encode((const guchar *)text, text ? strlen(text) : 0);
 }
 
-char *registration_order_write(RegistrationChange change, const GArray *registrations)
+char *registration_request_write(RegistrationChange change, const GArray *registrations)
 {
-    GString *line = g_string_new(orders[change].word);
+    GString *line = g_string_new(forms[change].word);
     for (guint i = 0; i < registrations->len; i++) {
         const Registration *one = &g_array_index(registrations, Registration, i);
         g_autofree char *id = encode(one->id);
         g_autofree char *display = encode(one->display);
         const char *values[] = {one->name, one->token_hash.text, one->lab_code_hash.text, id,
                                 display};
-        for (guint j = 0; j < MIN(orders[change].n_values, G_N_ELEMENTS(values)); j++)
+        for (guint j = 0; j < MIN(forms[change].n_values, G_N_ELEMENTS(values)); j++)
             g_string_append_printf(line, " %s", *values[j] ? values[j] : EMPTY);
     }
     return g_string_free(line, FALSE);
@@ -51,11 +51,11 @@ static gboolean read_hash(const char *word, gboolean may_be_empty, SecretHash *h
     return g_strlcpy(hash->text, word, sizeof hash->text) == sizeof hash->text - 1;
 }
 
-GArray *registration_order_read(char **words, RegistrationChange *change, GError **error)
+GArray *registration_request_read(char **words, RegistrationChange *change, GError **error)
 {
-    for (*change = 0; !g_str_equal(words[0], orders[*change].word);)
+    for (*change = 0; !g_str_equal(words[0], forms[*change].word);)
         (*change)++;
-    guint n_values = orders[*change].n_values;
+    guint n_values = forms[*change].n_values;
     gboolean is_import = *change == REGISTRATION_IMPORT;
     gboolean is_sound = g_strv_length(++words) % n_values == 0;
     g_autoptr(GArray) registrations = registrations_new();
@@ -75,8 +75,8 @@ GArray *registration_order_read(char **words, RegistrationChange *change, GError
     return NULL;
 }
 
-gboolean registration_order_check(RegistrationChange change, const Registration *registration,
-                                  gboolean is_registered, GError **error)
+gboolean registration_request_check(RegistrationChange change, const Registration *registration,
+                                    gboolean is_registered, GError **error)
 {
     gboolean is_new = registration_is_new(change, registration);
     if (is_new && is_registered)

@@ -10,11 +10,11 @@
 
 #include "store/registrations.h"
 
-char *registration_order_write(RegistrationChange change, const GArray *registrations);
+char *registration_request_write(RegistrationChange change, const GArray *registrations);
 
 /* Of Registration. The first word must be one of those above. */
-GArray *registration_order_read(char **words, RegistrationChange *change, GError **error);
+GArray *registration_request_read(char **words, RegistrationChange *change, GError **error);
 
 /* Whether the change can be made to a name that is, or is not, registered. */
-gboolean registration_order_check(RegistrationChange change, const Registration *registration,
-                                  gboolean is_registered, GError **error);
+gboolean registration_request_check(RegistrationChange change, const Registration *registration,
+                                    gboolean is_registered, GError **error);
