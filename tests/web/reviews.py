@@ -12,6 +12,14 @@ class Reviews(SpectatorTest):
         client.send(f"GET /matches/{match}/review HTTP/1.0\r\n\r")
         return client
 
+    def test_connect_four_is_reviewed_exactly(self):
+        ann, _ = self.begin("4 4 3 3 5 5 2", game="connect4")
+        ann.expect("over")
+        review = self.server.get(f"/matches/{ann.match}/review")
+        self.assertTrue(review["exact"])
+        self.assertEqual([move["value"] for move in review["moves"][-3:]], ["win", "loss", "win"])
+        self.assertEqual(review["moves"][review["deciding_ply"]]["seat"], "second")
+
     def test_an_estimate_says_that_it_is_one_and_follows_the_match(self):
         ann, bob = self.begin("e5", game="ultimate")
         path = f"/matches/{ann.match}/review"
