@@ -173,9 +173,8 @@ void full_show_help(FullSession *full)
                  full->peer ? "To begin, say" : "To begin, say hello NAME and then");
     full_comment(full, "Commands:");
     full_list_commands(full);
-    full_comment(
-        full,
-        "WHO is house, house:random, house:easy, house:medium, house:best, anyone or a name.");
+    full_comment(full, "WHO is house (the built-in bot), house:random, house:easy, house:medium, "
+                       "house:best, anyone or a name.");
     full_comment(full, "To play a friend, each of you says: play vs=THEIRNAME");
     full_comment(full, "Games:");
     for (size_t i = 0; i < games_count(); i++)
