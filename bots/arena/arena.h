@@ -53,7 +53,10 @@ void arena_start_matches(Arena *arena);
 
 /* The file of --csv. Closing fails if any row was not written. */
 gboolean arena_open_csv(Arena *arena, GError **error);
+void arena_write_match(Arena *arena, const ScheduledMatch *scheduled, const Match *match);
 gboolean arena_close_csv(Arena *arena, GError **error);
+/* A trial changes nothing, and finds a wrong path before the matches instead of after them. */
+gboolean arena_write_standings(const Arena *arena, gboolean is_trial, GError **error);
 
 /* Adds the next match to the scores and the CSV file. */
 void arena_count(Arena *arena, const ScheduledMatch *scheduled, const Match *match);

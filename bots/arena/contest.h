@@ -5,8 +5,6 @@
 #include "bots/arena/schedule.h"
 #include "tournament/record.h"
 
-#define ARENA_TOURNAMENT "arena"
-
 typedef struct Contest Contest;
 
 Contest *contest_new(const Schedule *schedule);

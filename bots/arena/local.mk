@@ -5,6 +5,7 @@ bots_libarena_a_SOURCES = \
 	bots/arena/conclusions.h \
 	bots/arena/contest.c \
 	bots/arena/contest.h \
+	bots/arena/csv_files.c \
 	bots/arena/distinct_counter.c \
 	bots/arena/distinct_counter.h \
 	bots/arena/entrants.c \
@@ -36,6 +37,6 @@ bots_libarena_a_SOURCES = \
 
 bin_PROGRAMS += bin/noughts-arena
 bin_noughts_arena_SOURCES = bots/arena/main.c
-bin_noughts_arena_LDADD = bots/libarena.a $(PLAYER_LINK) src/libclient.a $(WEB_LINK)
+bin_noughts_arena_LDADD = bots/libarena.a $(PLAYER_LINK) $(WEB_LINK)
 
 dist_man_MANS += man/noughts-arena.1

@@ -99,9 +99,8 @@ static void on_written(void *data, const GError *error)
 {
     Arena *arena = data;
     arena->is_writing = FALSE;
-    if (error && !arena->failure)
-        fail(&arena->failure, "cannot save results in %s: %s",
-             arena->options->state_dir ?: "memory", error->message);
+    if (error)
+        arena_store_observer.failed(arena, error->message);
 }
 
 static void await_store(Arena *arena)
@@ -123,19 +122,6 @@ static void save_tournament(Arena *arena)
     await_store(arena);
 }
 
-/* Appending changes nothing, and finds a wrong path before the matches instead of after them. */
-static gboolean write_standings(const Arena *arena, gboolean is_trial, GError **error)
-{
-    const char *path = arena->options->standings_path;
-    g_autoptr(GString) text = g_string_new(NULL);
-    if (!is_trial)
-        tournament_append_csv(text, contest_record(arena->scores->contest));
-    FILE *file = fopen(path, is_trial ? "ae" : "we");
-    gboolean is_written = file && fputs(text->str, file) >= 0;
-    return (file && fclose(file) == 0 && is_written) ||
-           fail(error, "cannot write %s: %s", path, g_strerror(errno));
-}
-
 /* Does all that can fail before a match: starts the bots, resumes, and listens. */
 static Arena *arena_open(ArenaOptions *options, GError **error)
 {
@@ -150,7 +136,7 @@ static Arena *arena_open(ArenaOptions *options, GError **error)
     /* The CSV file comes late, so that a run that is refused leaves the old one alone. */
     gboolean is_ready = start_bots(arena, error) &&
                         (!options->has_http || serve_http(arena, &where, error)) &&
-                        (!options->standings_path || write_standings(arena, TRUE, error)) &&
+                        (!options->standings_path || arena_write_standings(arena, TRUE, error)) &&
                         (!options->csv_path || arena_open_csv(arena, error)) &&
                         (!options->state_dir || resume_run(arena, error));
     if (!is_ready)
@@ -201,7 +187,7 @@ static void finish_run(Arena *arena)
     if (arena->csv)
         arena_close_csv(arena, first_failure(arena));
     if (arena->options->standings_path)
-        write_standings(arena, FALSE, first_failure(arena));
+        arena_write_standings(arena, FALSE, first_failure(arena));
     arena_drop_matches(arena);
 }
 

@@ -1,13 +1,8 @@
 /* Starts matches, and counts and saves them in the order of their numbers. */
 #include "bots/arena/arena.h"
 
-#include "base/csv_table.h"
 #include "base/error.h"
-#include "bots/player/player.h"
-#include "model/move_notes.h"
 #include "store/tournaments.h"
-
-#include <errno.h>
 
 static QueuedMatch *match_numbered(const Arena *arena, guint64 number)
 {
@@ -54,12 +49,7 @@ void arena_start_matches(Arena *arena)
         match_numbered(arena, scheduled.number)->scheduled = scheduled;
         Match *match = &match_numbered(arena, scheduled.number)->match;
         *match =
-            match_start(id, schedule_opening(schedule, &scheduled),
-                        schedule->bots[scheduled.bots[SEAT_FIRST]].name,
-                        schedule->bots[scheduled.bots[SEAT_SECOND]].name, g_get_real_time() / 1000);
-        match->rated = TRUE;
-        match->tournament = (TournamentPlace){
-            .name = ARENA_TOURNAMENT, .round = scheduled.round, .pairing = scheduled.pairing};
+            schedule_start_match(schedule, &scheduled, id, schedule_opening(schedule, &scheduled));
         if (arena->workers)
             worker_pool_start(arena->workers, &scheduled, match);
         else if (!match_runner_start(arena->runner, &scheduled, match, &arena->failure))
@@ -90,42 +80,11 @@ void arena_drop_matches(Arena *arena)
         release_oldest(arena, MATCH_UNRECORDED);
 }
 
-gboolean arena_open_csv(Arena *arena, GError **error)
-{
-    arena->csv = fopen(arena->options->csv_path, "we");
-    if (!arena->csv)
-        return fail(error, "cannot write %s: %s", arena->options->csv_path, g_strerror(errno));
-    fputs("number,first,second,winner,reason,moves,times_ms,comments,round\n", arena->csv);
-    return TRUE;
-}
-
-gboolean arena_close_csv(Arena *arena, GError **error)
-{
-    const char *path = arena->options->csv_path;
-    gboolean lost_rows = ferror(arena->csv);
-    if (fclose(g_steal_pointer(&arena->csv)) != 0)
-        return fail(error, "cannot write %s: %s", path, g_strerror(errno));
-    return !lost_rows || fail(error, "cannot write %s: some rows were lost", path);
-}
-
 void arena_count(Arena *arena, const ScheduledMatch *scheduled, const Match *match)
 {
     scores_add(arena->scores, scheduled, match);
-    if (!arena->csv)
-        return;
-    /* Without times, the file of a run of built-in strategies can be repeated to the byte. */
-    const Entrant *bots = arena->options->schedule.bots;
-    gboolean has_command = player_is_command(bots[scheduled->bots[SEAT_FIRST]].strategy) ||
-                           player_is_command(bots[scheduled->bots[SEAT_SECOND]].strategy);
-    g_autofree char *moves = match_moves_text(match);
-    g_autofree char *times = has_command ? match_times_text(match) : NULL;
-    g_autofree char *comments = has_command ? match_comments_text(match) : NULL;
-    /* Only the comments can need quotes. */
-    g_autoptr(GString) cell = g_string_new(NULL);
-    csv_append_cell(cell, comments ?: "");
-    fprintf(arena->csv, "%" G_GUINT64_FORMAT ",%s,%s,%s,%s,%s,%s,%s,%u\n", arena->scores->played,
-            match->names[SEAT_FIRST], match->names[SEAT_SECOND], seat_name(match->winner),
-            reason_name(match->reason), moves, times ?: "", cell->str, scheduled->round);
+    if (arena->csv)
+        arena_write_match(arena, scheduled, match);
 }
 
 static void count_ended_matches(Arena *arena)

@@ -38,9 +38,20 @@ static void instance_free(void *data)
     g_free(instance);
 }
 
+/* The match as a server would show it to this bot: with a clock, if the bot has one. */
+static Match match_with_clock(const BotInstance *instance)
+{
+    Match match = *instance->match;
+    match.clock.control = instance->clock;
+    match.clock.left_ms[instance->seat] = instance->left_ms;
+    match.clock.left_ms[seat_other(instance->seat)] = instance->opponent->left_ms;
+    return match;
+}
+
 static void release(BotInstance *instance)
 {
-    player_end(instance->player, instance->match);
+    Match match = match_with_clock(instance);
+    player_end(instance->player, &match);
     guint bot = instance->scheduled.bots[instance->seat];
     g_queue_push_head(&instance->runner->idle[bot], instance);
 }
@@ -88,7 +99,8 @@ static void end_match(BotInstance *mover, const PlayerAnswer *answer)
 
 static void ask(const BotInstance *mover)
 {
-    player_think(mover->player, mover->match, mover->clock.base_ms ? MAX(mover->left_ms, 1) : 0);
+    Match match = match_with_clock(mover);
+    player_think(mover->player, &match, mover->clock.base_ms ? MAX(mover->left_ms, 1) : 0);
 }
 
 /* Returns FALSE if the time has run out. A clock's margin serves for the whole match, or a bot
@@ -142,10 +154,11 @@ static TimeControl clock_of(const Schedule *schedule, const Entrant *bot)
     return bot->clock.base_ms ? bot->clock : schedule->clock;
 }
 
-/* The other kinds of bot bound their own time; an exec: bot with no clock could hang for ever. */
+/* Built-in and codingame: bots have limits of their own. Any other could hang for ever. */
 static gint64 turn_time_of(const Schedule *schedule, const Entrant *bot)
 {
-    gboolean needs_limit = player_is_exec(bot->strategy) && !clock_of(schedule, bot).base_ms;
+    gboolean needs_limit =
+        player_is_command(bot->strategy) && bot->takes_openings && !clock_of(schedule, bot).base_ms;
     return bot->turn_time_ms ?: schedule->turn_time_ms ?: needs_limit ? LIMIT_ARENA_EXEC_TURN_MS : 0;
 }
 
@@ -255,7 +268,10 @@ gboolean match_runner_start(MatchRunner *runner, const ScheduledMatch *scheduled
         instance->seat = seat;
         instance->left_ms = instance->clock.base_ms;
         instance->opponent = seated[seat_other(seat)];
-        player_begin(instance->player, match, seat, scheduled->seeds[seat]);
+    }
+    for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++) {
+        Match shown = match_with_clock(seated[seat]);
+        player_begin(seated[seat]->player, &shown, seat, scheduled->seeds[seat]);
     }
     /* One that cannot start forfeits out of turn, so that it never beats one that can. */
     const BotInstance *mover = seated[seat_at_ply(match->board.n_moves)];

@@ -4,8 +4,8 @@
 #include "base/secret.h"
 #include "base/text.h"
 #include "bots/arena/entrants.h"
-#include "client/options.h"
 #include "games/registry.h"
+#include "model/cli_match.h"
 
 #include <math.h>
 #include <string.h>
@@ -39,11 +39,6 @@ static gboolean parse_format(const CliOption *option, const char *text, void *fi
                 quoted);
 }
 
-static gboolean parse_clock(const CliOption *option, const char *text, void *field, GError **error)
-{
-    return time_control_parse(text, field, error);
-}
-
 static gboolean parse_launcher(const CliOption *option, const char *text, void *field,
                                GError **error)
 {
@@ -67,7 +62,7 @@ static const CliOption option_table[] = {
      .value_name = "G",
      .help = "The game to play",
      .offset = offsetof(ArenaOptions, schedule.rules),
-     .parse = client_parse_game},
+     .parse = cli_game},
     {.name = "bot",
      .value_name = "NAME=STRATEGY",
      .help = "A bot to enter; give this two or more times",
@@ -109,7 +104,7 @@ static const CliOption option_table[] = {
      .value_name = "D+D",
      .help = "Each bot's time for a match, and what each move adds, such as 10s+100ms",
      .offset = offsetof(ArenaOptions, schedule.clock),
-     .parse = parse_clock},
+     .parse = cli_clock},
     {.name = "set",
      .value_name = "NAME:KEY=VALUE",
      .help = "Give one bot its own dir (working directory), turn-time or clock",

@@ -112,3 +112,15 @@ Board schedule_opening(const Schedule *schedule, const ScheduledMatch *scheduled
         continue;
     return board;
 }
+
+Match schedule_start_match(const Schedule *schedule, const ScheduledMatch *scheduled, guint64 id,
+                           Board opening)
+{
+    Match match =
+        match_start(id, opening, schedule->bots[scheduled->bots[SEAT_FIRST]].name,
+                    schedule->bots[scheduled->bots[SEAT_SECOND]].name, g_get_real_time() / 1000);
+    match.rated = TRUE;
+    match.tournament = (TournamentPlace){
+        .name = ARENA_TOURNAMENT, .round = scheduled->round, .pairing = scheduled->pairing};
+    return match;
+}

@@ -3,7 +3,10 @@
 
 #include "bots/arena/stats.h"
 #include "bots/player/program_options.h"
+#include "model/match.h"
 #include "tournament/tournament.h"
+
+#define ARENA_TOURNAMENT "arena"
 
 typedef struct {
     char name[NAME_SIZE];
@@ -59,6 +62,8 @@ guint bot_pair_number(guint one, guint other);
 
 /* The start of a match. Each odd match of a pairing replays the opening of the one before. */
 Board schedule_opening(const Schedule *schedule, const ScheduledMatch *scheduled);
+Match schedule_start_match(const Schedule *schedule, const ScheduledMatch *scheduled, guint64 id,
+                           Board opening);
 guint64 schedule_seed(const Schedule *schedule, const ScheduledMatch *scheduled, Seat seat);
 
 /* Whether enough random openings of this length leave a match worth playing. */

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "bots/player/process_tree.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,7 +13,6 @@
 #include <string.h>
 #include <sys/epoll.h>
 #include <sys/ioctl.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 #include <termios.h>
 #include <unistd.h>
@@ -25,32 +25,13 @@
 #define IDLE_CHECKS 3
 #define CHECK_INTERVAL_MS 10
 
-struct WatchedPipe {
-    ReactorWatch watch;
-    BotProcess *process;
-};
-
-static void pipe_free(WatchedPipe *watched)
-{
-    reactor_retire(&watched->watch);
-}
-
-/* Returns 0 if there is nothing to read just now, or ever again. */
-static size_t read_some(WatchedPipe **watched, char *bytes, size_t size)
-{
-    ssize_t length = *watched ? read((*watched)->watch.fd, bytes, size) : 0;
-    if (length == 0 || (length < 0 && errno != EAGAIN && errno != EINTR))
-        g_clear_pointer(watched, pipe_free);
-    return (size_t)MAX(length, 0);
-}
-
 static void read_stdout(BotProcess *process)
 {
     char bytes[LIMIT_READ_BYTES];
-    for (size_t length; (length = read_some(&process->stdout_pipe, bytes, sizeof bytes));) {
+    for (size_t length; (length = watched_pipe_read(&process->stdout_pipe, bytes, sizeof bytes));) {
         g_string_append_len(process->output, bytes, (gssize)length);
         if (process->output->len > LIMIT_BOT_TURN_OUTPUT_BYTES)
-            g_clear_pointer(&process->stdout_pipe, pipe_free);
+            g_clear_pointer(&process->stdout_pipe, watched_pipe_free);
     }
     process->has_closed_output = !process->stdout_pipe;
 }
@@ -59,7 +40,7 @@ static void read_stdout(BotProcess *process)
 static void read_stderr(BotProcess *process)
 {
     char bytes[LIMIT_BOT_PIPE_BYTES];
-    size_t length = read_some(&process->stderr_pipe, bytes, sizeof bytes);
+    size_t length = watched_pipe_read(&process->stderr_pipe, bytes, sizeof bytes);
     if (length > 0)
         stderr_log_add(process->settings.log, bytes, length);
 }
@@ -81,7 +62,7 @@ void bot_process_refresh(BotProcess *process)
 static void on_ready(ReactorWatch *watch, guint32 events)
 {
     WatchedPipe *watched = (WatchedPipe *)watch;
-    BotProcess *process = watched->process;
+    BotProcess *process = watched->owner;
     if (watched == process->stderr_pipe) {
         read_stderr(process);
         return;
@@ -90,22 +71,16 @@ static void on_ready(ReactorWatch *watch, guint32 events)
         read_stdout(process);
     } else {
         bot_process_refresh(process);
-        g_clear_pointer(&process->status_pipe, pipe_free);
+        g_clear_pointer(&process->status_pipe, watched_pipe_free);
     }
     process->settings.changed(process->settings.data);
 }
 
 /* Takes the descriptor. */
-static WatchedPipe *pipe_new(BotProcess *process, int fd)
+static WatchedPipe *watch_pipe(BotProcess *process, int fd)
 {
-    WatchedPipe *watched = g_new(WatchedPipe, 1);
-    *watched =
-        (WatchedPipe){{.reactor = process->settings.reactor, .fd = fd, .ready = on_ready}, process};
-    if (g_unix_set_fd_nonblocking(fd, TRUE, NULL) && reactor_add(&watched->watch, EPOLLIN))
-        return watched;
-    close(fd);
-    g_free(watched);
-    return NULL;
+    ReactorWatch watch = {.reactor = process->settings.reactor, .fd = fd, .ready = on_ready};
+    return watched_pipe_new(watch, EPOLLIN, process);
 }
 
 /* Like a pipe, but C's stdio flushes each line that it writes there. */
@@ -140,17 +115,17 @@ static GStrv arguments_for(const char *command)
     return g_strdupv((char **)through_shell);
 }
 
-static gboolean find_launch(const BotProcessSettings *settings, Launch *launch, GError **error)
+static gboolean find_command(const BotProcessSettings *settings, Command *command, GError **error)
 {
     if (!settings->is_folder) {
         g_auto(GStrv) arguments = arguments_for(settings->command);
-        programs_launch_command(settings->programs, arguments, settings->directory, launch);
-    } else if (!programs_launch_folder(settings->programs, settings->command, settings->log, launch,
-                                       error)) {
+        programs_find_command(settings->programs, arguments, settings->directory, command);
+    } else if (!programs_find_folder_command(settings->programs, settings->command, settings->log,
+                                             command, error)) {
         return FALSE;
     }
     if (settings->needs_terminal)
-        launch->environment = g_environ_setenv(launch->environment, "TERM", "dumb", TRUE);
+        command->environment = g_environ_setenv(command->environment, "TERM", "dumb", TRUE);
     return TRUE;
 }
 
@@ -160,14 +135,15 @@ static void check_memory(void *data)
     BotProcess *process = data;
     if (process->has_ended)
         return;
-    process->took_too_much = supervisor_memory_bytes(&process->supervisor) > process->memory_bytes;
+    process->took_too_much =
+        process_tree_memory_bytes(process->supervisor.pid) > process->memory_bytes;
     if (process->took_too_much)
-        shutdown(process->supervisor.socket, SHUT_WR);
+        supervisor_stop(&process->supervisor);
     else
         timer_start(&process->memory_timer, LIMIT_SANDBOX_MEMORY_CHECK_MS);
 }
 
-static gboolean spawn(BotProcess *process, const Launch *launch, GError **error)
+static gboolean spawn(BotProcess *process, const Command *command, GError **error)
 {
     int in[2] = {-1, -1};
     int out[2] = {-1, -1};
@@ -175,16 +151,16 @@ static gboolean spawn(BotProcess *process, const Launch *launch, GError **error)
     gboolean is_ready =
         pipe2(in, O_CLOEXEC) == 0 && g_unix_set_fd_nonblocking(in[1], TRUE, NULL) &&
         ((process->settings.needs_terminal && open_terminal(out)) || pipe2(out, O_CLOEXEC) == 0) &&
-        (process->stdout_pipe = pipe_new(process, out[0])) && pipe2(err, O_CLOEXEC) == 0 &&
-        (process->stderr_pipe = pipe_new(process, err[0]));
+        (process->stdout_pipe = watch_pipe(process, out[0])) && pipe2(err, O_CLOEXEC) == 0 &&
+        (process->stderr_pipe = watch_pipe(process, err[0]));
     if (!is_ready)
         fail(error, "%s", g_strerror(errno));
     process->input_fd = in[1];
 
     const int fds[] = {in[0], out[1], err[1]};
     gboolean started =
-        is_ready && supervisor_start_in(&process->supervisor, launch->directory, launch->arguments,
-                                        launch->environment, fds, error);
+        is_ready && supervisor_start(&process->supervisor, command->directory, command->arguments,
+                                     command->environment, fds, error);
     for (size_t i = 0; i < G_N_ELEMENTS(fds); i++) {
         if (fds[i] >= 0)
             close(fds[i]);
@@ -193,7 +169,8 @@ static gboolean spawn(BotProcess *process, const Launch *launch, GError **error)
         return FALSE;
     if (process->memory_bytes)
         timer_start(&process->memory_timer, LIMIT_SANDBOX_MEMORY_CHECK_MS);
-    process->status_pipe = pipe_new(process, fcntl(process->supervisor.socket, F_DUPFD_CLOEXEC, 0));
+    process->status_pipe =
+        watch_pipe(process, fcntl(process->supervisor.socket, F_DUPFD_CLOEXEC, 0));
     return process->status_pipe || fail(error, "there are too many open files");
 }
 
@@ -225,8 +202,8 @@ static const char *explain(const char *command, const GError *cause)
 
 BotProcess *bot_process_start(const BotProcessSettings *settings, GError **error)
 {
-    g_auto(Launch) launch = {0};
-    if (!find_launch(settings, &launch, error)) {
+    g_auto(Command) command = {0};
+    if (!find_command(settings, &command, error)) {
         g_prefix_error(error, "cannot start: ");
         return NULL;
     }
@@ -234,17 +211,17 @@ BotProcess *bot_process_start(const BotProcessSettings *settings, GError **error
     *process = (BotProcess){
         .settings = *settings,
         .started_at_us = g_get_monotonic_time(),
-        .memory_bytes = launch.memory_bytes,
+        .memory_bytes = command.memory_bytes,
         .supervisor = {.socket = -1},
         .output = g_string_new(NULL),
     };
     timer_init(&process->memory_timer, reactor_timers(settings->reactor), check_memory, process);
     stderr_log_forget_tail(settings->log);
     g_autoptr(GError) cause = NULL;
-    if (spawn(process, &launch, &cause))
+    if (spawn(process, &command, &cause))
         return process;
     g_autofree char *quoted =
-        text_quote(settings->is_folder ? launch.arguments[0] : settings->command, -1);
+        text_quote(settings->is_folder ? command.arguments[0] : settings->command, -1);
     fail(error, "cannot start %s: %s", quoted, explain(settings->command, cause));
     bot_process_free(process);
     return NULL;
@@ -258,9 +235,9 @@ void bot_process_free(BotProcess *process)
     read_stderr(process);
     if (process->input_fd >= 0)
         close(process->input_fd);
-    g_clear_pointer(&process->stdout_pipe, pipe_free);
-    g_clear_pointer(&process->stderr_pipe, pipe_free);
-    g_clear_pointer(&process->status_pipe, pipe_free);
+    g_clear_pointer(&process->stdout_pipe, watched_pipe_free);
+    g_clear_pointer(&process->stderr_pipe, watched_pipe_free);
+    g_clear_pointer(&process->status_pipe, watched_pipe_free);
     g_string_free(process->output, TRUE);
     g_free(process);
 }
@@ -282,7 +259,7 @@ gboolean bot_process_confirm_start(BotProcess *process, GError **error)
     int idle_checks = 0;
     do {
         await_end(process, CHECK_INTERVAL_MS);
-        idle_checks = supervisor_is_idle(&process->supervisor) ? idle_checks + 1 : 0;
+        idle_checks = process_tree_is_idle(process->supervisor.pid) ? idle_checks + 1 : 0;
     } while (!process->has_ended && idle_checks < IDLE_CHECKS && g_get_monotonic_time() < until_us);
 
     g_autofree char *tail = stderr_log_tail(process->settings.log);

@@ -3,9 +3,8 @@
 
 #include "bots/player/programs_private.h"
 #include "bots/player/supervisor.h"
+#include "bots/player/watched_pipe.h"
 #include "net/reactor.h"
-
-typedef struct WatchedPipe WatchedPipe;
 
 typedef struct {
     Reactor *reactor;

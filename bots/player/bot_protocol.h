@@ -7,7 +7,7 @@ typedef struct {
     guint64 seed;         /* The same all through a match. */
     guint64 memory_bytes; /* The sandbox's limit, or 0 outside one. */
     int n_moves_known;    /* Up to the process's own latest in this match. */
-} BotContext;
+} ProtocolContext;
 
 typedef enum {
     BOT_LINE_ANSWER,
@@ -33,11 +33,13 @@ typedef struct {
     BotLineKind (*classify_line)(const char *line, gboolean is_ready);
     /* Appends what the bot is told of a match's start, a move, its turn or the end, if anything. A
      * turn's text, if it has one, is the only move to offer. */
-    void (*write_event)(GString *out, const PeerEvent *event, const BotContext *context);
+    void (*write_event)(GString *out, const PeerEvent *event, const ProtocolContext *context);
     /* Takes a line that is not blank. Returns why it is no legal move, or NULL and then the rest
      * of the line, which is the comment. */
     const char *(*read_answer)(const char *line, const Match *match, Move *move, const char **rest);
 } BotProtocol;
+
+extern const BotProtocol exec_protocol, folder_protocol, codingame_protocol, gomocup_protocol;
 
 /* NULL if the strategy is no outside program. The command points into it. */
 const BotProtocol *bot_protocol_find(const char *strategy, const char **command);

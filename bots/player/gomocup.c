@@ -1,5 +1,5 @@
 /* The manager's side of the Gomocup protocol. A cell is COLUMN,ROW, both counted from 0. */
-#include "bots/player/gomocup.h"
+#include "bots/player/bot_protocol.h"
 
 #include "base/error.h"
 
@@ -8,7 +8,7 @@
 #define SIDE 15
 #define SPACES " \t"
 
-gboolean gomocup_check_game(const GameRules *rules, GError **error)
+static gboolean check_game(const GameRules *rules, GError **error)
 {
     return strcmp(rules->name, "gomoku") == 0 ||
            fail(error, "gomocup: bots play gomoku, not %s", rules->name);
@@ -19,7 +19,7 @@ static void write_info(GString *out, const char *key, gint64 value)
     g_string_append_printf(out, "INFO %s %" G_GINT64_FORMAT "\r\n", key, value);
 }
 
-static void write_start(GString *out, const Match *match, const BotContext *context)
+static void write_start(GString *out, const Match *match, const ProtocolContext *context)
 {
     g_string_append_printf(out, "START %d\r\n", SIDE);
     write_info(out, "timeout_match", match->clock.control.base_ms);
@@ -39,7 +39,7 @@ static void write_board(GString *out, const Board *board)
     g_string_append(out, "DONE\r\n");
 }
 
-static void write_turn(GString *out, const PeerEvent *event, const BotContext *context)
+static void write_turn(GString *out, const PeerEvent *event, const ProtocolContext *context)
 {
     const Board *board = &event->match->board;
     const MatchClock *clock = &event->match->clock;
@@ -57,7 +57,7 @@ static void write_turn(GString *out, const PeerEvent *event, const BotContext *c
         write_board(out, board);
 }
 
-void gomocup_write_event(GString *out, const PeerEvent *event, const BotContext *context)
+static void write_event(GString *out, const PeerEvent *event, const ProtocolContext *context)
 {
     if (event->kind == EVENT_START)
         write_start(out, event->match, context);
@@ -71,7 +71,7 @@ static gboolean starts_with_word(const char *line, const char *word)
            !g_ascii_isalpha(line[strlen(word)]);
 }
 
-BotLineKind gomocup_classify_line(const char *line, gboolean is_ready)
+static BotLineKind classify_line(const char *line, gboolean is_ready)
 {
     line += strspn(line, SPACES);
     if (starts_with_word(line, "OK"))
@@ -97,9 +97,9 @@ static int take_coordinate(const char **text)
     return number < SIDE ? (int)number : -1;
 }
 
-const char *gomocup_read_answer(const char *line, const Match *match, Move *move, const char **rest)
+static const char *read_answer(const char *line, const Match *match, Move *move, const char **rest)
 {
-    if (gomocup_classify_line(line, TRUE) == BOT_LINE_COMPLAINT)
+    if (classify_line(line, TRUE) == BOT_LINE_COMPLAINT)
         return "it should have answered START 15 with OK: can it play on a 15x15 board?";
     int column = take_coordinate(&line);
     int row = column >= 0 && *line++ == ',' ? take_coordinate(&line) : -1;
@@ -108,3 +108,15 @@ const char *gomocup_read_answer(const char *line, const Match *match, Move *move
     *move = (Move)(row * SIDE + column);
     return board_refusal(&match->board, *move);
 }
+
+const BotProtocol gomocup_protocol = {
+    .prefix = "gomocup:",
+    /* An engine uses the time that it is given, which a host's limit would make tedious. */
+    .turn_ms = LIMIT_ARENA_EXEC_TURN_MS,
+    .cr_ends_line = TRUE,
+    .end_command = "END\r\n",
+    .check_game = check_game,
+    .classify_line = classify_line,
+    .write_event = write_event,
+    .read_answer = read_answer,
+};

@@ -51,13 +51,6 @@ gboolean player_is_command(const char *strategy)
     return bot_protocol_find(strategy, &command) != NULL;
 }
 
-gboolean player_is_exec(const char *strategy)
-{
-    const char *command = NULL;
-    const BotProtocol *protocol = bot_protocol_find(strategy, &command);
-    return protocol && !protocol->plays_one_match;
-}
-
 static gboolean on_wakeup(void *data)
 {
     BotPlayer *player = data;

@@ -61,8 +61,6 @@ gboolean player_check_strategy(const char *strategy, const GameRules *rules, GEr
 gboolean player_takes_openings(const char *strategy);
 /* Whether it is an outside program of any kind. */
 gboolean player_is_command(const char *strategy);
-/* Whether it speaks the lines of exec:, as a submission does. */
-gboolean player_is_exec(const char *strategy);
 
 /* Starts a command at once, and fails if it cannot. A submission may have to be compiled first,
  * which blocks; one that cannot start is no failure, but forfeits each match at once. Copies the
@@ -79,7 +77,6 @@ const char *player_start_problem(const BotPlayer *player);
 /* Returns once its search, or its process and all that process's descendants, are gone. They also
  * go if this program dies in any other way. */
 void player_free(BotPlayer *player);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(BotPlayer, player_free)
 
 /* With the same seed and the same moves, a strategy of fixed effort plays the same match, whatever
  * it played before. */

@@ -29,7 +29,7 @@ typedef struct {
     gboolean has_moved;      /* In this match. */
     Match match;
     Seat seat;
-    BotContext context;
+    ProtocolContext context;
 
     /* A bot that knows only the empty board is led through the moves of a match that it joins late.
      * Meanwhile `match` is behind this board. */
@@ -354,7 +354,7 @@ static void begin(BotPlayer *player, const Match *match, Seat seat, guint64 seed
     ProgramPlayer *self = (ProgramPlayer *)player;
     self->match = *match;
     self->seat = seat;
-    self->context = (BotContext){.seed = seed};
+    self->context = (ProtocolContext){.seed = seed};
     self->next_ply = seat;
     self->has_moved = self->is_forced = FALSE;
     if (self->process && self->may_exit) {

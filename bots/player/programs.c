@@ -29,11 +29,11 @@ struct Programs {
     GHashTable *prepared; /* By folder. */
 };
 
-void launch_clear(Launch *launch)
+void command_clear(Command *command)
 {
-    g_strfreev(launch->arguments);
-    g_strfreev(launch->environment);
-    g_free(launch->directory);
+    g_strfreev(command->arguments);
+    g_strfreev(command->environment);
+    g_free(command->directory);
 }
 
 static void prepared_free(void *data)
@@ -47,35 +47,35 @@ static void prepared_free(void *data)
     g_free(prepared);
 }
 
-static Launch launch_plainly(char **arguments, const char *directory)
+static Command plain_command(char **arguments, const char *directory)
 {
     /* Only we may speak to the service manager. */
-    return (Launch){.arguments = g_strdupv(arguments),
-                    .environment = g_environ_unsetenv(g_get_environ(), "NOTIFY_SOCKET"),
-                    .directory = g_strdup(directory)};
+    return (Command){.arguments = g_strdupv(arguments),
+                     .environment = g_environ_unsetenv(g_get_environ(), "NOTIFY_SOCKET"),
+                     .directory = g_strdup(directory)};
 }
 
-static Launch launch_in_sandbox(const Programs *programs, char **arguments,
-                                SandboxSettings settings)
+static Command command_in_sandbox(const Programs *programs, char **arguments,
+                                  SandboxSettings settings)
 {
     if (!settings.memory_bytes) {
         settings.memory_bytes = programs->options.memory_bytes ?: LIMIT_SANDBOX_MEMORY_BYTES;
         settings.scratch_bytes = LIMIT_SANDBOX_SCRATCH_BYTES;
     }
-    return (Launch){.arguments = sandbox_wrap(programs->sandbox, &settings, arguments),
-                    .environment = g_new0(char *, 1),
-                    .memory_bytes = settings.memory_bytes};
+    return (Command){.arguments = sandbox_wrap(programs->sandbox, &settings, arguments),
+                     .environment = g_new0(char *, 1),
+                     .memory_bytes = settings.memory_bytes};
 }
 
 /* Fails with the first error that it printed, or else its first line. */
-static gboolean run_to_end(const Launch *launch, int output, StderrLog *log, GError **error)
+static gboolean run_to_end(const Command *command, int output, StderrLog *log, GError **error)
 {
     const int fds[] = {open("/dev/null", O_RDONLY | O_CLOEXEC), output,
                        memfd_create("errors", MFD_CLOEXEC)};
     Supervisor supervisor = {0};
     int status = 0;
-    gboolean started = supervisor_start_in(&supervisor, launch->directory, launch->arguments,
-                                           launch->environment, fds, error);
+    gboolean started = supervisor_start(&supervisor, command->directory, command->arguments,
+                                        command->environment, fds, error);
     gboolean ended = started && supervisor_await_status(&supervisor, LIMIT_COMPILE_MS, &status);
     if (started)
         supervisor_finish(&supervisor);
@@ -105,8 +105,8 @@ Programs *programs_new(const ProgramOptions *options, GError **error)
     if (!options->sandbox)
         return g_steal_pointer(&programs);
     programs->sandbox = sandbox_new();
-    g_auto(Launch) trial = launch_in_sandbox(programs, (char *[]){(char[]){"true"}, NULL},
-                                             (SandboxSettings){.directory = "/"});
+    g_auto(Command) trial = command_in_sandbox(programs, (char *[]){(char[]){"true"}, NULL},
+                                               (SandboxSettings){.directory = "/"});
     g_autoptr(GError) cause = NULL;
     if (run_to_end(&trial, STDERR_FILENO, NULL, &cause))
         return g_steal_pointer(&programs);
@@ -143,11 +143,11 @@ static void show_named_file(GStrvBuilder *binds, const char *directory, const ch
     g_strv_builder_add_many(binds, shown, shown, NULL);
 }
 
-void programs_launch_command(Programs *programs, char **arguments, const char *directory,
-                             Launch *launch)
+void programs_find_command(Programs *programs, char **arguments, const char *directory,
+                           Command *command)
 {
     if (!programs || !programs->sandbox) {
-        *launch = launch_plainly(arguments, directory);
+        *command = plain_command(arguments, directory);
         return;
     }
     g_autofree char *real = realpath(directory ?: ".", NULL);
@@ -164,13 +164,13 @@ void programs_launch_command(Programs *programs, char **arguments, const char *d
             show_named_file(builder, real, *word);
     }
     g_auto(GStrv) binds = g_strv_builder_end(builder);
-    *launch = launch_in_sandbox(
+    *command = command_in_sandbox(
         programs, arguments,
         (SandboxSettings){.directory = real ?: "/", .binds = (const char *const *)binds});
 }
 
-static Launch launch_in_folder(const Programs *programs, const char *folder,
-                               const Prepared *prepared, gboolean is_build)
+static Command command_in_folder(const Programs *programs, const char *folder,
+                                 const Prepared *prepared, gboolean is_build)
 {
     const Recipe *recipe = &prepared->recipe;
     const char *built = is_build ? NULL : prepared->built;
@@ -180,10 +180,10 @@ static Launch launch_in_folder(const Programs *programs, const char *folder,
         g_strv_builder_add(builder, programs->sandbox ? BUILT_INSIDE : built);
     g_auto(GStrv) arguments = g_strv_builder_end(builder);
     if (!programs->sandbox)
-        return launch_plainly(arguments, recipe->directory);
+        return plain_command(arguments, recipe->directory);
     g_autofree char *rivals = g_path_get_dirname(folder);
     const char *binds[] = {recipe->directory, FOLDER_INSIDE, built, BUILT_INSIDE, NULL};
-    return launch_in_sandbox(
+    return command_in_sandbox(
         programs, arguments,
         (SandboxSettings){.directory = FOLDER_INSIDE,
                           .binds = binds,
@@ -198,16 +198,16 @@ static gboolean build(const Programs *programs, const char *folder, Prepared *pr
     int fd = g_file_open_tmp("noughts-bot-XXXXXX", &prepared->built, error);
     if (fd < 0)
         return FALSE;
-    g_auto(Launch) launch = launch_in_folder(programs, folder, prepared, TRUE);
-    gboolean is_built = run_to_end(&launch, fd, log, error);
+    g_auto(Command) command = command_in_folder(programs, folder, prepared, TRUE);
+    gboolean is_built = run_to_end(&command, fd, log, error);
     fchmod(fd, S_IRWXU);
     close(fd);
     g_prefix_error(error, "it does not compile: ");
     return is_built;
 }
 
-gboolean programs_launch_folder(Programs *programs, const char *folder, StderrLog *log,
-                                Launch *launch, GError **error)
+gboolean programs_find_folder_command(Programs *programs, const char *folder, StderrLog *log,
+                                      Command *command, GError **error)
 {
     if (!programs)
         return fail(error, "a folder can be entered only with --bots");
@@ -222,6 +222,6 @@ gboolean programs_launch_folder(Programs *programs, const char *folder, StderrLo
     }
     if (prepared->problem)
         return fail(error, "%s", prepared->problem);
-    *launch = launch_in_folder(programs, folder, prepared, FALSE);
+    *command = command_in_folder(programs, folder, prepared, FALSE);
     return TRUE;
 }

@@ -10,14 +10,14 @@ typedef struct {
     GStrv environment;
     char *directory;      /* Or NULL. */
     guint64 memory_bytes; /* 0 outside the sandbox. */
-} Launch;
+} Command;
 
-void launch_clear(Launch *launch);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Launch, launch_clear)
+void command_clear(Command *command);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Command, command_clear)
 
 /* The programs and the directory may be NULL. */
-void programs_launch_command(Programs *programs, char **arguments, const char *directory,
-                             Launch *launch);
+void programs_find_command(Programs *programs, char **arguments, const char *directory,
+                           Command *command);
 /* The first call for a folder blocks while it compiles, and gives the log the compiler's words. */
-gboolean programs_launch_folder(Programs *programs, const char *folder, StderrLog *log,
-                                Launch *launch, GError **error);
+gboolean programs_find_folder_command(Programs *programs, const char *folder, StderrLog *log,
+                                      Command *command, GError **error);

@@ -12,22 +12,12 @@ typedef struct {
     int grace_ms;
 } Supervisor;
 
-/* `fds` are the command's standard input, output and error. */
-gboolean supervisor_start(Supervisor *supervisor, char **argv, char **environment, const int fds[3],
-                          GError **error);
-
-/* The same in another working directory. */
-gboolean supervisor_start_in(Supervisor *supervisor, const char *directory, char **argv,
-                             char **environment, const int fds[3], GError **error);
-
-/* The private and shared memory in use under the supervisor, without mapped files. */
-guint64 supervisor_memory_bytes(const Supervisor *supervisor);
+/* `fds` are the command's standard input, output and error. The directory may be NULL. */
+gboolean supervisor_start(Supervisor *supervisor, const char *directory, char **argv,
+                          char **environment, const int fds[3], GError **error);
 
 /* Whether the command has ended, or does within that time. Gives its wait status, once. */
 gboolean supervisor_await_status(const Supervisor *supervisor, int timeout_ms, int *status);
-
-/* Whether every thread under the supervisor sleeps, as those of a bot that waits for input do. */
-gboolean supervisor_is_idle(const Supervisor *supervisor);
 
 /* Begins to end them all. The socket reaches its end when they are gone. */
 void supervisor_stop(const Supervisor *supervisor);

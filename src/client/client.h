@@ -33,7 +33,6 @@ Client *client_adopt(Reactor *reactor, int fd, const ClientOptions *options,
 
 /* Closes at once. No event follows. */
 void client_free(Client *client);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Client, client_free)
 
 /* A seek with NULL rules leaves the game to the host. */
 void client_play(Client *client, const Seek *seek);

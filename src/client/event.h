@@ -10,7 +10,6 @@
 typedef enum {
     CLIENT_WELCOMED,  /* name, our own. Once: now ask to play or watch. */
     CLIENT_WAITING,   /* seek, its rules alone */
-    CLIENT_CANCELLED, /* */
     CLIENT_DECLINED,  /* name */
     CLIENT_CHALLENGE, /* name, seek */
     CLIENT_START, /* match. A player gets it once; a watcher again when the board is replaced. */

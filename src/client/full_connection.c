@@ -1,5 +1,5 @@
 /* Keeping a connection at the full level: the greeting, lines, pings and resuming. */
-#include "client/full.h"
+#include "client/full_private.h"
 
 #include "base/duration.h"
 #include "base/text.h"

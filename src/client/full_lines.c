@@ -1,6 +1,6 @@
 /* Handles the host's lines after the welcome, at the full level. Each is checked before it becomes
  * an event. */
-#include "client/full.h"
+#include "client/full_private.h"
 
 #include "base/text.h"
 #include "games/registry.h"
@@ -76,7 +76,6 @@ static const char *on_cancelled(FullClient *full, const Line *line)
     if (line_field(line, "tournament"))
         return full_on_finished(full, line);
     stop_waiting(full);
-    protocol_emit(&full->protocol, (ClientEvent){.kind = CLIENT_CANCELLED});
     return NULL;
 }
 

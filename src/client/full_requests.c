@@ -1,5 +1,5 @@
 /* The lines that a client sends at the full level. */
-#include "client/full.h"
+#include "client/full_private.h"
 
 #include "proto/line_writer.h"
 
@@ -129,9 +129,6 @@ void full_request(ClientProtocol *protocol, const ClientRequest *request)
         protocol->play.is_to_move = FALSE; /* In a match, the request is a resignation. */
     } else if (request->kind == REQUEST_UNWATCH && is_watching) {
         full->pending.kind = REQUEST_NONE;
-    } else if (request->kind == REQUEST_CANCEL && !is_up && !is_watching) {
-        full->pending.kind = REQUEST_NONE;
-        protocol_emit(protocol, (ClientEvent){.kind = CLIENT_CANCELLED});
     }
     gboolean cannot_wait = request->kind == REQUEST_QUIT ||
                            (request->kind == REQUEST_UNWATCH && full->is_watch_narrowed);

@@ -1,6 +1,6 @@
 /* Catching up after a reconnection. The host replays our latest match. After a crash that replay
  * may be shorter than what we saw, go another way, lack its `start`, or be of an earlier match. */
-#include "client/full.h"
+#include "client/full_private.h"
 
 #include <string.h>
 

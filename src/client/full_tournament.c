@@ -1,5 +1,5 @@
 /* Taking part in a tournament. Every connection joins it anew, which takes up the same entry. */
-#include "client/full.h"
+#include "client/full_private.h"
 
 #include "proto/line_writer.h"
 

@@ -4,24 +4,13 @@
 #include "base/text.h"
 #include "client/token_file.h"
 #include "games/registry.h"
+#include "model/cli_match.h"
 #include "net/tls.h"
 #include "proto/lab/dialect.h"
 #include "tournament/record.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-
-gboolean client_parse_game(const CliOption *option, const char *text, void *rules_field,
-                           GError **error)
-{
-    const GameRules *rules = games_find(text);
-    if (!rules) {
-        g_autofree char *quoted = text_quote(text, -1);
-        return fail(error, "there is no game %s: choose from %s", quoted, games_names());
-    }
-    *(const GameRules **)rules_field = rules;
-    return TRUE;
-}
 
 static gboolean parse_opponent(const CliOption *option, const char *text, void *opponent_field,
                                GError **error)
@@ -49,12 +38,6 @@ static gboolean parse_seat(const CliOption *option, const char *text, void *seat
         return TRUE;
     g_autofree char *quoted = text_quote(text, -1);
     return fail(error, "%s is not a side: choose first or second", quoted);
-}
-
-static gboolean parse_clock(const CliOption *option, const char *text, void *clock_field,
-                            GError **error)
-{
-    return time_control_parse(text, clock_field, error);
 }
 
 static gboolean parse_dialect(const CliOption *option, const char *text, void *dialect_field,
@@ -113,7 +96,7 @@ const CliOption client_flags[] = {
      .value_name = "G",
      .help = "The game (default: the host's, usually tictactoe)",
      .offset = offsetof(ClientOptions, seek.rules),
-     .parse = client_parse_game},
+     .parse = cli_game},
     {.name = "vs",
      .value_name = "WHO",
      .help = "The opponent: house (the built-in bot; the default), house:LEVEL, anyone, or a name",
@@ -128,7 +111,7 @@ const CliOption client_flags[] = {
      .value_name = "D+D",
      .help = "Play with a clock: the time for the match + the time a move adds, such as 1m+2s",
      .offset = offsetof(ClientOptions, seek.clock),
-     .parse = parse_clock},
+     .parse = cli_clock},
     {.name = "tournament",
      .value_name = "NAME",
      .help = "Join this tournament, and play every round",

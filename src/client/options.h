@@ -38,7 +38,3 @@ gboolean client_options_finish(ClientOptions *options, const char *address, GErr
 
 /* The text's first letters and digits, or the fallback if it has none. */
 void client_name_from(const char *text, const char *fallback, char name[NAME_SIZE]);
-
-/* The parser of --game, for other tables. Its field is a `const GameRules *`. */
-gboolean client_parse_game(const CliOption *option, const char *text, void *rules_field,
-                           GError **error);

@@ -56,7 +56,6 @@ typedef struct {
 ClientProtocol *protocol_new(const ClientOptions *options, gboolean may_reconnect,
                              const Timers *clock, const ClientTransport *transport, void *data);
 void protocol_free(ClientProtocol *protocol);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(ClientProtocol, protocol_free)
 
 void protocol_connected(ClientProtocol *protocol);
 /* Connecting failed, or the connection ended. */

@@ -2,6 +2,8 @@ noinst_LIBRARIES += src/libmodel.a
 src_libmodel_a_SOURCES = \
 	src/model/ban_list.c \
 	src/model/ban_list.h \
+	src/model/cli_match.c \
+	src/model/cli_match.h \
 	src/model/lab_series.c \
 	src/model/lab_series.h \
 	src/model/level.c \
@@ -10,6 +12,8 @@ src_libmodel_a_SOURCES = \
 	src/model/match.h \
 	src/model/match_words.c \
 	src/model/match_words.h \
+	src/model/move_list.c \
+	src/model/move_list.h \
 	src/model/move_notes.c \
 	src/model/move_notes.h \
 	src/model/refusal.c \

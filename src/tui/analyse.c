@@ -7,9 +7,10 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "base/text_file.h"
-#include "client/options.h"
 #include "games/board_text.h"
 #include "games/registry.h"
+#include "model/cli_match.h"
+#include "model/move_list.h"
 #include "tui/stop_at.h"
 
 #include <stdlib.h>
@@ -17,7 +18,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define SEPARATORS " \t,;"
 #define INPUT_NAME "standard input"
 
 typedef struct {
@@ -35,7 +35,7 @@ static const CliOption options[] = {
      .value_name = "G",
      .help = "The game (default: tictactoe)",
      .offset = offsetof(AnalyseRun, rules),
-     .parse = client_parse_game},
+     .parse = cli_game},
     {.name = "time",
      .value_name = "D",
      .help = "The most to spend on a position",
@@ -59,37 +59,6 @@ static const CliProgram program = {
     .options = options,
     .max_words = G_MAXINT,
 };
-
-static gboolean has_one_character_moves(const GameRules *rules)
-{
-    for (int i = 0; i < rules->n_move_names; i++) {
-        if (strlen(rules->move_names[i]) != 1)
-            return FALSE;
-    }
-    return TRUE;
-}
-
-static gboolean play_moves(Board *board, const char *text, GError **error)
-{
-    gboolean are_single = has_one_character_moves(board->rules);
-    for (text += strspn(text, SEPARATORS); *text; text += strspn(text, SEPARATORS)) {
-        size_t length = are_single && g_ascii_isgraph(*text) ? 1 : strcspn(text, SEPARATORS);
-        g_autofree char *name = g_strndup(text, length);
-        text += length;
-        Move move = game_find_move(board->rules, name);
-        const char *refusal = board_refusal(board, move);
-        if (!refusal) {
-            board_play(board, move);
-            continue;
-        }
-        g_autofree char *quoted = text_quote(name, -1);
-        if (move == MOVE_NONE)
-            return fail(error, "move %d, %s, is not a move of %s: a move is %s", board->n_moves + 1,
-                        quoted, board->rules->name, board->rules->move_help);
-        return fail(error, "move %d, %s, is not legal: %s", board->n_moves + 1, quoted, refusal);
-    }
-    return TRUE;
-}
 
 static void print_json(const Board *board, Evaluation found, const char *error)
 {
@@ -143,7 +112,7 @@ static void analyse_moves(AnalyseRun *run, const char *moves)
 {
     Board board = board_start(run->rules);
     g_autoptr(GError) error = NULL;
-    if (!play_moves(&board, moves, &error)) {
+    if (!move_list_play(&board, moves, &error)) {
         refuse(run, error->message);
         return;
     }

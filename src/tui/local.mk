@@ -1,6 +1,7 @@
 noinst_LIBRARIES += src/libtui.a
 src_libtui_a_SOURCES = \
 	src/tui/activities/activities.h \
+	src/tui/activities/challenges.c \
 	src/tui/activities/host.c \
 	src/tui/activities/host_connection.c \
 	src/tui/activities/host_connection.h \

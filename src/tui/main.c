@@ -1,6 +1,7 @@
 /* noughts: the command line. */
 #include "base/error.h"
 #include "base/text.h"
+#include "model/cli_match.h"
 #include "proto/lab/dialect.h"
 #include "tui/activities/activities.h"
 #include "tui/analyse.h"
@@ -23,7 +24,7 @@
 #define GAME_OPTION                                                                                \
     {                                                                                              \
         .name = "game", .value_name = "G", .help = "The game (default: tictactoe)",                \
-        .offset = offsetof(ActivityArgs, client.seek.rules), .parse = client_parse_game            \
+        .offset = offsetof(ActivityArgs, client.seek.rules), .parse = cli_game                     \
     }
 #define TRACE_OPTION                                                                               \
     {                                                                                              \

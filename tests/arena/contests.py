@@ -212,9 +212,9 @@ class Openings(ContestTest):
 
     def test_a_mistake_is_named_with_its_line(self):
         for content, cause in {
-            b"4\n\n4 8\n": ':3: "8" is not a move of connect4',
+            b"4\n\n4 8\n": ':3: move 2, "8", is not a move of connect4',
             b"My openings\n4\n": "# before a title",
-            b"4 4 4 4 4 4 4\n": ':1: move 7, "4", cannot be played',
+            b"4 4 4 4 4 4 4\n": ':1: move 7, "4", is not legal',
             b"1 2 1 2 1 2 1\n": ":1: this opening ends the match",
             b"# none\n": "has no openings",
         }.items():

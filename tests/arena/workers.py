@@ -39,6 +39,18 @@ class SameResults(LauncherTest):
             self.assertEqual(self.outputs(*flags), expected, flags)
             self.assertNotIn("worker", self.stderr)
 
+    def test_a_bot_hears_the_same_start_lines(self):
+        def starts(*flags):
+            path = self.temp_dir() / "heard"
+            bot = self.bot().replace("exec:", f"--bot=a=exec:tee -a {path} | ")
+            self.outputs(*flags, run_flags=["--game=eight", "--format=round-robin", "--seed=1", bot,
+                                            "--bot=b=easy", "--bot=c=easy"])
+            return [line for line in path.read_text().splitlines() if line.startswith("start ")]
+
+        expected = starts()
+        self.assertIn(" tournament=arena round=", expected[0])
+        self.assertEqual(starts("--workers", 1), expected)
+
     def test_through_a_terminal(self):
         self.assertEqual(self.outputs("--launcher", ON_A_TERMINAL), self.outputs())
         self.assertNotIn("worker", self.stderr)

@@ -74,6 +74,13 @@ class Gomocup(ProgramTest):
         left = [int(line.split()[2]) for line in lines if "time_left" in line]
         self.assertTrue(5000 < left[-1] < left[0] <= 60000, left)
 
+    def test_it_hears_of_its_own_clock_in_the_arena(self):
+        self.arena(MOCK, "--matches", 1, "--clock", "1h+0s", "--set", "mock:clock=1m+0s")
+        lines, = self.heard()
+        self.assertIn("INFO timeout_match 60000", lines)
+        left = [int(line.split()[2]) for line in lines if "time_left" in line]
+        self.assertTrue(0 < left[-1] <= left[0] == 60000, left)
+
     def test_a_forfeit_names_its_cause(self):
         script = "gomocup:echo OK; echo %s; cat >/dev/null"
         for strategy, cause in {

@@ -94,7 +94,7 @@ gboolean report_has(const CheckReport *report, Check check, CheckStatus status)
     return report->findings[check].status == status;
 }
 
-int report_count(const CheckReport *report, CheckStatus status)
+static int report_count(const CheckReport *report, CheckStatus status)
 {
     int count = 0;
     for (Check check = 0; check < N_CHECKS; check++)

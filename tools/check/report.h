@@ -59,7 +59,6 @@ void report_problem(CheckReport *report, Check check, CheckStatus status, const 
                     const char *hint, const char *format, ...) G_GNUC_PRINTF(6, 7);
 
 gboolean report_has(const CheckReport *report, Check check, CheckStatus status);
-int report_count(const CheckReport *report, CheckStatus status);
 
 gboolean report_is_failure(const CheckReport *report);
 

@@ -17,12 +17,11 @@ typedef struct {
     gint64 pace_ms;
 } TournamentFlags;
 
-gboolean ctl_parse_game(const CliOption *option, const char *text, void *field, GError **error);
 gboolean ctl_parse_format(const CliOption *option, const char *text, void *field, GError **error);
-gboolean ctl_parse_clock(const CliOption *option, const char *text, void *field, GError **error);
 
+/* The command line. */
 typedef struct {
-    const char *state_dir;
+    char *state_dir;
     gboolean json;
     char **arguments;  /* The words after the command's own. */
     gint64 timeout_ms; /* Of a drain; -1 for none. */

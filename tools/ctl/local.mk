@@ -1,6 +1,5 @@
 noinst_LIBRARIES += tools/ctl/libclasslist.a
 tools_ctl_libclasslist_a_SOURCES = \
-	tools/ctl/bans.c \
 	tools/ctl/class_columns.c \
 	tools/ctl/class_columns.h \
 	tools/ctl/class_list.c \
@@ -10,6 +9,7 @@ tools_ctl_libclasslist_a_SOURCES = \
 
 bin_PROGRAMS += bin/noughtsctl
 bin_noughtsctl_SOURCES = \
+	tools/ctl/bans.c \
 	tools/ctl/ctl.c \
 	tools/ctl/ctl.h \
 	tools/ctl/find_state.c \

@@ -2,6 +2,7 @@
 #include "base/cli.h"
 #include "base/text.h"
 #include "daemon/state_dir.h"
+#include "model/cli_match.h"
 #include "tools/ctl/ctl.h"
 #include "tools/ctl/find_state.h"
 #include "tools/ctl/local_time.h"
@@ -10,19 +11,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-typedef struct {
-    char *state_dir;
-    gboolean json;
-    gint64 timeout_ms;
-    gboolean cancel;
-    char *id_column;
-    char *display_column;
-    char *encoding;
-    GDateTime *since;
-    GDateTime *until;
-    TournamentFlags tournament;
-} CtlSettings;
 
 static gboolean parse_time(const CliOption *option, const char *text, void *field, GError **error)
 {
@@ -39,84 +27,84 @@ static const CliOption options[] = {
      .value_name = "DIR",
      .help =
          "The folder of the server's database (default: your own server's, or else the system's)",
-     .offset = offsetof(CtlSettings, state_dir),
+     .offset = offsetof(Invocation, state_dir),
      .parse = cli_text},
     {.name = "json",
      .help = "Print one JSON object",
-     .offset = offsetof(CtlSettings, json),
+     .offset = offsetof(Invocation, json),
      .parse = cli_switch},
     {.name = "timeout",
      .value_name = "D",
      .help = "With drain: wait at most this long, then save unfinished matches and exit",
-     .offset = offsetof(CtlSettings, timeout_ms),
+     .offset = offsetof(Invocation, timeout_ms),
      .parse = cli_duration},
     {.name = "cancel",
      .help = "With drain: call it off, so that matches start again",
-     .offset = offsetof(CtlSettings, cancel),
+     .offset = offsetof(Invocation, cancel),
      .parse = cli_switch},
     {.name = "id",
      .value_name = "COLUMN",
      .help = "With import: the column of the students' ids (default: logins, or else e-mails)",
-     .offset = offsetof(CtlSettings, id_column),
+     .offset = offsetof(Invocation, id_column),
      .parse = cli_text},
     {.name = "display",
      .value_name = "COLUMN",
      .help = "With import: the column of the students' real names",
-     .offset = offsetof(CtlSettings, display_column),
+     .offset = offsetof(Invocation, display_column),
      .parse = cli_text},
     {.name = "encoding",
      .value_name = "NAME",
      .help = "With import: the file's encoding, if it is not UTF-8",
-     .offset = offsetof(CtlSettings, encoding),
+     .offset = offsetof(Invocation, encoding),
      .parse = cli_text},
     {.name = "since",
      .value_name = "T",
      .help = "With grades: ignore what was played before this date or time",
-     .offset = offsetof(CtlSettings, since),
+     .offset = offsetof(Invocation, since),
      .parse = parse_time},
     {.name = "until",
      .value_name = "T",
      .help = "With grades: the deadline; a date alone means the end of that day",
-     .offset = offsetof(CtlSettings, until),
+     .offset = offsetof(Invocation, until),
      .parse = parse_time},
     {.name = "game",
      .value_name = "G",
      .help = "With create: the tournament's game",
-     .offset = offsetof(CtlSettings, tournament.game),
-     .parse = ctl_parse_game},
+     .offset = offsetof(Invocation, tournament.game),
+     .parse = cli_game},
     {.name = "format",
      .value_name = "FORMAT",
      .help = "With create: round-robin, swiss or knockout",
-     .offset = offsetof(CtlSettings, tournament.format),
+     .offset = offsetof(Invocation, tournament.format),
      .parse = ctl_parse_format},
     {.name = "rounds",
      .value_name = "N",
      .help = "With create: how many rounds a Swiss has (default: enough to find a winner)",
-     .offset = offsetof(CtlSettings, tournament.n_rounds),
+     .offset = offsetof(Invocation, tournament.n_rounds),
      .parse = cli_number,
      .min = 1,
      .max = LIMIT_SWISS_ROUNDS},
     {.name = "matches",
      .value_name = "N",
      .help = "With create: how many matches each pair plays, starting in turn (default: 2)",
-     .offset = offsetof(CtlSettings, tournament.matches),
+     .offset = offsetof(Invocation, tournament.matches),
      .parse = cli_number,
      .min = 1,
      .max = G_MAXINT},
     {.name = "clock",
      .value_name = "D+D",
      .help = "With create: each player's time for a match + the time that a move adds",
-     .offset = offsetof(CtlSettings, tournament.clock),
-     .parse = ctl_parse_clock},
+     .offset = offsetof(Invocation, tournament.clock),
+     .parse = cli_clock},
     {.name = "no-show",
      .value_name = "D",
      .help = "With create: how long a round waits for an absent entrant (default: 1m)",
-     .offset = offsetof(CtlSettings, tournament.no_show_ms),
+     .offset = offsetof(Invocation, tournament.no_show_ms),
      .parse = cli_duration},
     {.name = "pace",
      .value_name = "D",
      .help = "With create: the shortest time between moves, so that spectators can follow",
-     .offset = offsetof(CtlSettings, tournament.pace_ms),
+     .offset = offsetof(Invocation, tournament.pace_ms),
      .parse = cli_duration},
     {0},
 };
@@ -202,10 +190,8 @@ static const Command *find_command(const char *name)
     return NULL;
 }
 
-static char *choose_state_dir(const CtlSettings *settings)
+static char *default_state_dir(void)
 {
-    if (settings->state_dir)
-        return g_strdup(settings->state_dir);
     g_autofree char *own = state_dir_default();
     gboolean is_chosen = g_getenv("STATE_DIRECTORY") || g_getenv("XDG_STATE_HOME");
     return g_strdup(is_chosen ? own : find_state(own, SYSTEM_STATE_DIR, geteuid() == 0));
@@ -215,19 +201,19 @@ static char *choose_state_dir(const CtlSettings *settings)
 static const char *find_tournament_flag(const CliArguments *given)
 {
     for (const CliOption *option = options; option->name; option++) {
-        if (option->offset >= offsetof(CtlSettings, tournament) &&
+        if (option->offset >= offsetof(Invocation, tournament) &&
             cli_was_given(given, option->name))
             return option->name;
     }
     return NULL;
 }
 
-static int run(const CtlSettings *settings, const CliArguments *given)
+static int run(Invocation *invocation, const CliArguments *given)
 {
     char **words = given->words;
     if (!words[0])
         return cli_usage_error(&program, "name a command, such as status");
-    if (settings->state_dir && !*settings->state_dir)
+    if (invocation->state_dir && !*invocation->state_dir)
         return cli_usage_error(&program, "--state-dir: the directory's name is empty");
     gboolean is_tournament = g_ascii_strcasecmp(words[0], "tournament") == 0;
     gboolean is_two_words = is_tournament || g_ascii_strcasecmp(words[0], "player") == 0;
@@ -244,39 +230,29 @@ static int run(const CtlSettings *settings, const CliArguments *given)
         return cli_usage_error(&program, "%s needs one %s", command->name, command->argument);
     if (!command->argument && !command->takes_names && arguments[0])
         return cli_usage_error(&program, "%s takes no arguments", command->name);
-    if ((settings->cancel || settings->timeout_ms >= 0) && command->run != ctl_drain)
+    if ((invocation->cancel || invocation->timeout_ms >= 0) && command->run != ctl_drain)
         return cli_usage_error(&program, "--timeout and --cancel go only with drain");
-    if (settings->cancel && settings->timeout_ms >= 0)
+    if (invocation->cancel && invocation->timeout_ms >= 0)
         return cli_usage_error(&program, "drain takes --timeout or --cancel, not both");
-    if ((settings->id_column || settings->display_column || settings->encoding) &&
+    if ((invocation->id_column || invocation->display_column || invocation->encoding) &&
         command->run != ctl_player_import)
         return cli_usage_error(&program,
                                "--id, --display and --encoding go only with player import");
-    if ((settings->since || settings->until) && command->run != ctl_grades)
+    if ((invocation->since || invocation->until) && command->run != ctl_grades)
         return cli_usage_error(&program, "--since and --until go only with grades");
     gboolean is_create = command->run == ctl_tournament_create;
     if (!is_create && find_tournament_flag(given))
         return cli_usage_error(&program, "--%s goes only with tournament create",
                                find_tournament_flag(given));
-    if (is_create && (!settings->tournament.game || !settings->tournament.format))
+    if (is_create && (!invocation->tournament.game || !invocation->tournament.format))
         return cli_usage_error(
             &program,
             "tournament create needs --game and --format, as in --game connect4 --format swiss");
 
-    g_autofree char *state_dir = choose_state_dir(settings);
-    Invocation invocation = {.state_dir = state_dir,
-                             .json = settings->json,
-                             .arguments = arguments,
-                             .id_column = settings->id_column,
-                             .display_column = settings->display_column,
-                             .encoding = settings->encoding,
-                             .since = settings->since,
-                             .until = settings->until,
-                             .tournament = settings->tournament,
-                             .timeout_ms = settings->timeout_ms,
-                             .cancel = settings->cancel};
+    invocation->state_dir = invocation->state_dir ?: default_state_dir();
+    invocation->arguments = arguments;
     g_autoptr(GError) error = NULL;
-    if (!command->run(&invocation, &error))
+    if (!command->run(invocation, &error))
         return cli_failure(&program, "%s", error->message);
     return cli_finish_output(&program, EXIT_SUCCESS);
 }
@@ -284,15 +260,15 @@ static int run(const CtlSettings *settings, const CliArguments *given)
 int main(int argc, char **argv)
 {
     signal(SIGXFSZ, SIG_IGN); /* A failed write can be reported, and cleaned up after. */
-    CtlSettings settings = {.timeout_ms = -1,
-                            .tournament = {.matches = 2, .no_show_ms = 60 * SECOND_MS}};
-    g_autoptr(CliArguments) arguments = cli_parse(&program, argc, argv, &settings);
-    int status = run(&settings, arguments);
-    g_free(settings.state_dir);
-    g_free(settings.id_column);
-    g_free(settings.display_column);
-    g_free(settings.encoding);
-    g_clear_pointer(&settings.since, g_date_time_unref);
-    g_clear_pointer(&settings.until, g_date_time_unref);
+    Invocation invocation = {.timeout_ms = -1,
+                             .tournament = {.matches = 2, .no_show_ms = 60 * SECOND_MS}};
+    g_autoptr(CliArguments) arguments = cli_parse(&program, argc, argv, &invocation);
+    int status = run(&invocation, arguments);
+    g_free(invocation.state_dir);
+    g_free(invocation.id_column);
+    g_free(invocation.display_column);
+    g_free(invocation.encoding);
+    g_clear_pointer(&invocation.since, g_date_time_unref);
+    g_clear_pointer(&invocation.until, g_date_time_unref);
     return status;
 }

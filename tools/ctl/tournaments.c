@@ -3,18 +3,9 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "games/registry.h"
 #include "tools/ctl/ctl.h"
 
 #include <stdio.h>
-
-gboolean ctl_parse_game(const CliOption *option, const char *text, void *field, GError **error)
-{
-    g_autofree char *quoted = text_quote(text, -1);
-    *(const GameRules **)field = games_find(text);
-    return games_find(text) ||
-           fail(error, "there is no game %s; the games are %s", quoted, games_names());
-}
 
 gboolean ctl_parse_format(const CliOption *option, const char *text, void *field, GError **error)
 {
@@ -23,11 +14,6 @@ gboolean ctl_parse_format(const CliOption *option, const char *text, void *field
         return FALSE;
     *(const char **)field = tournament_format_name(format);
     return TRUE;
-}
-
-gboolean ctl_parse_clock(const CliOption *option, const char *text, void *field, GError **error)
-{
-    return time_control_parse(text, field, error);
 }
 
 gboolean ctl_tournament_show(const Invocation *invocation, GError **error)

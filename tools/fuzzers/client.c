@@ -242,7 +242,6 @@ static void run_ask(void *user, const Step *step)
         {"again", {.kind = REQUEST_AGAIN}},
         {"accept", {REQUEST_ACCEPT, .name = "bob"}},
         {"decline", {REQUEST_DECLINE, .name = "bob"}},
-        {"cancel", {.kind = REQUEST_CANCEL}},
         {"resign", {.kind = REQUEST_RESIGN}},
         {"watch", {REQUEST_WATCH, .match_id = 1}},
         {"follow", {.kind = REQUEST_WATCH}},

@@ -5,10 +5,10 @@
 #include "base/text.h"
 #include "bots/arena/workers/lines.h"
 #include "bots/player/supervisor.h"
+#include "bots/player/watched_pipe.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <glib-unix.h>
 #include <poll.h>
 #include <sys/epoll.h>
 #include <unistd.h>
@@ -23,18 +23,12 @@ typedef enum {
     N_PIPES,
 } PipeKind;
 
-typedef struct {
-    ReactorWatch watch;
-    Launch *launch;
-    PipeKind kind;
-} Pipe;
-
 struct Launch {
     Reactor *reactor;
     const LaunchObserver *observer;
     void *data;
     Supervisor supervisor;
-    Pipe *pipes[N_PIPES]; /* NULL once closed. */
+    WatchedPipe *pipes[N_PIPES]; /* NULL once closed. */
     GString *input;
     GString *error_text; /* The start of a line. */
     int status;          /* -1 while the command runs. */
@@ -44,24 +38,13 @@ struct Launch {
 
 static void close_pipe(Launch *launch, PipeKind kind)
 {
-    Pipe *pipe = g_steal_pointer(&launch->pipes[kind]);
-    if (pipe)
-        reactor_retire(&pipe->watch);
-}
-
-/* Returns 0 if there is nothing to read just now, or ever again. */
-static size_t read_pipe(Launch *launch, PipeKind kind, void *bytes, size_t size)
-{
-    ssize_t length = launch->pipes[kind] ? read(launch->pipes[kind]->watch.fd, bytes, size) : 0;
-    if (length == 0 || (length < 0 && errno != EAGAIN && errno != EINTR))
-        close_pipe(launch, kind);
-    return (size_t)MAX(length, 0);
+    g_clear_pointer(&launch->pipes[kind], watched_pipe_free);
 }
 
 static void read_errors(Launch *launch)
 {
     char bytes[LIMIT_BOT_PIPE_BYTES];
-    size_t length = read_pipe(launch, PIPE_ERROR, bytes, sizeof bytes);
+    size_t length = watched_pipe_read(&launch->pipes[PIPE_ERROR], bytes, sizeof bytes);
     GString *text = g_string_append_len(launch->error_text, bytes, (gssize)length);
     if (!launch->pipes[PIPE_ERROR] || (text->len > ERROR_LINE_BYTES && length < sizeof bytes))
         g_string_append_c(text, '\n');
@@ -79,7 +62,7 @@ static void read_errors(Launch *launch)
 static void read_output(Launch *launch)
 {
     char bytes[LIMIT_BOT_PIPE_BYTES];
-    size_t length = read_pipe(launch, PIPE_OUTPUT, bytes, sizeof bytes);
+    size_t length = watched_pipe_read(&launch->pipes[PIPE_OUTPUT], bytes, sizeof bytes);
     if (length > 0 && !launch->is_stopping)
         launch->observer->output(launch->data, bytes, length);
 }
@@ -87,7 +70,7 @@ static void read_output(Launch *launch)
 static void read_status(Launch *launch)
 {
     int status = 0;
-    if (read_pipe(launch, PIPE_STATUS, &status, sizeof status) == sizeof status)
+    if (watched_pipe_read(&launch->pipes[PIPE_STATUS], &status, sizeof status) == sizeof status)
         launch->status = status;
 }
 
@@ -101,7 +84,7 @@ static void tell_end(void *data)
 
 static void write_input(ReactorWatch *watch)
 {
-    Launch *launch = ((Pipe *)watch)->launch;
+    Launch *launch = ((WatchedPipe *)watch)->owner;
     ssize_t written = write(watch->fd, launch->input->str, launch->input->len);
     if (written < 0 && errno != EAGAIN && errno != EINTR) {
         /* The exit or the silence that follows is reported. */
@@ -114,15 +97,15 @@ static void write_input(ReactorWatch *watch)
 
 static void on_ready(ReactorWatch *watch, guint32 events)
 {
-    Launch *launch = ((Pipe *)watch)->launch;
-    PipeKind kind = ((Pipe *)watch)->kind;
-    if (kind == PIPE_INPUT && (events & EPOLLERR))
+    WatchedPipe *pipe = (WatchedPipe *)watch;
+    Launch *launch = pipe->owner;
+    if (pipe == launch->pipes[PIPE_INPUT] && (events & EPOLLERR))
         close_pipe(launch, PIPE_INPUT);
-    else if (kind == PIPE_INPUT)
+    else if (pipe == launch->pipes[PIPE_INPUT])
         write_input(watch);
-    else if (kind == PIPE_OUTPUT)
+    else if (pipe == launch->pipes[PIPE_OUTPUT])
         read_output(launch);
-    else if (kind == PIPE_ERROR)
+    else if (pipe == launch->pipes[PIPE_ERROR])
         read_errors(launch);
     else
         read_status(launch);
@@ -142,21 +125,10 @@ static void on_ready(ReactorWatch *watch, guint32 events)
 /* Takes the descriptor. */
 static gboolean watch_pipe(Launch *launch, PipeKind kind, int fd)
 {
-    Pipe *pipe = g_new(Pipe, 1);
-    *pipe = (Pipe){
-        .watch = {.reactor = launch->reactor, .fd = fd, .ready = on_ready, .flush = write_input},
-        .launch = launch,
-        .kind = kind,
-    };
-    if (fd >= 0 && g_unix_set_fd_nonblocking(fd, TRUE, NULL) &&
-        reactor_add(&pipe->watch, kind == PIPE_INPUT ? 0 : EPOLLIN)) {
-        launch->pipes[kind] = pipe;
-        return TRUE;
-    }
-    if (fd >= 0)
-        close(fd);
-    g_free(pipe);
-    return FALSE;
+    ReactorWatch watch = {
+        .reactor = launch->reactor, .fd = fd, .ready = on_ready, .flush = write_input};
+    launch->pipes[kind] = watched_pipe_new(watch, kind == PIPE_INPUT ? 0 : EPOLLIN, launch);
+    return launch->pipes[kind] != NULL;
 }
 
 static gboolean spawn(Launch *launch, char **argv, char **environment, GError **error)
@@ -170,7 +142,8 @@ static gboolean spawn(Launch *launch, char **argv, char **environment, GError **
             fail(error, "%s", g_strerror(errno));
         theirs[kind] = ends[kind != PIPE_INPUT];
     }
-    is_ready = is_ready && supervisor_start(&launch->supervisor, argv, environment, theirs, error);
+    is_ready =
+        is_ready && supervisor_start(&launch->supervisor, NULL, argv, environment, theirs, error);
     for (size_t i = 0; i < G_N_ELEMENTS(theirs); i++) {
         if (theirs[i] >= 0)
             close(theirs[i]);
@@ -238,7 +211,7 @@ void launch_drain(Launch *launch, gint64 until_us)
     while (!launch->is_stopping && launch->pipes[PIPE_STATUS]) {
         struct pollfd watched[N_PIPES];
         for (PipeKind kind = 0; kind < N_PIPES; kind++) {
-            const Pipe *pipe = launch->pipes[kind];
+            const WatchedPipe *pipe = launch->pipes[kind];
             watched[kind] = (struct pollfd){.fd = pipe ? pipe->watch.fd : -1, .events = POLLIN};
         }
         gint64 left_ms = (until_us - g_get_monotonic_time()) / 1000;

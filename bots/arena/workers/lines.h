@@ -6,7 +6,7 @@
  *
  *     argument TEXT                one for each word of its own command line
  *     start DIRECTORY              its working directory
- *     play JOB ID NUMBER NAME SEED NAME SEED MOVE...
+ *     play JOB ID NUMBER ROUND NAME SEED NAME SEED MOVE...
  *
  * It closes the worker's input to end it. A worker sends:
  *

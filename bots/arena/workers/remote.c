@@ -234,6 +234,7 @@ void remote_play(Remote *remote, Job *job)
     words_put_number(line, index);
     words_put_number(line, match->id);
     words_put_number(line, job->scheduled.number);
+    words_put_number(line, job->scheduled.round);
     /* A resumed run may number its bots otherwise than the command line does. */
     for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++) {
         words_put_text(line, match->names[seat], -1);

@@ -245,11 +245,11 @@ static gboolean read_play(Worker *worker, Words *words, GError **error)
     WorkerJob *job = &worker->jobs[words_number(words, LIMIT_ARENA_JOBS - 1)];
     guint64 id = words_number(words, G_MAXUINT64);
     ScheduledMatch scheduled = {.number = words_number(words, G_MAXUINT64)};
-    const char *names[2];
+    scheduled.round = (guint)words_number(words, G_MAXUINT);
     for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++) {
-        names[seat] = words_text(words, NULL) ?: "";
+        const char *name = words_text(words, NULL) ?: "";
         scheduled.seeds[seat] = words_number(words, G_MAXUINT64);
-        if (!find_bot(schedule, names[seat], &scheduled.bots[seat], error))
+        if (!find_bot(schedule, name, &scheduled.bots[seat], error))
             return FALSE;
     }
     Board opening = board_start(schedule->rules);
@@ -258,9 +258,7 @@ static gboolean read_play(Worker *worker, Words *words, GError **error)
     if (!words_end(words) || job->is_playing || opening.outcome != OUTCOME_OPEN)
         return refuse_line(error);
     match_clear(&job->match);
-    job->match =
-        match_start(id, opening, names[SEAT_FIRST], names[SEAT_SECOND], g_get_real_time() / 1000);
-    job->match.rated = TRUE;
+    job->match = schedule_start_match(schedule, &scheduled, id, opening);
     job->is_playing = TRUE;
     job->sent_notes_bytes = 0;
     return match_runner_start(worker->runner, &scheduled, &job->match, error);
