@@ -46,6 +46,7 @@ static void tell_entrant(Director *director, guint entrant, Peer *peer)
         peer->is_entering = FALSE;
         tell(director, entrant, peer, EVENT_JOINED);
     }
+    director->owes_joined |= peer->is_entering;
     gboolean has_ended = state == TOURNAMENT_FINISHED || state == TOURNAMENT_CANCELLED;
     gboolean awaits_result = peer->state == PEER_PLAYING && peer->match->director == director;
     if (!has_ended || director->last_change > n_synced || !peer->listener || awaits_result)
@@ -56,6 +57,10 @@ static void tell_entrant(Director *director, guint entrant, Peer *peer)
 
 void entries_tell(Director *director)
 {
+    TournamentState state = director->record->state;
+    if (!director->owes_joined && (state == TOURNAMENT_OPEN || state == TOURNAMENT_RUNNING))
+        return;
+    director->owes_joined = FALSE;
     for (guint i = 0; i < director->peers->len; i++) {
         if (director->peers->pdata[i])
             tell_entrant(director, i, director->peers->pdata[i]);

@@ -99,9 +99,14 @@ static Seat seat_of_side(const Director *director, guint index, int side)
 static void seat_latecomers(Director *director, guint index)
 {
     const LiveMatch *live = director_table(director, index)->live;
+    const SeriesSeat *seats = live->series->seats;
+    /* Every result brings us here for every table, so the usual case compares no names. */
+    if (live->phase != PHASE_PLAYING ||
+        (seats[SEAT_FIRST].peer->listener && seats[SEAT_SECOND].peer->listener))
+        return;
     for (int side = 0; side < 2 && live->phase == PHASE_PLAYING; side++) {
         guint entrant = pairing_at(director, index)->entrants[side];
-        const Peer *seated = live->series->seats[seat_of_side(director, index, side)].peer;
+        const Peer *seated = seats[seat_of_side(director, index, side)].peer;
         if (!seated->listener && !is_entering(director, entrant) && call_up(director, entrant))
             peer_take_seat(director->peers->pdata[entrant], live->match.id, NULL);
     }
