@@ -1,2 +1,2 @@
 EXTRA_DIST += tools/check-installs tools/lint tools/on-debian tools/run tools/setup.sh \
-	tools/test tools/debian.sh tools/check-systemd tests/daemon/under-systemd.sh
+	tools/test tools/debian.sh tools/check-systemd tools/check-threads tests/daemon/under-systemd.sh

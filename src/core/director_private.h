@@ -14,10 +14,10 @@ typedef struct {
 struct Director {
     Hub *hub;
     TournamentRecord *record;
-    GPtrArray *peers;    /* By entrant: the peer that has taken up the entry, or NULL. */
-    guint first_pairing; /* Of the current round. */
-    GArray *tables;      /* PairingTable, from that pairing on. */
-    guint64 last_change; /* As the hub counts its changes to tournaments. */
+    GPtrArray *peers;     /* By entrant: the peer that has taken up the entry, or NULL. */
+    guint first_pairing;  /* Of the current round. */
+    GArray *tables;       /* PairingTable, from that pairing on. */
+    guint64 last_change;  /* As the hub counts its changes to tournaments. */
     gboolean owes_joined; /* Some peer may be waiting for its `joined`. */
     /* After a restart the outage is taken to last until an entrant is back. The others then have
      * this long to follow. */

@@ -19,4 +19,4 @@ program_tests += \
 	tests/daemon/spelling.py \
 	tests/daemon/systemd.py tests/daemon/tls.py
 
-EXTRA_DIST += tests/daemon/installed.py
+EXTRA_DIST += tests/daemon/installed.py tests/daemon/threads.py tests/daemon/threads.supp
