@@ -38,7 +38,7 @@ static const CliOption options[] = {
      .parse = cli_game},
     {.name = "time",
      .value_name = "D",
-     .help = "The most to spend on a position",
+     .help = "The longest time to spend on one position",
      .offset = offsetof(AnalyseRun, time_ms),
      .parse = cli_duration,
      .min = 1},
@@ -53,9 +53,10 @@ static const CliProgram program = {
     .name = "noughts analyse",
     .usage = "[MOVE...]",
     .summary = "Say who wins after these moves, and which moves are best.",
-    .epilogue = "Without moves, it reads one list of moves a line from standard input.\n"
-                "Without --time, a solved game is searched to the end, and any other for about\n"
-                "half a second. D is a duration, such as 250ms, 30s or 5m. See noughts(1).",
+    .epilogue =
+        "Without moves, it reads a list of moves from each line of standard input.\n"
+        "Without --time, it searches tictactoe, eight and connect4 to the end, and other\n"
+        "games for about half a second. D is a duration, such as 250ms, 30s or 5m. See noughts(1).",
     .options = options,
     .max_words = G_MAXINT,
 };
