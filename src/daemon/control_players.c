@@ -2,7 +2,6 @@
 #include "base/error.h"
 #include "base/log.h"
 #include "daemon/control_request.h"
-#include "daemon/control_socket.h"
 #include "daemon/registration_request.h"
 
 static void set_secrets(Server *server, const Registration *one, gboolean is_registered)

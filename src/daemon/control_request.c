@@ -4,9 +4,7 @@
 #include "base/error.h"
 #include "base/log.h"
 #include "core/peer.h"
-#include "daemon/control_socket.h"
 
-#include <string.h>
 #include <unistd.h>
 
 static Hub *hub_of(const ControlRequest *request)

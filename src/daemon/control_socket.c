@@ -1,6 +1,5 @@
 #include "daemon/control_socket.h"
 
-#include "base/error.h"
 #include "base/name.h"
 #include "base/text.h"
 

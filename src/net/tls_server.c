@@ -114,12 +114,6 @@ typedef struct {
     void *data;
 } AcceptedTls;
 
-static ssize_t fail_with(int cause)
-{
-    errno = cause;
-    return -1;
-}
-
 /* Frees the state. From here on the connection costs nothing more than one without a certificate.
  */
 static void stay_plain(AcceptedTls *tls)
@@ -136,7 +130,7 @@ static ssize_t continue_handshake(AcceptedTls *tls)
         certificate->turn_spent_us = 0;
     certificate->turn_ms = timers_now_ms(tls->timers);
     if (certificate->turn_spent_us >= HANDSHAKES_PER_TURN_US)
-        return fail_with(EAGAIN);
+        return transport_fail(EAGAIN);
 
     gint64 started_us = g_get_monotonic_time();
     int status = gnutls_handshake(tls->session.handle);
@@ -145,13 +139,13 @@ static ssize_t continue_handshake(AcceptedTls *tls)
     tls->is_write_blocked =
         status == GNUTLS_E_AGAIN && gnutls_record_get_direction(tls->session.handle) == 1;
     if (!gnutls_error_is_fatal(status))
-        return fail_with(EAGAIN);
+        return transport_fail(EAGAIN);
     const char *alert = status == GNUTLS_E_FATAL_ALERT_RECEIVED
                             ? gnutls_alert_get_name(gnutls_alert_get(tls->session.handle))
                             : NULL;
     tls->observer->handshake_failed(tls->data, alert ?: gnutls_strerror(status));
     gnutls_alert_send_appropriate(tls->session.handle, status);
-    return fail_with(ECONNRESET);
+    return transport_fail(ECONNRESET);
 }
 
 static ssize_t receive_first(AcceptedTls *tls, int fd, char *bytes, size_t size)
@@ -166,7 +160,7 @@ static ssize_t receive_first(AcceptedTls *tls, int fd, char *bytes, size_t size)
     if (!tls_session_init(&tls->session, GNUTLS_SERVER | GNUTLS_NONBLOCK,
                           tls->certificate->credentials)) {
         tls->observer->handshake_failed(tls->data, "GnuTLS allows neither TLS 1.2 nor 1.3 here");
-        return fail_with(ECONNRESET);
+        return transport_fail(ECONNRESET);
     }
     gnutls_transport_set_int(tls->session.handle, fd);
     tls->observer->handshake_began(tls->data);
@@ -192,7 +186,7 @@ static ssize_t accepted_send(void *state, int fd, const char *bytes, size_t leng
     }
     /* Before the client has spoken we only ever say goodbye, which need not wait for a handshake.
      */
-    return length > 0 ? fail_with(ECONNRESET) : continue_handshake(tls);
+    return length > 0 ? transport_fail(ECONNRESET) : continue_handshake(tls);
 }
 
 static int accepted_shutdown(void *state, int fd)

@@ -2,6 +2,7 @@
  * a transport may encrypt or frame them. */
 #pragma once
 
+#include <errno.h>
 #include <glib.h>
 #include <sys/types.h>
 
@@ -22,3 +23,9 @@ typedef struct {
     gboolean (*holds_output)(void *state);
     void (*free)(void *state);
 } Transport;
+
+static inline ssize_t transport_fail(int cause)
+{
+    errno = cause;
+    return -1;
+}

@@ -70,12 +70,6 @@ static void on_message(wslay_event_context_ptr context,
     }
 }
 
-static ssize_t fail_with(int cause)
-{
-    errno = cause;
-    return -1;
-}
-
 static gboolean has_ended(const WebSocket *socket)
 {
     return socket->has_input_ended || !wslay_event_want_read(socket->context);
@@ -92,10 +86,10 @@ static ssize_t websocket_receive(void *state, int fd, char *bytes, size_t size)
             socket->has_input_ended = TRUE;
         if (wslay_event_send(socket->context) != 0 ||
             (socket->frames && socket->frames->len > UNSENT_FRAMES_BYTES))
-            return fail_with(ECONNRESET);
+            return transport_fail(ECONNRESET);
     }
     if (!socket->lines)
-        return has_ended(socket) ? 0 : fail_with(EAGAIN);
+        return has_ended(socket) ? 0 : transport_fail(EAGAIN);
     size_t length = MIN(size, socket->lines->len);
     memcpy(bytes, socket->lines->str, length);
     discard(&socket->lines, length);
@@ -146,7 +140,7 @@ static int websocket_shutdown(void *state, int fd)
     wslay_event_send(socket->context);
     if (!send_frames(socket, fd))
         return -1;
-    return socket->frames ? (int)fail_with(EAGAIN) : shutdown(fd, SHUT_WR);
+    return socket->frames ? (int)transport_fail(EAGAIN) : shutdown(fd, SHUT_WR);
 }
 
 /* The end counts too, since a close frame leaves nothing in the socket to wake us. */

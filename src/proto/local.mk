@@ -1,5 +1,7 @@
 noinst_LIBRARIES += src/libproto.a
 src_libproto_a_SOURCES = \
+	src/proto/detect.c \
+	src/proto/detect.h \
 	src/proto/event_line.c \
 	src/proto/event_line.h \
 	src/proto/full/commands.c \

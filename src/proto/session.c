@@ -1,5 +1,6 @@
 #include "proto/handler.h"
 
+#include "proto/detect.h"
 #include "proto/lab/dialect.h"
 #include "proto/line.h"
 #include "proto/line_writer.h"
@@ -63,44 +64,6 @@ static void turn_away_web_client(Session *session)
                  is_tls ? "a client that asked for TLS, since there is no certificate (--tls-cert)"
                         : "an HTTP request on the players' port");
     session_close(session);
-}
-
-typedef enum {
-    DETECTED_UNDECIDED, /* They could still become one of the next two. */
-    DETECTED_FULL,
-    DETECTED_WEB, /* HTTP or TLS: someone has the wrong port. */
-    DETECTED_LAB,
-} DetectedProtocol;
-
-static const struct {
-    const char *start;
-    DetectedProtocol protocol;
-} first_bytes[] = {
-    {"hello ", DETECTED_FULL},    {"help\n", DETECTED_FULL},   {"help\r\n", DETECTED_FULL},
-    {"GET /", DETECTED_WEB},      {"HEAD /", DETECTED_WEB},    {"POST /", DETECTED_WEB},
-    {"PUT /", DETECTED_WEB},      {"DELETE /", DETECTED_WEB},  {"PATCH /", DETECTED_WEB},
-    {"OPTIONS /", DETECTED_WEB},  {"OPTIONS *", DETECTED_WEB}, {"GET http:", DETECTED_WEB},
-    {"PRI * HTTP", DETECTED_WEB}, {"\x16\x03", DETECTED_WEB},
-};
-
-/* Tells from a connection's first bytes which protocol its client speaks. */
-static DetectedProtocol detect_protocol(const char *bytes, size_t length)
-{
-    DetectedProtocol protocol = DETECTED_LAB;
-    for (size_t i = 0; i < G_N_ELEMENTS(first_bytes); i++) {
-        size_t needed = strlen(first_bytes[i].start);
-        size_t compared = MIN(length, needed);
-        /* HTTP's methods are upper case, so a name such as "p" need not wait for them. */
-        int difference = first_bytes[i].protocol == DETECTED_FULL
-                             ? g_ascii_strncasecmp(bytes, first_bytes[i].start, compared)
-                             : memcmp(bytes, first_bytes[i].start, compared);
-        if (difference != 0)
-            continue;
-        if (length >= needed)
-            return first_bytes[i].protocol;
-        protocol = DETECTED_UNDECIDED;
-    }
-    return protocol;
 }
 
 static void detect_level(Session *session, gboolean may_wait)

@@ -5,8 +5,6 @@
 #include "base/log.h"
 #include "store/bans.h"
 
-#include <string.h>
-
 struct ClientChecks {
     BanList *bans;
     Budgets *wasted_by_name; /* A class shares an address, so a name has a budget at each. */

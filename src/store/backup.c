@@ -1,6 +1,7 @@
 #include "store/backup.h"
 
 #include "base/error.h"
+#include "store/paths.h"
 #include "store/state_files.h"
 
 #include <errno.h>

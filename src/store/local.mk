@@ -19,6 +19,8 @@ src_libstore_a_SOURCES = \
 	src/store/lab_series.h \
 	src/store/match_row.c \
 	src/store/match_row.h \
+	src/store/paths.c \
+	src/store/paths.h \
 	src/store/queued_write.h \
 	src/store/read_matches.c \
 	src/store/read_players.c \

@@ -1,12 +1,12 @@
 #include "store/restore.h"
 
 #include "base/error.h"
+#include "store/paths.h"
 #include "store/schema.h"
 #include "store/state_files.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 

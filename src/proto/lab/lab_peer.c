@@ -4,8 +4,6 @@
 #include "proto/lab/lab.h"
 #include "proto/line.h"
 
-#include <string.h>
-
 const char *lab_label(const LabHandler *lab)
 {
     return *lab->name ? lab->name : "a client";

@@ -1,10 +1,10 @@
 /* /players, each player, and /leaderboard. */
 #include "base/lab_code.h"
 #include "base/text.h"
+#include "base/time_text.h"
 #include "games/registry.h"
 #include "store/lab_grade.h"
 #include "store/lab_series.h"
-#include "web/match_json.h"
 #include "web/routes/list.h"
 
 #include <math.h>

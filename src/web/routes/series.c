@@ -1,6 +1,6 @@
 /* /players/NAME/series: what each connection of a lab client came to. */
+#include "base/time_text.h"
 #include "store/lab_series.h"
-#include "web/match_json.h"
 #include "web/routes/list.h"
 
 static GPtrArray *fetch(WebState *state, const Query *query, guint most, GError **error)
