@@ -3,7 +3,7 @@
 struct Timers {
     GPtrArray *heap; /* A binary heap from index 1, earliest first. */
     gint64 now_ms;
-    guint64 next_order;
+    guint32 next_order;
 };
 
 Timers *timers_new(void)
@@ -28,7 +28,8 @@ static Timer *at(const Timers *timers, guint slot)
 
 static gboolean is_before(const Timer *a, const Timer *b)
 {
-    return a->due_ms != b->due_ms ? a->due_ms < b->due_ms : a->order < b->order;
+    /* By the difference, since the count wraps round. */
+    return a->due_ms != b->due_ms ? a->due_ms < b->due_ms : (gint32)(a->order - b->order) < 0;
 }
 
 static void place(Timer *timer, guint slot)

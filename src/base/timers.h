@@ -15,7 +15,7 @@ typedef struct {
     TimerFunc fire;
     void *data;
     gint64 due_ms;
-    guint64 order; /* Timers due together fire in the order that they were set. */
+    guint32 order; /* Timers due together fire in the order that they were set. */
     guint slot;    /* Its place in the heap, from 1; 0 when stopped. */
 } Timer;
 

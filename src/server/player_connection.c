@@ -6,6 +6,12 @@
 #include "net/websocket.h"
 #include "store/lab_series.h"
 
+/* A connection past a limit, which may stay only if it soon claims a seat that is kept for it. */
+typedef struct {
+    GList link;
+    Timer timer;
+} Trial;
+
 typedef struct {
     Server *server;
     Connection *connection;
@@ -18,8 +24,7 @@ typedef struct {
     guint64 serial;
     gint64 opened_at_ms; /* Since 1970. */
     GList link;
-    GList trial_link; /* Its data is NULL unless it is on trial. */
-    Timer trial_timer;
+    Trial *trial; /* Usually NULL. */
 } PlayerConnection;
 
 static void note(void *data, const char *event, const char *text)
@@ -66,9 +71,11 @@ static void series_changed(void *data, const LabSeries *series)
 
 static void end_trial(PlayerConnection *player)
 {
-    timer_stop(&player->trial_timer);
-    if (g_steal_pointer(&player->trial_link.data))
-        g_queue_unlink(&player->server->on_trial, &player->trial_link);
+    g_autofree Trial *trial = g_steal_pointer(&player->trial);
+    if (!trial)
+        return;
+    timer_stop(&trial->timer);
+    g_queue_unlink(&player->server->on_trial, &trial->link);
 }
 
 static void on_trial_over(void *data)
@@ -83,6 +90,15 @@ static void on_trial_over(void *data)
     session_turn_away(player->session, REFUSAL_SERVER_FULL, error->message);
 }
 
+static void begin_trial(PlayerConnection *player)
+{
+    Trial *trial = player->trial = g_new0(Trial, 1);
+    trial->link.data = player;
+    g_queue_push_tail_link(&player->server->on_trial, &trial->link);
+    timer_init(&trial->timer, hub_timers(player->server->hub), on_trial_over, player);
+    timer_start(&trial->timer, LIMIT_CLAIM_SEAT_MS);
+}
+
 static gboolean check_joiner(PlayerConnection *player, const PeerIdentity *identity, GError **error)
 {
     Server *server = player->server;
@@ -94,7 +110,7 @@ static gboolean check_joiner(PlayerConnection *player, const PeerIdentity *ident
     if (!client_check_address(server, player->address, error) ||
         !client_check_name(server, identity, error))
         return FALSE;
-    return !player->trial_link.data || hub_keeps_seat_for(server->hub, identity) ||
+    return !player->trial || hub_keeps_seat_for(server->hub, identity) ||
            admission_check_room(server, player->origin, 1, error);
 }
 
@@ -200,12 +216,8 @@ gboolean player_connection_open(Server *server, const AcceptedSocket *accepted)
     player->label = g_strdup(accepted->label);
     player->origin = g_strdup(accepted->origin);
     player->address = g_strdup(accepted->address);
-    timer_init(&player->trial_timer, hub_timers(server->hub), on_trial_over, player);
-    if (accepted->is_on_trial) {
-        player->trial_link.data = player;
-        g_queue_push_tail_link(&server->on_trial, &player->trial_link);
-        timer_start(&player->trial_timer, LIMIT_CLAIM_SEAT_MS);
-    }
+    if (accepted->is_on_trial)
+        begin_trial(player);
     player->link.data = player;
     g_queue_push_tail_link(&server->connections, &player->link);
     player->serial = ++server->metrics.connections_accepted;
