@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([Noughts], [1.0.0], [], [noughts])
+AC_INIT([Noughts], [1.1.0], [], [noughts])
 AC_CONFIG_SRCDIR([src/games/game.h])
 AC_CONFIG_AUX_DIR([autotools])
 AC_CONFIG_HEADERS([config.h])
