@@ -1,7 +1,7 @@
 #include "ai/engines.h"
 
-#include "ai/connect4/connect4.h"
-#include "ai/gomoku/gomoku.h"
+#include "ai/connect4/engine.h"
+#include "ai/gomoku/engine.h"
 #include "ai/solver.h"
 #include "ai/ultimate/engine.h"
 

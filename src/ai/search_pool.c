@@ -4,6 +4,7 @@
 #include "ai/instant.h"
 #include "ai/search_queue.h"
 #include "base/limits.h"
+#include "base/thread.h"
 
 #include <pthread.h>
 #include <sys/resource.h>
@@ -134,7 +135,6 @@ static void *work(void *data)
     SearchPool *pool = worker->pool;
     /* On Linux each thread has its own niceness. A refusal costs only some latency. */
     setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, 0) + pool->niceness);
-    pthread_setname_np(pthread_self(), "search");
     worker->own_searcher = searcher_new((Strategy){.level = LEVEL_BEST});
 
     pthread_mutex_lock(&pool->lock);
@@ -156,7 +156,7 @@ static gboolean add_worker_if_needed(SearchPool *pool)
     if (pool->workers->len < MIN(pool->max_workers, search_pool_count(pool))) {
         g_autofree SearchWorker *worker = g_new0(SearchWorker, 1);
         worker->pool = pool;
-        if (pthread_create(&worker->thread, NULL, work, worker) == 0)
+        if (thread_start(&worker->thread, "search", work, worker) == 0)
             g_ptr_array_add(pool->workers, g_steal_pointer(&worker));
     }
     return pool->workers->len > 0;

@@ -1,4 +1,4 @@
-#include "ai/connect4/connect4.h"
+#include "ai/connect4/engine.h"
 
 #include "ai/endgame.h"
 #include "ai/engines.h"

@@ -1,5 +1,5 @@
 /* Gomoku's engine, judged by the rules and by the generic exact search. */
-#include "ai/gomoku/gomoku.h"
+#include "ai/gomoku/engine.h"
 
 #include "ai/endgame.h"
 #include "ai/engines.h"

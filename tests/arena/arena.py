@@ -1,25 +1,15 @@
 """noughts-arena as a bot author runs it."""
 
-import csv
 import json
 import os
 import re
 import resource
 import signal
-import sys
 from pathlib import Path
 
-from harness import ProgramTest, eventually, fetch, run
+from arena_runs import ENDLESS, ArenaTest
+from harness import eventually, fetch, run
 
-FIRST_LEGAL = """
-import os, sys
-for line in sys.stdin:
-    word, *items = line.split()
-    if word == "turn":
-        fields = dict(item.split("=") for item in items)
-        {before_moving}
-        print(fields["legal"].split(",")[0], flush=True)
-"""
 LEAVES_AFTER_A_MATCH = """
 while read -r word fields; do
     case $word in
@@ -29,29 +19,14 @@ while read -r word fields; do
 done
 """
 CONNECT4 = ["--game", "connect4", "--bot", "a=mcts:20", "--bot", "b=easy"]
-ENDLESS = ["--matches", 10_000_000]
 
 
-class ArenaTest(ProgramTest):
+class ReportTest(ArenaTest):
     def results(self, *arguments):
         done = run("noughts-arena", *arguments, "--json")
         self.assertEqual(done.returncode, 0, done.stderr)
         self.stderr = done.stderr
         return json.loads(done.stdout, parse_constant=self.fail)
-
-    def refusal(self, status, *arguments):
-        done = run("noughts-arena", *arguments)
-        self.assertEqual((done.returncode, done.stdout), (status, ""), done.stderr)
-        return done.stderr
-
-    def script(self, before_moving="pass"):
-        path = self.temp_dir() / "bot.py"
-        path.write_text(FIRST_LEGAL.format(before_moving=before_moving))
-        return f"exec:{sys.executable} -S {path}"
-
-    def rows(self, path):
-        with open(path) as file:
-            return [{**row, "times_ms": None} for row in csv.DictReader(file)]
 
     def serve(self, *arguments):
         arena = self.start("noughts-arena", *arguments, "--http", "127.0.0.1:0")
@@ -59,7 +34,7 @@ class ArenaTest(ProgramTest):
         return arena, lambda path: fetch(url + path).json
 
 
-class Playing(ArenaTest):
+class Playing(ReportTest):
     def test_a_round_robin_adds_up_and_ranks_the_bots(self):
         path = self.temp_dir() / "matches.csv"
         more = ["--bot", "c=mcts:1000", "--matches", 41, "--seed", 1, "--csv", path]
@@ -76,7 +51,7 @@ class Playing(ArenaTest):
     def test_a_seed_repeats_every_match_with_any_jobs(self):
         def play(seed, jobs):
             path = self.temp_dir() / "matches.csv"
-            more = ["--bot", "c=" + self.script(), "--seed", seed, "--jobs", jobs, "--csv", path]
+            more = ["--bot", "c=" + self.bot(), "--seed", seed, "--jobs", jobs, "--csv", path]
             return self.results(*CONNECT4, "--matches", 20, *more), self.rows(path)
 
         alone = play(5, 1)
@@ -84,7 +59,7 @@ class Playing(ArenaTest):
         self.assertNotEqual(play(6, 1)[1], alone[1])
 
     def test_openings_keep_unvarying_bots_from_repeating_themselves(self):
-        bot = self.script()
+        bot = self.bot()
         twins = ["--game", "ultimate", "--bot", "a=" + bot, "--bot", "b=" + bot, "--matches", 20]
         varied = self.results(*twins, "--seed", 1)
         self.assertEqual((varied["distinct"], varied["warnings"]), (20, []))
@@ -136,13 +111,13 @@ class Playing(ArenaTest):
         self.assertTrue(results["played"] > 0 and not results["finished"])
 
 
-class Faults(ArenaTest):
+class Faults(ReportTest):
     def against(self, strategy):
         return ["--game", "connect4", "--bot", "mine=" + strategy, "--bot", "rival=random"]
 
     def test_forfeits_are_losses_and_the_first_few_are_explained(self):
         logs = self.temp_dir() / "logs"
-        bot = self.script("sys.exit('out of ideas')")
+        bot = self.bot("sys.exit('out of ideas')")
         results = self.results(*self.against(bot), "--matches", 6, "--log-dir", logs)
         rival, mine = results["standings"]
         self.assertEqual((mine["forfeits"], mine["losses"], rival["forfeits"]), (6, 6, 0))
@@ -164,14 +139,14 @@ class Faults(ArenaTest):
 
     def test_a_log_keeps_simultaneous_matches_apart(self):
         logs = self.temp_dir()
-        bot = self.script("os.write(2, fields['match'].encode() + b'\\n')")
+        bot = self.bot("os.write(2, fields['match'].encode() + b'\\n')")
         self.results(*self.against(bot), "--matches", 20, "--jobs", 4, "--log-dir", logs)
         parts = [part.split() for part in (logs / "mine.log").read_text().split("--- match")[1:]]
         self.assertEqual({heading for heading, *_ in parts}, {str(n) for n in range(1, 21)})
         self.assertEqual([part for part in parts if len(set(part)) > 1], [])
 
     def test_a_bot_that_hangs_loses_on_time(self):
-        bot = self.script("sys.stdin.read()")
+        bot = self.bot("sys.stdin.read()")
         more = ["--matches", 2, "--jobs", 256, "--turn-time", "10ms"]
         self.assertIn("(timeout: 2)", self.results(*self.against(bot), *more)["warnings"][0])
         self.assertEqual("--jobs is above" in self.stderr, len(os.sched_getaffinity(0)) < 256)
@@ -183,7 +158,7 @@ class Faults(ArenaTest):
 
     def test_no_bot_outlives_an_interrupted_run(self):
         pids = self.temp_dir()
-        bot = self.script(f"os.mkdir('{pids}/%d' % os.getpid()); __import__('time').sleep(600)")
+        bot = self.bot(f"os.mkdir('{pids}/%d' % os.getpid()); __import__('time').sleep(600)")
         arena = self.start("noughts-arena", *self.against(bot), "--jobs", 3, "--turn-time", "10m")
         eventually(lambda: len(os.listdir(pids)) == 3, "three bots to think")
         self.assertEqual(arena.stop(signal.SIGINT), 1)
@@ -222,7 +197,7 @@ class Faults(ArenaTest):
             self.assertIn(cause, self.refusal(2, *CONNECT4, *more.split()))
 
 
-class Resuming(ArenaTest):
+class Resuming(ReportTest):
     def test_a_run_that_is_killed_again_and_again_ends_like_an_unbroken_one(self):
         folder = self.temp_dir()
         terms = [*CONNECT4, "--bot", "c=random", "--jobs", 4]
@@ -256,7 +231,7 @@ class Resuming(ArenaTest):
         self.assertEqual(self.results(*terms, *more), self.results(*terms[:-2], *more))
 
     def test_late_moves_are_counted_the_same_after_a_resume(self):
-        slow = self.script("import time; time.sleep(0.005)")
+        slow = self.bot("import time; time.sleep(0.005)")
         command = [*CONNECT4[:4], "--bot", "b=" + slow, "--turn-time", "1ms", "--matches", 4]
         command += ["--state-dir", self.temp_dir()]
         results = self.results(*command)
@@ -295,9 +270,9 @@ class Resuming(ArenaTest):
         self.assertIn("a server's", self.refusal(1, *CONNECT4, "--state-dir", daemon.state_dir))
 
 
-class Watching(ArenaTest):
+class Watching(ReportTest):
     def test_a_match_shows_live_from_its_opening(self):
-        bot = self.script("sys.stdin.read()")
+        bot = self.bot("sys.stdin.read()")
         _, get = self.serve(
             "--game", "ultimate", "--bot", "a=easy", "--bot", "b=" + bot, "--turn-time", "10m"
         )

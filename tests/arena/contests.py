@@ -8,8 +8,8 @@ import shutil
 import signal
 from collections import Counter
 
+from arena_runs import ArenaTest
 from harness import SOURCE_DIR, eventually, fetch, run
-from worker_runs import WorkerTest
 
 FORMATS = ["round-robin", "swiss", "knockout", "gauntlet"]
 TWO = ["--game", "connect4", "--bot=a=mcts:20", "--bot=b=easy"]
@@ -20,15 +20,10 @@ def field(size, name="bot{}"):
     return [f"--bot={name.format(i)}={strategies[i % 4]}" for i in range(size)]
 
 
-class ContestTest(WorkerTest):
+class ContestTest(ArenaTest):
     def play(self, *flags):
         text, rows = self.outputs(run_flags=flags)
         return json.loads(text), rows
-
-    def refusal(self, status, *flags):
-        done = run("noughts-arena", *flags)
-        self.assertEqual((done.returncode, done.stdout), (status, ""), done.stderr)
-        return done.stderr
 
     def serve(self, *flags):
         arena = self.start("noughts-arena", *flags, "--http", "127.0.0.1:0", "--stay", "--json")

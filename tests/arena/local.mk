@@ -11,4 +11,4 @@ tests_arena_ratings_test_LDADD = bots/libarena.a $(CHECK_LINK) $(CORE_LINK)
 program_tests += tests/arena/arena.py tests/arena/contests.py
 
 program_tests += tests/arena/workers.py
-EXTRA_DIST += tests/arena/slurm.py tests/support/worker_runs.py tools/check-slurm
+EXTRA_DIST += tests/arena/slurm.py tests/support/arena_runs.py tools/check-slurm

@@ -4,8 +4,8 @@ import shutil
 import signal
 import subprocess
 
-from harness import Process, eventually, program
-from worker_runs import ENDLESS, FIXED_EFFORT, WorkerTest, descendants, is_running, is_worker
+from arena_runs import ENDLESS, FIXED_EFFORT, ArenaTest, is_worker
+from harness import Process, descendants, eventually, is_running, program
 
 SRUN = ["--launcher", "srun --unbuffered --ntasks=1"]
 
@@ -20,7 +20,7 @@ def workers():
     return list(filter(is_worker, descendants(1)))
 
 
-class Slurm(WorkerTest):
+class Slurm(ArenaTest):
     def setUp(self):
         eventually(lambda: not jobs("pending,running,completing"), "an empty queue")
 

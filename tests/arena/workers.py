@@ -7,15 +7,15 @@ import signal
 import subprocess
 import sys
 
-from harness import eventually, fetch, program, run
-from worker_runs import ENDLESS, FIXED_EFFORT, WorkerTest, descendants, is_running
+from arena_runs import ENDLESS, FIXED_EFFORT, ArenaTest
+from harness import descendants, eventually, fetch, is_running, program, run
 
 # It joins its arguments for a shell, starts elsewhere, and prints a banner with no line end.
 LIKE_SSH = """cd /; printf 'Welcome\\nLast login: today'; echo 'Warning: a key' >&2; sh -c "$*" """
 ON_A_TERMINAL = f"{sys.executable} -c 'import pty, sys; pty.spawn(sys.argv[1:])'"
 
 
-class LauncherTest(WorkerTest):
+class LauncherTest(ArenaTest):
     def launcher(self, body, name="launch"):
         path = self.temp_dir() / name
         path.write_text(body + "\n")

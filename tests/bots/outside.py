@@ -8,19 +8,12 @@ import signal
 import subprocess
 import sys
 
-from harness import SOURCE_DIR, ProgramTest, eventually, process_stat, run
+from harness import SOURCE_DIR, ProgramTest, eventually, is_running, run
 
 EXAMPLES = SOURCE_DIR / "bots/examples"
 FIRST = f"sh {shlex.quote(str(EXAMPLES / 'first.sh'))}"
 ON_TURN = "while read -r word fields; do case $word in turn) {};; esac; done"
 ANSWER = 'legal=${fields#*legal=}; echo "${legal%%[, ]*}"'
-
-
-def is_alive(pid):
-    try:
-        return process_stat(pid)[0] != "Z"
-    except OSError:
-        return False
 
 
 class OutsideTest(ProgramTest):
@@ -233,7 +226,7 @@ class Descendants(OutsideTest):
             with self.subTest(ending):
                 (self.dir / "pids").unlink(missing_ok=True)
                 self.play(self.script(self.FAMILY + ending), forfeits=forfeits)
-                self.assertEqual([*filter(is_alive, self.family())], [])
+                self.assertEqual([*filter(is_running, self.family())], [])
 
     def test_none_outlives_a_signal(self):
         for number in [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL]:
@@ -244,10 +237,10 @@ class Descendants(OutsideTest):
                                  cwd=self.dir, start_new_session=True)
                 pids = eventually(self.family, "the bot's children")
                 bot.expect("^< turn")
-                self.assertTrue(all(map(is_alive, pids)))
+                self.assertTrue(all(map(is_running, pids)))
                 os.killpg(bot.pid, number)
                 self.assertNotEqual(bot.wait(), 0)
-                eventually(lambda: not any(map(is_alive, pids)), "the bot's children to go")
+                eventually(lambda: not any(map(is_running, pids)), "the bot's children to go")
 
     def test_under_nohup_the_match_goes_on(self):
         strategy = self.script(f"until [ -e go ]; do sleep 0.01; done; exec {FIRST}")

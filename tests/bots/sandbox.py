@@ -4,9 +4,8 @@ import os
 import signal
 import socket
 
-from harness import eventually, run
+from harness import descendants, eventually, is_running, read_or_empty, run
 from submissions import SHELL, SubmissionTest, needs_sandbox, python_bot
-from worker_runs import descendants, is_running, read_or_empty
 
 TRIES = """
 import socket

@@ -1,14 +1,9 @@
 """Live matches and series over a stop or a crash."""
 
-import resource
 import signal
 
 from harness import eventually
-from state import StateTest, database
-
-
-def limit_file_size(daemon, size):
-    resource.prlimit(daemon.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+from state import StateTest, database, limit_file_size
 
 
 class RestartTest(StateTest):
@@ -129,7 +124,7 @@ class Stops(RestartTest):
         self.play(ann, bob, "5 1")
         self.host.signal(signal.SIGTERM)
         ann.expect("bye")
-        limit_file_size(self.host, resource.RLIM_INFINITY)
+        limit_file_size(self.host, None)
         self.assertEqual(self.host.wait(), 0)
         self.start_again()
         self.assertEqual(self.host.get(f"/matches/{ann.match}")["moves"], ["5", "1"])

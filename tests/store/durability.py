@@ -1,19 +1,12 @@
 """A result that was announced is on disk, whatever then happens to the daemon or the disk."""
 
-import resource
 import shutil
 import signal
 
 from harness import eventually
-from state import Crowd, StateTest, database, play, stored_matches
+from state import Crowd, StateTest, database, limit_file_size, play, stored_matches
 
 CRASHES = 25
-
-
-def limit_file_size(daemon, size):
-    """To a process, writing past this limit looks much like a full disk."""
-    _, hard = resource.prlimit(daemon.pid, resource.RLIMIT_FSIZE)
-    resource.prlimit(daemon.pid, resource.RLIMIT_FSIZE, (hard if size is None else size, hard))
 
 
 class Crashes(StateTest):

@@ -46,6 +46,28 @@ def process_stat(pid):
     return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
 
 
+def read_or_empty(path):
+    try:
+        return Path(path).read_text()
+    except OSError:
+        return ""
+
+
+def children(pid):
+    return [int(child) for child in read_or_empty(f"/proc/{pid}/task/{pid}/children").split()]
+
+
+def descendants(pid):
+    return [found for child in children(pid) for found in (child, *descendants(child))]
+
+
+def is_running(pid):
+    try:
+        return process_stat(pid)[0] != "Z"
+    except OSError:
+        return False
+
+
 class Process:
     """A running command whose standard output and error are gathered together."""
 

@@ -4,6 +4,7 @@ import contextlib
 import csv
 import io
 import json
+import resource
 import sqlite3
 import threading
 
@@ -20,6 +21,12 @@ def database(state_dir):
 def stored_matches(daemon):
     reply = daemon.fetch("/matches?state=finished&format=csv")
     return list(csv.DictReader(io.StringIO(reply.text)))
+
+
+def limit_file_size(daemon, size):
+    """To a process, writing past this limit looks much like a full disk."""
+    _, hard = resource.prlimit(daemon.pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(daemon.pid, resource.RLIMIT_FSIZE, (hard if size is None else size, hard))
 
 
 def play(player, terms="vs=house:random"):

@@ -1,7 +1,7 @@
 /* bench-connect4: the solver on generated positions, by stage, beside another solver if one is
  * given.
  */
-#include "ai/connect4/connect4.h"
+#include "ai/connect4/engine.h"
 #include "base/cli.h"
 #include "base/table.h"
 

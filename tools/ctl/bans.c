@@ -9,31 +9,6 @@
 
 #include <stdio.h>
 
-static void on_stored(void *data, const GError *cause)
-{
-    GError **outcome = data;
-    g_clear_error(outcome);
-    if (cause)
-        fail(outcome, CONTROL_UNSAVED_FORMAT, cause->message);
-}
-
-static gboolean change_offline(const char *state_dir, const char *target, gboolean is_banned,
-                               GError **error)
-{
-    Store *store = store_open(state_dir, &(StoreObserver){0}, NULL, error);
-    if (!store)
-        return FALSE;
-    fail(error, "the disk does not answer; the change may or may not take effect");
-    store_set_banned(store, target, is_banned, on_stored, error);
-    store_close(store, LIMIT_CONTROL_ANSWER_MS, NULL);
-    if (*error)
-        return FALSE;
-    fprintf(stderr,
-            "noughtsctl: noughtsd is not running; the change takes effect when it starts with %s\n",
-            state_dir);
-    return TRUE;
-}
-
 static gboolean check_change(const char *state_dir, const char *target, gboolean is_banned,
                              GError **error)
 {
@@ -70,7 +45,12 @@ static gboolean change(const Invocation *invocation, gboolean is_banned, GError 
     g_autoptr(JsonObject) answer = ctl_ask(state_dir, request, error);
     if (g_error_matches(*error, CTL_NO_DAEMON_ERROR, 0)) {
         g_clear_error(error);
-        change_offline(state_dir, target, is_banned, error);
+        Store *store = store_open(state_dir, &(StoreObserver){0}, NULL, error);
+        if (!store)
+            return FALSE;
+        OfflineChange offline = {0};
+        store_set_banned(store, target, is_banned, offline_change_done, &offline);
+        offline_change_finish(&offline, store, state_dir, error);
     }
     if (*error)
         return FALSE;

@@ -62,6 +62,26 @@ JsonObject *ctl_ask(const char *state_dir, const char *request, GError **error)
     return NULL;
 }
 
+void offline_change_done(void *data, const GError *cause)
+{
+    *(OfflineChange *)data = (OfflineChange){TRUE, cause ? g_error_copy(cause) : NULL};
+}
+
+gboolean offline_change_finish(OfflineChange *change, Store *store, const char *state_dir,
+                               GError **error)
+{
+    store_close(store, LIMIT_CONTROL_ANSWER_MS, NULL);
+    g_autoptr(GError) cause = change->error;
+    if (!change->is_answered)
+        return fail(error, "the disk does not answer; the change may or may not take effect");
+    if (cause)
+        return fail(error, CONTROL_UNSAVED_FORMAT, cause->message);
+    fprintf(stderr,
+            "noughtsctl: noughtsd is not running; the change takes effect when it starts with %s\n",
+            state_dir);
+    return TRUE;
+}
+
 void ctl_json_put_totals(JsonWriter *json, const Totals *totals)
 {
     json_put_int(json, "played", (gint64)totals->played);

@@ -5,6 +5,7 @@
 #include "base/json.h"
 #include "base/json_writer.h"
 #include "store/reader.h"
+#include "store/store.h"
 
 /* The flags of tournament create. */
 typedef struct {
@@ -61,6 +62,17 @@ GQuark ctl_no_daemon_error_quark(void);
 
 /* The daemon's answer to a line of words. */
 JsonObject *ctl_ask(const char *state_dir, const char *request, GError **error);
+
+/* A change that is made in the store itself, since no daemon runs. It starts as all zero, and is
+ * the data of offline_change_done(). Finishing closes the store, and says how the change went. */
+typedef struct {
+    gboolean is_answered;
+    GError *error;
+} OfflineChange;
+
+void offline_change_done(void *change, const GError *cause);
+gboolean offline_change_finish(OfflineChange *change, Store *store, const char *state_dir,
+                               GError **error);
 
 void ctl_json_put_totals(JsonWriter *json, const Totals *totals);
 void ctl_print_totals(const Totals *totals);

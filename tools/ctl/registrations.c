@@ -45,14 +45,6 @@ static gboolean check_names(Store *store, RegistrationChange change, const GArra
     return !*error;
 }
 
-static void on_stored(void *data, const GError *cause)
-{
-    GError **outcome = data;
-    g_clear_error(outcome);
-    if (cause)
-        fail(outcome, CONTROL_UNSAVED_FORMAT, cause->message);
-}
-
 /* The directory must hold a database, or be empty and the user's own: anywhere else, a slip would
  * give tokens that no daemon ever sees. */
 static gboolean change_offline(const char *state_dir, RegistrationChange change,
@@ -67,20 +59,13 @@ static gboolean change_offline(const char *state_dir, RegistrationChange change,
     Store *store = store_open(state_dir, &(StoreObserver){0}, NULL, error);
     if (!store)
         return FALSE;
-    GError *outcome = NULL;
-    if (check_names(store, change, registrations, &outcome)) {
-        fail(&outcome, "the disk does not answer; the change may or may not take effect");
-        store_change_registrations(store, change, registrations, on_stored, &outcome);
-    }
-    store_close(store, LIMIT_CONTROL_ANSWER_MS, NULL);
-    if (outcome) {
-        g_propagate_error(error, outcome);
+    if (!check_names(store, change, registrations, error)) {
+        store_close(store, LIMIT_CONTROL_ANSWER_MS, NULL);
         return FALSE;
     }
-    fprintf(stderr,
-            "noughtsctl: noughtsd is not running; the change takes effect when it starts with %s\n",
-            state_dir);
-    return TRUE;
+    OfflineChange offline = {0};
+    store_change_registrations(store, change, registrations, offline_change_done, &offline);
+    return offline_change_finish(&offline, store, state_dir, error);
 }
 
 gboolean ctl_change_registrations(const char *state_dir, RegistrationChange change,

@@ -1,6 +1,6 @@
 src_libai_a_SOURCES += \
-	src/ai/gomoku/gomoku.c \
-	src/ai/gomoku/gomoku.h \
+	src/ai/gomoku/engine.c \
+	src/ai/gomoku/engine.h \
 	src/ai/gomoku/patterns.c \
 	src/ai/gomoku/patterns.h \
 	src/ai/gomoku/position.c \
@@ -10,4 +10,4 @@ src_libai_a_SOURCES += \
 
 # Made by train-gomoku; see docs/performance.md.
 EXTRA_DIST += src/ai/gomoku/weights.bin
-src/ai/gomoku/gomoku.$(OBJEXT): src/ai/gomoku/weights.bin
+src/ai/gomoku/engine.$(OBJEXT): src/ai/gomoku/weights.bin

@@ -1,8 +1,8 @@
 /* Solves every Connect Four position of up to eight moves, and those that follow the hardest of
- * them, and writes their values as the solver's book.
- *
- *     build/bin/train-connect4 src/ai/connect4/book.bin */
-#include "ai/connect4/connect4.h"
+ * them, and writes their values as the solver's book. */
+#include "ai/connect4/engine.h"
+
+#include "base/cli.h"
 
 #include <stdlib.h>
 
@@ -61,10 +61,18 @@ static int compare_entries(const void *one, const void *other)
 
 int main(int argc, char **argv)
 {
-    if (argc != 2) {
-        g_printerr("usage: %s FILE\n", argv[0]);
-        return 2;
-    }
+    static const CliOption options[] = {{0}};
+    static const CliProgram program = {
+        .name = "train-connect4",
+        .usage = "FILE",
+        .summary = "Solves the early positions of Connect Four, and writes their values to FILE.",
+        .options = options,
+        .max_words = 1,
+    };
+    g_autoptr(CliArguments) arguments = cli_parse(&program, argc, argv, NULL);
+    const char *path = arguments->words[0];
+    if (!path)
+        return cli_usage_error(&program, "name the file, such as src/ai/connect4/book.bin");
     g_autoptr(C4Search) search = c4_search_new(TABLE_BITS);
     search->book = (C4Book){0};
     g_autoptr(GHashTable) entries = g_hash_table_new(NULL, NULL);
@@ -76,8 +84,7 @@ int main(int argc, char **argv)
         g_array_append_vals(book, &(uint32_t){GPOINTER_TO_UINT(link->data)}, 1);
     g_array_sort(book, compare_entries);
     g_autoptr(GError) error = NULL;
-    if (g_file_set_contents(argv[1], book->data, (gssize)(book->len * sizeof(uint32_t)), &error))
-        return 0;
-    g_printerr("%s\n", error->message);
-    return 1;
+    if (g_file_set_contents(path, book->data, (gssize)(book->len * sizeof(uint32_t)), &error))
+        return EXIT_SUCCESS;
+    return cli_failure(&program, "%s", error->message);
 }

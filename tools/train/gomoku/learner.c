@@ -1,6 +1,6 @@
 /* A shape's weight is a guess, plus a parameter for each pair of its patterns, plus one of its own.
  * So a rare shape learns from the common ones that are like it. */
-#include "tools/train/gomoku/fit.h"
+#include "tools/train/gomoku/learner.h"
 
 #include <math.h>
 #include <string.h>
@@ -23,7 +23,7 @@ typedef struct {
     float scale;
 } Term;
 
-struct GomokuModel {
+struct Learner {
     PatternTables tables; /* Its weights are unused. */
     float guesses[N_SHAPE_KINDS];
     Term terms[N_SHAPE_KINDS][N_TERMS];
@@ -46,15 +46,15 @@ static float use_scale(int use, float scale)
     return use < WEIGHT_MOVE_OWN ? scale : 1.5F;
 }
 
-static void describe_kind(GomokuModel *model, Shape shape)
+static void describe_kind(Learner *learner, Shape shape)
 {
-    int kind = model->tables.shapes[shape].kind;
-    Term *term = model->terms[kind];
+    int kind = learner->tables.shapes[shape].kind;
+    Term *term = learner->terms[kind];
     Pattern strongest = PATTERN_DEAD;
-    model->guesses[kind] = 0;
+    learner->guesses[kind] = 0;
     for (int i = 0; i < N_DIRECTIONS; i++) {
         Pattern one = shape_pattern(shape, i);
-        model->guesses[kind] += pattern_guesses[one];
+        learner->guesses[kind] += pattern_guesses[one];
         strongest = MAX(strongest, one);
         for (int j = 0; j < i; j++) {
             Pattern high = MAX(one, shape_pattern(shape, j));
@@ -65,79 +65,80 @@ static void describe_kind(GomokuModel *model, Shape shape)
     *term = (Term){kind, scale_of(strongest)};
 }
 
-static void add_up_weights(GomokuModel *model)
+static void add_up_weights(Learner *learner)
 {
     for (int kind = 0; kind < N_SHAPE_KINDS; kind++) {
         for (int use = 0; use < N_WEIGHT_USES; use++) {
-            float weight = model->guesses[kind] * guess_factors[use];
-            for (const Term *term = model->terms[kind]; term < model->terms[kind] + N_TERMS; term++)
+            float weight = learner->guesses[kind] * guess_factors[use];
+            for (const Term *term = learner->terms[kind]; term < learner->terms[kind] + N_TERMS;
+                 term++)
                 weight +=
-                    model->parameters[term->parameter][use].value * use_scale(use, term->scale);
-            model->weights[kind][use] = weight;
+                    learner->parameters[term->parameter][use].value * use_scale(use, term->scale);
+            learner->weights[kind][use] = weight;
         }
     }
 }
 
-GomokuModel *model_new(void)
+Learner *learner_new(void)
 {
-    GomokuModel *model = g_new0(GomokuModel, 1);
+    Learner *learner = g_new0(Learner, 1);
     static const GomokuWeights none;
-    pattern_tables_fill(&model->tables, &none);
-    for (size_t shape = 0; shape < G_N_ELEMENTS(model->tables.shapes); shape++) {
-        if (shape == 0 || model->tables.shapes[shape].kind != 0)
-            describe_kind(model, shape);
+    pattern_tables_fill(&learner->tables, &none);
+    for (size_t shape = 0; shape < G_N_ELEMENTS(learner->tables.shapes); shape++) {
+        if (shape == 0 || learner->tables.shapes[shape].kind != 0)
+            describe_kind(learner, shape);
     }
-    add_up_weights(model);
-    return model;
+    add_up_weights(learner);
+    return learner;
 }
 
-void model_write_weights(const GomokuModel *model, GomokuWeights *weights)
+void learner_write_weights(const Learner *learner, GomokuWeights *weights)
 {
     for (int kind = 0; kind < N_SHAPE_KINDS; kind++) {
         for (int use = 0; use < N_WEIGHT_USES; use++) {
-            long weight = lroundf(model->weights[kind][use] * WEIGHT_UNIT);
+            long weight = lroundf(learner->weights[kind][use] * WEIGHT_UNIT);
             weights->by_kind[kind][use] = GINT16_TO_LE(CLAMP(weight, -G_MAXINT16, G_MAXINT16));
         }
     }
 }
 
-static int kind_at(const GomokuModel *model, const GomokuPosition *position, int cell, Seat seat)
+static int kind_at(const Learner *learner, const GomokuPosition *position, int cell, Seat seat)
 {
-    return model->tables.shapes[position->shapes[cell][seat]].kind;
+    return learner->tables.shapes[position->shapes[cell][seat]].kind;
 }
 
 /* Logistic regression of the mover's chances. Adds to the gradient, and returns the loss. */
-static float learn_value(const GomokuModel *model, const GomokuPosition *position, float target,
+static float learn_value(const Learner *learner, const GomokuPosition *position, float target,
                          ByKind gradient)
 {
     Seat mover = seat_at_ply(position->ply);
     float sum = 0;
     for (int cell = 0; cell < N_CELLS; cell++) {
         if (!position->is_taken[cell])
-            sum += model->weights[kind_at(model, position, cell, mover)][WEIGHT_VALUE_OWN] +
-                   model->weights[kind_at(model, position, cell, seat_other(mover))]
-                                 [WEIGHT_VALUE_OTHER];
+            sum += learner->weights[kind_at(learner, position, cell, mover)][WEIGHT_VALUE_OWN] +
+                   learner->weights[kind_at(learner, position, cell, seat_other(mover))]
+                                   [WEIGHT_VALUE_OTHER];
     }
     sum = CLAMP(sum, -30, 30);
     float error = 1 / (1 + expf(-sum)) - target;
     for (int cell = 0; cell < N_CELLS; cell++) {
         if (position->is_taken[cell])
             continue;
-        gradient[kind_at(model, position, cell, mover)][WEIGHT_VALUE_OWN] += error;
-        gradient[kind_at(model, position, cell, seat_other(mover))][WEIGHT_VALUE_OTHER] += error;
+        gradient[kind_at(learner, position, cell, mover)][WEIGHT_VALUE_OWN] += error;
+        gradient[kind_at(learner, position, cell, seat_other(mover))][WEIGHT_VALUE_OTHER] += error;
     }
     return log1pf(expf(sum)) - target * sum;
 }
 
 /* Softmax over the moves that the search chooses from. */
-static float learn_move(const GomokuModel *model, const GomokuPosition *position, Move best,
+static float learn_move(const Learner *learner, const GomokuPosition *position, Move best,
                         ByKind gradient)
 {
     Seat mover = seat_at_ply(position->ply);
     Move cells[N_CELLS];
     int count = 0;
     if (position_count(position, seat_other(mover), THREAT_OPEN_FOUR)) {
-        count = position_defences(position, &model->tables, cells);
+        count = position_defences(position, &learner->tables, cells);
     } else {
         for (int cell = 0; cell < N_CELLS; cell++) {
             cells[count] = (Move)cell;
@@ -147,16 +148,18 @@ static float learn_move(const GomokuModel *model, const GomokuPosition *position
     float odds[N_CELLS];
     float total = 0;
     for (int i = 0; i < count; i++) {
-        odds[i] = expf(model->weights[kind_at(model, position, cells[i], mover)][WEIGHT_MOVE_OWN] +
-                       model->weights[kind_at(model, position, cells[i], seat_other(mover))]
-                                     [WEIGHT_MOVE_OTHER]);
+        odds[i] =
+            expf(learner->weights[kind_at(learner, position, cells[i], mover)][WEIGHT_MOVE_OWN] +
+                 learner->weights[kind_at(learner, position, cells[i], seat_other(mover))]
+                                 [WEIGHT_MOVE_OTHER]);
         total += odds[i];
     }
     float loss = 0;
     for (int i = 0; i < count; i++) {
         float error = odds[i] / total - (float)(cells[i] == best);
-        gradient[kind_at(model, position, cells[i], mover)][WEIGHT_MOVE_OWN] += error;
-        gradient[kind_at(model, position, cells[i], seat_other(mover))][WEIGHT_MOVE_OTHER] += error;
+        gradient[kind_at(learner, position, cells[i], mover)][WEIGHT_MOVE_OWN] += error;
+        gradient[kind_at(learner, position, cells[i], seat_other(mover))][WEIGHT_MOVE_OTHER] +=
+            error;
         if (cells[i] == best)
             loss = -logf(odds[i] / total);
     }
@@ -173,38 +176,38 @@ static gboolean is_weighed(const GomokuPosition *position)
 }
 
 /* Returns how many positions it learned from. */
-static guint learn_match(const GomokuModel *model, const TrainingMatch *match, ByKind gradient,
+static guint learn_match(const Learner *learner, const TrainingMatch *match, ByKind gradient,
                          FitLoss *loss)
 {
     Board opening = board_rewound(&match->board, match->first_searched);
     GomokuPosition position;
-    position_from_board(&position, &model->tables, &opening);
+    position_from_board(&position, &learner->tables, &opening);
     guint count = 0;
     for (int ply = opening.n_moves; ply < match->board.n_moves; ply++) {
         if (is_weighed(&position)) {
             count++;
-            loss->value += learn_value(model, &position, match->target[ply], gradient);
+            loss->value += learn_value(learner, &position, match->target[ply], gradient);
             /* Where all moves lose, the choice among them says nothing. */
             if (match->target[ply] > 0)
-                loss->move += learn_move(model, &position, match->best[ply], gradient);
+                loss->move += learn_move(learner, &position, match->best[ply], gradient);
         }
-        position_play(&position, &model->tables, match->board.moves[ply]);
+        position_play(&position, &learner->tables, match->board.moves[ply]);
     }
     return count;
 }
 
-static void take_step(GomokuModel *model, ByKind gradient, float rate)
+static void take_step(Learner *learner, ByKind gradient, float rate)
 {
     float slopes[N_PARAMETERS][N_WEIGHT_USES] = {0};
     for (int kind = 0; kind < N_SHAPE_KINDS; kind++) {
         for (int term = 0; term < N_TERMS; term++) {
             for (int use = 0; use < N_WEIGHT_USES; use++)
-                slopes[model->terms[kind][term].parameter][use] += gradient[kind][use];
+                slopes[learner->terms[kind][term].parameter][use] += gradient[kind][use];
         }
     }
     for (int i = 0; i < N_PARAMETERS; i++) {
         for (int use = 0; use < N_WEIGHT_USES; use++) {
-            Parameter *parameter = &model->parameters[i][use];
+            Parameter *parameter = &learner->parameters[i][use];
             float slope = slopes[i][use];
             parameter->mean += (slope - parameter->mean) * 0.1F;
             parameter->mean_square += (slope * slope - parameter->mean_square) * 0.01F;
@@ -214,19 +217,20 @@ static void take_step(GomokuModel *model, ByKind gradient, float rate)
                 parameter->value -= rate * OWN_PARAMETER_DECAY * parameter->value;
         }
     }
-    add_up_weights(model);
+    add_up_weights(learner);
 }
 
-FitLoss model_fit(GomokuModel *model, const TrainingMatch *matches, guint n_matches, float rate,
-                  Rng *rng)
+FitLoss learner_fit(Learner *learner, const TrainingMatch *matches, guint n_matches, float rate,
+                    Rng *rng)
 {
     FitLoss loss = {0};
     guint n_positions = 0;
     for (guint done = 0; done < n_matches; done += MATCHES_PER_STEP) {
         ByKind gradient = {0};
         for (int i = 0; i < MATCHES_PER_STEP; i++)
-            n_positions += learn_match(model, &matches[rng_below(rng, n_matches)], gradient, &loss);
-        take_step(model, gradient, rate);
+            n_positions +=
+                learn_match(learner, &matches[rng_below(rng, n_matches)], gradient, &loss);
+        take_step(learner, gradient, rate);
     }
     return (FitLoss){loss.value / MAX(n_positions, 1), loss.move / MAX(n_positions, 1)};
 }

@@ -1,5 +1,4 @@
-/* Gomoku's engine: the search, with the weights that train-gomoku made. */
-#include "ai/gomoku/gomoku.h"
+#include "ai/gomoku/engine.h"
 
 #include "ai/gomoku/search.h"
 #include "base/embed.h"

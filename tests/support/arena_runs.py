@@ -1,10 +1,9 @@
-"""What the tests of the arena's workers share, with plain launchers and with Slurm."""
+"""What the tests of noughts-arena share."""
 
 import csv
 import sys
-from pathlib import Path
 
-from harness import ProgramTest, process_stat, run
+from harness import ProgramTest, children, descendants, read_or_empty, run
 
 BOT = """
 import os, sys, time
@@ -23,34 +22,12 @@ FIXED_EFFORT += ["--bot=a=mcts:20", "--bot=b=easy", "--bot=c=random"]
 ENDLESS = ["--matches", 10_000_000]
 
 
-def read_or_empty(path):
-    try:
-        return Path(path).read_text()
-    except OSError:
-        return ""
-
-
-def children(pid):
-    return [int(child) for child in read_or_empty(f"/proc/{pid}/task/{pid}/children").split()]
-
-
-def descendants(pid):
-    return [found for child in children(pid) for found in (child, *descendants(child))]
-
-
-def is_running(pid):
-    try:
-        return process_stat(pid)[0] != "Z"
-    except OSError:
-        return False
-
-
 def is_worker(pid):
     is_arena = read_or_empty(f"/proc/{pid}/comm") == "noughts-arena\n"
     return is_arena and read_or_empty(f"/proc/{pid}/cmdline").endswith("\0--worker\0")
 
 
-class WorkerTest(ProgramTest):
+class ArenaTest(ProgramTest):
     def write_bot(self, path, before_moving="pass", comment=""):
         path.write_text(BOT.format(before_moving=before_moving, comment=comment))
 
@@ -71,6 +48,11 @@ class WorkerTest(ProgramTest):
         self.assertEqual(done.returncode, 0, done.stderr)
         self.stderr = done.stderr
         return done.stdout, self.rows(path)
+
+    def refusal(self, status, *arguments):
+        done = run("noughts-arena", *arguments)
+        self.assertEqual((done.returncode, done.stdout), (status, ""), done.stderr)
+        return done.stderr
 
     def workers(self, arena, with_bots=False):
         found = filter(is_worker, descendants(arena.pid))

@@ -1,5 +1,0 @@
-#pragma once
-
-#include "ai/engine.h"
-
-extern const Engine gomoku_engine;
