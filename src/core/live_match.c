@@ -183,8 +183,8 @@ void live_match_end(LiveMatch *live, Seat winner, Reason reason, const char *det
     live->phase = PHASE_RECORDING;
     g_autofree char *both = NULL;
     if (match->is_house_hurried && reason != REASON_ABORTED)
-        detail = both = g_strconcat(detail ?: "", detail ? "; " : "", HOUSE_HURRIED_TEXT, NULL);
-    match_end(match, winner, reason, detail, hub->driver->wall_clock_ms(hub->data));
+        both = g_strconcat(detail ?: "", detail ? "; " : "", HOUSE_HURRIED_TEXT, NULL);
+    match_end(match, winner, reason, both ?: detail, hub->driver->wall_clock_ms(hub->data));
     series_stats_count_match(&live->series->stats, match);
     timer_stop(&live->pace);
     if (live->director)
