@@ -154,17 +154,23 @@ void stderr_log_add(StderrLog *log, const char *bytes, size_t length)
         stderr_log_note(log, "the rest of this match's output is left out");
 }
 
-/* Quotes and backslashes stay as they are, since a traceback is full of them. */
-static void append_printable(GString *out, char byte)
+/* Returns how many bytes it took. Quotes and backslashes stay as they are, since a traceback is
+ * full of them, and so do the letters and curly quotes of a compiler's message. */
+static size_t append_printable(GString *out, const char *bytes, size_t size)
 {
-    if (g_ascii_isprint(byte) || byte == '\n') {
-        g_string_append_c(out, byte);
-    } else if (byte == '\t') {
+    size_t length = 1;
+    while (length < size && bytes[0] & bytes[length] & 0x80)
+        length++;
+    if (g_ascii_isprint(*bytes) || *bytes == '\n') {
+        g_string_append_c(out, *bytes);
+    } else if (*bytes == '\t') {
         g_string_append(out, "    ");
-    } else if (byte != '\r') {
-        g_autofree char *escaped = text_escape(&byte, 1);
-        g_string_append(out, escaped);
+    } else if (*bytes != '\r') {
+        g_autofree char *run = g_strndup(bytes, length);
+        g_autofree char *shown = *bytes ? text_readable(run) : text_escape(bytes, 1);
+        g_string_append(out, shown);
     }
+    return length;
 }
 
 char *stderr_log_tail(const StderrLog *log)
@@ -179,8 +185,8 @@ char *stderr_log_tail(const StderrLog *log)
             break;
     }
     GString *tail = g_string_new(NULL);
-    for (size_t i = start; i < end; i++)
-        append_printable(tail, bytes[i]);
+    while (start < end)
+        start += append_printable(tail, bytes + start, end - start);
     return g_string_free(g_string_append(tail, end > 0 ? "\n" : ""), FALSE);
 }
 

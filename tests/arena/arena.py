@@ -117,15 +117,15 @@ class Faults(ReportTest):
 
     def test_forfeits_are_losses_and_the_first_few_are_explained(self):
         logs = self.temp_dir() / "logs"
-        bot = self.bot("sys.exit('out of ideas')")
+        bot = self.bot(r"os.write(2, b'out of ideas: caf\xc3\xa9 \xc2\x9b \xff \0'); sys.exit(1)")
         results = self.results(*self.against(bot), "--matches", 6, "--log-dir", logs)
         rival, mine = results["standings"]
         self.assertEqual((mine["forfeits"], mine["losses"], rival["forfeits"]), (6, 6, 0))
         self.assertEqual((rival["elo_high"], mine["elo_low"]), (9999, -9999))
         self.assertIn("mine forfeited 6 of 6 matches (crashed: 6)", results["warnings"][0])
         self.assertRegex(self.stderr, r"mine forfeits match 1 against rival \(crashed\):.* 1\n")
-        self.assertEqual(self.stderr.count("stderr: out of ideas"), 3)
-        self.assertEqual((logs / "mine.log").read_text().count("out of ideas"), 6)
+        self.assertEqual(self.stderr.count(r"stderr: out of ideas: café \xc2\x9b \xff \x00"), 3)
+        self.assertEqual((logs / "mine.log").read_bytes().count(b"out of ideas"), 6)
 
     def test_a_bot_may_leave_after_a_match_in_which_it_never_moved(self):
         path = self.temp_dir() / "bot.sh"

@@ -70,7 +70,7 @@ typedef struct {
     GError *error;
 } OfflineChange;
 
-void offline_change_done(void *change, const GError *cause);
+void offline_change_done(void *data, const GError *cause);
 gboolean offline_change_finish(OfflineChange *change, Store *store, const char *state_dir,
                                GError **error);
 
