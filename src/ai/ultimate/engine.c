@@ -3,8 +3,13 @@
 #include "ai/ultimate/search.h"
 #include "base/embed.h"
 
+#include <math.h>
+
 #define TABLE_BITS 19
 #define VARIED_PLIES 8
+/* The network learned from hasty matches. In careful ones, a lead is safer: the odds of winning
+ * are those that it gives, to this power. */
+#define ODDS_POWER 2
 
 /* Made by train-ultimate: see docs/performance.md. */
 EMBED_FILE(ultimate_weights, "src/ai/ultimate/weights.bin");
@@ -57,12 +62,14 @@ static Evaluation search(void *data, const Board *board, guint64 effort, Rng *rn
     while (turned_move(symmetry, move) != found.best)
         move++;
     found.best = move;
+    double winning = pow(found.score, ODDS_POWER), losing = pow(1 - found.score, ODDS_POWER);
+    found.score = winning / (winning + losing);
     return found;
 }
 
 const Engine ultimate_engine = {
     .game = "ultimate",
-    .effort_per_ms = 10000,
+    .effort_per_ms = 8000,
     .new_state = new_state,
     .free_state = free_state,
     .search = search,
