@@ -7,9 +7,6 @@
 
 #include <string.h>
 
-/* A larger input buffer is given back once it is empty. */
-#define KEPT_INPUT_BYTES 256
-
 struct Session {
     Hub *hub;
     SessionSettings settings;
@@ -19,7 +16,7 @@ struct Session {
     void *handler_state;
     const Peer *peer;
 
-    GString *input;
+    GString *input; /* NULL while there is none, which is nearly always. */
     size_t consumed;
     gboolean has_input_ended;
     gboolean is_paused;
@@ -43,6 +40,21 @@ gint64 session_opened_at_ms(const Session *session)
     return session->opened_at_ms;
 }
 
+static PendingInput pending_input(const Session *session)
+{
+    if (!session->input)
+        return (PendingInput){.bytes = "", .has_ended = session->has_input_ended};
+    return (PendingInput){.bytes = session->input->str + session->consumed,
+                          .length = session->input->len - session->consumed,
+                          .has_ended = session->has_input_ended};
+}
+
+static void drop_input(Session *session)
+{
+    if (session->input)
+        g_string_free(g_steal_pointer(&session->input), TRUE);
+}
+
 static void choose_level(Session *session, const ProtocolHandler *handler)
 {
     timer_stop(&session->work);
@@ -57,8 +69,9 @@ static void turn_away_web_client(Session *session)
                                 "Connection: close\r\n\r\n"
                                 "This port is for players, not HTTP. The server prints its HTTP "
                                 "address when it starts.\n";
-    gboolean is_tls = !g_ascii_isalpha(session->input->str[0]);
-    session_consume(session, session->input->len);
+    PendingInput input = pending_input(session);
+    gboolean is_tls = !g_ascii_isalpha(input.bytes[0]);
+    session_consume(session, input.length);
     session_send(session, reply, sizeof reply - 1);
     session_note(session, "wrong-port", "turned away %s",
                  is_tls ? "a client that asked for TLS, since there is no certificate (--tls-cert)"
@@ -68,8 +81,9 @@ static void turn_away_web_client(Session *session)
 
 static void detect_level(Session *session, gboolean may_wait)
 {
-    DetectedProtocol protocol = detect_protocol(session->input->str, session->input->len);
-    if (session->input->len == 0) {
+    PendingInput input = pending_input(session);
+    DetectedProtocol protocol = detect_protocol(input.bytes, input.length);
+    if (input.length == 0) {
         /* It may be a lab client that gave up waiting for a greeting. */
         if (session->has_input_ended)
             choose_level(session, &lab_handler);
@@ -82,13 +96,6 @@ static void detect_level(Session *session, gboolean may_wait)
     } else {
         timer_start(&session->work, LIMIT_PREFIX_WAIT_MS);
     }
-}
-
-static PendingInput pending_input(const Session *session)
-{
-    return (PendingInput){.bytes = session->input->str + session->consumed,
-                          .length = session->input->len - session->consumed,
-                          .has_ended = session->has_input_ended};
 }
 
 /* Bare lab messages have no line end, so a long run of them is too long only once the handler can
@@ -155,13 +162,13 @@ static gboolean take_steps(Session *session)
 
 static void tidy_input(Session *session)
 {
-    g_string_erase(session->input, 0, (gssize)session->consumed);
+    size_t length = pending_input(session).length;
+    if (length > 0)
+        g_string_erase(session->input, 0, (gssize)session->consumed);
+    else
+        drop_input(session);
     session->consumed = 0;
-    if (session->input->len == 0 && session->input->allocated_len > KEPT_INPUT_BYTES) {
-        g_string_free(session->input, TRUE);
-        session->input = g_string_new(NULL);
-    }
-    gboolean is_full = session->input->len >= LIMIT_HELD_INPUT_BYTES;
+    gboolean is_full = length >= LIMIT_HELD_INPUT_BYTES;
     if (is_full != session->is_paused && !session->is_closing) {
         session->is_paused = is_full;
         session->driver->set_paused(session->data, is_full);
@@ -212,7 +219,7 @@ static void on_silence(void *data)
         peer ? session->active_at_ms + LIMIT_IDLE_MS : session->opened_at_ms + LIMIT_NAMELESS_MS;
     gint64 left_ms = due_ms - session_now_ms(session);
     if (left_ms > 0) {
-        if (!session->handler && session->input->len == 0)
+        if (!session->handler && !session->input)
             lab_note_nameless(session);
         timer_start(&session->silence, left_ms);
         return;
@@ -238,7 +245,6 @@ Session *session_new(Hub *hub, const SessionSettings *settings, const SessionDri
     session->driver = driver;
     session->data = data;
     session->opened_at_ms = session_now_ms(session);
-    session->input = g_string_new(NULL);
     timer_init(&session->work, hub_timers(hub), on_work_due, session);
     timer_init(&session->silence, hub_timers(hub), on_silence, session);
 
@@ -263,7 +269,7 @@ void session_free(Session *session)
     timer_stop(&session->work);
     timer_stop(&session->silence);
     dialect_unref(session->settings.dialect);
-    g_string_free(session->input, TRUE);
+    drop_input(session);
     g_free(session);
 }
 
@@ -276,7 +282,8 @@ void session_feed(Session *session, const char *bytes, size_t length)
 {
     if (session->is_closing)
         return;
-    g_string_append_len(session->input, bytes, (gssize)length);
+    session->input =
+        g_string_append_len(session->input ?: g_string_new(NULL), bytes, (gssize)length);
     run(session, TRUE);
 }
 
@@ -313,8 +320,9 @@ static void trace(Session *session, gboolean is_sent, const char *bytes, size_t 
 
 void session_consume(Session *session, size_t length)
 {
-    g_assert(session->consumed + length <= session->input->len);
-    trace(session, FALSE, session->input->str + session->consumed, length);
+    PendingInput input = pending_input(session);
+    g_assert(length <= input.length);
+    trace(session, FALSE, input.bytes, length);
     session->consumed += length;
     session->active_at_ms = session_now_ms(session);
 }

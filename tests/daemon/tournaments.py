@@ -262,7 +262,7 @@ class Operator(TournamentTest):
             (1, "only with swiss", "create", "b", *game, "--format", "knockout", "--rounds", "3"),
             (2, "100", "create", "b", *game, "--format", "swiss", "--rounds", "101"),
             (2, "needs --game and --format", "create", "b", *game),
-            (2, "the games are", "create", "b", "--game", "chess"),
+            (2, "choose from tictactoe", "create", "b", "--game", "chess"),
             (2, "only with tournament create", "start", "cup", "--pace", "1s"),
             (1, "needs two entrants", "start", "cup"),
             (1, "no tournament", "show", "b"),

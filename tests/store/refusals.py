@@ -1,5 +1,6 @@
 """A state directory that cannot be used is refused with the reason, and is left as it was."""
 
+import os
 import resource
 import signal
 
@@ -35,7 +36,13 @@ class Refusals(StateTest):
         self.assertTrue(contents(self.state_dir) == before, "the state was changed")
 
     def test_a_second_daemon(self):
-        self.check_refusal("is in use")
+        # Held still, or its own saving could pass for a change by the second.
+        os.kill(self.first.pid, signal.SIGSTOP)
+        try:
+            os.waitid(os.P_PID, self.first.pid, os.WSTOPPED | os.WNOWAIT)
+            self.check_refusal("is in use")
+        finally:
+            os.kill(self.first.pid, signal.SIGCONT)
         self.assertNotIn("recorded", play(self.ann))
         self.assertEqual(self.ctl_json(self.state_dir, "status")["pid"], self.first.pid)
 
@@ -115,6 +122,7 @@ class Refusals(StateTest):
         self.assertEqual(self.daemon(state_dir=self.state_dir).get("/status")["played"], 1)
 
     def test_a_file_in_place_of_the_directory(self):
+        self.first.stop()
         self.check_refusal("as the state directory", state_dir=self.file)
 
     def test_a_first_start_on_a_full_disk_leaves_nothing_in_the_way(self):

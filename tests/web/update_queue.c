@@ -24,7 +24,7 @@ static void push(UpdateQueue *queue, guint64 id, MatchChange change)
 static void note_update(void *notes, const MatchUpdate *update)
 {
     CHECK_STR(update->match.detail, "why");
-    g_string_append_printf(notes, "%d%c ", (int)update->match.id, "smceru"[update->change]);
+    g_string_append_printf(notes, "%d%c ", (int)update->match.id, "smcperu"[update->change]);
 }
 
 /* Each update is its match's id and the initial of its change. */
