@@ -97,6 +97,10 @@ class BotGuide(GuideTest):
         self.assertIn("v2 is better than v1", self.finish(block(BOT_GUIDE, "--sprt")))
         self.assertIn("v2 played 1", self.finish_on(self.daemon(), block(BOT_GUIDE, "noughts-bot")))
 
+    def test_the_analysis_is_as_shown(self):
+        output = self.finish(block(BOT_GUIDE, "noughts analyse"))
+        self.assertIn(block(BOT_GUIDE, "perfect play", "").strip(), output)
+
 
 class Operator(GuideTest):
     def setUp(self):
