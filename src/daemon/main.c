@@ -138,6 +138,9 @@ static gboolean serve(Daemon *daemon, GArray *ports, GError **error)
     warn_of_connection_limit(daemon, daemon->started_with);
     warn_of_certificate_dates(daemon->started_with);
     printf("keeping results in %s\n", daemon->started_with->state_dir);
+    if (daemon->started_with->tls_cert)
+        printf("offering players TLS, at tls:// addresses, with the certificate %s\n",
+               daemon->started_with->tls_cert);
     ports_announce(ports);
     notify(daemon, "READY=1");
     while (!daemon->is_stopping)

@@ -31,7 +31,8 @@ gboolean move_list_play(Board *board, const char *list, GError **error)
         if (game_find_move(rules, name) == MOVE_NONE)
             return fail(error, "move %d, %s, is not a move of %s: a move is %s", board->n_moves + 1,
                         quoted, rules->name, rules->move_help);
-        return fail(error, "move %d, %s, is not legal: %s", board->n_moves + 1, quoted, refusal);
+        return fail(error, "move %d, %s, is not legal in %s: %s", board->n_moves + 1, quoted,
+                    rules->name, refusal);
     }
     return TRUE;
 }

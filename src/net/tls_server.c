@@ -121,6 +121,18 @@ static void stay_plain(AcceptedTls *tls)
     connection_set_transport(tls->connection, NULL, NULL);
 }
 
+static const char *describe_failure(gnutls_session_t session, int status)
+{
+    if (status != GNUTLS_E_FATAL_ALERT_RECEIVED)
+        return gnutls_strerror(status);
+    gnutls_alert_description_t alert = gnutls_alert_get(session);
+    /* GnuTLS says "Certificate is bad", though the usual cause is on the client's side. */
+    if (alert == GNUTLS_A_BAD_CERTIFICATE || alert == GNUTLS_A_UNKNOWN_CA)
+        return "the client refused this server's certificate. It may need --ca-file, or have used "
+               "a host name that is not in the certificate; its own error message says why";
+    return gnutls_alert_get_name(alert) ?: gnutls_strerror(status);
+}
+
 /* A signature takes a millisecond or more, so a crowd's handshakes are spread over many turns.
  * Those that wait leave their bytes in the socket, where the next turn finds them. */
 static ssize_t continue_handshake(AcceptedTls *tls)
@@ -140,10 +152,7 @@ static ssize_t continue_handshake(AcceptedTls *tls)
         status == GNUTLS_E_AGAIN && gnutls_record_get_direction(tls->session.handle) == 1;
     if (!gnutls_error_is_fatal(status))
         return transport_fail(EAGAIN);
-    const char *alert = status == GNUTLS_E_FATAL_ALERT_RECEIVED
-                            ? gnutls_alert_get_name(gnutls_alert_get(tls->session.handle))
-                            : NULL;
-    tls->observer->handshake_failed(tls->data, alert ?: gnutls_strerror(status));
+    tls->observer->handshake_failed(tls->data, describe_failure(tls->session.handle, status));
     gnutls_alert_send_appropriate(tls->session.handle, status);
     return transport_fail(ECONNRESET);
 }

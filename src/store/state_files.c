@@ -30,8 +30,8 @@ int state_dir_lock(const char *state_dir, GError **error)
         return fd;
     if (errno == EWOULDBLOCK)
         fail(error,
-             "the state directory %s is in use: another noughtsd or noughts-arena is already "
-             "running and has locked it; stop that one, or choose another --state-dir",
+             "the state directory %s is in use: a noughtsd or noughts-arena is already running "
+             "and has locked it; stop that program first, unless you meant another --state-dir",
              state_dir);
     else
         fail(error, "cannot lock the state directory %s: %s", state_dir, g_strerror(errno));

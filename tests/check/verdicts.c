@@ -49,7 +49,7 @@ static const Case faults[] = {
     {"", "client", "waiting for each other", "greeting"},
     {"cann", "host", "waiting for the host to send its name", "must send its own"},
     {"cann$|hplayer1$|c5", "host", "waiting for the host to send a move", "newline"},
-    {NAMES CLIENT_WINS, "client", "waiting for each other", "Game Over"},
+    {NAMES CLIENT_WINS, "client", "waiting for each other", "if the client does not ask"},
     {NAMES "c9|h1|c8|h2|c6|h3|w|h|c", "client", "Then the host closed",
      "missed that the match is over"},
     {NAMES CLIENT_WINS AGAIN, "client", "waiting for each other", "echo"},

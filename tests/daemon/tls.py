@@ -70,6 +70,7 @@ class Tls(ProgramTest):
 
     def test_one_port_serves_both_and_they_play_each_other(self):
         daemon = self.daemon(*self.flags("good"))
+        self.assertRegex(daemon.output, r"offering players TLS.*good\.pem")
         for version in ssl.TLSVersion.TLSv1_2, ssl.TLSVersion.TLSv1_3:
             ann, bob = self.join_by_tls(daemon, "ann", version=version), self.join(daemon, "bob")
             ann.send("play vs=bob seat=first")
@@ -113,7 +114,7 @@ class Tls(ProgramTest):
                 done = self.bot(f"tls://{daemon.address}", *ca_flags)
                 self.assertEqual(done.returncode, 1)
                 self.assertRegex(done.stderr, cause)
-                daemon.expect("its TLS handshake failed")
+                daemon.expect("its TLS handshake failed: the client refused this server's cert")
                 self.assertNotIn("hello", daemon.output)
 
     def test_a_client_is_told_of_a_server_with_no_certificate_or_no_room(self):

@@ -31,7 +31,7 @@ class Analyse(ProgramTest):
             [("tie", True, "5"), *[(None, False, None)] * 2, ("win", True, "3")]
             + [("loss", True, None)],
         )
-        self.assertRegex(done.stderr, r'line 2: move 2, "5", is not legal: .*\n.*line 3: .*"x"')
+        self.assertRegex(done.stderr, r'line 2: move 2, "5", .* in tictactoe: .*\n.*line 3: .*"x"')
         self.assertEqual(done.returncode, 1)
 
     def test_an_answer_comes_before_the_next_line_is_read(self):

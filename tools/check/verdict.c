@@ -184,9 +184,12 @@ static Verdict on_silence(const Replay *replay)
     Silence silence = {.script = script,
                        .n_pending = replay->unread[side]->len,
                        .n_finished = replay->matches->len};
+    g_autoptr(GString) hint = g_string_new(side == SIDE_CLIENT ? silence_advice(&silence).change
+                                                               : hint_for_silent_host(replay));
+    /* The advice is worded for one program, but here both are the student's. */
+    g_string_replace(hint, "your program", "the client", 0);
     Verdict verdict = verdict_make(
-        STATUS_FAIL,
-        side == SIDE_CLIENT ? silence_advice(&silence).change : hint_for_silent_host(replay),
+        STATUS_FAIL, hint->str,
         "the %s is waiting for the %s to send %s. If the %s is not waiting for you, then both are "
         "waiting for each other",
         side_name(side_opposite(side)), side_name(side), due, side_name(side));

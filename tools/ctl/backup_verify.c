@@ -54,7 +54,7 @@ gboolean ctl_restore(const Invocation *invocation, GError **error)
         return TRUE;
     }
     printf("restored %" G_GUINT64_FORMAT " match%s from %s to %s; the next match is number "
-           "%" G_GUINT64_FORMAT "\n",
+           "%" G_GUINT64_FORMAT ", so that no number is used twice\n",
            report.n_matches, report.n_matches == 1 ? "" : "es", path, invocation->state_dir,
            report.next_match_id);
     if (kept_dir)
