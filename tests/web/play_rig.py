@@ -164,5 +164,7 @@ class WholeMatches:
             bob.type("7")
         self.see("#news", "You played 3. You won.")
         bob.expect("You lose")
+        # The review's arrival moves the link.
+        self.see("#review", "bob's first move, column 7")
         self.click(".play-match a[href^='#/matches/1']")
         self.see("#state", "ann won")
