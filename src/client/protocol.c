@@ -160,6 +160,8 @@ void protocol_start_match(ClientProtocol *protocol, const Match *match, Seat sea
                           gboolean is_rematch)
 {
     PlayState *play = &protocol->play;
+    /* A match may start while `again` is unanswered and yet belong to another series. */
+    is_rematch = is_rematch && play->has_match && play->series.seat == seat;
     play->has_match = TRUE;
     play->match = *match;
     play->match.winner = SEAT_NONE;

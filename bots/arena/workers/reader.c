@@ -29,7 +29,7 @@ static char *read_printable(Words *words, gboolean keeps_line_ends)
     for (char *at = text; at && *at;) {
         gunichar character = g_utf8_get_char_validated(at, -1);
         if (g_unichar_validate(character) &&
-            (!g_unichar_iscntrl(character) || (keeps_line_ends && character == '\n')))
+            (g_unichar_isprint(character) || (keeps_line_ends && character == '\n')))
             at = g_utf8_next_char(at);
         else
             *at++ = '?';
