@@ -18,6 +18,8 @@ tests_store_temporary_test_LDADD = $(TEST_STORE_LINK)
 program_tests += tests/store/damage.py
 program_tests += tests/store/durability.py tests/store/refusals.py tests/store/versions.py
 EXTRA_DIST += \
+	tests/store/version2/answers.json \
+	tests/store/version2/noughts.db \
 	tests/store/version1/arena/answers.json \
 	tests/store/version1/arena/noughts.db \
 	tests/store/version1/crashed/answers.json \

@@ -1,7 +1,7 @@
 """Every release opens the databases of those before it.
 
-The release of format version 1 wrote the folders in version1/, and served what each answers.json
-holds. They are never rewritten.
+The release of each format wrote the files in version1/ or version2/, and served what each
+answers.json holds. They are never rewritten.
 """
 
 import json
@@ -219,3 +219,27 @@ class LargeStore(FixtureTest):
         self.assertEqual(done.returncode, 1, done.stderr)
         self.assertIn("which is left as it was", done.stderr)
         self.check_unchanged()
+
+
+class Version2(FixtureTest):
+    """A class, a tournament, a ban, every game, and a match that was live at the stop."""
+
+    def setUp(self):
+        fixture = SOURCE_DIR / "tests/store/version2"
+        self.released = json.loads((fixture / "answers.json").read_text())
+        self.state_dir = self.temp_dir()
+        shutil.copyfile(fixture / "noughts.db", self.state_dir / "noughts.db")
+        self.host = self.daemon(state_dir=self.state_dir)
+
+    def test_it_gives_the_same_answers(self):
+        for path, answer in self.released["routes"].items():
+            self.assert_contains(self.host.get(path), answer, path)
+        for command in "grades", "bans":
+            answer = self.ctl_json(self.state_dir, command)
+            self.assert_contains(answer, self.released[command], command)
+        self.ctl(self.state_dir, "verify")
+
+    def test_its_live_match_goes_on(self):
+        player = self.connect(self.host.port)
+        player.send(f"hello dee resume={self.released['resume']}")
+        self.assertEqual(player.expect("turn")["position"], self.released["position"])
