@@ -79,13 +79,13 @@ class Damage(StoreTest):
 
     def test_the_start_after_damage_verifies_the_results_too(self):
         with database(self.state) as other_program:
-            other_program.execute("UPDATE totals SET ties = 7")
+            other_program.execute("UPDATE totals SET aborted = 7")
         self.checkpoint()
         play(self.ann)
         with self.db.open("ab") as file:
             file.write(bytes(4096))
         self.check_stopped("has been overwritten")
-        self.assertRegex(self.refusal_to_start(), "is damaged .*7 ties.*remove damaged.txt")
+        self.assertRegex(self.refusal_to_start(), "is damaged .*7 aborted.*remove damaged.txt")
         (self.state / "damaged.txt").unlink()
         self.daemon(state_dir=self.state)
 
