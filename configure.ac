@@ -59,5 +59,7 @@ AC_ARG_WITH([systemdsystemunitdir],
             [], [with_systemdsystemunitdir='${prefix}/lib/systemd/system'])
 AC_SUBST([systemdsystemunitdir], [$with_systemdsystemunitdir])
 
+AC_DEFINE_UNQUOTED([EMBED_DIR], ["$srcdir"], [Where base/embed.h finds its files.])
+
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
