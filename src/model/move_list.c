@@ -16,6 +16,12 @@ static size_t move_length(const GameRules *rules, const char *text)
     return is_one_character ? 1 : strcspn(text, SEPARATORS);
 }
 
+/* People copy the `position=` of a `turn` line, which marks the cells with X, O and dots. */
+static gboolean looks_like_position(const char *text)
+{
+    return g_regex_match_simple("^position=|^[XO./]{9}", text, 0, 0);
+}
+
 gboolean move_list_play(Board *board, const char *list, GError **error)
 {
     const GameRules *rules = board->rules;
@@ -28,6 +34,9 @@ gboolean move_list_play(Board *board, const char *list, GError **error)
         if (!refusal)
             continue;
         g_autofree char *quoted = text_quote(name, -1);
+        if (looks_like_position(name))
+            return fail(error, "%s looks like a position: give the moves that led to it instead",
+                        quoted);
         if (game_find_move(rules, name) == MOVE_NONE)
             return fail(error, "move %d, %s, is not a move of %s: a move is %s", board->n_moves + 1,
                         quoted, rules->name, rules->move_help);

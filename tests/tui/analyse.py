@@ -69,3 +69,9 @@ class Analyse(ProgramTest):
         done = self.analyse("connect4", "1111111")
         self.assertEqual((done.returncode, done.stdout), (2, ""))
         self.assertIn('move 7, "1", is not legal', done.stderr)
+
+    def test_a_position_in_place_of_moves_is_named_as_the_mistake(self):
+        for position in "position=X...O....", "X...O....":
+            done = self.analyse("tictactoe", position)
+            self.assertEqual((done.returncode, done.stdout), (2, ""))
+            self.assertIn("looks like a position: give the moves that led to it", done.stderr)
