@@ -277,7 +277,7 @@ gboolean options_read(ArenaOptions *options, int argc, char **argv, GError **err
     options->has_seed = cli_was_given(arguments, "seed");
     options->has_http = cli_was_given(arguments, "http");
     if (!schedule->rules)
-        return fail(error, "--game is needed: choose from %s", games_names());
+        return fail(error, "--game is needed: choose from %s", games_choices());
     if (!settle_workers(options, error))
         return FALSE;
     if (options->stays && !options->has_http)

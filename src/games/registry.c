@@ -9,11 +9,13 @@
 #define DECLARATION(name) extern const GameRules name##_rules;
 #define ENTRY(name) &name##_rules,
 #define COMMA_AND_NAME(name) "," #name
+#define COMMA_SPACE_AND_NAME(name) ", " #name
 
 EACH_GAME(DECLARATION) /* NOLINT(readability-redundant-declaration): the header names one. */
 
 static const GameRules *const games[] = {EACH_GAME(ENTRY)};
 static const char names[] = EACH_GAME(COMMA_AND_NAME);
+static const char choices[] = EACH_GAME(COMMA_SPACE_AND_NAME);
 
 size_t games_count(void)
 {
@@ -72,4 +74,9 @@ bool games_was_in_first_release(const GameRules *rules)
 const char *games_names(void)
 {
     return &names[1];
+}
+
+const char *games_choices(void)
+{
+    return &choices[2];
 }

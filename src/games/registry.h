@@ -17,5 +17,8 @@ const GameRules *games_find(const char *name);
 /* Every name, in order, with commas between: "tictactoe,eight". */
 const char *games_names(void);
 
+/* The same for people to read: "tictactoe, eight". */
+const char *games_choices(void);
+
 /* The first release's clients stop at the start of a match of any other game. */
 bool games_was_in_first_release(const GameRules *rules);

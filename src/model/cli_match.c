@@ -10,7 +10,7 @@ gboolean cli_game(const CliOption *option, const char *text, void *field, GError
     const GameRules **rules = field;
     g_autofree char *quoted = text_quote(text, -1);
     *rules = games_find(text);
-    return *rules || fail(error, "there is no game %s: choose from %s", quoted, games_names());
+    return *rules || fail(error, "there is no game %s: choose from %s", quoted, games_choices());
 }
 
 gboolean cli_clock(const CliOption *option, const char *text, void *field, GError **error)

@@ -64,7 +64,7 @@ static gboolean read_seek(const Line *line, Seek *seek, GError **error)
         g_autofree char *quoted = text_quote(line->arguments[0], -1);
         return refuse(error, REFUSAL_UNKNOWN_GAME,
                       "there is no game %s; the games are %s; an opponent is written vs=WHO",
-                      quoted, games_names());
+                      quoted, games_choices());
     }
     g_autoptr(GError) cause = NULL;
     const char *vs = line_field(line, "vs");

@@ -7,7 +7,7 @@ static GPtrArray *fetch_games(WebState *state, const Query *query, guint most, G
 {
     const GameRules *after = games_find(query->after);
     if (query->after[0] && !after) {
-        http_fail(error, HTTP_ERROR_BAD_PARAMETER, "after: expected one of %s", games_names());
+        http_fail(error, HTTP_ERROR_BAD_PARAMETER, "after: expected one of %s", games_choices());
         return NULL;
     }
     GPtrArray *games = g_ptr_array_new();

@@ -90,7 +90,7 @@ static gboolean parse_tournament(const char *text, void *field, GError **error)
 static gboolean parse_game(const char *text, void *field, GError **error)
 {
     *(const GameRules **)field = games_find(text);
-    g_autofree char *choice = g_strconcat("one of ", games_names(), NULL);
+    g_autofree char *choice = g_strconcat("one of ", games_choices(), NULL);
     return games_find(text) || expected(choice, text, error);
 }
 
