@@ -68,6 +68,9 @@
 
 /* The hub. */
 #define LIMIT_RECORDING_MS (5 * SECOND_MS)
+/* How long a `ping` or a `resign` waits for a move: longer than an idle house thinks, and shorter
+ * than a client takes to decide that the server has gone. */
+#define LIMIT_INTERRUPT_MS (2 * SECOND_MS)
 #define LIMIT_NAME_LOOKUP_MS SECOND_MS
 #define LIMIT_QUEUED_NAME_LOOKUPS 16384
 #define LIMIT_RESUME_MS (5 * MINUTE_MS)

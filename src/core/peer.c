@@ -315,12 +315,29 @@ const Seek *peer_seek(const Peer *peer)
     return peer->seek;
 }
 
+static gboolean is_held_by_driver(const Peer *peer)
+{
+    return peer->is_joining || peer->is_entering || (peer->hub->is_suspended && !peer->is_lab) ||
+           (peer->state == PEER_PLAYING && peer->match->phase == PHASE_RECORDING);
+}
+
+static gboolean is_held_for_move(const Peer *peer)
+{
+    const LiveMatch *live = peer->match;
+    return peer->state == PEER_PLAYING &&
+           (live->is_searching ||
+            (timer_is_running(&live->pace) && match_turn(&live->match) == peer->seat));
+}
+
 gboolean peer_is_held(const Peer *peer)
 {
-    if (peer->is_joining || peer->is_entering || (peer->hub->is_suspended && !peer->is_lab))
-        return TRUE;
-    return peer->state == PEER_PLAYING &&
-           (peer->match->phase == PHASE_RECORDING || peer->match->is_searching ||
-            (timer_is_running(&peer->match->pace) &&
-             match_turn(&peer->match->match) == peer->seat));
+    return is_held_by_driver(peer) || is_held_for_move(peer);
+}
+
+gint64 peer_ms_until_interrupt(const Peer *peer)
+{
+    if (is_held_by_driver(peer) || !is_held_for_move(peer))
+        return TIME_NEVER;
+    gint64 held_ms = timers_now_ms(peer->hub->timers) - peer->match->turn_started_ms;
+    return MAX(LIMIT_INTERRUPT_MS - held_ms, 0);
 }

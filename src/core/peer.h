@@ -105,6 +105,10 @@ SeriesStats peer_stats(const Peer *peer);
  * the pace, or its result or entry is being saved. An event ends that. */
 gboolean peer_is_held(const Peer *peer);
 
+/* A search or the pace can hold it for minutes, so it may interrupt those. The time until then,
+ * or TIME_NEVER if it is held for another reason. */
+gint64 peer_ms_until_interrupt(const Peer *peer);
+
 gboolean peer_play(Peer *peer, const Seek *seek, GError **error);
 gboolean peer_again(Peer *peer, GError **error);
 gboolean peer_accept(Peer *peer, const char *name, GError **error);

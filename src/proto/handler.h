@@ -43,6 +43,8 @@ void session_send(Session *session, const char *bytes, size_t length);
 
 /* Has step() run again soon. */
 void session_wake(Session *session);
+/* From step(): has it run again after the delay, unless it is woken before. */
+void session_wake_after(Session *session, gint64 delay_ms);
 
 /* No more steps follow. destroy() is called soon after, but never during this call. */
 void session_close(Session *session);

@@ -335,11 +335,16 @@ void session_send(Session *session, const char *bytes, size_t length)
     session->driver->send(session->data, bytes, length);
 }
 
+void session_wake_after(Session *session, gint64 delay_ms)
+{
+    if (!session->is_closing)
+        timer_start(&session->work, delay_ms);
+}
+
 void session_wake(Session *session)
 {
     session->active_at_ms = session_now_ms(session);
-    if (!session->is_closing)
-        timer_start(&session->work, 0);
+    session_wake_after(session, 0);
 }
 
 void session_close(Session *session)

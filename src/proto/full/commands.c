@@ -17,6 +17,7 @@ typedef struct {
     int max_arguments;
     const char *fields[MOST_FIELDS + 1];
     gboolean works_unnamed;
+    gboolean may_interrupt; /* It need not wait for a move that is slow to come. */
     gboolean (*run)(FullSession *full, const Line *line, GError **error);
     void (*answer)(FullSession *full); /* In place of `run`, for a question that cannot fail. */
 } FullCommand;
@@ -237,6 +238,7 @@ static const FullCommand commands[] = {
      .usage = "[match=ID]",
      .help = "give up this match",
      .fields = {"match"},
+     .may_interrupt = TRUE,
      .run = run_resign},
     {.name = "cancel", .help = "stop waiting for an opponent", .run = run_cancel},
     {.name = "watch",
@@ -253,15 +255,27 @@ static const FullCommand commands[] = {
      .run = run_join},
     {.name = "withdraw", .help = "leave the tournament for good", .run = run_withdraw},
     {.name = "board", .help = "show the board", .answer = full_show_board},
-    {.name = "who", .help = "list players and live matches", .answer = full_show_who},
+    {.name = "who",
+     .help = "list players and live matches",
+     .may_interrupt = TRUE,
+     .answer = full_show_who},
     {.name = "stats", .help = "show your score against this opponent", .answer = full_send_stats},
-    {.name = "ping", .help = "check the connection", .works_unnamed = TRUE, .answer = send_pong},
+    {.name = "ping",
+     .help = "check the connection",
+     .works_unnamed = TRUE,
+     .may_interrupt = TRUE,
+     .answer = send_pong},
     {.name = "help",
      .help = "show this list",
      .max_arguments = 1,
      .works_unnamed = TRUE,
+     .may_interrupt = TRUE,
      .answer = full_show_help},
-    {.name = "quit", .help = "resign any match and leave", .works_unnamed = TRUE, .run = run_quit},
+    {.name = "quit",
+     .help = "resign any match and leave",
+     .works_unnamed = TRUE,
+     .may_interrupt = TRUE,
+     .run = run_quit},
 };
 
 void full_list_commands(FullSession *full)
@@ -322,13 +336,27 @@ static gboolean check_form(const FullCommand *command, const Line *line, GError 
     return TRUE;
 }
 
-gboolean full_run_command(FullSession *full, Line *line, GError **error)
+static const FullCommand *find_command(Line *line)
 {
     expand_shorthand(line);
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
-        const FullCommand *command = &commands[i];
-        if (strcmp(line->word, command->name) != 0)
-            continue;
+        if (strcmp(line->word, commands[i].name) == 0)
+            return &commands[i];
+    }
+    return NULL;
+}
+
+gboolean full_may_interrupt(Line *line)
+{
+    const FullCommand *command = find_command(line);
+    /* A line that is no command does not depend on the move either. */
+    return !command || command->may_interrupt;
+}
+
+gboolean full_run_command(FullSession *full, Line *line, GError **error)
+{
+    const FullCommand *command = find_command(line);
+    if (command) {
         if (!full->peer && !command->works_unnamed)
             return refuse(error, REFUSAL_BAD_NAME, "say hello NAME first");
         if (!check_form(command, line, error))

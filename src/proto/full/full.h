@@ -18,6 +18,7 @@ void full_on_event(void *data, const PeerEvent *event);
 
 /* commands.c */
 gboolean full_run_command(FullSession *full, Line *line, GError **error);
+gboolean full_may_interrupt(Line *line);
 void full_list_commands(FullSession *full);
 
 /* replies.c: the lines that programs read. */

@@ -85,11 +85,27 @@ static void run_line(FullSession *full, const char *bytes, size_t length)
         session_send_error(full->session, (Refusal)error->code, error->message);
 }
 
+/* Whether the next line runs now, although the player is held. */
+static gboolean interrupts(FullSession *full, const PendingInput *input)
+{
+    gint64 wait_ms = peer_ms_until_interrupt(full->peer);
+    const char *end = memchr(input->bytes, '\n', MIN(input->length, LIMIT_LINE_BYTES));
+    if (wait_ms == TIME_NEVER || !end)
+        return FALSE;
+    if (wait_ms > 0) {
+        session_wake_after(full->session, wait_ms);
+        return FALSE;
+    }
+    g_autofree char *text = g_strndup(input->bytes, (size_t)(end - input->bytes));
+    Line line;
+    return line_parse(g_strchomp(text), &line) && full_may_interrupt(&line);
+}
+
 static gboolean step(void *data, const PendingInput *input)
 {
     FullSession *full = data;
     full->was_held = full->peer && peer_is_held(full->peer);
-    if (full->was_held)
+    if (full->was_held && !interrupts(full, input))
         return FALSE;
     if (full->is_quitting) {
         full_send_stats(full);
