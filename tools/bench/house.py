@@ -9,7 +9,7 @@ from urllib.request import ProxyHandler, build_opener
 
 from servers import BIN_DIR, Server, daemon, run_measures, running
 
-CROWD = 20
+CROWD = 180
 MOVES = 3
 
 

@@ -68,6 +68,9 @@ def page_requests(server: Server) -> dict[str, Callable[[], str]]:
     return {
         "matches, by any mix of filters": matches,
         "players": lambda: f"/players?limit=200&after={name()}",
+        "a search for names": lambda: f"/players?limit=200&q={rng.randrange(STORED_PLAYERS)}",
+        "one player, with ranks": lambda: f"/players/{name()}",
+        "matches, by when they ended": lambda: f"/matches?limit=200&order=ended&player={name()}",
         "a rating history": lambda: f"/players/{name()}/ratings?game={rng.choice(games)}",
         "the leaderboard, at any depth": lambda: (
             f"/leaderboard?limit=200&game={games[0]}&after_rank={rng.randrange(STORED_PLAYERS)}"
