@@ -226,10 +226,12 @@ char *replay_contradiction(const Replay *replay)
     LabSide side = replay->side;
     if (replay->fault == FAULT_QUIT_EARLY)
         return NULL;
-    if (replay->fault <= FAULT_CLOSED)
+    /* Blanks left over are harmless, but not blanks that stopped the replay. */
+    if (replay->fault <= FAULT_CLOSED) {
         side = has_text(replay->unread[SIDE_CLIENT]) ? SIDE_CLIENT : SIDE_HOST;
-    if (!has_text(replay->unread[side]))
-        return NULL;
+        if (!has_text(replay->unread[side]))
+            return NULL;
+    }
     g_autofree char *sent = line_quote(replay->unread[side]->str, replay->unread[side]->len);
     g_autofree char *due = script_expectation(&replay->script);
     return g_strdup_printf(
