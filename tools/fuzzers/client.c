@@ -238,7 +238,7 @@ static void run_ask(void *user, const Step *step)
          {REQUEST_PLAY, .seek = {&tictactoe_rules,
                                  {OPPONENT_NAMED, .name = "bob"},
                                  SEAT_SECOND,
-                                 {MINUTE_MS, SECOND_MS}}}},
+                                 .clock = {MINUTE_MS, SECOND_MS}}}},
         {"again", {.kind = REQUEST_AGAIN}},
         {"accept", {REQUEST_ACCEPT, .name = "bob"}},
         {"decline", {REQUEST_DECLINE, .name = "bob"}},

@@ -26,9 +26,9 @@ static void report(LabHandler *lab, Ending ending)
         .detail = lab->record.problem,
     };
     g_strlcpy(series.name, lab->name, sizeof series.name);
-    g_autofree char *detail =
-        *lab->record.claimed_name ? file_under_claimed_name(lab, &series) : NULL;
+    char *detail = *lab->record.claimed_name ? file_under_claimed_name(lab, &series) : NULL;
     session_report_series(lab->session, &series);
+    g_free(detail);
 }
 
 static void keep_problem(LabHandler *lab, const char *detail)
