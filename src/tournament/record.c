@@ -69,6 +69,13 @@ TournamentEntry *tournament_record_add_entry(TournamentRecord *record, const cha
     return entry;
 }
 
+void tournament_record_rename(TournamentRecord *record, guint entrant, const char *name)
+{
+    if (record->tournament)
+        g_strlcpy(record->tournament->entrants[entrant].name, name, NAME_SIZE);
+    g_strlcpy(tournament_record_entry(record, entrant)->name, name, NAME_SIZE);
+}
+
 void tournament_record_start(TournamentRecord *record)
 {
     guint n_entries = record->entries->len;

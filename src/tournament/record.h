@@ -48,6 +48,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TournamentRecord, tournament_record_free)
 
 /* The pointers last until an entry is added or removed. */
 TournamentEntry *tournament_record_add_entry(TournamentRecord *record, const char *name);
+void tournament_record_rename(TournamentRecord *record, guint entrant, const char *name);
 TournamentEntry *tournament_record_entry(const TournamentRecord *record, guint entrant);
 
 /* Needs two entries. No round is paired yet. */

@@ -182,7 +182,7 @@ class Kills(TournamentTest):
         self.assertEqual(self.server.get("/matches")["matches"], [])
         self.assertEqual(self.enter("bob").expect("start")["round"], "1")
         standings = self.server.get("/tournaments/cup")["standings"]
-        self.assertEqual([row["name"] for row in standings if row["withdrawn"]], ["rude"])
+        self.assertEqual([row["name"] for row in standings if row["withdrawn"]], ["(banned 1)"])
 
     def test_an_entry_made_with_a_token_needs_one(self):
         self.create("swiss")
@@ -249,8 +249,28 @@ class Operator(TournamentTest):
         standings = self.server.get("/tournaments/cup")["standings"]
         self.assertEqual(
             [(row["name"], row["withdrawn"]) for row in standings],
-            [("bob", False), ("ann", False), ("troll", True)],
+            [("bob", False), ("ann", False), ("(banned 1)", True)],
         )
+        self.assertNotIn("troll", str(self.server.get("/tournaments/cup")))
+
+    def test_a_banned_winner_is_named_only_in_exports_until_the_ban_is_lifted(self):
+        self.create("round-robin", "--matches", "1")
+        rude, ann = self.enter("rude"), self.enter("ann")
+        self.order("start", "cup")
+        ann.expect("start")
+        ann.send("resign")
+        rude.expect("finished")
+
+        def names_it(query=""):
+            paths = "/tournaments", "/tournaments/cup"
+            return ["rude" in self.server.fetch(path + query).text for path in paths]
+
+        self.ctl(self.server.state_dir, "ban", "RUDE")
+        self.assertEqual(names_it() + names_it("?format=text"), [False] * 4)
+        self.assertEqual(names_it("?format=csv"), [True] * 2)
+        self.assertEqual(names_it(), [False] * 2)
+        self.ctl(self.server.state_dir, "unban", "rude")
+        self.assertEqual(self.server.get("/tournaments/cup")["pairings"][0]["winner"], "rude")
 
     def test_mistakes_are_named(self):
         self.create("swiss")

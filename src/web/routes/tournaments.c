@@ -1,11 +1,32 @@
 /* /tournaments and /tournaments/NAME. */
 #include "base/text.h"
+#include "store/bans.h"
 #include "web/routes/list.h"
+
+/* The banned names, unless this is an export, which is whole. */
+static GHashTable *read_hidden_names(WebState *state, const Query *query, GError **error)
+{
+    g_autoptr(GPtrArray) bans = reader_bans(state->reader, error);
+    if (!bans)
+        return NULL;
+    GHashTable *hidden = g_hash_table_new_full(name_hash, name_equal, g_free, NULL);
+    for (guint i = 0; i < bans->len && query->format != FORMAT_CSV; i++)
+        g_hash_table_add(hidden, g_strdup(((Ban *)bans->pdata[i])->target));
+    return hidden;
+}
 
 static GPtrArray *fetch(WebState *state, const Query *query, guint most, GError **error)
 {
     const char *after = query->after_tournament;
-    return reader_tournaments(state->reader, *after ? after : NULL, most, error);
+    g_autoptr(GHashTable) hidden = read_hidden_names(state, query, error);
+    GPtrArray *list =
+        hidden ? reader_tournaments(state->reader, *after ? after : NULL, most, error) : NULL;
+    for (guint i = 0; list && i < list->len; i++) {
+        TournamentSummary *summary = list->pdata[i];
+        if (g_hash_table_contains(hidden, summary->winner))
+            g_strlcpy(summary->winner, "(banned)", sizeof summary->winner);
+    }
+    return list;
 }
 
 static char *cursor_after(const void *summary)
@@ -58,6 +79,21 @@ static gboolean add_if_paired(gpointer id, gpointer value, gpointer data)
     return FALSE;
 }
 
+/* A banned entrant keeps its place, since the others' results rest on it. The record is cached, so
+ * this also gives back a name whose ban has been lifted. */
+static gboolean hide_banned(const RouteContext *context, TournamentRecord *record, GError **error)
+{
+    g_autoptr(GHashTable) hidden = read_hidden_names(context->state, &context->query, error);
+    for (guint i = 0, n_hidden = 0; hidden && i < record->entries->len; i++) {
+        char shown[NAME_SIZE];
+        g_strlcpy(shown, tournament_record_entry(record, i)->name, sizeof shown);
+        if (g_hash_table_contains(hidden, shown))
+            g_snprintf(shown, sizeof shown, "(banned %u)", ++n_hidden);
+        tournament_record_rename(record, i, shown);
+    }
+    return hidden != NULL;
+}
+
 gboolean route_tournament(RouteContext *context, GError **error)
 {
     WebState *state = context->state;
@@ -74,6 +110,8 @@ gboolean route_tournament(RouteContext *context, GError **error)
         return http_fail(error, HTTP_ERROR_NOT_FOUND,
                          "there is no tournament %s; /tournaments lists them", quoted);
     }
+    if (!hide_banned(context, state->tournament.record, error))
+        return FALSE;
     if (context->query.format == FORMAT_CSV) {
         context->reply->content_type = "text/csv; charset=utf-8";
         context->reply->csv_name = "standings";
