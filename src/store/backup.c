@@ -32,6 +32,11 @@ static gboolean write_copy(Db *db, const char *path, GError **error)
 
 gboolean backup_store(const char *state_dir, const char *path, GError **error)
 {
+    if (state_dir_marked_next_id(state_dir) > 0)
+        return fail(error,
+                    "no backup was made, because the server found its database damaged; "
+                    "%s/" STATE_DAMAGE_NAME " says why, and what to do",
+                    state_dir);
     g_autoptr(Db) db = state_dir_open_to_read(state_dir, error);
     if (!db)
         return FALSE;

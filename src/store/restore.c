@@ -72,20 +72,24 @@ static gboolean verify_draft(const Restore *restore, VerifyProgressFunc progress
                 found->n_problems == 1 ? "" : "s", (char *)found->problems->pdata[0]);
 }
 
-/* Links and logs name matches by id, so those of the store that is replaced must not return. */
-static gboolean skip_used_ids(const Restore *restore, RestoreReport *report, GError **error)
+/* Links and logs name matches by id, so those of the store that is replaced must not return. Nor
+ * may players resume the backup's live matches, which they have long since played past. */
+static gboolean adjust_draft(const Restore *restore, RestoreReport *report, GError **error)
 {
     g_autoptr(Db) db = db_open(restore->draft, DB_WRITE, error);
     if (!db)
         return FALSE;
     guint64 used_below = state_dir_guess_next_id(restore->state_dir);
     db_begin_writing(db);
+    gboolean is_version_1 = schema_version_of(db) == 1;
     report->next_match_id = DB_NUMBER(
         db,
-        schema_version_of(db) == 1
+        is_version_1
             ? "UPDATE marks SET next_match_id = max(next_match_id, ?) RETURNING next_match_id"
             : "UPDATE counters SET next_match_id = max(next_match_id, ?) RETURNING next_match_id",
         DB_INT(used_below));
+    if (!is_version_1)
+        DB_RUN(db, "UPDATE open_series SET first_seat = 'left', second_seat = 'left'");
     return db_end(db, error);
 }
 
@@ -148,7 +152,7 @@ gboolean restore_store(const char *state_dir, const char *backup, VerifyProgress
     fstat(lock_fd, &restore.owner);
     gboolean is_ready = copy_backup(&restore, backup, error) &&
                         verify_draft(&restore, progress, data, report, error) &&
-                        skip_used_ids(&restore, report, error);
+                        adjust_draft(&restore, report, error);
     gboolean is_restored = is_ready && replace(&restore, report, error);
     if (!is_restored)
         g_prefix_error(error, "cannot restore %s%s: ", backup,

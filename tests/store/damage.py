@@ -53,6 +53,8 @@ class Damage(StoreTest):
         self.assertEqual(self.host.fetch("/healthz").status, 503)
         self.ann.send("play")
         self.assertEqual(self.ann.expect("error", "start").get("code"), "unavailable")
+        refused = self.ctl(self.state, "backup", self.temp_dir() / "new.db", status=1)
+        self.assertIn("found its database damaged", refused.stderr)
         self.assertEqual(self.host.stop(), 1)
         self.assertEqual(contents(self.state), before)
 
@@ -207,6 +209,16 @@ class Restore(StoreTest):
             self.assertEqual(db.execute("PRAGMA user_version").fetchone(), (1,))
         self.daemon(state_dir=self.state)
         self.assertEqual(self.ctl_json(self.state, "verify")["matches"], report["matches"])
+
+    def test_a_match_that_was_live_in_the_backup_is_aborted(self):
+        self.pair(self.host, "bob", "cy")
+        self.host.stop()
+        later = self.temp_dir() / "later.db"
+        self.ctl(self.state, "backup", later)
+        self.ctl(self.state, "restore", later)
+        daemon = self.daemon(state_dir=self.state)
+        eventually(lambda: daemon.get("/status")["live_count"] == 0, "the abort")
+        self.assertEqual(daemon.get(f"/matches/{self.last_id + 1}")["reason"], "aborted")
 
     def test_a_new_directory_has_nothing_to_keep(self):
         fresh = self.temp_dir() / "new"
