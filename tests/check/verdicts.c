@@ -88,6 +88,8 @@ static void sound_pairs_pass(void)
         "cann|c1|hplayer1|h4|c5|h6|c9|" QUIT,
         NAMES CLIENT_WINS "hPlay Again|" AGAIN HOST_WINS "hPlay Again|" AGAIN TIE QUIT,
         "hplayer1|cann|h1|c4|h5|c6|h9|hPlay Again|h5|c|h",
+        "hplayer1|cann|h1|c4|h5|c6|h9|hPlay Again|cFun Times|h5|c|h",
+        "hplayer1|cann|h1|c4|h5|c6|h9|hPlay Again|h5|cFun Times|c|h",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++) {
         g_auto(Analysis) analysis;

@@ -295,12 +295,13 @@ static Verdict on_unreadable(const Analysis *analysis)
                         "name, so it cannot say whether either side broke a rule");
 }
 
-/* Where the host asks for the rematch, the client has no word for leaving. */
+/* Where the host asks for the rematch, the client can leave only as the next match begins. */
 static gboolean left_between_matches(const Replay *replay)
 {
     const Script *script = &replay->script;
-    return replay->fault == FAULT_CLOSED && replay->side == SIDE_CLIENT &&
-           script->dialect->host_moves_first && replay->matches->len > 0 &&
+    gboolean has_left = replay->fault == FAULT_CLOSED || replay->fault == FAULT_QUIT_EARLY;
+    return has_left && replay->side == SIDE_CLIENT && script->dialect->host_moves_first &&
+           replay->matches->len > 0 &&
            (script->board.outcome != OUTCOME_OPEN || script->board.n_moves <= 1);
 }
 
