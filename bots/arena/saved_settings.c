@@ -117,7 +117,11 @@ static gboolean adopt_bots(Schedule *schedule, const char *rest, guint *n_saved,
         if (!after || (*after && !g_str_has_prefix(after, " --bot "))) {
             g_autofree char *saved =
                 g_strndup(rest, (strstr(rest, " --bot ") ?: strchr(rest, '\0')) - rest);
-            return refuse(saved, given, error);
+            gboolean is_name_taken =
+                is_given && schedule->bots[found].folder && strstr(saved, "=(the folder ");
+            g_autofree char *advised = g_strconcat(
+                given, is_name_taken ? "; if that folder is new, rename it" : NULL, NULL);
+            return refuse(saved, advised, error);
         }
         Entrant bot = schedule->bots[found];
         for (; found > *n_saved; found--)

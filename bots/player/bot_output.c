@@ -15,7 +15,7 @@ void bot_output_reset(BotOutput *output)
 static char *comment_from(const char *rest)
 {
     g_autofree char *words = g_strdelimit(g_strndup(rest, 2 * LIMIT_BOT_COMMENT_BYTES), "\t", ' ');
-    g_autofree char *comment = text_readable(g_strstrip(words));
+    g_autofree char *comment = text_visible(g_strstrip(words));
     const char *end = NULL;
     g_utf8_validate(comment, (gssize)MIN(strlen(comment), LIMIT_BOT_COMMENT_BYTES), &end);
     return end > comment ? g_strndup(comment, end - comment) : NULL;

@@ -61,6 +61,18 @@ char *text_readable(const char *text)
     return g_string_free(readable, FALSE);
 }
 
+char *text_visible(const char *text)
+{
+    GString *visible = g_string_new(NULL);
+    while (*text) {
+        size_t length = strcspn(text, "\\\"");
+        text += append_readable(visible, text, length, G_MAXSIZE);
+        if (*text)
+            g_string_append_c(visible, *text++);
+    }
+    return g_string_free(visible, FALSE);
+}
+
 char *text_quote(const char *bytes, gssize length)
 {
     size_t size = length < 0 ? strlen(bytes) : (size_t)length;

@@ -10,7 +10,10 @@ char *text_escape(const char *bytes, gssize length);
 /* The same for a person to read: visible characters of any script stay as they are. */
 char *text_readable(const char *text);
 
-/* That in double quotes, cut short with ... where it would swamp a message. */
+/* The same, but quotes and backslashes stay too, for text that is kept as data. */
+char *text_visible(const char *text);
+
+/* text_readable() in double quotes, cut short with ... where it would swamp a message. */
 char *text_quote(const char *bytes, gssize length);
 
 /* Decimal digits only: no sign, space or separator. */

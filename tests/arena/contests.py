@@ -254,7 +254,7 @@ class Times(ContestTest):
 
     def test_times_and_comments_reach_the_exports(self):
         path = self.temp_dir() / "matches.csv"
-        bot = self.bot("time.sleep(0.02)", comment="eval=+1, depth 7")
+        bot = self.bot("time.sleep(0.02)", comment=r'eval=+1, \"depth\" 7')
         flags = ["--game", "tictactoe", f"--bot=a={bot}", "--bot=b=easy", "--matches", 1]
         _, url = self.served_results(*flags, "--csv", path)
         for text in (path.read_text(), fetch(url + "/matches?format=csv").text):
@@ -262,4 +262,4 @@ class Times(ContestTest):
             times = [int(ms) for ms in row["times_ms"].split()]
             self.assertEqual(len(times), len(row["moves"].split()))
             self.assertGreater(min(times[::2]), 0)
-            self.assertRegex(row["comments"], r"^1: eval=\+1, depth 7 \| 3: eval")
+            self.assertRegex(row["comments"], r'^1: eval=\+1, "depth" 7 \| 3: eval')

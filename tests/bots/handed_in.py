@@ -119,6 +119,14 @@ class Folders(SubmissionTest):
         self.assertIn("2 already played", self.stderr)
         self.assertEqual([bot["played"] for bot in bots.values()], [4] * 3)
 
+    def test_a_late_folder_that_would_take_an_entrants_name_is_to_be_renamed(self):
+        state = ["--state-dir", self.temp_dir(), *WHERE]
+        files = {"Zoë S/run": SHELL, "cy/run": SHELL}
+        self.contest(self.hand_in(files), *state)
+        folder = self.hand_in({**files, "Zoe S/run": SHELL})
+        done = run("noughts-arena", "--game", "tictactoe", "--bots", folder, *state)
+        self.assertIn("(the folder Zoe S); if that folder is new, rename it", done.stderr)
+
     def test_a_folder_without_two_bots_is_explained(self):
         for files, cause in (({"bot.py": ""}, "no folders"), ({"all/a/run": ""}, "inside that")):
             done = run("noughts-arena", "--game", "eight", "--bots", self.hand_in(files))
