@@ -68,7 +68,7 @@
 
 /* The hub. */
 #define LIMIT_RECORDING_MS (5 * SECOND_MS)
-/* How long a `ping` or a `resign` waits for a move: longer than an idle house thinks, and shorter
+/* How long a `ping` or a `resign` waits for the house: longer than it thinks when idle, and shorter
  * than a client takes to decide that the server has gone. */
 #define LIMIT_INTERRUPT_MS (2 * SECOND_MS)
 #define LIMIT_NAME_LOOKUP_MS SECOND_MS
@@ -170,6 +170,8 @@
 #define LIMIT_ESCAPE_WAIT_MS 50
 #define LIMIT_REDRAW_WAIT_MS 250
 #define LIMIT_HELD_ERROR_BYTES (256 * KIB_BYTES)
+/* How long a drain waits, after the last match, for students to answer "play again?". */
+#define LIMIT_LAST_ANSWER_MS (30 * SECOND_MS)
 #define LIMIT_GOODBYE_MS (3 * SECOND_MS)
 #define LIMIT_RESULT_ON_SHOW_MS (3 * SECOND_MS)
 #define LIMIT_FRIENDS_TURN_MS (20 * MINUTE_MS)

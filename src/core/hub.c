@@ -68,6 +68,16 @@ void hub_drain(Hub *hub)
     }
 }
 
+gboolean hub_has_registered_lab_client(const Hub *hub)
+{
+    for (const GList *link = hub->peers[PRESENCE_CONNECTED].head; link; link = link->next) {
+        const Peer *peer = link->data;
+        if (peer->is_lab && peer->name->token_hash)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 void hub_cancel_drain(Hub *hub)
 {
     hub->is_draining = FALSE;

@@ -84,6 +84,7 @@ guint64 hub_count_hurried_matches(const Hub *hub);
 /* Starts no more matches. */
 void hub_drain(Hub *hub);
 void hub_cancel_drain(Hub *hub);
+gboolean hub_has_registered_lab_client(const Hub *hub);
 /* Drains, and aborts every match being played. */
 void hub_abort_matches(Hub *hub);
 

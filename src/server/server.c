@@ -10,16 +10,27 @@
 #include <errno.h>
 #include <unistd.h>
 
+static void finish_drain(void *data)
+{
+    Server *server = data;
+    ServerDrainedFunc drained = server->drained;
+    server->drained = NULL;
+    timer_stop(&server->last_answer);
+    drained(server->drained_data);
+}
+
 static void on_turn(void *data, gint64 busy_us)
 {
     Server *server = data;
     histogram_add(&server->metrics.loop_delay, busy_us);
     server_publish_metrics(server);
-    if (server->drained && hub_count_open_matches(server->hub) == 0) {
-        ServerDrainedFunc drained = server->drained;
-        server->drained = NULL;
-        drained(server->drained_data);
-    }
+    if (!server->drained || hub_count_open_matches(server->hub) > 0)
+        return;
+    /* A student's series is complete only once the client has quit. */
+    if (!hub_has_registered_lab_client(server->hub))
+        finish_drain(server);
+    else if (!timer_is_running(&server->last_answer))
+        timer_start(&server->last_answer, LIMIT_LAST_ANSWER_MS);
 }
 
 static gboolean load_registrations(Server *server, GError **error)
@@ -88,6 +99,7 @@ Server *server_new(const ServerSettings *settings, const char *state_dir, GError
     server->connections_by_origin = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     Timers *timers = reactor_timers(reactor);
     server->hub = hub_new(&settings->hub, timers, settings->seed, &server_hub_driver, server);
+    timer_init(&server->last_answer, timers, finish_drain, server);
     server->searches = search_pool_new_for_house();
     reactor_on_turn(reactor, on_turn, server);
 
@@ -161,6 +173,7 @@ void server_cancel_drain(Server *server)
     server->metrics.draining = FALSE;
     server_publish_metrics(server);
     server->drained = NULL;
+    timer_stop(&server->last_answer);
 }
 
 static gboolean has_announced_all(const Server *server)
@@ -194,6 +207,7 @@ gboolean server_close(Server *server, GError **error)
 {
     gint64 deadline_us = g_get_monotonic_time() + (gint64)LIMIT_SHUTDOWN_MS * 1000;
     server->drained = NULL;
+    timer_stop(&server->last_answer);
     g_ptr_array_set_size(server->ports, 0);
     if (server->browsers)
         g_source_destroy(server->browsers);

@@ -41,6 +41,7 @@ struct Server {
 
     ServerDrainedFunc drained;
     void *drained_data;
+    Timer last_answer; /* Runs while a drain waits only for students. */
 };
 
 /* callbacks.c: the calls that the hub, the store and the searches make to the server. */

@@ -147,6 +147,23 @@ class Course(StateTest):
         verified = self.ctl_json(self.state_dir, "verify")
         self.assertEqual(verified["played"], sum(int(row["matches"]) for row in grades) + 12 * 2)
 
+    def test_a_drain_waits_for_a_student_to_quit(self):
+        daemon = self.daemon("--house", "random", state_dir=self.state_dir)
+        (student,) = self.enrol(1)
+
+        class DrainsBeforeQuitting(PatientClient):
+            def agree_on_rematch(client):
+                if not client.wants_more():
+                    eventually(lambda: daemon.get("/status")["played"] == 2, "both results")
+                    self.ctl(self.state_dir, "drain")
+                    self.assertTrue(self.ctl_json(self.state_dir, "status")["draining"])
+                return super().agree_on_rematch()
+
+        play(DrainsBeforeQuitting, student["lab_code"], daemon.port, 0)
+        self.assertEqual(daemon.wait(), 0)
+        (row,), _ = self.grade("tomorrow")
+        self.assertEqual((row["complete"], row["last_problem"]), ("yes", ""))
+
     def test_the_deadline_is_the_end_of_the_local_day(self):
         daemon = self.daemon("--house", "random", state_dir=self.state_dir)
         play(PatientClient, self.enrol(1)[0]["lab_code"], daemon.port, 0)
