@@ -321,22 +321,19 @@ static gboolean is_held_by_driver(const Peer *peer)
            (peer->state == PEER_PLAYING && peer->match->phase == PHASE_RECORDING);
 }
 
-static gboolean is_held_for_move(const Peer *peer)
+static gboolean is_held_by_search(const Peer *peer)
 {
-    const LiveMatch *live = peer->match;
-    return peer->state == PEER_PLAYING &&
-           (live->is_searching ||
-            (timer_is_running(&live->pace) && match_turn(&live->match) == peer->seat));
+    return peer->state == PEER_PLAYING && peer->match->is_searching;
 }
 
 gboolean peer_is_held(const Peer *peer)
 {
-    return is_held_by_driver(peer) || is_held_for_move(peer);
+    return is_held_by_driver(peer) || is_held_by_search(peer);
 }
 
 gint64 peer_ms_until_interrupt(const Peer *peer)
 {
-    if (is_held_by_driver(peer) || !is_held_for_move(peer))
+    if (is_held_by_driver(peer) || !is_held_by_search(peer))
         return TIME_NEVER;
     gint64 held_ms = timers_now_ms(peer->hub->timers) - peer->match->turn_started_ms;
     return MAX(LIMIT_INTERRUPT_MS - held_ms, 0);

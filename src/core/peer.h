@@ -101,12 +101,12 @@ const Match *peer_match(const Peer *peer);
 const Seek *peer_seek(const Peer *peer);
 SeriesStats peer_stats(const Peer *peer);
 
-/* Whether it waits on us: its name is being looked up, the house is thinking, its move waits for
- * the pace, or its result or entry is being saved. An event ends that. */
+/* Whether it waits on us: its name is being looked up, the house is thinking, or its result or
+ * entry is being saved. An event ends that. */
 gboolean peer_is_held(const Peer *peer);
 
-/* A search or the pace can hold it for minutes, so it may interrupt those. The time until then,
- * or TIME_NEVER if it is held for another reason. */
+/* A busy house can think for minutes, so the peer may interrupt it. The time until then, or
+ * TIME_NEVER if it is held for another reason. */
 gint64 peer_ms_until_interrupt(const Peer *peer);
 
 gboolean peer_play(Peer *peer, const Seek *seek, GError **error);

@@ -293,6 +293,8 @@ void peer_forfeit(Peer *peer, Reason reason, const char *detail)
 void peer_give_up(Peer *peer)
 {
     referee_leave_match(peer, REASON_RESIGNED, NULL);
+    /* It stays to hear the result, and must not be seated again meanwhile. */
+    entries_release(peer);
 }
 
 void peer_explain_timeout(Peer *peer, const char *detail)

@@ -2,6 +2,8 @@
  * counts as the match ends, which is the order that the store sees. */
 #include "core/director_private.h"
 
+#include "base/duration.h"
+
 /* A pairing's match is played again this often when both players have gone from it. */
 #define MOST_REPLAYS 2
 
@@ -58,6 +60,21 @@ static gint64 wait_ms(const Director *director, const PairingTable *table, int s
     return table->has_missed[side] ? 0 : MAX(director->record->terms.no_show_ms, after_restart_ms);
 }
 
+static void send_news(const Director *director, guint entrant, const char *text)
+{
+    notify(director->peers->pdata[entrant], (PeerEvent){.kind = EVENT_NEWS, .text = text});
+}
+
+/* Only an entrant who is connected, and so is in another match, hears this. */
+static void warn_of_no_show(const Director *director, guint entrant, gint64 no_show_ms)
+{
+    g_autofree char *time = duration_format(no_show_ms);
+    g_autofree char *text = g_strdup_printf(
+        "Your match in %s is waiting. Finish or resign this one within %s, or you lose that one.",
+        director_name(director), time);
+    send_news(director, entrant, text);
+}
+
 static gboolean start_match(Director *director, guint index)
 {
     const TournamentTerms *terms = &director->record->terms;
@@ -76,9 +93,12 @@ static gboolean start_match(Director *director, guint index)
         Seat seat = (side + pairing->n_results) % 2 ? SEAT_SECOND : SEAT_FIRST;
         arranged.names[seat] = name_of(director, pairing->entrants[side]);
         arranged.peers[seat] = call_up(director, pairing->entrants[side]);
-        if (!arranged.peers[seat])
-            arranged.no_show_ms =
-                MAX(arranged.no_show_ms, wait_ms(director, director_table(director, index), side));
+        if (arranged.peers[seat])
+            continue;
+        gint64 no_show_ms = wait_ms(director, director_table(director, index), side);
+        arranged.no_show_ms = MAX(arranged.no_show_ms, no_show_ms);
+        if (no_show_ms > 0)
+            warn_of_no_show(director, pairing->entrants[side], terms->no_show_ms);
     }
     return hub_arrange_match(director->hub, &arranged, NULL) != 0;
 }
@@ -110,11 +130,6 @@ static void seat_latecomers(Director *director, guint index)
         if (!seated->listener && !is_entering(director, entrant) && call_up(director, entrant))
             peer_take_seat(director->peers->pdata[entrant], live->match.id, NULL);
     }
-}
-
-static void send_news(const Director *director, guint entrant, const char *text)
-{
-    notify(director->peers->pdata[entrant], (PeerEvent){.kind = EVENT_NEWS, .text = text});
 }
 
 /* Tells those who have no match in the new round why not. */

@@ -17,7 +17,7 @@ typedef struct {
     int max_arguments;
     const char *fields[MOST_FIELDS + 1];
     gboolean works_unnamed;
-    gboolean may_interrupt; /* It need not wait for a move that is slow to come. */
+    gboolean may_interrupt; /* It need not wait for a house that is slow to move. */
     gboolean (*run)(FullSession *full, const Line *line, GError **error);
     void (*answer)(FullSession *full); /* In place of `run`, for a question that cannot fail. */
 } FullCommand;
