@@ -5,8 +5,10 @@
 
 #include <string.h>
 
-/* An estimate calls a move a mistake if it cost this much of a win. */
-#define MISTAKE_SCORE 0.2
+/* In an estimate, a mistake halves the player's chances, which may be small from the start. But a
+ * cost below the first of these is never one, and a cost above the second always is. */
+#define LEAST_MISTAKE_SCORE 0.03
+#define MOST_MISTAKE_SCORE 0.2
 
 void review_init(Review *review, const Match *match)
 {
@@ -24,6 +26,11 @@ static double cost_of(const ReviewedMove *move)
     return move->best_score - move->score;
 }
 
+static gboolean is_mistake(const ReviewedMove *move)
+{
+    return cost_of(move) >= CLAMP(move->best_score / 2, LEAST_MISTAKE_SCORE, MOST_MISTAKE_SCORE);
+}
+
 /* `before` and `after` are of the positions around the move, each for the side to move there. */
 static void judge_move(const Analyser *analyser, const Board *board, Move played, Evaluation before,
                        Evaluation after, ReviewedMove *move)
@@ -36,12 +43,12 @@ static void judge_move(const Analyser *analyser, const Board *board, Move played
         move->value = VALUE_LOSS;
         move->score = 0;
     }
-    if (played == before.best || cost_of(move) < MISTAKE_SCORE)
+    if (played == before.best || !is_mistake(move))
         return;
     /* The played move has been searched one move deeper, so its rival gets the same. */
     if (before.value == VALUE_UNKNOWN)
         move->best_score = analyse_move(analyser, board, before.best).score;
-    if (cost_of(move) >= MISTAKE_SCORE)
+    if (is_mistake(move))
         move->n_better = analyse_best_moves(analyser, board, before, move->better);
 }
 

@@ -1,5 +1,6 @@
 #include "ai/review.h"
 #include "games/registry.h"
+#include "model/move_list.h"
 #include "tests/support/check.h"
 
 static Review reviewed_with_end(const char *game, const char *moves, Reason reason, Seat winner)
@@ -114,7 +115,21 @@ static void an_estimate_is_worded_as_one(void)
                        "Cell e5 looks better");
 }
 
-SUITE(TEST(an_estimate_is_worded_as_one), TEST(a_forfeit_is_told_as_what_it_was),
+static void a_player_who_starts_behind_can_still_make_the_deciding_mistake(void)
+{
+    Match match = match_start(1, board_start(games_find("gomoku")), "ann", "bob", 0);
+    CHECK(move_list_play(&match.board, "h8 a1 h9 a2 h10 a3 h11 a4 h12", NULL));
+    match_end_by_rules(&match, 0);
+    g_autoptr(Searcher) searcher = searcher_new((Strategy){.level = LEVEL_BEST});
+    Review review;
+    review_init(&review, &match);
+    review_judge(&review, searcher, &(StopCheck){0});
+    g_autofree char *summary = review_summary(&review);
+    CHECK_CONTAINS(summary, "bob's first move, cell a1, cut the chances");
+}
+
+SUITE(TEST(a_player_who_starts_behind_can_still_make_the_deciding_mistake),
+      TEST(an_estimate_is_worded_as_one), TEST(a_forfeit_is_told_as_what_it_was),
       TEST(only_the_centre_answers_a_corner), TEST(every_better_move_is_named),
       TEST(a_missed_win_is_not_called_a_loss), TEST(values_are_the_movers_own),
       TEST(a_slower_win_is_no_mistake), TEST(a_faultless_match_says_so))
