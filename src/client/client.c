@@ -17,7 +17,8 @@ struct Client {
     Address address;
     char *ca_file;
     gboolean is_lab;
-    int adopted_fd; /* From client_adopt(), until it is used; else -1. */
+    gboolean owes_distrust_warning; /* Once for each connection that is lost. */
+    int adopted_fd;                 /* From client_adopt(), until it is used; else -1. */
     GCancellable *connecting;
     Connection *connection;
     Timer wake;
@@ -114,6 +115,15 @@ static void connect_in_thread(GTask *task, void *source, void *data, GCancellabl
         g_task_return_boolean(task, TRUE);
 }
 
+/* Other failures of a reconnection pass by themselves, but this one needs someone to act. */
+static void warn_of_distrust(Client *client, const GError *error)
+{
+    if (!client->owes_distrust_warning || !g_error_matches(error, TLS_ERROR, TLS_ERROR_DISTRUSTED))
+        return;
+    client->owes_distrust_warning = FALSE;
+    protocol_explain_reconnecting(client->protocol, error->message);
+}
+
 static void on_connect_done(GObject *source, GAsyncResult *result, void *data)
 {
     GTask *task = G_TASK(result);
@@ -123,10 +133,13 @@ static void on_connect_done(GObject *source, GAsyncResult *result, void *data)
     ConnectAttempt *attempt = g_task_get_task_data(task);
     g_autoptr(GError) error = NULL;
     g_clear_object(&client->connecting);
-    if (g_task_propagate_boolean(task, &error))
+    if (g_task_propagate_boolean(task, &error)) {
+        client->owes_distrust_warning = TRUE;
         take_socket(client, g_steal_fd(&attempt->fd), &attempt->tls);
-    else
+    } else {
+        warn_of_distrust(client, error);
         protocol_disconnected(client->protocol, error->message);
+    }
     dispatch_events(client);
 }
 

@@ -26,7 +26,8 @@ typedef enum {
     CLIENT_LEFT,       /* name: the series is over */
     CLIENT_REFUSED,    /* refusal, text: a call changed nothing */
     CLIENT_COMMENT,    /* text: a line of the answer to client_who(), or a hint */
-    /* text. The connection broke. Moves are refused until CLIENT_TURN; other calls are kept. */
+    /* text. The connection broke. Moves are refused until CLIENT_TURN; other calls are kept.
+     * It comes again if the host returns with a certificate that cannot be trusted. */
     CLIENT_RECONNECTING,
     /* After whatever we missed. Waiting and watching are taken up again by themselves. If the host
      * has lost our match, it was aborted. If it has lost the series, CLIENT_LEFT ended that, unless

@@ -229,6 +229,11 @@ void protocol_disconnected(ClientProtocol *protocol, const char *why)
         protocol->end_of_input = g_strdup(why);
 }
 
+void protocol_explain_reconnecting(ClientProtocol *protocol, const char *why)
+{
+    protocol_emit(protocol, (ClientEvent){.kind = CLIENT_RECONNECTING, .text = why});
+}
+
 void protocol_feed(ClientProtocol *protocol, const char *bytes, size_t length)
 {
     if (!protocol->is_closed)

@@ -60,6 +60,8 @@ void protocol_free(ClientProtocol *protocol);
 void protocol_connected(ClientProtocol *protocol);
 /* Connecting failed, or the connection ended. */
 void protocol_disconnected(ClientProtocol *protocol, const char *why);
+/* Repeats CLIENT_RECONNECTING, with the reason that an attempt failed. */
+void protocol_explain_reconnecting(ClientProtocol *protocol, const char *why);
 /* What arrived in one read. */
 void protocol_feed(ClientProtocol *protocol, const char *bytes, size_t length);
 

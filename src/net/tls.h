@@ -28,6 +28,13 @@ void tls_accept(Connection *connection, TlsCertificate *certificate, const Timer
 /* A client's side of a finished handshake. */
 typedef struct TlsSession TlsSession;
 
+#define TLS_ERROR tls_error_quark()
+GQuark tls_error_quark(void);
+typedef enum {
+    TLS_ERROR_HANDSHAKE,
+    TLS_ERROR_DISTRUSTED,
+} TlsError;
+
 /* Blocks like socket_connect(), whose socket it needs. The host's certificate must bear its name,
  * and be vouched for by `ca_path` or, if that is NULL, by an authority that this machine trusts. */
 TlsSession *tls_connect(int fd, const Address *address, const char *ca_path, GError **error);

@@ -154,6 +154,8 @@ static char *explain_no_tls(const HostSocket *host)
     return g_strdup_printf("it refused the connection before TLS began: %s", text);
 }
 
+G_DEFINE_QUARK(tls_error, tls_error)
+
 TlsSession *tls_connect(int fd, const Address *address, const char *ca_path, GError **error)
 {
     g_autoptr(TlsSession) session = session_trusting(ca_path, error);
@@ -190,7 +192,10 @@ TlsSession *tls_connect(int fd, const Address *address, const char *ca_path, GEr
             ? explain_no_tls(&host)
             : g_strdup_printf("the TLS handshake failed (%s)", gnutls_strerror(status));
     g_autofree char *text = address_format(address);
-    fail(error, "cannot connect to %s: %s", text, why);
+    g_set_error(error, TLS_ERROR,
+                status == GNUTLS_E_CERTIFICATE_VERIFICATION_ERROR ? TLS_ERROR_DISTRUSTED
+                                                                  : TLS_ERROR_HANDSHAKE,
+                "cannot connect to %s: %s", text, why);
     return NULL;
 }
 

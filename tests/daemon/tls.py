@@ -117,6 +117,15 @@ class Tls(ProgramTest):
                 daemon.expect("its TLS handshake failed: the client refused this server's cert")
                 self.assertNotIn("hello", daemon.output)
 
+    def test_a_client_that_reconnects_says_at_once_that_it_no_longer_trusts_the_server(self):
+        daemon = self.daemon(*self.flags("good"))
+        flags = "--plain", "--name=ann", "--ca-file", self.ca
+        person = self.start("noughts", "play", f"tls://{daemon.address}", *flags)
+        person.expect("player1")
+        daemon.stop()
+        self.daemon(*self.flags("own"), "--listen", daemon.address, state_dir=daemon.state_dir)
+        person.expect("certificate cannot be trusted")
+
     def test_a_client_is_told_of_a_server_with_no_certificate_or_no_room(self):
         daemon = self.daemon()
         self.assertIn("does not speak TLS", self.bot(f"tls://{daemon.address}").stderr)

@@ -51,7 +51,7 @@ static void show_reconnecting(HostConnection *conn, const ClientEvent *event)
     conn->is_reconnecting = TRUE;
     conn->was_set_back = FALSE;
     state->deadline_us = 0;
-    state->clock_stopped_at_us = g_get_monotonic_time();
+    state->clock_stopped_at_us = state->clock_stopped_at_us ?: g_get_monotonic_time();
     ui_warn(conn->ui, event->text);
 }
 
