@@ -182,7 +182,8 @@ static void analyse_stream(AnalyseRun *run)
             analyse_lines(run, text);
         } else {
             run->line_number++;
-            refuse(run, error->message);
+            refuse(run, error->domain == TEXT_ENCODING_ERROR ? "this line is not UTF-8 text"
+                                                             : error->message);
         }
     }
 }

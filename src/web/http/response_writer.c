@@ -50,9 +50,11 @@ static void begin_message(ResponseWriter *writer, ResponseOptions options)
 static void set_head(SoupServerMessage *message, const HttpResponse *response,
                      ResponseOptions options)
 {
-    /* libsoup has no phrase for 431. */
-    soup_server_message_set_status(message, options.status,
-                                   options.status == 431 ? "Request Too Long" : NULL);
+    /* libsoup has no phrase for these. */
+    const char *phrase = options.status == 421   ? "Misdirected Request"
+                         : options.status == 431 ? "Request Too Long"
+                                                 : NULL;
+    soup_server_message_set_status(message, options.status, phrase);
     SoupMessageHeaders *headers = soup_server_message_get_response_headers(message);
     soup_message_headers_replace(headers, "Content-Type", response->content_type);
     soup_message_headers_replace(headers, "Connection", "close");
