@@ -41,8 +41,8 @@ function emptyHelp({ join, played, play_refusal: refusal }) {
     html("img", { src: "page/icon.svg", alt: "" }),
     html("h3", {}, played ? "Nobody is playing right now" : "No matches yet"),
     note(join
-      ? `${refusal ? "Run" : "Play here, run"} a command above, or point your own program at that `
-        + "address. Its board appears here."
+      ? `${refusal ? "Play" : "Play here, or"} from a terminal or your own program at `
+        + `${gameAddress(join).address}. Each board appears here as its match starts.`
       : "Each board appears here as its match starts."),
     isLocal && note(`Only this machine can join. To let others in, listen on :${join.port}.`),
   ];
