@@ -1,6 +1,6 @@
 """The full screen in tmux: joining, hosting, watching and replaying."""
 
-from harness import eventually
+from harness import eventually, run
 from rig import NoughtsTest
 
 
@@ -25,6 +25,23 @@ class Joining(NoughtsTest):
         terminal.expect(rf"Port +{daemon.port}\s+Name +Quinn")
         terminal.press("Escape")
         terminal.expect_exit()
+
+    def test_a_result_stays_while_a_tournaments_next_match_begins(self):
+        daemon = self.daemon()
+        order = "noughtsctl", "--state-dir", daemon.state_dir, "tournament"
+        run(*order, "create", "cup", "--game=tictactoe", "--format=round-robin", check=True)
+        bob = self.join(daemon, "bob")
+        bob.send("join cup")
+        bob.expect("joined")
+        terminal = self.terminal("play", daemon.address, "--name=ann", "--tournament=cup")
+        terminal.expect("You have entered cup")
+        run(*order, "start", "cup", check=True)
+        bob.expect("start")
+        bob.send("resign")
+        if bob.expect("start")["seat"] == "first":
+            bob.send("1")
+        terminal.expect("Your turn")
+        terminal.expect(r"Last match: You\s+win!")
 
     def test_a_small_screen_shows_both_clocks_a_restart_and_every_total(self):
         daemon = self.daemon()

@@ -143,6 +143,43 @@ class InChromium(WholeMatches, PlayTest):
         self.see("#placing", "Your rank is 1, and your points are 2")
         self.see(".earlier", "Won against bob")
 
+    def test_a_result_stays_while_a_tournaments_next_match_begins(self):
+        self.ctl("tournament", "create", "cup", "--game", "tictactoe", "--format", "round-robin")
+        bob = self.join(self.server, "bob")
+        bob.send("join cup")
+        bob.expect("joined")
+        self.visit("#/play?tournament=cup")
+        self.see("[name=tournament]", "cup")
+        self.type("name", "ann")
+        self.submit()
+        self.see("h1", "You have entered cup")
+        self.ctl("tournament", "start", "cup")
+        bob.expect("start")
+        bob.send("resign")
+        for where in "#play-state", "#news":
+            self.see(where, "Last match: won against bob.")
+        if bob.expect("start")["seat"] == "first":
+            bob.send("1")
+        self.play("5")
+        eventually(lambda: "Last match" not in self.texts("#play-state")[0], "the result to go")
+
+    def test_a_result_is_shown_although_the_final_board_cannot_be_fetched(self):
+        bob = self.against_bob()
+        self.browser.execute_script("window.fetch = () => Promise.reject(new Error('stopped'))")
+        bob.send("resign")
+        self.see("h1", "You won")
+
+    def test_a_forfeit_does_not_point_at_the_winners_move(self):
+        bob = self.against_bob()
+        self.play("5")
+        bob.expect("turn")
+        bob.send("2")
+        self.see("#news", "bob played 2")
+        self.click("#resign")
+        self.click("#give-up")
+        self.see("#review", "bob won: ann resigned")
+        self.assertEqual(self.texts(".play-match a[href^='#/matches']"), ["Go through the moves"])
+
     def test_a_spectators_board_leads_to_playing(self):
         ann, _ = self.pair(self.server, terms="connect4")
         self.visit(f"#/matches/{ann.match}")

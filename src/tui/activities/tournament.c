@@ -6,8 +6,18 @@ typedef struct {
     HostConnection conn;
     const char *name;
     gboolean has_joined;
-    char *outcome; /* NULL until the end. */
+    char *last_result; /* NULL until a match has ended. */
+    char *outcome;     /* NULL until the end. */
 } TournamentActivity;
+
+/* The next match takes the screen at once, so the result before it stays until the user moves. */
+static void recall_last_result(const TournamentActivity *activity, const Match *match)
+{
+    const HostConnection *conn = &activity->conn;
+    if (conn->ui->is_full_screen && activity->last_result &&
+        match->board.n_moves <= (int)client_seat(conn->client))
+        ui_say(conn->ui, "Last match: %s", activity->last_result);
+}
 
 static void on_client_event(void *data, const ClientEvent *event)
 {
@@ -21,6 +31,12 @@ static void on_client_event(void *data, const ClientEvent *event)
     } else if (event->kind == CLIENT_START) {
         conn->has_clock = event->match->clock.control.base_ms > 0;
         ui_set_location(conn->ui, "%s, round %u", activity->name, event->round);
+        recall_last_result(activity, event->match);
+    } else if (event->kind == CLIENT_MOVED) {
+        recall_last_result(activity, event->match);
+    } else if (event->kind == CLIENT_OVER) {
+        g_free(activity->last_result);
+        activity->last_result = ui_state_headline(&conn->ui->state);
     } else if (event->kind == CLIENT_CHALLENGE) {
         client_decline(conn->client, event->name);
     } else if (event->kind == CLIENT_FINISHED && !activity->outcome) {
@@ -67,5 +83,6 @@ void activity_tournament(Ui *ui, ActivityArgs *args)
                        "each match that you miss.");
     }
     host_connection_close(conn);
+    g_free(activity.last_result);
     g_free(activity.outcome);
 }

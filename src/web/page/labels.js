@@ -31,6 +31,15 @@ export function describeState({ description, reason, winner }) {
   return reason && !winner ? description[0].toUpperCase() + description.slice(1) : description;
 }
 
+/**
+ * The ply of the mistake that the summary tells of, or null. After a forfeit it may tell of none.
+ * @param {Review} review
+ */
+export function summarisedPly({ summary, moves, deciding_ply: ply }) {
+  const text = ply === null ? "" : moves[ply].text;
+  return text && summary.includes(text) ? ply : null;
+}
+
 /** @param {Tally} tally */
 export function describeTally({ wins, losses, ties }) {
   return `${wins}–${losses}–${ties}`;

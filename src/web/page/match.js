@@ -5,7 +5,9 @@ import { drawBoard } from "./board.js";
 import { countdown, seatClock } from "./clocks.js";
 import { button, fill, html, note, offerOneTabStop, panel, refill, svg } from "./dom.js";
 import { Feed } from "./feed.js";
-import { describeState, describeTime, gameTitle, playerLink, seatTag, sentence } from "./labels.js";
+import {
+  describeState, describeTime, gameTitle, playerLink, seatTag, sentence, summarisedPly,
+} from "./labels.js";
 import { leadToPlay, playLink } from "./play_link.js";
 import { drawReviewChart } from "./review_chart.js";
 
@@ -129,15 +131,13 @@ class MatchPage {
 
   drawReview() {
     if (!this.review) return;
-    const { summary, deciding_ply: ply } = this.review;
-    // After a forfeit, the summary may leave the last mistake out.
-    const mistake = ply === null ? null : this.mistakeAt(ply);
-    const isTold = mistake !== null && summary.includes(mistake.text);
+    const { summary } = this.review;
+    const ply = summarisedPly(this.review);
     const { first, second } = this.replay.match;
     const startsWithName = [first, second].includes(summary.split(/[ ']/)[0]);
     refill(this.verdict, panel("Review",
       html("p", { id: "review" }, startsWithName ? `${summary}.` : sentence(summary)),
-      isTold && button({}, "Show that move", () => this.showMove(Number(ply))),
+      ply !== null && button({}, "Show that move", () => this.showMove(ply)),
       this.review.moves.length > 0 && drawReviewChart(this.review, this.replay.match, this.shown(),
         (shown) => this.showMove(shown - 1))));
   }

@@ -5,6 +5,7 @@ import { PlaySocket } from "./play_socket.js";
 
 const STORAGE_KEY = `noughts-seat ${location.pathname}`;
 const KEPT_RESULTS = 5;
+const FINAL_BOARD_MS = 1500;
 
 /** @typedef {import("./play_socket.js").Fields} Fields */
 /** @typedef {{game: string, vs: string, clock?: string, seat?: string, invite?: string}} Seek */
@@ -286,6 +287,19 @@ export class PlayClient extends EventTarget {
     }
   }
 
+  /**
+   * A server that stops after its last match serves no final board, but the result is known.
+   * @param {Fields} fields Of the `over` line.
+   */
+  showEndWithoutBoard({ match, winner, reason }) {
+    const { board } = this;
+    if (!board || board.id !== Number(match) || !board.turn) return;
+    this.board = { ...board, turn: null, clock: undefined, reason,
+      winner: winner === "none" ? null : /** @type {Seat} */ (winner),
+      description: "The final board is shown once the server answers" };
+    this.changed();
+  }
+
   /** @param {Fields} fields */
   onError({ code, text }) {
     if (code === "bad-token" && this.saved.resume) {
@@ -355,6 +369,7 @@ export class PlayClient extends EventTarget {
       return this.loadBoard();
     case "over":
       this.onOver(fields);
+      setTimeout(() => this.showEndWithoutBoard(fields), FINAL_BOARD_MS);
       return this.loadBoard();
     case "away":
     case "back":

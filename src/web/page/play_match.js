@@ -3,7 +3,7 @@
 import { NotFound, load } from "./api.js";
 import { countdown, seatClock } from "./clocks.js";
 import { button, figureList, fill, html, note, panel, refill } from "./dom.js";
-import { describeState, gameTitle, seatTag } from "./labels.js";
+import { describeState, gameTitle, seatTag, summarisedPly } from "./labels.js";
 import { PlayBoard } from "./play_board.js";
 
 /** @typedef {import("./play_client.js").PlayClient} PlayClient */
@@ -33,6 +33,16 @@ export function explanation(match) {
   if (match.reason === "aborted") return "It counts for nobody.";
   const isPlain = match.turn ? !(match.away && match.away.length) : match.reason === "rules";
   return isPlain ? "" : `${describeState(match).replace(/^\S+ won: /, "")}.`;
+}
+
+/**
+ * A tournament's next match starts at once, so the result before it stays until the player moves.
+ * @param {PlayClient} client
+ */
+export function describeLastResult({ board, saved: { match, results: [last] } }) {
+  if (!board || !match || !last || !board.tournament || last.id === board.id) return "";
+  const hasMoved = board.moves.length > (match.seat === "first" ? 0 : 1);
+  return hasMoved ? "" : `Last match: ${RESULTS[last.result].toLowerCase()} ${last.opponent}.`;
 }
 
 /** @param {PlayClient} client */
@@ -144,9 +154,9 @@ export class PlayMatch {
 
   /** @param {Match} match */
   reviewPanel({ id }) {
-    const ply = this.review && this.review.deciding_ply;
-    const summary = this.review && (ply === null
-      ? this.review.summary.replace(/^no /, "No ") : this.review.summary);
+    const ply = this.review && summarisedPly(this.review);
+    const summary = this.review && this.review.summary.replace(/^(no|the) /,
+      (word) => word[0].toUpperCase() + word.slice(1));
     return panel("Review", summary && html("p", { id: "review" }, `${summary}.`),
       html("a", { href: `#/matches/${id}${ply === null ? "" : `/${ply + 1}`}` },
         ply === null ? "Go through the moves" : "Show that move"));
@@ -197,8 +207,8 @@ export class PlayMatch {
     if (!client.canMove()) this.advice = "";
     board.show(match, client.canMove());
     this.drawSeats(match, seating.seat);
-    const second = [this.advice, explanation(match), match.why_unrated && UNRATED,
-      !match.turn && describeRematch(client)];
+    const second = [this.advice, describeLastResult(client), explanation(match),
+      match.why_unrated && UNRATED, !match.turn && describeRematch(client)];
     refill(this.state, html("h1", {}, headline(match, seating.seat)),
       html("p", {}, second.filter(Boolean).join(" "), ...turnLimit(match, seating.seat)));
     const hadFocus = this.actions.contains(document.activeElement);

@@ -1,7 +1,7 @@
 // Tells the player what happens, whichever view is shown: to a screen reader, and in the header.
 
 import { html } from "./dom.js";
-import { describeRematch, explanation, headline } from "./play_match.js";
+import { describeLastResult, describeRematch, explanation, headline } from "./play_match.js";
 
 const KEPT_SENTENCES = 6;
 const TOLD_MOVES = 2; // After a reload the rest is on the board.
@@ -32,7 +32,8 @@ export function reportNews(client) {
     const numbers = match.view.numbers.map(({ label, value }) => `${label} ${value}`).join(", ");
     const state = `${headline(match, seat)}. ${match.turn ? "" : explanation(match)}`.trim();
     if (isNew || moves.length > 0 || state !== told.state) {
-      say(isNew && `You are ${seat === "first" ? "X" : "O"}, against ${opponent}.`,
+      say(isNew && describeLastResult(client),
+        isNew && `You are ${seat === "first" ? "X" : "O"}, against ${opponent}.`,
         ...moves, numbers && `Now ${numbers}.`, state);
     }
     Object.assign(told, { id: match.id, moves: match.moves.length, state });
