@@ -299,7 +299,7 @@ static gboolean is_phrase(const Line *line, const char *word, const char *argume
 /* No command has a digit in it, and every move does. */
 static gboolean looks_like_move(const char *word)
 {
-    return g_ascii_isdigit(word[0]) || g_ascii_isdigit(word[1]);
+    return word[0] && (g_ascii_isdigit(word[0]) || g_ascii_isdigit(word[1]));
 }
 
 /* Rewrites the lab's two phrases and a bare move as the commands that they stand for. */
