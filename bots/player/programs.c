@@ -89,7 +89,7 @@ static gboolean run_to_end(const Command *command, int output, StderrLog *log, G
         return TRUE;
     if (log && length > 0)
         stderr_log_add(log, said, (size_t)length);
-    const char *line = strstr(said, "error") ?: strstr(said, "not found") ?: said;
+    const char *line = strstr(said, "multiple definition") ?: strstr(said, "undefined reference") ?: strstr(said, "error") ?: strstr(said, "not found") ?: said;
     while (line > said && line[-1] != '\n')
         line--;
     g_autofree char *first = g_strndup(line, MIN(strcspn(line, "\n"), LIMIT_BOT_COMMENT_BYTES));

@@ -10,9 +10,14 @@
 #include <sys/stat.h>
 
 #define BOM "\xef\xbb\xbf"
+#define ANY_STEM "[^/]*"
 #define IN_SCRATCH "set -e; t=$(mktemp -d); trap 'rm -rf \"$t\"' EXIT; "
 #define COMPILE(compiler)                                                                          \
-    IN_SCRATCH compiler " -O2 -pthread -I. -o \"$t/bot\" \"$@\" -lm >&2; cat \"$t/bot\""
+    compiler " -O2 -pthread -I. -Iinclude -o \"$t/bot\" \"$@\" -lm >&2; cat \"$t/bot\""
+/* After sync_with_stdio(false), not even a terminal makes cout flush. */
+#define UNBUFFER_COUT                                                                              \
+    "printf '#include <iostream>\\nstatic auto &out = std::cout << std::unitbuf;\\n' "             \
+    ">\"$t/o.cc\"; "
 /* javac refuses a byte order mark. The main class is one with a main(String[]), by preference Bot
  * or Main. */
 #define COMPILE_JAVA                                                                               \
@@ -35,8 +40,8 @@ static const Language languages[] = {
     {"py", "python3 -u", NULL},
     {"[cm]?js", "node", NULL},
     {"java", "java -jar", COMPILE_JAVA},
-    {"(cpp|cc|cxx)", "", COMPILE("c++ -std=gnu++20")},
-    {"c", "", COMPILE("cc")},
+    {"(cpp|cc|cxx)", "", IN_SCRATCH UNBUFFER_COUT COMPILE("c++ -std=gnu++20 \"$t/o.cc\"")},
+    {"c", "", IN_SCRATCH COMPILE("cc")},
     {"jar", "java -jar", NULL},
 };
 
@@ -132,10 +137,22 @@ static gboolean use_run_file(Recipe *recipe, const char *name, GError **error)
     return TRUE;
 }
 
+/* Tests have a main() of their own, or need a library that is not here. */
+static void add_sources(GStrvBuilder *build, char *const *sources)
+{
+    for (; *sources; sources++) {
+        if (!g_regex_match_simple("/tests?[/_.]|_tests?\\.|Tests?\\.java$", *sources, G_REGEX_RAW,
+                                  0))
+            g_strv_builder_add(build, *sources);
+    }
+}
+
 static gboolean use_language(Recipe *recipe, const Language *language, const char *stem, int levels)
 {
-    g_auto(GStrv) found =
-        find_files(recipe->directory, language->build ? levels : 0, stem, language->suffix);
+    /* A script that is deep in a project, and has no telling name, is probably only a tool. */
+    if (!language->build && g_str_equal(stem, ANY_STEM))
+        levels = 0;
+    g_auto(GStrv) found = find_files(recipe->directory, levels, stem, language->suffix);
     if (!found[0] || (!language->build && found[1]))
         return FALSE;
     recipe->command =
@@ -143,10 +160,13 @@ static gboolean use_language(Recipe *recipe, const Language *language, const cha
     if (!language->build)
         return TRUE;
     g_auto(GStrv) sources =
-        find_files(recipe->directory, LIMIT_SUBMISSION_DEPTH_LEVELS, "[^/]*", language->suffix);
+        find_files(recipe->directory, LIMIT_SUBMISSION_DEPTH_LEVELS, ANY_STEM, language->suffix);
     g_autoptr(GStrvBuilder) build = g_strv_builder_new();
     g_strv_builder_add_many(build, "sh", "-c", language->build, "compile", NULL);
-    g_strv_builder_addv(build, (const char **)sources);
+    if (sources[0] && !sources[1])
+        g_strv_builder_add(build, sources[0]);
+    else
+        add_sources(build, sources);
     recipe->build = g_strv_builder_end(build);
     return TRUE;
 }
@@ -195,12 +215,13 @@ gboolean recipe_find(Recipe *recipe, const char *folder, GError **error)
         if (run[0])
             return use_run_file(recipe, run[0], error);
         if (use_any_language(recipe, "bot", 0) || use_any_language(recipe, "main", 0) ||
-            use_any_language(recipe, "[^/]*", 0))
+            use_any_language(recipe, "index", 0) || use_any_language(recipe, ANY_STEM, 0))
             return TRUE;
         if (!enter_only_folder(recipe))
             break;
     }
-    return use_any_language(recipe, "[^/]*", LIMIT_SUBMISSION_DEPTH_LEVELS) ||
+    return use_any_language(recipe, "(bot|main)", LIMIT_SUBMISSION_DEPTH_LEVELS) ||
+           use_any_language(recipe, ANY_STEM, LIMIT_SUBMISSION_DEPTH_LEVELS) ||
            fail(error, "it is not clear what to start: its folder needs a file called run, bot.py, "
                        "bot.js, Bot.java, bot.c or bot.cpp");
 }

@@ -31,6 +31,14 @@ int main(void) {
 }
 """
 CPP = C.replace("char choose(const char *legal);", "auto choose = [](auto s) { return *s; };")
+FAST_CPP = """#include <iostream>
+int main() {
+    std::ios::sync_with_stdio(false);
+    std::cin.tie(nullptr);
+    for (std::string line; getline(std::cin, line);)
+        if (line.starts_with("turn ")) std::cout << line[line.find("legal=") + 6] << "\\n";
+}
+"""
 # What works in the sandbox must work without it, so there is something to test either way.
 WHERE = ["--no-sandbox"] if sandbox_problem() else []
 
@@ -51,6 +59,7 @@ class Languages(SubmissionTest):
 
     def test_javascript(self):
         self.check("node", {"player.js": JAVASCRIPT})
+        self.check("node", {"index.js": JAVASCRIPT, "util.js": ""})
 
     def test_java(self):
         self.check("javac", {"src/edu/course/MyPlayer.java": JAVA})
@@ -60,6 +69,14 @@ class Languages(SubmissionTest):
 
     def test_cpp(self):
         self.check("c++", {"bot.cpp": CPP})
+
+    def test_cpp_with_fast_streams_that_it_never_flushes(self):
+        self.check("c++", {"bot.cpp": FAST_CPP})
+
+    def test_projects_with_folders_and_tests_of_their_own(self):
+        self.check("python3", {"src/bot.py": python_bot(), "src/ai.py": "", "docs/report.txt": ""})
+        self.check("cc", {"src/main.c": '#include "ai.h"\n' + C, "tests/all.c": "int main() {}",
+                          "include/ai.h": "char choose(const char *s) { return *s; }\n"})
 
 
 class Folders(SubmissionTest):
