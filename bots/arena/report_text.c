@@ -9,10 +9,25 @@
 #define COUNT "%" G_GUINT64_FORMAT
 #define PROGRESS_LEADERS 4
 
+/* The matches that tied pairings of a knockout have added to the plan so far. */
+static guint64 count_play_offs(const Scores *scores)
+{
+    const Tournament *tournament = contest_record(scores->contest)->tournament;
+    const TournamentRules *rules = tournament_rules(tournament);
+    guint64 count = 0;
+    for (guint i = 0; rules->format == TOURNAMENT_KNOCKOUT && i < tournament_n_pairings(tournament);
+         i++) {
+        const Pairing *pairing = tournament_pairing(tournament, i);
+        guint64 length = pairing->n_results + tournament_matches_left(tournament, pairing);
+        count += length - MIN(length, rules->matches);
+    }
+    return count;
+}
+
 /* The ratio drifts at a steady rate, so its share of the bound predicts the end of a test. */
 static guint64 expected_total(const Scores *scores)
 {
-    double total = (double)schedule_n_matches(scores->schedule);
+    double total = (double)(schedule_n_matches(scores->schedule) + count_play_offs(scores));
     double share = fabs(scores->llr) / sprt_bound();
     return (guint64)(share > 0 ? MIN(total, (double)scores->played / share) : total);
 }
