@@ -165,10 +165,19 @@ static void reject(LabClient *lab, size_t length, const char *what_is_wrong)
     ClientProtocol *protocol = &lab->protocol;
     protocol_trace_received(protocol, protocol->input->str, length);
     g_autofree char *quoted = text_quote(protocol->input->str, (gssize)length);
-    g_autofree char *text =
-        g_strdup_printf("the host sent %s, but %s; if it does not speak the dialect %s, choose "
-                        "another with --dialect (see noughts-dialect(5))",
-                        quoted, what_is_wrong, lab->script.dialect->name);
+    /* No built-in dialect has words between matches. */
+    gboolean is_between_matches =
+        protocol->play.series.tally.played > 0 && lab->script.board.n_moves <= 1;
+    g_autofree char *text = g_strdup_printf(
+        "the host sent %s, but %s; %sif it does not speak the dialect %s, choose another with "
+        "--dialect (see noughts-dialect(5))",
+        quoted, what_is_wrong,
+        is_between_matches
+            ? "the lab's host says nothing at the end of a match or about a rematch, "
+              "and one that does needs a dialect file with \"after_last_move\" or "
+              "\"again_reply\"; "
+            : "",
+        lab->script.dialect->name);
     abort_and_close(lab, CLIENT_END_GARBLED, text);
 }
 

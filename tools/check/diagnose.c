@@ -40,8 +40,9 @@ Advice diagnose_client_name(const Conversation *conv)
     if (silence_kind(&silence) == SILENCE_WRAPPED_NAME)
         return silence_advice(&silence);
     return (Advice){
-        .change = "the lab allows only letters and digits in a name. Send the name alone, and "
-                  "ask the user for another unless name.isalnum() is true"};
+        .change =
+            "the lab allows only the letters a to z and digits in a name. Send the name alone, and "
+            "ask the user for another unless name.isascii() and name.isalnum() are true"};
 }
 
 static Diagnosis diagnose_opening(const SeriesTest *test, ReceivedKind kind)

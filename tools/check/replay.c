@@ -190,14 +190,14 @@ static void judge_close(Replay *replay, const Transcript *transcript)
     }
 }
 
-void replay_run(Replay *replay, Dialect *dialect, const Transcript *transcript)
+static void follow(Replay *replay, Dialect *dialect, const Transcript *transcript, guint n_entries)
 {
     *replay = (Replay){.unread = {g_string_new(NULL), g_string_new(NULL)},
                        .latest = {g_string_new(NULL), g_string_new(NULL)},
                        .matches = g_array_new(FALSE, FALSE, sizeof(Board))};
     script_init(&replay->script, dialect, SIDE_CLIENT, NULL);
     Replayer replayer = {.replay = replay};
-    while (!replay->fault && replay->n_entries < transcript->entries->len) {
+    while (!replay->fault && replay->n_entries < n_entries) {
         replayer.entry = transcript_entry(transcript, replay->n_entries);
         replayer.input_state = state_after(transcript, replay->n_entries++);
         if (replayer.entry->bytes->len > 0)
@@ -205,6 +205,17 @@ void replay_run(Replay *replay, Dialect *dialect, const Transcript *transcript)
     }
     if (!replay->fault)
         judge_close(replay, transcript);
+}
+
+void replay_run(Replay *replay, Dialect *dialect, const Transcript *transcript)
+{
+    follow(replay, dialect, transcript, transcript->entries->len);
+    guint n_entries = replay->n_entries;
+    if (replay->fault != FAULT_CLOSED || n_entries == transcript->entries->len)
+        return;
+    /* What was sent to a program after it had closed is not why it closed. */
+    replay_clear(replay);
+    follow(replay, dialect, transcript, n_entries);
 }
 
 void replay_clear(Replay *replay)

@@ -201,6 +201,38 @@ static Verdict on_silence(const Replay *replay)
     return verdict;
 }
 
+/* A client that reads one message too few takes each later one for another, and soon crashes. */
+static void add_missed_message(Verdict *verdict, const Replay *replay)
+{
+    static const Phrase extras[] = {PHRASE_GREETING, PHRASE_AFTER_LAST_MOVE, PHRASE_AGAIN_REPLY};
+    const Script *script = &replay->script;
+    for (size_t i = 0; i < G_N_ELEMENTS(extras) && !script->dialect->host_moves_first; i++) {
+        const char *extra = dialect_phrases(script->dialect, extras[i])[0];
+        if (!extra)
+            continue;
+        g_autofree char *quoted = line_quote(extra, strlen(extra));
+        append(&verdict->hint,
+               ". Or the host is at fault: it sends %s, which the lab does not have, and a client "
+               "that does not expect that takes it for a move or a name",
+               quoted);
+        return;
+    }
+    if (replay->matches->len == 0 && script->board.n_moves > 0 && script->board.n_moves <= 2)
+        append(&verdict->hint, ". Or it took the host's name for a move: call recv() once for that "
+                               "name before you play");
+}
+
+/* The host closed before it had moved in the first rematch. */
+static void add_refused_rematch(Verdict *verdict, const Replay *replay)
+{
+    const Script *script = &replay->script;
+    if (replay->matches->len == 1 && !script->dialect->host_moves_first &&
+        script->board.outcome == OUTCOME_OPEN && script->board.n_moves <= 1)
+        append(&verdict->hint,
+               ". Or it crashed as the first match ended. Or it waits for other words for a "
+               "rematch than the client sends, such as \"y\", and takes any others for quitting");
+}
+
 static Verdict on_close(const Replay *replay)
 {
     const Script *script = &replay->script;
@@ -233,6 +265,10 @@ static Verdict on_close(const Replay *replay)
     } else if (replay->latest_side != side && replay->latest[replay->latest_side]->len > 0) {
         append(&verdict.hint, ". Check that it can read %s, spelled just so", latest);
     }
+    if (side == SIDE_CLIENT)
+        add_missed_message(&verdict, replay);
+    else
+        add_refused_rematch(&verdict, replay);
     return verdict;
 }
 
