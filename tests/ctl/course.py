@@ -164,6 +164,20 @@ class Course(StateTest):
         (row,), _ = self.grade("tomorrow")
         self.assertEqual((row["complete"], row["last_problem"]), ("yes", ""))
 
+    def test_a_stop_is_not_blamed_on_a_student_who_was_slow_to_answer(self):
+        daemon = self.daemon("--house", "random", state_dir=self.state_dir)
+        (student,) = self.enrol(1)
+
+        class OutlastsTheServer(PatientClient):
+            def agree_on_rematch(client):
+                daemon.expect('is silent.*expected "Play Again"')
+                daemon.stop()
+                return False
+
+        play(OutlastsTheServer, student["lab_code"], daemon.port, 0)
+        (row,), _ = self.grade("tomorrow")
+        self.assertIn("the server stopped", row["last_problem"])
+
     def test_the_deadline_is_the_end_of_the_local_day(self):
         daemon = self.daemon("--house", "random", state_dir=self.state_dir)
         play(PatientClient, self.enrol(1)[0]["lab_code"], daemon.port, 0)

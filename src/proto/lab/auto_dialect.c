@@ -176,6 +176,7 @@ static void take_move(LabHandler *lab)
     gboolean was_settled = guess_is_settled(guess);
     lab_consume(lab, learner->format.length);
     learner->has_answered = FALSE;
+    lab->has_played_on |= guess_count_finished(guess) > 0;
     if (!guess_play(guess, digits)) {
         Move move = guess_move_of(guess, guess_base(guess), digits);
         Advice no_cell = {"no cell has that number. Number the nine cells in order, as expected",
@@ -259,6 +260,7 @@ static gboolean listen_to_client(LabHandler *lab)
     if (may_be_numeric_answer(lab, match))
         return take_numeric_answer(lab, match);
     if (match == FORMAT_COMPLETE && lab->phase == PHASE_OVER) {
+        lab->has_played_on = !learner->has_answered;
         guess_next_match(&learner->guess);
         lab_ask_again(lab);
     } else if (match == FORMAT_COMPLETE) {

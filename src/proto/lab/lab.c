@@ -132,8 +132,9 @@ static void destroy(void *state)
     LabHandler *lab = state;
     const char *why = NULL;
     Ending ending = session_ending(lab->session, &why);
+    /* A guess at why the client was slow says more than a timeout does, but a stop is our doing. */
     if (ending != ENDING_NONE)
-        lab_end_series(lab, ending, lab->record.problem ? NULL : why);
+        lab_end_series(lab, ending, lab->record.problem && ending != ENDING_ABORTED ? NULL : why);
     lab_leave(lab);
     lab_finish_series(lab);
     timer_stop(&lab->wake_timer);

@@ -46,6 +46,8 @@ typedef struct {
     Board board;      /* As the hub last told it. */
     char *end_reason; /* Why the host's side has ended the series, or NULL. */
     guint n_finished; /* Matches. */
+    /* Under `auto`: since its last answer, it has moved when a match was or may have been over. */
+    gboolean has_played_on;
     SeriesRecord record;
     LabWait wait;
     char *refused_line; /* The explanation, if the latest input got an `error` line. */
@@ -99,6 +101,7 @@ void lab_quit(LabHandler *lab);
 
 /* Closes for a mistake of the client's, which loses any match that is being played. */
 void lab_fail(LabHandler *lab, const char *expected, Advice advice);
+char *lab_cure(const LabHandler *lab, Advice advice);
 char *lab_explain_mistake(const LabHandler *lab, const char *expected, Advice advice);
 Advice lab_advice_on_taken_cell(const LabHandler *lab, Move move);
 

@@ -187,10 +187,21 @@ static void abort_a_match(LabHandler *lab, const char *detail)
     peer_leave(g_steal_pointer(&lab->peer), detail);
 }
 
+char *lab_cure(const LabHandler *lab, Advice advice)
+{
+    g_autofree char *cure = advice_text(advice, READER_GUEST);
+    return g_strconcat(cure,
+                       lab->has_played_on
+                           ? ". Or your program missed the end of a match, since it moved on "
+                             "without sending \"Play Again\": test all eight lines after every move"
+                           : NULL,
+                       NULL);
+}
+
 char *lab_explain_mistake(const LabHandler *lab, const char *expected, Advice advice)
 {
     g_autofree char *received = line_quote(lab->received->str, lab->received->len);
-    g_autofree char *cure = advice_text(advice, READER_GUEST);
+    g_autofree char *cure = lab_cure(lab, advice);
     return g_strdup_printf("received %s; expected %s; likely cure: %s", received, expected, cure);
 }
 

@@ -32,7 +32,7 @@ static char *explain(const LabHandler *lab, const char *expected, Advice advice)
 {
     g_autofree char *received = quote_or_nothing(lab->received);
     g_autofree char *sent = quote_or_nothing(lab->sent);
-    g_autofree char *cure = advice_text(advice, READER_GUEST);
+    g_autofree char *cure = lab_cure(lab, advice);
     return g_strdup_printf("last received %s from your program, last sent %s to it; expected %s; "
                            "likely cure: %s",
                            received, sent, expected, cure);
