@@ -181,7 +181,7 @@ static DbValue rating_value(const CachedStanding *standing, gboolean is_rated)
 }
 
 /* A win that anyone could hand out without end, and that would lift a rating without end.
- * docs/storage-internals.md gives the reasons. */
+ * docs/storage.md gives the reasons. */
 static gboolean is_farmed(const Match *match, CachedStanding *const standings[2])
 {
     if (match->winner == SEAT_NONE)

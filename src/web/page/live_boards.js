@@ -25,13 +25,20 @@ export function pairing(match) {
   return [match.game, ...[match.first, match.second].sort()].join();
 }
 
+/**
+ * On one line, so as not to hide the board.
+ * @param {string} name
+ * @param {string} words
+ */
+function shortCaption(name, words) {
+  return html("strong", { class: "one-line" }, nameTag(name), html("span", {}, ` ${words}`));
+}
+
 /** @param {Match} match */
 function caption(match) {
   const { turn, away, clock } = match;
-  if (match.reason === "rules" && match.winner) {
-    // On one line, so as not to hide the board that decided it.
-    return html("strong", { class: "won" }, nameTag(match[match.winner]), html("span", {}, " won"));
-  }
+  if (match.reason === "rules" && match.winner) return shortCaption(match[match.winner], "won");
+  if (turn && away && away.length === 1) return shortCaption(match[away[0]], "is away");
   if (!turn || !clock || (away && away.length)) return html("strong", {}, describeState(match));
   if (clock.first_ms !== undefined) {
     return html("span", { class: "clocks" },

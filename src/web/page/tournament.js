@@ -81,7 +81,8 @@ function headline(view, tournament) {
 function standingsTables(standings) {
   const rows = standings.map((one) => [
     one.rank,
-    html("span", {}, playerLink(one.name, nameTag(one.name)),
+    // A banned name is in brackets, and has no page.
+    html("span", {}, one.name.startsWith("(") ? one.name : playerLink(one.name, nameTag(one.name)),
       one.withdrawn && html("small", {}, "withdrew")),
     describePoints(one.points),
     describeTally(one),
