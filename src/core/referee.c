@@ -164,6 +164,7 @@ static void play_at_pace(LiveMatch *live, Move move)
     referee_stop_turn(live);
     live->early_move = move;
     timer_start(&live->pace, early_ms);
+    live_match_report(live, MATCH_PRESENCE);
 }
 
 void hub_search_done(Hub *hub, guint64 match_id, int ply, Move move, gboolean is_hurried)
@@ -179,9 +180,15 @@ void hub_search_done(Hub *hub, guint64 match_id, int ply, Move move, gboolean is
     referee_next_turn(live);
 }
 
-/* A provisional board that is finished needs no more from its player. */
+/* Nobody forfeits a match that needs no more from them: one whose provisional board is finished, or
+ * whose last move only waits for the pace. */
 static gboolean end_if_finished(LiveMatch *live)
 {
+    if (timer_is_running(&live->pace)) {
+        timer_stop(&live->pace);
+        live->turn_started_ms = now_ms(live);
+        play_move(live, live->early_move);
+    }
     if (live->match.board.outcome == OUTCOME_OPEN)
         return FALSE;
     end_by_rules(live);
@@ -277,10 +284,10 @@ gboolean peer_move(Peer *peer, const char *move_name, MoveTarget target, GError 
 
 gboolean peer_resign(Peer *peer, MoveTarget target, GError **error)
 {
-    if (!target_match(peer, target, error))
-        return FALSE;
-    peer_forfeit(peer, REASON_RESIGNED, NULL);
-    return TRUE;
+    LiveMatch *live = target_match(peer, target, error);
+    if (live && !end_if_finished(live))
+        peer_forfeit(peer, REASON_RESIGNED, NULL);
+    return live != NULL;
 }
 
 void peer_forfeit(Peer *peer, Reason reason, const char *detail)

@@ -143,8 +143,7 @@ class InChromium(WholeMatches, PlayTest):
         self.see("#placing", "Your rank is 1, and your points are 2")
         self.see(".earlier", "Won against bob")
 
-    def test_a_result_stays_while_a_tournaments_next_match_begins(self):
-        self.ctl("tournament", "create", "cup", "--game", "tictactoe", "--format", "round-robin")
+    def enter_cup_with_bob(self):
         bob = self.join(self.server, "bob")
         bob.send("join cup")
         bob.expect("joined")
@@ -154,6 +153,11 @@ class InChromium(WholeMatches, PlayTest):
         self.submit()
         self.see("h1", "You have entered cup")
         self.ctl("tournament", "start", "cup")
+        return bob
+
+    def test_a_result_stays_while_a_tournaments_next_match_begins(self):
+        self.ctl("tournament", "create", "cup", "--game", "tictactoe", "--format", "round-robin")
+        bob = self.enter_cup_with_bob()
         bob.expect("start")
         bob.send("resign")
         for where in "#play-state", "#news":
@@ -162,6 +166,14 @@ class InChromium(WholeMatches, PlayTest):
             bob.send("1")
         self.play("5")
         eventually(lambda: "Last match" not in self.texts("#play-state")[0], "the result to go")
+
+    def test_a_move_that_waits_for_the_pace_is_acknowledged(self):
+        self.ctl("tournament", "create", "cup", "--game=tictactoe", "--format=swiss", "--pace=1m")
+        bob = self.enter_cup_with_bob()
+        if bob.expect("start")["seat"] == "first":
+            bob.send("resign")
+        self.play("5")
+        self.see("#play-state", "Your move, 5, will be played in a moment.")
 
     def test_a_result_is_shown_although_the_final_board_cannot_be_fetched(self):
         bob = self.against_bob()

@@ -17,6 +17,8 @@ static void show_match(HostConnection *conn, UiChange change, const ClientEvent 
     if (!conn->is_in_tournament && stats->tally.played < state->series.tally.played)
         ui_save_statistics(conn->ui);
     conn->has_move_under_way = FALSE;
+    if (!conn->is_reconnecting)
+        state->clock_stopped_at_us = 0;
     state->series = *stats;
     state->has_public_id = !client_is_lab(conn->client);
     state->clock_read_at_us = event->match->clock.control.base_ms ? g_get_monotonic_time() : 0;

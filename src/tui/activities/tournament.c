@@ -45,14 +45,27 @@ static void on_client_event(void *data, const ClientEvent *event)
     }
 }
 
+/* The tournament's pace may keep the move back for seconds, and the clocks stand meanwhile. */
+static void acknowledge_move(Ui *ui)
+{
+    ui->state.deadline_us = 0;
+    ui->state.clock_stopped_at_us = g_get_monotonic_time();
+    if (ui->is_full_screen)
+        ui_say(ui, "Your move is sent, and will be played in a moment.");
+}
+
 static AnswerKind take_step(TournamentActivity *activity)
 {
     HostConnection *conn = &activity->conn;
     g_autofree char *refusal = g_steal_pointer(&conn->refusal);
     if (refusal)
         ui_warn(conn->ui, refusal);
-    if (!conn->is_reconnecting && client_state(conn->client) == CLIENT_IS_PLAYING)
-        return play_turn(conn);
+    if (!conn->is_reconnecting && client_state(conn->client) == CLIENT_IS_PLAYING) {
+        AnswerKind answer = play_turn(conn);
+        if (answer == ANSWER_GIVEN && conn->has_move_under_way)
+            acknowledge_move(conn->ui);
+        return answer;
+    }
     const char *wait = client_match(conn->client) ? "Waiting for your next match, or the result."
                                                   : "Waiting for the tournament to start.";
     Question question = {.text = conn->is_reconnecting ? "Reconnecting." : wait};

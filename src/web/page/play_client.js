@@ -6,6 +6,7 @@ import { PlaySocket } from "./play_socket.js";
 const STORAGE_KEY = `noughts-seat ${location.pathname}`;
 const KEPT_RESULTS = 5;
 const FINAL_BOARD_MS = 1500;
+const PACED_MOVE_MS = 300;
 
 /** @typedef {import("./play_socket.js").Fields} Fields */
 /** @typedef {{game: string, vs: string, clock?: string, seat?: string, invite?: string}} Seek */
@@ -212,6 +213,8 @@ export class PlayClient extends EventTarget {
     if (!this.turn || !this.board) return;
     this.turn.sent = move;
     this.order(`move ${move}`, { match: this.board.id, ply: this.turn.ply });
+    // No line says that a tournament's pace is keeping the move back, but the clock stops.
+    if (this.board.tournament) setTimeout(() => this.loadBoard(), PACED_MOVE_MS);
   }
 
   resign() {

@@ -46,6 +46,12 @@ export function describeLastResult({ board, saved: { match, results: [last] } })
 }
 
 /** @param {PlayClient} client */
+function describePacedMove({ turn, board }) {
+  const isKeptBack = turn && turn.sent && board && board.clock && !board.clock.running_since;
+  return isKeptBack ? `Your move, ${turn.sent}, will be played in a moment.` : "";
+}
+
+/** @param {PlayClient} client */
 export function describeRematch({ rematch, saved: { match } }) {
   const opponent = match ? match.opponent : "";
   return {
@@ -207,8 +213,8 @@ export class PlayMatch {
     if (!client.canMove()) this.advice = "";
     board.show(match, client.canMove());
     this.drawSeats(match, seating.seat);
-    const second = [this.advice, describeLastResult(client), explanation(match),
-      match.why_unrated && UNRATED, !match.turn && describeRematch(client)];
+    const second = [this.advice, describePacedMove(client) || describeLastResult(client),
+      explanation(match), match.why_unrated && UNRATED, !match.turn && describeRematch(client)];
     refill(this.state, html("h1", {}, headline(match, seating.seat)),
       html("p", {}, second.filter(Boolean).join(" "), ...turnLimit(match, seating.seat)));
     const hadFocus = this.actions.contains(document.activeElement);
