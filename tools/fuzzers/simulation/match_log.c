@@ -147,7 +147,8 @@ static void cancel_search(void *sim, guint64 match_id)
 static guint64 take_match_id(void *data)
 {
     Simulation *sim = data;
-    return sim->lacks_ids ? 0 : sim->match_log.by_id->len + 1;
+    /* A crashing server logs nothing, so it would hand out the same id twice. */
+    return sim->lacks_ids || sim->is_crashing ? 0 : sim->match_log.by_id->len + 1;
 }
 
 /* It is set back a little every second. */
