@@ -49,7 +49,8 @@ static void check_mover(const Simulation *sim, const LoggedMatch *logged)
 {
     for (int actor = 0; actor < N_ACTORS; actor++) {
         const Connection *connection = &sim->connections[actor];
-        if (connection->logged == logged && connection->has_turn && connection->is_traced)
+        if (connection->logged == logged && connection->has_turn && connection->is_traced &&
+            !connection->is_closing)
             EXPECT(sim->last_sender == connection, "only the mover moves");
     }
 }

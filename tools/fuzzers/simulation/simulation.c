@@ -45,13 +45,19 @@ static gint64 unescaped_length(const char *text)
     return length;
 }
 
+/* The r of an escaped carriage return is no part of a word. */
+static gboolean shows(const char *escaped, const char *word)
+{
+    const char *found = strstr(escaped, word);
+    return found && (found == escaped || found[-1] != '\\');
+}
+
 /* A message is traced as it is taken, which is just before it is acted on. */
 static void on_trace(void *data, gboolean is_sent, const char *text)
 {
     Connection *connection = data;
     EXPECT(is_printable(text), "a trace is safe to log: %s", text);
-    EXPECT(!strstr(text, "resume=r") && !strstr(text, "token=t"), "a trace hides secrets: %s",
-           text);
+    EXPECT(!shows(text, "resume=r") && !shows(text, "token=t"), "a trace hides secrets: %s", text);
     if (is_sent)
         return;
     connection->held_bytes -= unescaped_length(text);
