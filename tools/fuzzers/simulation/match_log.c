@@ -103,7 +103,8 @@ static void match_changed(void *data, const Match *match, MatchChange change)
     logged->match = *match;
     logged->match.detail = NULL;
     logged->deadline_ms = TIME_NEVER;
-    logged->unsaved_since_ms = MIN(logged->unsaved_since_ms, simulation_now_ms(sim));
+    if (change != MATCH_PRESENCE) /* Who is connected is not saved. */
+        logged->unsaved_since_ms = MIN(logged->unsaved_since_ms, simulation_now_ms(sim));
 }
 
 void match_log_add_tally(Tally *sum, const Tally *tally)
