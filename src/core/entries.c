@@ -74,6 +74,9 @@ static gboolean check_new_entry(const Director *director, const Peer *peer, GErr
         return refuse(
             error, REFUSAL_BAD_ARGUMENT, "%s has %s, and %s did not enter it", record->terms.name,
             record->state == TOURNAMENT_RUNNING ? "started" : "finished", peer_name(peer));
+    if (name_is_reserved(peer_name(peer)))
+        return refuse(error, REFUSAL_BAD_NAME, "the host cannot enter a tournament as %s",
+                      peer_name(peer));
     if (record->entries->len >= LIMIT_TOURNAMENT_ENTRANTS)
         return refuse(error, REFUSAL_BAD_ARGUMENT, "%s is full: it takes %d entrants",
                       record->terms.name, LIMIT_TOURNAMENT_ENTRANTS);
