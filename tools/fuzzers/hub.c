@@ -136,10 +136,13 @@ static void run_play(void *data, const Step *step)
 static void run_wait(void *data, const Step *step)
 {
     Simulation *sim = data;
-    if (sim->n_batched > 0)
-        timers_set_now(sim->timers, simulation_now_ms(sim) + step_duration_ms(step));
-    else
+    if (sim->n_batched == 0) {
         simulation_wait(sim, step_duration_ms(step));
+        return;
+    }
+    /* The loop is stalled, and saves nothing meanwhile. */
+    timers_set_now(sim->timers, simulation_now_ms(sim) + step_duration_ms(step));
+    sim->could_save_since_ms = simulation_now_ms(sim);
 }
 
 static void run_rush(void *sim, const Step *step)

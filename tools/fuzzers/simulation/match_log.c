@@ -126,7 +126,7 @@ static void health_changed(void *data)
 {
     Simulation *sim = data;
     sim->is_unhealthy = !sim->is_unhealthy;
-    sim->health_changed_ms = simulation_now_ms(sim);
+    sim->could_save_since_ms = simulation_now_ms(sim);
     EXPECT(hub_is_healthy(sim->hub) != sim->is_unhealthy, "each change of health is reported");
 }
 

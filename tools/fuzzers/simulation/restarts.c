@@ -115,7 +115,7 @@ static void lose_unsaved_moves(Simulation *sim, const GList *saved_series)
         LoggedMatch *logged = match_log->by_id->pdata[i];
         if (logged->is_recorded)
             continue;
-        EXPECT(simulation_now_ms(sim) - MAX(logged->unsaved_since_ms, sim->health_changed_ms) <
+        EXPECT(simulation_now_ms(sim) - MAX(logged->unsaved_since_ms, sim->could_save_since_ms) <
                    MOST_LOST_MS,
                "a crash loses only the latest moments");
         const GList *link = saved_series;

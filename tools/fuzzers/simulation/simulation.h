@@ -78,7 +78,7 @@ struct Simulation {
     GQueue unsaved;           /* Of LoggedMatch. */
     GArray *changes;          /* To saved series: handed over, and not yet flushed. */
     GHashTable *saved_series; /* Id to SavedMatch. */
-    gint64 health_changed_ms;
+    gint64 could_save_since_ms;
     gboolean lacks_ids;
     GQueue lookups; /* Names that the hub has asked for. They are answered while the disk works. */
     gboolean is_crashing; /* What the hub reports is lost. */
