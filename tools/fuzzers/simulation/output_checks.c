@@ -162,14 +162,15 @@ static void check_line(Connection *connection, const char *bytes, size_t length)
     }
 }
 
-/* By a connection's first message. On the main port, a lab host's is always its name. */
+/* By a connection's first message. On the main port, a lab host's is always its name, which is
+ * player1 or player2. */
 static ProtocolLevel detect_level(const char *bytes, size_t length)
 {
     g_autofree char *text = g_strndup(bytes, length);
     if (g_str_has_prefix(text, "error "))
         return PROTOCOL_UNKNOWN;
-    return g_str_has_prefix(text, HOUSE_NAME) || g_str_has_prefix(text, "HTTP/") ? PROTOCOL_LAB
-                                                                                 : PROTOCOL_FULL;
+    return g_str_has_prefix(text, "player") || g_str_has_prefix(text, "HTTP/") ? PROTOCOL_LAB
+                                                                               : PROTOCOL_FULL;
 }
 
 void check_output(Connection *connection, const char *bytes, size_t length)
