@@ -72,7 +72,10 @@ class PlayTest(ProgramTest):
 
     def click(self, selector):
         """Whatever is drawn at the middle of the element gets the click."""
-        x, y = self.see(selector, then="one.scrollIntoView({block: 'nearest'});")
+        places = [None, self.see(selector, then="one.scrollIntoView({block: 'nearest'});")]
+        while places[-1] != places[-2]:  # A page that is still being drawn moves things.
+            places.append(self.see(selector, then="one.scrollIntoView({block: 'nearest'});"))
+        x, y = places[-1]
         steps = [{"type": "pointerMove", "x": x, "y": y, "duration": 0}]
         steps += [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp")]
         self.act("pointer", steps, parameters={"pointerType": self.pointer})
@@ -113,6 +116,7 @@ class WholeMatches:
 
     def test_a_series_against_a_terminal_outlasts_a_reload_and_a_restart(self):
         self.visit("")
+        self.see("main", "Nobody has a rating")
         self.click("#play")
         self.ask_for("anyone", clock="10m+5s", seat="first")
         self.submit()
