@@ -14,13 +14,11 @@ struct ClientChecks {
 ClientChecks *client_checks_new(Store *store, GError **error)
 {
     g_autoptr(Reader) reader = store_open_reader(store, error);
-    g_autoptr(GPtrArray) bans = reader ? reader_bans(reader, error) : NULL;
+    BanList *bans = reader ? reader_ban_list(reader, error) : NULL;
     if (!bans)
         return NULL;
     ClientChecks *checks = g_new(ClientChecks, 1);
-    checks->bans = ban_list_new();
-    for (guint i = 0; i < bans->len; i++)
-        ban_list_add(checks->bans, ((const Ban *)bans->pdata[i])->target);
+    checks->bans = bans;
     checks->wasted_by_name =
         budgets_new(LIMIT_WASTED_PER_NAME_CONNECTIONS, LIMIT_WASTED_PER_NAME_PER_SECOND);
     checks->wasted_by_address =

@@ -39,6 +39,17 @@ GPtrArray *reader_bans(Reader *db, GError **error)
     return db_end(db, error) ? g_steal_pointer(&bans) : NULL;
 }
 
+BanList *reader_ban_list(Reader *db, GError **error)
+{
+    g_autoptr(GPtrArray) bans = reader_bans(db, error);
+    if (!bans)
+        return NULL;
+    BanList *list = ban_list_new();
+    for (guint i = 0; i < bans->len; i++)
+        ban_list_add(list, ((const Ban *)bans->pdata[i])->target);
+    return list;
+}
+
 gboolean reader_check_ban_change(Reader *db, const char *target, gboolean is_banned, GError **error)
 {
     db_begin_reading(db);

@@ -4,26 +4,20 @@
 #include "web/routes/list.h"
 
 /* The banned names, unless this is an export, which is whole. */
-static GHashTable *read_hidden_names(WebState *state, const Query *query, GError **error)
+static BanList *read_hidden_names(WebState *state, const Query *query, GError **error)
 {
-    g_autoptr(GPtrArray) bans = reader_bans(state->reader, error);
-    if (!bans)
-        return NULL;
-    GHashTable *hidden = g_hash_table_new_full(name_hash, name_equal, g_free, NULL);
-    for (guint i = 0; i < bans->len && query->format != FORMAT_CSV; i++)
-        g_hash_table_add(hidden, g_strdup(((Ban *)bans->pdata[i])->target));
-    return hidden;
+    return query->format == FORMAT_CSV ? ban_list_new() : reader_ban_list(state->reader, error);
 }
 
 static GPtrArray *fetch(WebState *state, const Query *query, guint most, GError **error)
 {
     const char *after = query->after_tournament;
-    g_autoptr(GHashTable) hidden = read_hidden_names(state, query, error);
+    g_autoptr(BanList) hidden = read_hidden_names(state, query, error);
     GPtrArray *list =
         hidden ? reader_tournaments(state->reader, *after ? after : NULL, most, error) : NULL;
     for (guint i = 0; list && i < list->len; i++) {
         TournamentSummary *summary = list->pdata[i];
-        if (g_hash_table_contains(hidden, summary->winner))
+        if (ban_list_has_name(hidden, summary->winner))
             g_strlcpy(summary->winner, "(banned)", sizeof summary->winner);
     }
     return list;
@@ -83,11 +77,11 @@ static gboolean add_if_paired(gpointer id, gpointer value, gpointer data)
  * this also gives back a name whose ban has been lifted. */
 static gboolean hide_banned(const RouteContext *context, TournamentRecord *record, GError **error)
 {
-    g_autoptr(GHashTable) hidden = read_hidden_names(context->state, &context->query, error);
+    g_autoptr(BanList) hidden = read_hidden_names(context->state, &context->query, error);
     for (guint i = 0, n_hidden = 0; hidden && i < record->entries->len; i++) {
         char shown[NAME_SIZE];
         g_strlcpy(shown, tournament_record_entry(record, i)->name, sizeof shown);
-        if (g_hash_table_contains(hidden, shown))
+        if (ban_list_has_name(hidden, shown))
             g_snprintf(shown, sizeof shown, "(banned %u)", ++n_hidden);
         tournament_record_rename(record, i, shown);
     }
