@@ -144,12 +144,17 @@ void referee_next_turn(LiveMatch *live)
     referee_continue_turn(live);
 }
 
-void referee_on_pace(void *live_match)
+static void play_early_move(LiveMatch *live)
 {
-    LiveMatch *live = live_match;
+    timer_stop(&live->pace);
     live->turn_started_ms = now_ms(live);
     play_move(live, live->early_move);
-    referee_next_turn(live);
+}
+
+void referee_on_pace(void *live_match)
+{
+    play_early_move(live_match);
+    referee_next_turn(live_match);
 }
 
 /* A move that comes before the pace allows is played later, and both clocks stand until then. */
@@ -184,11 +189,8 @@ void hub_search_done(Hub *hub, guint64 match_id, int ply, Move move, gboolean is
  * whose last move only waits for the pace. */
 static gboolean end_if_finished(LiveMatch *live)
 {
-    if (timer_is_running(&live->pace)) {
-        timer_stop(&live->pace);
-        live->turn_started_ms = now_ms(live);
-        play_move(live, live->early_move);
-    }
+    if (timer_is_running(&live->pace))
+        play_early_move(live);
     if (live->match.board.outcome == OUTCOME_OPEN)
         return FALSE;
     end_by_rules(live);
