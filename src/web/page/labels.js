@@ -32,6 +32,15 @@ export function describeState({ description, reason, winner }) {
 }
 
 /**
+ * The summary as a sentence. A name at its start keeps its spelling.
+ * @param {Review} review
+ * @param {Match} match
+ */
+export function describeReview({ summary }, { first, second }) {
+  return [first, second].includes(summary.split(/[ ']/)[0]) ? `${summary}.` : sentence(summary);
+}
+
+/**
  * The ply of the mistake that the summary tells of, or null. After a forfeit it may tell of none.
  * @param {Review} review
  */

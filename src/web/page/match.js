@@ -6,7 +6,7 @@ import { countdown, seatClock } from "./clocks.js";
 import { button, fill, html, note, offerOneTabStop, panel, refill, svg } from "./dom.js";
 import { Feed } from "./feed.js";
 import {
-  describeState, describeTime, gameTitle, playerLink, seatTag, sentence, summarisedPly,
+  describeReview, describeState, describeTime, gameTitle, playerLink, seatTag, summarisedPly,
 } from "./labels.js";
 import { leadToPlay, playLink } from "./play_link.js";
 import { drawReviewChart } from "./review_chart.js";
@@ -131,12 +131,9 @@ class MatchPage {
 
   drawReview() {
     if (!this.review) return;
-    const { summary } = this.review;
     const ply = summarisedPly(this.review);
-    const { first, second } = this.replay.match;
-    const startsWithName = [first, second].includes(summary.split(/[ ']/)[0]);
     refill(this.verdict, panel("Review",
-      html("p", { id: "review" }, startsWithName ? `${summary}.` : sentence(summary)),
+      html("p", { id: "review" }, describeReview(this.review, this.replay.match)),
       ply !== null && button({}, "Show that move", () => this.showMove(ply)),
       this.review.moves.length > 0 && drawReviewChart(this.review, this.replay.match, this.shown(),
         (shown) => this.showMove(shown - 1))));

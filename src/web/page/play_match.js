@@ -3,7 +3,7 @@
 import { NotFound, load } from "./api.js";
 import { countdown, seatClock } from "./clocks.js";
 import { button, figureList, fill, html, note, panel, refill } from "./dom.js";
-import { describeState, gameTitle, seatTag, summarisedPly } from "./labels.js";
+import { describeReview, describeState, gameTitle, seatTag, summarisedPly } from "./labels.js";
 import { PlayBoard } from "./play_board.js";
 
 /** @typedef {import("./play_client.js").PlayClient} PlayClient */
@@ -159,12 +159,11 @@ export class PlayMatch {
   }
 
   /** @param {Match} match */
-  reviewPanel({ id }) {
-    const ply = this.review && summarisedPly(this.review);
-    const summary = this.review && this.review.summary.replace(/^(no|the) /,
-      (word) => word[0].toUpperCase() + word.slice(1));
-    return panel("Review", summary && html("p", { id: "review" }, `${summary}.`),
-      html("a", { href: `#/matches/${id}${ply === null ? "" : `/${ply + 1}`}` },
+  reviewPanel(match) {
+    const { review } = this;
+    const ply = review && summarisedPly(review);
+    return panel("Review", review && html("p", { id: "review" }, describeReview(review, match)),
+      html("a", { href: `#/matches/${match.id}${ply === null ? "" : `/${ply + 1}`}` },
         ply === null ? "Go through the moves" : "Show that move"));
   }
 
