@@ -67,6 +67,19 @@ static Command command_in_sandbox(const Programs *programs, char **arguments,
                      .memory_bytes = settings.memory_bytes};
 }
 
+/* A linker says "error" only in its last line, which does not give the cause. */
+static const char *find_complaint(const char *said)
+{
+    static const char *const signs[] = {"multiple definition", "undefined reference", "error",
+                                        "not found"};
+    for (size_t i = 0; i < G_N_ELEMENTS(signs); i++) {
+        const char *found = strstr(said, signs[i]);
+        if (found)
+            return found;
+    }
+    return said;
+}
+
 /* Fails with the first error that it printed, or else its first line. */
 static gboolean run_to_end(const Command *command, int output, StderrLog *log, GError **error)
 {
@@ -89,7 +102,7 @@ static gboolean run_to_end(const Command *command, int output, StderrLog *log, G
         return TRUE;
     if (log && length > 0)
         stderr_log_add(log, said, (size_t)length);
-    const char *line = strstr(said, "multiple definition") ?: strstr(said, "undefined reference") ?: strstr(said, "error") ?: strstr(said, "not found") ?: said;
+    const char *line = find_complaint(said);
     while (line > said && line[-1] != '\n')
         line--;
     g_autofree char *first = g_strndup(line, MIN(strcspn(line, "\n"), LIMIT_BOT_COMMENT_BYTES));
