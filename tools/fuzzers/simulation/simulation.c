@@ -48,8 +48,11 @@ static gint64 unescaped_length(const char *text)
 /* The r of an escaped carriage return is no part of a word. */
 static gboolean shows(const char *escaped, const char *word)
 {
-    const char *found = strstr(escaped, word);
-    return found && (found == escaped || found[-1] != '\\');
+    for (const char *found = escaped; (found = strstr(found, word)); found++) {
+        if (found == escaped || found[-1] != '\\')
+            return TRUE;
+    }
+    return FALSE;
 }
 
 /* A message is traced as it is taken, which is just before it is acted on. */
