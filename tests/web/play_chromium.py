@@ -120,8 +120,8 @@ class InChromium(WholeMatches, PlayTest):
         self.see(OPEN_CELL)
         self.assertEqual(self.server.get("/status")["live_count"], 1)
 
-    def test_a_tournament_is_entered_and_played_to_its_end(self):
-        self.ctl("tournament", "create", "cup", "--game", "tictactoe", "--format", "round-robin")
+    def enter_cup_with_bob(self, *terms):
+        self.ctl("tournament", "create", "cup", "--game", "tictactoe", *terms)
         bob = self.join(self.server, "bob")
         bob.send("join cup")
         bob.expect("joined")
@@ -131,6 +131,10 @@ class InChromium(WholeMatches, PlayTest):
         self.type("name", "ann")
         self.submit()
         self.see("h1", "You have entered cup")
+        return bob
+
+    def test_a_tournament_is_entered_and_played_to_its_end(self):
+        bob = self.enter_cup_with_bob("--format", "round-robin")
         self.click(".brand")
         self.ctl("tournament", "start", "cup")
         for number in range(2):
@@ -143,21 +147,9 @@ class InChromium(WholeMatches, PlayTest):
         self.see("#placing", "Your rank is 1, and your points are 2")
         self.see(".earlier", "Won against bob")
 
-    def enter_cup_with_bob(self):
-        bob = self.join(self.server, "bob")
-        bob.send("join cup")
-        bob.expect("joined")
-        self.visit("#/play?tournament=cup")
-        self.see("[name=tournament]", "cup")
-        self.type("name", "ann")
-        self.submit()
-        self.see("h1", "You have entered cup")
-        self.ctl("tournament", "start", "cup")
-        return bob
-
     def test_a_result_stays_while_a_tournaments_next_match_begins(self):
-        self.ctl("tournament", "create", "cup", "--game", "tictactoe", "--format", "round-robin")
-        bob = self.enter_cup_with_bob()
+        bob = self.enter_cup_with_bob("--format", "round-robin")
+        self.ctl("tournament", "start", "cup")
         bob.expect("start")
         bob.send("resign")
         for where in "#play-state", "#news":
@@ -168,8 +160,8 @@ class InChromium(WholeMatches, PlayTest):
         eventually(lambda: "Last match" not in self.texts("#play-state")[0], "the result to go")
 
     def test_a_move_that_waits_for_the_pace_is_acknowledged(self):
-        self.ctl("tournament", "create", "cup", "--game=tictactoe", "--format=swiss", "--pace=1m")
-        bob = self.enter_cup_with_bob()
+        bob = self.enter_cup_with_bob("--format=swiss", "--pace=1m")
+        self.ctl("tournament", "start", "cup")
         if bob.expect("start")["seat"] == "first":
             bob.send("resign")
         self.play("5")
